@@ -1,0 +1,1 @@
+ibweave_library(fabric fmt::fmt OpenMP::OpenMP_CXX)

@@ -1,0 +1,52 @@
+#include "fabric/link_rate.h"
+
+#include <fmt/core.h>
+#include <strings.h>
+
+#include <array>
+
+#include "fabric/ids.h"
+
+namespace ibweave {
+namespace {
+
+struct SpeedFacts {
+    std::string_view name;
+    double lane_gbps;
+};
+
+constexpr std::array<SpeedFacts, 9> kSpeeds{{{"SDR", 2},
+                                             {"DDR", 4},
+                                             {"QDR", 8},
+                                             {"FDR10", 10},
+                                             {"FDR", 13.64},
+                                             {"EDR", 25},
+                                             {"HDR", 50},
+                                             {"NDR", 100},
+                                             {"XDR", 200}}};
+
+}  // namespace
+
+double LinkRate::gbps() const {
+    return width * kSpeeds[raw(speed)].lane_gbps;
+}
+
+std::string LinkRate::name() const {
+    return fmt::format("{}x{}", width, speed_name(speed));
+}
+
+std::string_view speed_name(LaneSpeed speed) {
+    return kSpeeds[raw(speed)].name;
+}
+
+std::optional<LaneSpeed> speed_named(std::string_view name) {
+    for (std::size_t i = 0; i < kSpeeds.size(); ++i) {
+        const std::string_view known = kSpeeds[i].name;
+        if (name.size() == known.size() && strncasecmp(name.data(), known.data(), known.size()) == 0) {
+            return static_cast<LaneSpeed>(i);
+        }
+    }
+    return std::nullopt;
+}
+
+}  // namespace ibweave

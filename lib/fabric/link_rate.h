@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace ibweave {
+
+enum class LaneSpeed : std::uint8_t { Sdr, Ddr, Qdr, Fdr10, Fdr, Edr, Hdr, Ndr, Xdr };
+
+// The default is what ibsim gives a link whose rate is not stated.
+struct LinkRate {
+    std::uint8_t width = 4;
+    LaneSpeed speed = LaneSpeed::Sdr;
+
+    // Data rate, after line coding.
+    double gbps() const;
+    // As the diagnostic tools spell it: "4xEDR".
+    std::string name() const;
+    bool operator==(const LinkRate&) const = default;
+};
+
+std::string_view speed_name(LaneSpeed speed);
+// From "EDR" and the like, in any letter case.
+std::optional<LaneSpeed> speed_named(std::string_view name);
+
+}  // namespace ibweave

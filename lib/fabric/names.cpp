@@ -1,0 +1,41 @@
+#include "fabric/names.h"
+
+#include <fmt/core.h>
+
+namespace ibweave {
+
+std::string printable(std::string_view text) {
+    std::string result;
+    for (const char byte : text) {
+        if (byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\') {
+            result += byte;
+        } else {
+            result += fmt::format("\\x{:02x}", static_cast<unsigned char>(byte));
+        }
+    }
+    return result;
+}
+
+std::string guid_text(Guid guid) {
+    return fmt::format("0x{:016x}", raw(guid));
+}
+
+std::string node_name(const Node& node) {
+    return fmt::format("\"{}\" ({})", printable(node.description), guid_text(node.guid));
+}
+
+std::string switch_name(const Fabric& fabric, SwitchId id) {
+    return node_name(fabric.switch_node(id));
+}
+
+std::string endpoint_name(const Fabric& fabric, EndpointId id) {
+    return fmt::format("\"{}\" ({})", printable(fabric.endpoint_node(id).description),
+                       guid_text(fabric.endpoints()[id].guid));
+}
+
+std::string port_name(const Fabric& fabric, ChannelId id) {
+    const Channel& channel = fabric.channels()[id];
+    return fmt::format("{} port {}", switch_name(fabric, channel.from), raw(channel.port));
+}
+
+}  // namespace ibweave

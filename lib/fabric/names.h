@@ -1,0 +1,24 @@
+// How messages name the parts of a fabric. Every result is one line of printable ASCII.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "fabric/fabric.h"
+
+namespace ibweave {
+
+// Untrusted text with backslashes, double quotes and each byte outside printable ASCII written as \xNN.
+std::string printable(std::string_view text);
+
+// 0x0002c90200000010
+std::string guid_text(Guid guid);
+// "leaf-3" (0x0002c90200000010)
+std::string node_name(const Node& node);
+std::string switch_name(const Fabric& fabric, SwitchId id);
+// "node07 HCA-1" (0x0002c90300000071), with the GUID of the port
+std::string endpoint_name(const Fabric& fabric, EndpointId id);
+// "leaf-3" (0x0002c90200000010) port 13
+std::string port_name(const Fabric& fabric, ChannelId id);
+
+}  // namespace ibweave

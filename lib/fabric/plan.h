@@ -1,0 +1,59 @@
+// A fabric as plain, editable data: what readers and generators make, and what a Fabric is built from.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "fabric/ids.h"
+#include "fabric/link_rate.h"
+
+namespace ibweave {
+
+enum class NodeKind : std::uint8_t { Switch, Adapter, Router };
+
+struct Address {
+    Port port{};
+    Guid guid{};
+    Lid lid = kNoLid;
+    std::uint8_t lmc = 0;
+};
+
+struct Node {
+    NodeKind kind = NodeKind::Switch;
+    Guid guid{};
+    Guid system_guid{};
+    std::string description{};  // untrusted: any bytes
+    unsigned port_count = 0;    // a switch's port 0 is not counted
+    // Port 0 of a switch; each cabled port of any other node.
+    std::vector<Address> addresses{};
+    bool maps_sls = true;  // false for a switch whose SL2VL table cannot be programmed
+};
+
+struct CableEnd {
+    NodeId node = kNone;
+    Port port{};
+    bool operator==(const CableEnd&) const = default;
+};
+
+struct Cable {
+    CableEnd a{};
+    CableEnd b{};
+    LinkRate rate{};
+    std::uint8_t vls = 8;  // data VLs
+    bool healthy = true;
+};
+
+struct FabricPlan {
+    std::vector<Node> nodes;
+    std::vector<Cable> cables;  // each cable once
+};
+
+// Gives 2^lmc free, aligned LIDs (one to a switch) to each address without a LID, in order of port GUID.
+// Returns how many addresses that was. Throws Error when the LID space runs out.
+std::size_t assign_missing_lids(FabricPlan& plan, unsigned lmc = 0);
+
+// The plan less those nodes and cables, and less the adapter ports and adapters that are left uncabled.
+FabricPlan without(const FabricPlan& plan, const std::vector<NodeId>& nodes,
+                   const std::vector<CableId>& cables);
+
+}  // namespace ibweave
