@@ -1,0 +1,21 @@
+// OpenSM's root_guid_file, cn_guid_file, io_guid_file and guid_routing_order_file.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "fabric/ids.h"
+#include "formats/warnings.h"
+
+namespace ibweave {
+
+struct ListedGuid {
+    Guid guid{};
+    unsigned line = 0;
+};
+
+// In the file's order. Repeats and bad lines are left out, with a warning. Never waits for input: throws
+// Error on anything but a readable, regular file.
+std::vector<ListedGuid> read_guid_list(const std::filesystem::path& path, Warnings& warnings);
+
+}  // namespace ibweave

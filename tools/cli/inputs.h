@@ -1,0 +1,42 @@
+// The arguments that subcommands share, and the loading of the files that they name.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+
+#include "fabric/tables.h"
+#include "formats/fabric_file.h"
+
+namespace CLI {
+class App;
+}
+
+namespace ibweave {
+
+// The add_ functions bind to its members, so it must outlive the parsing of the arguments.
+struct Inputs {
+    std::string fabric;
+    std::string tables;  // empty: those in the folder `fabric`
+    std::string node_name_map;
+    unsigned lmc = 0;  // for ports that have no LID; no argument here sets it
+    bool json = false;
+};
+
+// FABRIC and --node-name-map.
+void add_fabric_argument(CLI::App& arguments, Inputs& inputs);
+// TABLES, which may be left out when FABRIC is a folder.
+void add_tables_argument(CLI::App& arguments, Inputs& inputs);
+void add_node_name_map_option(CLI::App& arguments, std::string& path);
+void add_json_flag(CLI::App& arguments, bool& json);
+
+// Each prints its warnings.
+Fabric load_fabric(const Inputs& inputs);
+Tables load_tables(const Inputs& inputs, const Fabric& fabric);
+
+// To standard error.
+void print_warnings(const Warnings& warnings);
+// To standard output, as ASCII. Bytes that are not UTF-8 become U+FFFD.
+void print_json(const nlohmann::json& value);
+void print_json(const nlohmann::ordered_json& value);
+
+}  // namespace ibweave
