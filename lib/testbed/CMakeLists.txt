@@ -1,0 +1,11 @@
+ibweave_library(testbed ibweave_fabric ${CMAKE_DL_LIBS})
+find_file(IBWEAVE_UMAD2SIM libumad2sim.so
+          PATHS /usr/local/lib /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE} /usr/lib64 PATH_SUFFIXES umad2sim)
+if(IBWEAVE_UMAD2SIM)
+    set(umad2sim ${IBWEAVE_UMAD2SIM})
+elseif(CMAKE_LIBRARY_ARCHITECTURE)
+    set(umad2sim /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/umad2sim/libumad2sim.so)
+else()
+    set(umad2sim /usr/lib64/umad2sim/libumad2sim.so)
+endif()
+target_compile_definitions(ibweave_testbed PRIVATE IBWEAVE_UMAD2SIM="${umad2sim}")

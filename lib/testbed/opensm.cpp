@@ -1,0 +1,119 @@
+#include "testbed/opensm.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include "fabric/error.h"
+#include "fabric/names.h"
+
+namespace ibweave {
+namespace {
+
+// opensm reads the rest of a longer line as another setting.
+constexpr std::size_t kLongestConfLine = 1020;
+
+// The files named here do not exist; they keep opensm from reading this host's in /etc/opensm.
+constexpr std::string_view kOpensmDefaults = R"(partition_config_file partitions.conf
+qos_policy_file qos-policy.conf
+prefix_routes_file prefix-routes.conf
+per_module_logging_file per-module-logging.conf
+torus_config torus-2QoS.conf
+transaction_timeout 5000
+)";
+
+// These come last, so they win over the caller's.
+constexpr std::string_view kOpensmOverrides = R"(daemon FALSE
+console off
+guid 0
+sm_inactive FALSE
+sweep_interval 0
+sweep_on_trap FALSE
+log_file opensm.log
+log_max_size 0
+force_log_flush TRUE
+dump_files_dir .
+fsync_high_avail_files FALSE
+)";
+
+Invocation opensm_invocation(const OpensmSettings& settings, const ScratchFolder& folder) {
+    std::string conf(kOpensmDefaults);
+    for (const std::string& line : settings.options) {
+        require_conf_line(line);
+        conf += line + '\n';
+    }
+    conf += kOpensmOverrides;
+    if (!settings.plugins.empty()) conf += "event_plugin_name";
+    for (const std::filesystem::path& plugin : settings.plugins) {
+        create_symlink(absolute(plugin), folder.path() / plugin.filename());
+        conf += ' ' + plugin.stem().string().substr(std::string_view("lib").size());
+    }
+    folder.write("opensm.conf", conf + '\n');
+
+    Invocation invocation{{"opensm", "-F", "opensm.conf"}, settings.environment};
+    const char* inherited = std::getenv("LD_LIBRARY_PATH");
+    invocation.environment["LD_LIBRARY_PATH"] = fmt::format(".:{}", inherited != nullptr ? inherited : "");
+    invocation.environment["OSM_CACHE_DIR"] = ".";
+    invocation.environment["OSM_TMP_DIR"] = ".";
+    return invocation;
+}
+
+}  // namespace
+
+void require_conf_line(const std::string& line) {
+    const auto breaks_line = [](unsigned char byte) { return std::iscntrl(byte) != 0 && byte != '\t'; };
+    if (line.size() > kLongestConfLine || std::any_of(line.begin(), line.end(), breaks_line)) {
+        throw Error(
+            "an opensm option must be one line of at most {} bytes, without control characters: \"{}\"",
+            kLongestConfLine, printable(line.substr(0, 80)));
+    }
+}
+
+Opensm::Opensm(const Ibsim& sim, const OpensmSettings& settings)
+    : process_(sim.attach(opensm_invocation(settings, folder_), settings.host), folder_),
+      timeout_(settings.timeout) {}
+
+const std::string& Opensm::log() {
+    log_ += folder_.read("opensm.log", log_.size());
+    return log_;
+}
+
+void Opensm::await(const std::function<bool()>& done) {
+    bool alive = true;
+    const auto settled = [&] {
+        alive = process_.running();
+        log();
+        return done() || !alive;
+    };
+    if (!wait_until(settled, timeout_)) {
+        throw Error("opensm did not finish its sweep in {} s; its log ends: {}", timeout_.count(),
+                    last_line(log_));
+    }
+    if (!alive) {
+        const Outcome outcome = process_.finish();
+        throw Error("opensm ended with status {}: {}", outcome.status,
+                    last_line(outcome.output + log_ + outcome.errors));
+    }
+}
+
+Sweep Opensm::wait() {
+    const auto up = [this] { return logged("-> SUBNET UP\n"); };
+    await([&] { return up() || logged("No routing engine able"); });
+    return up() ? Sweep::Up : Sweep::Refused;
+}
+
+Sweep Opensm::resweep() {
+    sweep_start_ = log().size();
+    process_.signal(SIGHUP);
+    return wait();
+}
+
+void Opensm::wait_for_log(std::string_view text) {
+    await([&] { return logged(text); });
+}
+
+Outcome Opensm::terminate() {
+    process_.signal(SIGTERM);
+    return process_.finish(timeout_);
+}
+
+}  // namespace ibweave

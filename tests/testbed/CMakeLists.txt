@@ -1,0 +1,1 @@
+ibweave_test(testbed ibweave_testbed)
