@@ -1,0 +1,1 @@
+ibweave_library(sim ibweave_fabric)

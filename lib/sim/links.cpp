@@ -1,0 +1,99 @@
+#include "sim/links.h"
+
+#include <algorithm>
+
+namespace ibweave {
+namespace {
+
+const PortArbitration* known_arbitration(const std::vector<PortArbitration>& by_port, std::size_t index) {
+    if (index >= by_port.size() || (by_port[index].high.empty() && by_port[index].low.empty()))
+        return nullptr;
+    return &by_port[index];
+}
+
+}  // namespace
+
+Links::Links(const Scenario& scenario)
+    : channel_count_(scenario.fabric.channels().size()),
+      vl_bits_(std::bit_width(std::bit_width(unsigned{scenario.vls_in_use()}) - 1U)),
+      links_(channel_count_ + scenario.fabric.endpoints().size()),
+      lanes_(links_.size() << vl_bits_) {
+    const ArbitrationTables& arbitration = scenario.tables.arbitration;
+    for (ChannelId id = 0; id < channel_count_; ++id) {
+        const Channel& channel = scenario.fabric.channels()[id];
+        if (channel.cable == kNone) continue;
+        const Cable& cable = scenario.fabric.cable_of(id);
+        links_[id].to = channel.to;
+        links_[id].to_port = channel.peer_port;
+        connect(id, scenario, cable, known_arbitration(arbitration.by_channel, id));
+        if (channel.endpoint == kNone) continue;
+        const LinkId back = injection(channel.endpoint);
+        links_[back].to = channel.from;
+        links_[back].to_port = channel.port;
+        connect(back, scenario, cable, known_arbitration(arbitration.by_endpoint, channel.endpoint));
+    }
+}
+
+void Links::connect(LinkId id, const Scenario& scenario, const Cable& cable,
+                    const PortArbitration* arbitration) {
+    const SimOptions& options = scenario.options;
+    LinkState& state = links_[id];
+    state.packet_ticks = scenario.packet_ticks(cable);
+    state.usable = state.credited = scenario.vls_in_use() & (vl_bit(cable.vls) - 1);
+    state.lane_capacity =
+        options.buffer_bytes / options.packet_bytes / std::max(std::popcount(state.usable), 1);
+    for (unsigned vl = 0; vl < 1U << vl_bits_; ++vl) lane(lane_id(id, vl)).credits = state.lane_capacity;
+    // A port with one VL has nothing to arbitrate, and ignores its tables.
+    if (arbitration != nullptr && cable.vls > 1) {
+        state.arbiter = arbiters_.size();
+        state.usable &= arbiters_.emplace_back(*arbitration, options.packet_bytes).served();
+    }
+}
+
+Tick Links::slowest_packet_ticks() const {
+    Tick slowest = 0;
+    for (const LinkState& state : links_) slowest = std::max(slowest, state.packet_ticks);
+    return slowest;
+}
+
+// A FIFO waits for at most one other, so one walk from each finds every cycle.
+CreditLoop Links::find_deadlock() const {
+    const auto is_stuck = [&](LaneId id) {
+        return lanes_[id].waits_for != kNone && lanes_[id].held == links_[link_of(id)].lane_capacity;
+    };
+    std::vector<LaneId> reached_from(lanes_.size(), kNone);
+    for (LaneId start = 0; start < lanes_.size(); ++start) {
+        LaneId at = start;
+        for (; reached_from[at] == kNone && is_stuck(at); at = lanes_[at].waits_for) reached_from[at] = start;
+        if (reached_from[at] != start) continue;
+        CreditLoop cycle;
+        for (LaneId id = at; cycle.empty() || id != at; id = lanes_[id].waits_for) {
+            cycle.push_back({link_of(id), static_cast<Vl>(vl_of(id))});
+        }
+        return cycle;
+    }
+    return {};
+}
+
+void Links::restart_counters(Tick now) {
+    for (LinkState& state : links_) {
+        state.blocked_since = now;
+        state.blocked_ticks = 0;
+        state.packets_sent = 0;
+    }
+}
+
+std::vector<BlockedPort> Links::blocked_ports(Tick now, Tick elapsed) const {
+    std::vector<BlockedPort> ports;
+    for (ChannelId id = 0; id < channel_count_; ++id) {
+        const LinkState& state = links_[id];
+        const double blocked = state.blocked_ticks + (state.blocked ? now - state.blocked_since : 0);
+        const double busy = static_cast<double>(state.packets_sent) * state.packet_ticks;
+        if (blocked > 0) ports.push_back({id, blocked / elapsed, std::min(busy / elapsed, 1.0)});
+    }
+    std::stable_sort(ports.begin(), ports.end(),
+                     [](const BlockedPort& a, const BlockedPort& b) { return a.blocked > b.blocked; });
+    return ports;
+}
+
+}  // namespace ibweave

@@ -1,0 +1,81 @@
+// The state of every link direction in a run, and what can be read off it.
+#pragma once
+
+#include <vector>
+
+#include "sim/scenario.h"
+
+namespace ibweave {
+
+// A switch's sending ports have their ChannelId; those of the adapters follow, by EndpointId.
+using LinkId = std::uint32_t;
+using LaneId = std::uint32_t;
+
+// One direction of a cable.
+struct LinkState {
+    Tick packet_ticks = 0;
+    SwitchId to = kNone;  // kNone: an adapter, which takes packets as fast as they come
+    Port to_port{};
+    std::uint8_t last_vl = 0;
+    bool busy = false;
+    bool blocked = false;
+    VlSet usable = 0;  // the cable has the VL, and arbitration serves it
+    VlSet waiting = 0;
+    VlSet credited = 0;
+    std::uint16_t lane_capacity = 0;  // in packets
+    LaneId sending_from = kNone;
+    std::uint32_t arbiter = kNone;  // kNone: the VLs take turns
+    Tick blocked_since = 0;
+    Tick blocked_ticks = 0;
+    std::uint32_t packets_sent = 0;
+};
+
+// One VL of a link: the FIFO at its far end, and the FIFOs at its near end whose first packet wants it.
+struct LaneState {
+    std::uint32_t first_packet = kNone;
+    std::uint32_t last_packet = kNone;
+    LaneId first_waiter = kNone;
+    LaneId last_waiter = kNone;
+    LaneId next_waiter = kNone;
+    LaneId waits_for = kNone;
+    std::uint16_t credits = 0;
+    std::uint16_t held = 0;  // packets that have, or are on their way to, a place in the FIFO
+    bool engaged = false;    // the first packet is arriving, waiting or leaving
+};
+
+class Links {
+public:
+    explicit Links(const Scenario& scenario);
+
+    LinkState& link(LinkId id) { return links_[id]; }
+    LaneState& lane(LaneId id) { return lanes_[id]; }
+    LaneId lane_id(LinkId id, unsigned vl) const { return id << vl_bits_ | vl; }
+    LinkId link_of(LaneId id) const { return id >> vl_bits_; }
+    unsigned vl_of(LaneId id) const { return id & ((1U << vl_bits_) - 1); }
+    LinkId injection(EndpointId from) const { return channel_count_ + from; }
+    // kNone for a switch's link.
+    EndpointId sending_host(LinkId id) const { return id < channel_count_ ? kNone : id - channel_count_; }
+
+    unsigned pick_vl(LinkState& of, VlSet ready) {
+        if (of.arbiter != kNone) return arbiters_[of.arbiter].pick(ready);
+        return of.last_vl = next_vl_after(ready, of.last_vl);
+    }
+
+    Tick slowest_packet_ticks() const;
+    // A cycle of full FIFOs, each waiting for the next: none of them can ever move again.
+    CreditLoop find_deadlock() const;
+    void restart_counters(Tick now);
+    // Since restart_counters, `elapsed` ticks before `now`.
+    std::vector<BlockedPort> blocked_ports(Tick now, Tick elapsed) const;
+
+private:
+    void connect(LinkId id, const Scenario& scenario, const Cable& cable, const PortArbitration* arbitration);
+
+    LinkId channel_count_;
+    unsigned vl_bits_;
+    std::vector<LinkState> links_;
+    std::vector<LaneState> lanes_;
+    std::vector<VlArbiter> arbiters_;
+};
+
+}  // namespace ibweave

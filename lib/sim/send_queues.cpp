@@ -1,0 +1,78 @@
+#include "sim/send_queues.h"
+
+#include <limits>
+
+namespace ibweave {
+
+SendQueues::SendQueues(const Scenario& scenario)
+    : scenario_(scenario),
+      traffic_(scenario.traffic),
+      dice_(scenario.options.seed),
+      first_turns_(scenario.fabric.endpoints().size(), kNone) {
+    std::size_t queue_count = 0;
+    std::uint32_t turns_count = 0;
+    for (const Stream& stream : traffic_.streams) {
+        const Tick packet =
+            scenario.packet_ticks(scenario.fabric.cable_of(scenario.channel_to(stream.source)));
+        // The cap keeps every due time within a Tick.
+        const double interval = std::min<double>(packet / (stream.share * scenario.options.load), 1 << 30);
+        states_.push_back({dice_.fraction() * interval, interval, queue_count});
+        queue_count += stream.destination_count;
+        if (first_turns_[stream.source] == kNone) {
+            first_turns_[stream.source] = turns_count;
+            turns_count += std::bit_width(scenario.vls_in_use());
+        }
+    }
+    backlog_.resize(queue_count);
+    turns_.resize(turns_count);
+}
+
+std::optional<std::uint16_t> SendQueues::next_destination(std::uint32_t stream) {
+    const StreamState& state = states_[stream];
+    const std::uint32_t count = traffic_.streams[stream].destination_count;
+    const unsigned message = traffic_.message_packets;
+    switch (traffic_.pacing) {
+        case Pacing::InTurn:
+            if (state.produced - state.taken >= message) return std::nullopt;
+            return state.produced / message % count;
+        case Pacing::Relay:
+            if (state.produced >=
+                states_[(stream + states_.size() - 1) % states_.size()].delivered + message) {
+                return std::nullopt;
+            }
+            break;
+        case Pacing::Open:
+            break;
+    }
+    return count == 1 ? 0 : dice_.below(count);
+}
+
+std::optional<SendQueues::Ticket> SendQueues::produce(std::uint32_t stream) {
+    StreamState& state = states_[stream];
+    state.due += state.interval;
+    const std::optional<std::uint16_t> index = next_destination(stream);
+    if (!index) return std::nullopt;
+    std::uint16_t& backlog = backlog_[state.first_queue + *index];
+    if (backlog == std::numeric_limits<std::uint16_t>::max()) return std::nullopt;
+    ++state.produced;
+    if (++backlog > 1) return std::nullopt;
+    Ticket ticket{stream, *index};
+    ticket.sl = scenario_.path_sl(source(ticket), destination(ticket));
+    return ticket;
+}
+
+bool SendQueues::remove_packet(Ticket ticket) {
+    StreamState& state = states_[ticket.stream];
+    ++state.taken;
+    return --backlog_[state.first_queue + ticket.destination] > 0;
+}
+
+SendQueues::Ticket SendQueues::take(EndpointId host, unsigned vl) {
+    std::deque<Ticket>& waiting = turns(host, vl);
+    const Ticket ticket = waiting.front();
+    waiting.pop_front();
+    if (remove_packet(ticket)) waiting.push_back(ticket);
+    return ticket;
+}
+
+}  // namespace ibweave

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <vector>
+
+#include "sim/dice.h"
+#include "sim/scenario.h"
+
+namespace ibweave {
+
+// The hosts' side of the model: streams make packets, which wait in a queue for each destination. The
+// queues that share a host and a VL take turns, so a blocked VL holds up only its own destinations.
+class SendQueues {
+public:
+    // Stands for a packet to one destination of a stream.
+    struct Ticket {
+        std::uint32_t stream = 0;
+        std::uint16_t destination = 0;  // index among the stream's
+        Sl sl{};
+    };
+
+    explicit SendQueues(const Scenario& scenario);
+
+    // When the stream's next packet is due.
+    Tick due(std::uint32_t stream) const { return states_[stream].due; }
+    // Makes that packet if the pacing allows. Gives a ticket if its queue was empty, for join() or discard().
+    std::optional<Ticket> produce(std::uint32_t stream);
+    void join(Ticket ticket, unsigned vl) { turns(source(ticket), vl).push_back(ticket); }
+    void discard(Ticket ticket) { remove_packet(ticket); }
+
+    bool empty(EndpointId host, unsigned vl) { return turns(host, vl).empty(); }
+    Ticket take(EndpointId host, unsigned vl);
+    void note_delivery(std::uint32_t stream) { ++states_[stream].delivered; }
+
+    EndpointId source(Ticket ticket) const { return traffic_.streams[ticket.stream].source; }
+    EndpointId destination(Ticket ticket) const {
+        return traffic_.destinations(traffic_.streams[ticket.stream])[ticket.destination];
+    }
+
+private:
+    struct StreamState {
+        double due = 0;
+        double interval = 0;
+        std::size_t first_queue = 0;
+        std::uint32_t produced = 0;
+        std::uint32_t taken = 0;
+        std::uint32_t delivered = 0;
+    };
+
+    std::optional<std::uint16_t> next_destination(std::uint32_t stream);
+    // Whether the queue still holds a packet.
+    bool remove_packet(Ticket ticket);
+    std::deque<Ticket>& turns(EndpointId host, unsigned vl) { return turns_[first_turns_[host] + vl]; }
+
+    const Scenario& scenario_;
+    const Traffic& traffic_;
+    Dice dice_;
+    std::vector<StreamState> states_;
+    std::vector<std::uint16_t> backlog_;  // by queue
+    std::vector<std::uint32_t> first_turns_;
+    std::vector<std::deque<Ticket>> turns_;  // by sending host and VL: the queues that hold packets
+};
+
+}  // namespace ibweave

@@ -1,0 +1,262 @@
+// Switches queue packets at their inputs, in one FIFO per VL, and forward them cut-through. The first packet
+// of a FIFO asks for one VL of one output. An idle output picks among the VLs that have both a request and a
+// credit, and serves that VL's oldest request. The credit goes back when the packet has left the next FIFO.
+#include "sim/simulate.h"
+
+#include "sim/packet_pool.h"
+#include "sim/send_queues.h"
+#include "sim/tally.h"
+
+namespace ibweave {
+namespace {
+
+// How often to look for a deadlock and to report progress.
+constexpr Tick kCheckInterval = 100 * Scenario::kTicksPerPacket;
+
+enum class EventKind : std::uint8_t { PacketDue, HeadRoutable, LinkIdle, CreditBack };
+
+struct SimEvent {
+    EventKind kind;
+    std::uint32_t subject;  // a stream, a lane, a link and a lane, by kind
+};
+
+class Network {
+public:
+    explicit Network(const Scenario& scenario)
+        : scenario_(scenario),
+          fabric_(scenario.fabric),
+          tables_(scenario.tables),
+          cable_delay_(scenario.ticks(scenario.options.cable_delay_ns)),
+          hop_delay_(cable_delay_ + scenario.ticks(scenario.options.switch_delay_ns)),
+          links_(scenario),
+          queues_(scenario),
+          tally_(scenario),
+          events_(hop_delay_ + links_.slowest_packet_ticks()) {
+        for (std::uint32_t stream = 0; stream < scenario.traffic.streams.size(); ++stream)
+            await_packet(stream);
+    }
+
+    SimResult run(const SimProgress& progress) {
+        run_until(scenario_.warmup_end(), progress);
+        links_.restart_counters(now());
+        run_until(scenario_.end(), progress);
+
+        SimResult result = tally_.result();
+        result.load = scenario_.options.load;
+        result.vl_count = std::popcount(scenario_.vls_in_use());
+        result.warmup_us = scenario_.microseconds(scenario_.warmup_end());
+        result.duration_us = scenario_.microseconds(scenario_.measured_ticks());
+        result.blocked_ports = links_.blocked_ports(now(), scenario_.measured_ticks());
+        result.packets.in_flight = packets_.count();
+        result.deadlock = deadlock_;
+        return result;
+    }
+
+private:
+    Tick now() const { return events_.now(); }
+
+    // The run goes on after a deadlock, to show how much of the traffic it stops.
+    void run_until(Tick end, const SimProgress& progress) {
+        while (now() < end) {
+            events_.run_until(std::min(now() + kCheckInterval, end),
+                              [this](SimEvent event) { handle(event); });
+            if (CreditLoop cycle = deadlock_ ? CreditLoop{} : links_.find_deadlock(); !cycle.empty()) {
+                deadlock_ = {scenario_.microseconds(now()), std::move(cycle)};
+            }
+            if (progress) progress(static_cast<double>(now()) / scenario_.end());
+        }
+    }
+
+    void handle(SimEvent event) {
+        switch (event.kind) {
+            case EventKind::PacketDue:
+                if (queues_.due(event.subject) <= now()) produce(event.subject);
+                return await_packet(event.subject);
+            case EventKind::HeadRoutable:
+                return route_head(event.subject);
+            case EventKind::LinkIdle:
+                return finish_sending(event.subject);
+            case EventKind::CreditBack:
+                return take_credit(event.subject);
+        }
+    }
+
+    // A wait longer than the wheel ends early, and is then taken up again.
+    void await_packet(std::uint32_t stream) {
+        events_.schedule(std::max(queues_.due(stream), now()) - now(), {EventKind::PacketDue, stream});
+    }
+
+    void produce(std::uint32_t stream) {
+        const std::optional<SendQueues::Ticket> ticket = queues_.produce(stream);
+        if (!ticket) return;
+        const EndpointId host = queues_.source(*ticket);
+        const LinkId out = links_.injection(host);
+        const Vl vl = tables_.lanes.injection(host).vl(ticket->sl);
+        if ((links_.link(out).usable & vl_bit(raw(vl))) == 0) {
+            queues_.discard(*ticket);
+            tally_.note_sent();
+            tally_.note_loss({LossCause::NoLane, kNone, fabric_.endpoints()[host].node_port, stream,
+                              scenario_.lid(queues_.destination(*ticket)), ticket->sl, vl});
+            return;
+        }
+        queues_.join(*ticket, raw(vl));
+        links_.link(out).waiting |= vl_bit(raw(vl));
+        try_to_send(out);
+    }
+
+    // Has the first packet of a FIFO ask for its output, once it is there.
+    void route_head(LaneId from) {
+        LaneState& fifo = links_.lane(from);
+        const LinkState& in = links_.link(links_.link_of(from));
+        while (fifo.first_packet != kNone) {
+            const Packet& packet = packets_[fifo.first_packet];
+            if (packet.routable > now()) return wake_at(packet.routable, from);
+            if (const LaneId to = next_lane(packet, in); to != kNone) {
+                // A faster output must not run out of bytes that have yet to arrive.
+                const Tick out_ticks = links_.link(links_.link_of(to)).packet_ticks;
+                const Tick start = packet.routable + std::max(in.packet_ticks, out_ticks) - out_ticks;
+                return start > now() ? wake_at(start, from) : request(from, to);
+            }
+            packets_.remove(packets_.pop(fifo));
+            free_place(from);
+        }
+        fifo.engaged = false;
+    }
+
+    void wake_at(Tick time, LaneId lane) { events_.schedule(time - now(), {EventKind::HeadRoutable, lane}); }
+
+    // kNone, with the loss noted, if the switch discards the packet.
+    LaneId next_lane(const Packet& packet, const LinkState& in) {
+        const Port port = tables_.unicast.port(in.to, packet.destination);
+        const auto lose = [&](LossCause cause, Vl vl = {}) {
+            tally_.note_loss({cause, in.to, port, packet.stream, packet.destination, packet.sl, vl});
+            return kNone;
+        };
+        if (port == kNoPort) return lose(LossCause::NoEntry);
+        if (raw(port) > fabric_.switches()[in.to].port_count) return lose(LossCause::DeadEnd);
+        if (packet.hops >= kMaxHops) return lose(LossCause::Circling);
+        const ChannelId out = fabric_.channel_id(in.to, port);
+        if (links_.link(out).to == kNone) {
+            const EndpointId reached = fabric_.channels()[out].endpoint;
+            if (reached == kNone) return lose(LossCause::DeadEnd);
+            if (reached != fabric_.endpoint_of(packet.destination)) return lose(LossCause::WrongEndpoint);
+        }
+        const Vl vl = tables_.lanes.turn(in.to_port, out).vl(packet.sl);
+        if ((links_.link(out).usable & vl_bit(raw(vl))) == 0) return lose(LossCause::NoLane, vl);
+        return links_.lane_id(out, raw(vl));
+    }
+
+    void request(LaneId from, LaneId to) {
+        LaneState& wanted = links_.lane(to);
+        (wanted.first_waiter == kNone ? wanted.first_waiter : links_.lane(wanted.last_waiter).next_waiter) =
+            from;
+        wanted.last_waiter = from;
+        links_.lane(from).next_waiter = kNone;
+        links_.lane(from).waits_for = to;
+        links_.link(links_.link_of(to)).waiting |= vl_bit(links_.vl_of(to));
+        try_to_send(links_.link_of(to));
+    }
+
+    void try_to_send(LinkId id) {
+        LinkState& link = links_.link(id);
+        if (link.busy || link.waiting == 0) return;
+        const VlSet ready = link.waiting & link.credited;
+        if (ready == 0) {
+            if (!std::exchange(link.blocked, true)) link.blocked_since = now();
+            return;
+        }
+        if (std::exchange(link.blocked, false)) link.blocked_ticks += now() - link.blocked_since;
+        link.busy = true;
+        ++link.packets_sent;
+        tally_.note_hop();
+        events_.schedule(link.packet_ticks, {EventKind::LinkIdle, id});
+
+        const unsigned vl = links_.pick_vl(link, ready);
+        const LaneId lane = links_.lane_id(id, vl);
+        const EndpointId host = links_.sending_host(id);
+        const PacketId packet = host != kNone ? take_from_host(link, host, vl) : take_from_waiter(link, lane);
+        if (link.to == kNone) return deliver(packet, link);
+        enter_fifo(packet, link, lane);
+    }
+
+    PacketId take_from_host(LinkState& link, EndpointId host, unsigned vl) {
+        const SendQueues::Ticket ticket = queues_.take(host, vl);
+        if (queues_.empty(host, vl)) link.waiting &= ~vl_bit(vl);
+        tally_.note_sent();
+        return packets_.add({.stream = ticket.stream,
+                             .left_host = now(),
+                             .destination = scenario_.lid(queues_.destination(ticket)),
+                             .sl = ticket.sl});
+    }
+
+    PacketId take_from_waiter(LinkState& link, LaneId lane) {
+        LaneState& wanted = links_.lane(lane);
+        link.sending_from = wanted.first_waiter;
+        LaneState& fifo = links_.lane(wanted.first_waiter);
+        wanted.first_waiter = fifo.next_waiter;
+        if (wanted.first_waiter == kNone) link.waiting &= ~vl_bit(links_.vl_of(lane));
+        fifo.waits_for = kNone;
+        return packets_.pop(fifo);
+    }
+
+    void deliver(PacketId id, const LinkState& link) {
+        const Packet& packet = packets_[id];
+        tally_.note_delivery(packet.stream, packet.left_host, now() + link.packet_ticks + cable_delay_);
+        queues_.note_delivery(packet.stream);
+        packets_.remove(id);
+    }
+
+    void enter_fifo(PacketId id, LinkState& link, LaneId lane) {
+        LaneState& fifo = links_.lane(lane);
+        if (--fifo.credits == 0) link.credited &= ~vl_bit(links_.vl_of(lane));
+        ++fifo.held;
+        ++packets_[id].hops;
+        packets_[id].routable = now() + hop_delay_;
+        packets_.push(fifo, id);
+        if (!std::exchange(fifo.engaged, true)) wake_at(packets_[id].routable, lane);
+    }
+
+    // The FIFO's next packet asks before the link picks, or one FIFO could never use its VL's whole weight.
+    void finish_sending(LinkId id) {
+        LinkState& link = links_.link(id);
+        if (link.sending_from != kNone) {
+            free_place(link.sending_from);
+            route_head(link.sending_from);
+        }
+        link.busy = false;
+        try_to_send(id);
+    }
+
+    void free_place(LaneId lane) {
+        --links_.lane(lane).held;
+        events_.schedule(cable_delay_, {EventKind::CreditBack, lane});
+    }
+
+    void take_credit(LaneId lane) {
+        if (links_.lane(lane).credits++ > 0) return;
+        links_.link(links_.link_of(lane)).credited |= vl_bit(links_.vl_of(lane));
+        try_to_send(links_.link_of(lane));
+    }
+
+    const Scenario& scenario_;
+    const Fabric& fabric_;
+    const Tables& tables_;
+    Tick cable_delay_;
+    Tick hop_delay_;
+    Links links_;
+    SendQueues queues_;
+    Tally tally_;
+    EventWheel<SimEvent> events_;
+    PacketPool packets_;
+    std::optional<Deadlock> deadlock_;
+};
+
+}  // namespace
+
+SimResult simulate(const Fabric& fabric, const Tables& tables, const Traffic& traffic,
+                   const SimOptions& options, const SimProgress& progress) {
+    const Scenario scenario(fabric, tables, traffic, options);
+    return Network(scenario).run(progress);
+}
+
+}  // namespace ibweave

@@ -1,0 +1,101 @@
+#include "sim/tally.h"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "fabric/names.h"
+
+namespace ibweave {
+namespace {
+
+constexpr std::size_t kLossesKept = 5;
+
+}  // namespace
+
+void Tally::note_delivery(std::uint32_t stream, Tick left_host, Tick arrival) {
+    ++counts_.delivered;
+    if (arrival < scenario_.warmup_end() || arrival >= scenario_.end()) return;
+    ++measured_packets_[stream];
+    all_latency_.add(arrival - left_host);
+    (scenario_.traffic.streams[stream].hot ? hot_latency_ : victim_latency_).add(arrival - left_host);
+}
+
+void Tally::note_loss(const Loss& loss) {
+    ++counts_.lost;
+    const auto is_alike = [&](const Loss& known) {
+        return known.cause == loss.cause && known.at == loss.at && known.destination == loss.destination;
+    };
+    if (first_losses_.size() < kLossesKept &&
+        std::none_of(first_losses_.begin(), first_losses_.end(), is_alike)) {
+        first_losses_.push_back(loss);
+    }
+}
+
+std::string Tally::explain(const Loss& loss) const {
+    const Fabric& fabric = scenario_.fabric;
+    const std::string place = loss.at == kNone
+                                  ? endpoint_name(fabric, scenario_.traffic.streams[loss.stream].source)
+                                  : switch_name(fabric, loss.at);
+    const std::string target = fmt::format("LID {} of {}", raw(loss.destination),
+                                           endpoint_name(fabric, fabric.endpoint_of(loss.destination)));
+    switch (loss.cause) {
+        case LossCause::NoEntry:
+            return fmt::format("{} has no entry for {}", place, target);
+        case LossCause::DeadEnd:
+            return fmt::format("{} sends {} to port {}, which has no cable", place, target, raw(loss.port));
+        case LossCause::WrongEndpoint:
+            return fmt::format("{} sends {} to port {}, which leads to another node", place, target,
+                               raw(loss.port));
+        case LossCause::Circling:
+            return fmt::format("packets for {} are still at {} after {} hops: a forwarding loop", target,
+                               place, kMaxHops);
+        case LossCause::NoLane:
+            break;
+    }
+    return fmt::format("{} port {} puts SL {} on VL {}, which the link lacks or its arbitration never serves",
+                       place, raw(loss.port), raw(loss.sl), raw(loss.vl));
+}
+
+double Tally::stream_gbps(std::uint32_t stream) const {
+    const double bits = 8.0 * scenario_.options.packet_bytes * measured_packets_[stream];
+    return bits / (scenario_.microseconds(scenario_.measured_ticks()) * 1000);
+}
+
+Delivery Tally::delivery(Senders senders, const LatencyHistogram& latency) const {
+    std::map<EndpointId, double> gbps_by_host;
+    for (std::uint32_t id = 0; id < measured_packets_.size(); ++id) {
+        const Stream& stream = scenario_.traffic.streams[id];
+        if (senders == Senders::All || stream.hot == (senders == Senders::Hot)) {
+            gbps_by_host[stream.source] += stream_gbps(id);
+        }
+    }
+    if (gbps_by_host.empty()) return {};
+    Delivery sum{.senders = gbps_by_host.size(), .slowest = 1};
+    double capacity = 0;
+    for (const auto& [host, gbps] : gbps_by_host) {
+        const double link_gbps = scenario_.fabric.cable_of(scenario_.channel_to(host)).rate.gbps();
+        sum.gbps += gbps;
+        sum.slowest = std::min(sum.slowest, gbps / link_gbps);
+        capacity += link_gbps;
+    }
+    sum.throughput = sum.gbps / capacity;
+    const auto percentile = [&](double share) { return scenario_.microseconds(latency.percentile(share)); };
+    sum.latency = {percentile(0.5), percentile(0.9), percentile(0.99), percentile(0.999),
+                   scenario_.microseconds(latency.highest())};
+    return sum;
+}
+
+SimResult Tally::result() const {
+    SimResult result;
+    result.all = delivery(Senders::All, all_latency_);
+    result.victims = delivery(Senders::Victims, victim_latency_);
+    result.hot = delivery(Senders::Hot, hot_latency_);
+    for (std::uint32_t id = 0; id < measured_packets_.size(); ++id)
+        result.stream_gbps.push_back(stream_gbps(id));
+    result.packets = counts_;
+    for (const Loss& loss : first_losses_) result.losses.push_back(explain(loss));
+    return result;
+}
+
+}  // namespace ibweave

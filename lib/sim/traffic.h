@@ -1,0 +1,59 @@
+// Who sends to whom in a simulation.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "fabric/fabric.h"
+
+namespace ibweave {
+
+// Each pair of a stream and one of its destinations is a send queue.
+inline constexpr std::size_t kMaxSendQueues = std::size_t{1} << 28;
+
+// A source of packets at one host.
+struct Stream {
+    EndpointId source = kNone;
+    std::uint32_t first_destination = 0;  // in Traffic::destination_pool
+    std::uint32_t destination_count = 1;
+    double share = 1;  // of the offered load
+    bool hot = false;  // feeds a hot spot
+};
+
+enum class Pacing {
+    Open,    // each packet draws a destination, whatever became of the earlier ones
+    InTurn,  // one message to each destination in order, with at most one message waiting
+    Relay,   // a stream stays within one message of what the stream before it has delivered
+};
+
+struct Traffic {
+    std::vector<Stream> streams;
+    std::vector<EndpointId> destination_pool;
+    Pacing pacing = Pacing::Open;
+    unsigned message_packets = 1;
+
+    std::span<const EndpointId> destinations(const Stream& stream) const {
+        return {destination_pool.data() + stream.first_destination, stream.destination_count};
+    }
+    void add_flow(EndpointId source, EndpointId destination, double share = 1);
+};
+
+enum class PatternKind { Uniform, Shift, Permutation, AllToAll, RingAllReduce, HotSpot };
+
+struct Pattern {
+    PatternKind kind = PatternKind::Uniform;
+    unsigned shift = 0;  // 0: half of the hosts
+    double hot_share = 0.25;
+    unsigned hot_hosts = 1;
+    unsigned message_packets = 64;
+    bool shuffle_ranks = false;
+    std::uint64_t seed = 1;
+};
+
+// The hosts that have a LID, in the part of the fabric that holds most of them; by switch and port.
+std::vector<EndpointId> active_hosts(const Fabric& fabric);
+
+// Among active_hosts. Throws Error when they are too few or too many for the pattern.
+Traffic make_traffic(const Fabric& fabric, const Pattern& pattern);
+
+}  // namespace ibweave
