@@ -1,0 +1,1 @@
+ibweave_library(analysis ibweave_fabric)
