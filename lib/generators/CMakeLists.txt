@@ -1,0 +1,1 @@
+ibweave_library(generators ibweave_fabric)

@@ -1,0 +1,42 @@
+// A topology before it has GUIDs and port numbers.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "fabric/ids.h"
+
+namespace ibweave::generators {
+
+// Each method throws Error as soon as a limit is passed, so no size takes long to refuse.
+class Blueprint {
+public:
+    struct Box {
+        std::string name;
+        unsigned hosts = 0;
+        unsigned used_ports = 0;
+    };
+    struct Link {
+        unsigned a = 0;
+        unsigned b = 0;
+    };
+
+    explicit Blueprint(unsigned parallel) : parallel_(parallel) {}
+
+    // Returns the switch's index: they count from 0.
+    unsigned add_switch(std::string name, unsigned hosts = 0);
+    void join(unsigned a, unsigned b, unsigned cables = 1);
+
+    const std::vector<Box>& switches() const { return switches_; }
+    const std::vector<Link>& links() const { return links_; }
+
+private:
+    void take_ports(unsigned at, unsigned count);
+
+    unsigned parallel_;
+    unsigned lids_ = 0;
+    std::vector<Box> switches_;
+    std::vector<Link> links_;
+};
+
+}  // namespace ibweave::generators

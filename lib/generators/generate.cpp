@@ -1,0 +1,117 @@
+#include "generators/generate.h"
+
+#include <algorithm>
+
+#include "fabric/error.h"
+#include "fabric/names.h"
+#include "generators/damage.h"
+#include "generators/spec.h"
+
+namespace ibweave {
+namespace generators {
+namespace {
+
+constexpr std::uint64_t kSwitchGuids = 0x0002C90200000000, kHostGuids = 0x0002C90300000000,
+                        kServiceGuids = 0x0002C90400000000, kGuidStep = 16;
+constexpr unsigned kFewestPorts = 8;
+
+// Gives a Blueprint its GUIDs and port numbers. Hosts come first, so that ibsim attaches its clients to one.
+class Assembly {
+public:
+    Assembly(const Blueprint& blueprint, bool services, Shuffler* scrambler)
+        : boxes_(blueprint.switches()), scrambler_(scrambler), next_port_(boxes_.size()) {
+        for (const Blueprint::Box& box : boxes_) {
+            first_switch_ += box.hosts;
+            radix_ = std::max(radix_, (box.used_ports + services + 1) / 2 * 2);
+        }
+        for (std::size_t at = 0; at < boxes_.size(); ++at) port_orders_.push_back(numbering(radix_));
+        add_hosts();
+        add_switches();
+        for (const Blueprint::Link& link : blueprint.links()) {
+            plan_.cables.push_back({next_port(link.a), next_port(link.b)});
+        }
+        for (unsigned at = 0; services && at < boxes_.size(); ++at) {
+            const std::uint64_t offset = raw(plan_.nodes[first_switch_ + at].guid) - kSwitchGuids;
+            add_adapter(kServiceGuids + offset, "SHARP Aggregation Node", at);
+        }
+    }
+
+    FabricPlan take() { return std::move(plan_); }
+
+private:
+    std::vector<unsigned> numbering(std::size_t count) {
+        if (scrambler_ != nullptr) return scrambler_->permutation(count);
+        std::vector<unsigned> in_order(count);
+        std::iota(in_order.begin(), in_order.end(), 0);
+        return in_order;
+    }
+
+    CableEnd next_port(unsigned at) {
+        return {first_switch_ + at, static_cast<Port>(port_orders_[at][next_port_[at]++] + 1)};
+    }
+
+    void add_adapter(std::uint64_t guid, std::string name, unsigned at) {
+        plan_.cables.push_back({next_port(at), {static_cast<NodeId>(plan_.nodes.size()), Port{1}}});
+        plan_.nodes.push_back(
+            {NodeKind::Adapter, Guid{guid}, Guid{guid}, std::move(name), 1, {{Port{1}, Guid{guid + 1}}}});
+    }
+
+    void add_hosts() {
+        const std::vector<unsigned> numbers = numbering(first_switch_);
+        for (unsigned at = 0, host = 0; at < boxes_.size(); ++at) {
+            for (unsigned i = 0; i < boxes_[at].hosts; ++i, ++host) {
+                add_adapter(kHostGuids + kGuidStep * numbers[host], fmt::format("node{:05} HCA-1", host), at);
+            }
+        }
+    }
+
+    void add_switches() {
+        const std::vector<unsigned> numbers = numbering(boxes_.size());
+        for (unsigned at = 0; at < boxes_.size(); ++at) {
+            const Guid guid{kSwitchGuids + kGuidStep * numbers[at]};
+            std::string name = scrambler_ != nullptr ? fmt::format("switch-{:06x}", raw(guid) - kSwitchGuids)
+                                                     : boxes_[at].name;
+            plan_.nodes.push_back({NodeKind::Switch, guid, guid, std::move(name), radix_, {{Port{0}, guid}}});
+        }
+    }
+
+    const std::vector<Blueprint::Box>& boxes_;
+    Shuffler* scrambler_;
+    std::vector<unsigned> next_port_;
+    std::vector<std::vector<unsigned>> port_orders_;
+    NodeId first_switch_ = 0;
+    unsigned radix_ = kFewestPorts;
+    FabricPlan plan_;
+};
+
+FabricPlan intact_plan(std::string_view spec, const Faults& faults, const Fittings& fittings) {
+    if (fittings.parallel == 0 || fittings.parallel > kMaxPorts) {
+        throw Error("parallel cables must number from 1 to {}; correct the count", kMaxPorts);
+    }
+    Shuffler random(faults.seed);
+    Blueprint blueprint(fittings.parallel);
+    draw_spec(blueprint, spec, random);
+    for (const Blueprint::Box& box : blueprint.switches()) {
+        if (!fittings.aggregation_nodes || box.used_ports < kMaxPorts) continue;
+        throw Error("switch {} has no port left for an aggregation node; give it fewer cables", box.name);
+    }
+    FabricPlan plan =
+        Assembly(blueprint, fittings.aggregation_nodes, faults.scramble ? &random : nullptr).take();
+    assign_missing_lids(plan, fittings.lmc);
+    return plan;
+}
+
+}  // namespace
+}  // namespace generators
+
+FabricPlan generate(std::string_view spec, const Faults& faults, const Fittings& fittings) {
+    try {
+        FabricPlan plan = generators::intact_plan(spec, faults, fittings);
+        if (faults.cut == 0 && faults.drop == 0 && faults.absent == 0) return plan;
+        return generators::damaged(plan, faults);
+    } catch (const Error& error) {
+        throw Error("cannot make \"{}\": {}", printable(spec), error.what());
+    }
+}
+
+}  // namespace ibweave
