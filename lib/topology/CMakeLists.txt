@@ -1,0 +1,1 @@
+ibweave_library(topology ibweave_fabric)

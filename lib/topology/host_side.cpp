@@ -1,0 +1,69 @@
+#include "topology/host_side.h"
+
+#include <cstdlib>
+#include <queue>
+
+namespace ibweave {
+namespace {
+
+// Takes the switch whose placed neighbours agree most, so that one stray cable is outvoted.
+std::vector<bool> place_by_vote(const SwitchGraph& graph, SwitchId start) {
+    std::vector<bool> side(graph.size());
+    std::vector<bool> placed(graph.size());
+    std::vector<int> votes(graph.size());
+    std::priority_queue<std::pair<int, SwitchId>> queue;
+    for (queue.emplace(0, start); !queue.empty();) {
+        const auto [margin, at] = queue.top();
+        queue.pop();
+        if (placed[at] || margin != std::abs(votes[at])) continue;
+        placed[at] = true;
+        side[at] = votes[at] != 0 ? votes[at] > 0 : graph.hosts(at) > 0;
+        for (const SwitchId next : graph.neighbours(at)) {
+            // Two switches that both have hosts are the likeliest ends of a stray cable.
+            const int weight = graph.hosts(at) > 0 && graph.hosts(next) > 0 ? 1 : 2;
+            votes[next] += side[at] ? -weight : weight;
+            if (!placed[next]) queue.emplace(std::abs(votes[next]), next);
+        }
+    }
+    return side;
+}
+
+void flip_outvoted(const SwitchGraph& graph, std::vector<bool>& side) {
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (SwitchId at = 0; at < graph.size(); ++at) {
+            std::size_t alike = 0;
+            for (const SwitchId next : graph.neighbours(at)) alike += side[next] == side[at];
+            if (2 * alike <= graph.neighbours(at).size()) continue;
+            side[at] = !side[at];
+            changed = true;
+        }
+    }
+}
+
+}  // namespace
+
+std::vector<bool> host_side(const SwitchGraph& graph) {
+    constexpr std::size_t kStarts = 8;
+    std::vector<bool> best;
+    std::size_t fewest_strays = graph.link_count() + 1;
+    for (std::size_t start = 0; start < kStarts && fewest_strays > 0; ++start) {
+        std::vector<bool> side = place_by_vote(graph, start * graph.size() / kStarts);
+        flip_outvoted(graph, side);
+        std::size_t strays = 0;
+        for (const Link& link : graph.all_links()) strays += side[link.to] == side[graph.origin(link)];
+        if (strays >= fewest_strays) continue;
+        fewest_strays = strays;
+        best = std::move(side);
+    }
+    long host_lead = 0;
+    long switch_lead = 0;
+    for (SwitchId at = 0; at < graph.size(); ++at) {
+        host_lead += (best[at] ? 1L : -1L) * graph.hosts(at);
+        switch_lead += best[at] ? 1 : -1;
+    }
+    if (host_lead < 0 || (host_lead == 0 && switch_lead < 0)) best.flip();
+    return best;
+}
+
+}  // namespace ibweave

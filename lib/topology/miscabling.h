@@ -1,0 +1,36 @@
+// Compares the cables with what a recognised topology calls for.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "topology/shape.h"
+#include "topology/switch_graph.h"
+
+namespace ibweave {
+
+using SwitchPairs = std::vector<std::pair<SwitchId, SwitchId>>;
+
+struct CompleteBipartite {
+    std::vector<SwitchId> lower;
+    std::vector<SwitchId> upper;
+};
+
+// The larger on a tie; 1 when there are no values.
+unsigned most_common(const std::vector<unsigned>& values);
+
+// Each pair should have the same number of cables. Notes nothing if too few do for that to be the design.
+void note_miscabling(const SwitchGraph& graph, const SwitchPairs& pairs, Miscabling& found);
+void note_miscabling(const SwitchGraph& graph, const CompleteBipartite& block, Miscabling& found);
+// Every two members should be joined.
+void note_miscabling(const SwitchGraph& graph, const std::vector<SwitchId>& clique, Miscabling& found);
+
+// Notes as surplus each cable between two switches that `belongs` rejects.
+void note_strays(const SwitchGraph& graph, const std::function<bool(SwitchId, SwitchId)>& belongs,
+                 Miscabling& found);
+
+// One line for each fault, cables from a switch to itself included.
+std::vector<std::string> describe(const Fabric& fabric, const Miscabling& miscabling);
+
+}  // namespace ibweave
