@@ -1,5 +1,7 @@
 #include "analysis/lane_index.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -20,6 +22,13 @@ VlSet CableMap::vls(SlSet sls) const {
         found |= 1U << raw(map.vl(static_cast<Sl>(std::countr_zero(left))));
     }
     return found;
+}
+
+std::string blocked_text(const std::string& place, LaneMap lanes, Sl sl, unsigned cable_vls) {
+    const Vl vl = lanes.vl(sl);
+    const std::string rule =
+        vl == kDropVl ? "which drops it" : fmt::format("but the cable's data VLs end at VL{}", cable_vls - 1);
+    return fmt::format("{} maps SL {} to VL{}, {}; correct the SL2VL table", place, raw(sl), raw(vl), rule);
 }
 
 LaneIndex::LaneIndex(const Fabric& fabric, const LaneTables& lanes)

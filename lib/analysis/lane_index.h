@@ -4,6 +4,7 @@
 // has few distinct maps, often one, so the number of the map is all that need be carried to the next switch.
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "fabric/lane_tables.h"
@@ -30,6 +31,9 @@ struct CableMap {
     SlSet passed = kEverySl;
     SlSet dropped = 0;  // mapped to VL15. The rest are mapped to a VL that the cable lacks
 };
+
+// Why the map at `place` does not pass that SL.
+std::string blocked_text(const std::string& place, LaneMap lanes, Sl sl, unsigned cable_vls);
 
 class LaneIndex {
 public:

@@ -8,17 +8,6 @@
 #include "fabric/names.h"
 
 namespace ibweave::analysis {
-namespace {
-
-std::string blocked_text(const std::string& place, const CableMap& lanes, SlSet sls, unsigned cable_vls) {
-    const auto sl = static_cast<Sl>(std::countr_zero(sls));
-    const Vl vl = lanes.map.vl(sl);
-    const std::string rule =
-        vl == kDropVl ? "which drops it" : fmt::format("but the cable's data VLs end at VL{}", cable_vls - 1);
-    return fmt::format("{} maps SL {} to VL{}, {}; correct the SL2VL table", place, raw(sl), raw(vl), rule);
-}
-
-}  // namespace
 
 UsedTurns::UsedTurns(const Fabric& fabric, const LaneTables& lanes)
     : lanes_(fabric, lanes), cells_(lanes_.turn_count() * lanes_.depth()), sent_(fabric.endpoints().size()) {}
@@ -97,7 +86,8 @@ UsedTurns::Blocked UsedTurns::blocked(const Fabric& fabric, Traffic which, SlSet
         const SlSet sls = sls_of(traffic) & ~lanes.passed & ~excused;
         found.dropped_by_intent |= excused;
         if (sls == 0 || found.count++ >= kProblemsListed) return;
-        found.problems.push_back(blocked_text(place(), lanes, sls, fabric.cable_of(channel).vls));
+        const auto sl = static_cast<Sl>(std::countr_zero(sls));
+        found.problems.push_back(blocked_text(place(), lanes.map, sl, fabric.cable_of(channel).vls));
     };
     for (ChannelId out = 0; out < fabric.channels().size(); ++out) {
         const Channel& channel = fabric.channels()[out];

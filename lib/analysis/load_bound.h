@@ -1,0 +1,19 @@
+// A peak load that no tables can beat, whether they can deadlock or not.
+#pragma once
+
+#include <limits>
+#include <span>
+
+#include "fabric/fabric.h"
+
+namespace ibweave {
+
+// In ordered host pairs on one channel. The search stops early on reaching `achieved`, the peak load of
+// some tables that lose no pair, since nothing higher can be true.
+double peak_load_bound(const Fabric& fabric, double achieved = std::numeric_limits<double>::infinity());
+
+// The same for load divided by capacity. `capacities` is by channel, and positive between switches.
+double peak_load_bound(const Fabric& fabric, std::span<const double> capacities,
+                       double achieved = std::numeric_limits<double>::infinity());
+
+}  // namespace ibweave

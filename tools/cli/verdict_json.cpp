@@ -1,0 +1,90 @@
+#include <nlohmann/json.hpp>
+
+#include "fabric/names.h"
+#include "tools/cli/verdict_output.h"
+
+namespace ibweave {
+namespace {
+
+nlohmann::ordered_json lanes_verdict_json(const Fabric& fabric, const TrafficVerdict& traffic) {
+    return {{"credit_loop", credit_loop_json(fabric, traffic.credit_loop)},
+            {"blocking_maps", traffic.blocking_maps},
+            {"problems", traffic.problems}};
+}
+
+nlohmann::ordered_json traffic_verdict_json(const Fabric& fabric, const TrafficVerdict& traffic) {
+    nlohmann::ordered_json json{{"lost_pairs", traffic.lost_pairs}, {"looping_pairs", traffic.looping_pairs}};
+    json.update(lanes_verdict_json(fabric, traffic));
+    return json;
+}
+
+nlohmann::ordered_json sl_verdict_json(const Fabric& fabric, const Verdict& verdict,
+                                       const SlVerdict& on_sls) {
+    return {
+        {"safe", verdict.hosts.lost_pairs == 0 && verdict.hosts.broken_groups == 0 && on_sls.hosts.sound()},
+        {"sl_count", on_sls.sl_count},
+        {"vl_count", on_sls.vl_count},
+        {"hosts", lanes_verdict_json(fabric, on_sls.hosts)},
+        {"management", lanes_verdict_json(fabric, on_sls.management)}};
+}
+
+}  // namespace
+
+nlohmann::ordered_json node_json(const Node& node) {
+    return {{"name", node.description}, {"guid", guid_text(node.guid)}};
+}
+
+nlohmann::ordered_json channel_json(const Fabric& fabric, ChannelId channel) {
+    if (channel == kNone) return nullptr;
+    nlohmann::ordered_json json = node_json(fabric.switch_node(fabric.channels()[channel].from));
+    json["port"] = raw(fabric.channels()[channel].port);
+    return json;
+}
+
+nlohmann::ordered_json credit_loop_json(const Fabric& fabric, const CreditLoop& loop) {
+    nlohmann::ordered_json json = nlohmann::ordered_json::array();
+    for (const Lane& lane : loop) json.emplace_back(channel_json(fabric, lane.channel))["vl"] = raw(lane.vl);
+    return json;
+}
+
+nlohmann::ordered_json verdict_json(const Fabric& fabric, const Verdict& verdict) {
+    return {{"safe", verdict.safe()},
+            {"strictly_safe", verdict.strictly_safe()},
+            {"hosts", traffic_verdict_json(fabric, verdict.hosts)},
+            {"management", traffic_verdict_json(fabric, verdict.management)},
+            {"peak_load", verdict.peak_load},
+            {"vl_count", verdict.vl_count}};
+}
+
+nlohmann::ordered_json verdict_json(const Fabric& fabric, const Assessment& assessment) {
+    const Verdict& verdict = assessment.verdict;
+    const Metrics& metrics = assessment.metrics;
+    nlohmann::ordered_json json = verdict_json(fabric, verdict);
+    json.update(
+        {{"load_bound", metrics.load_bound},
+         {"busiest", channel_json(fabric, metrics.busiest)},
+         {"peak_load_by_speed", metrics.peak_load_by_speed},
+         {"load_bound_by_speed", metrics.load_bound_by_speed},
+         {"busiest_by_speed", channel_json(fabric, metrics.busiest_by_speed)},
+         {"bisection_bandwidth", metrics.bisection_bandwidth},
+         {"shift_bandwidth", metrics.shift_bandwidth},
+         {"shift_worst", metrics.shift_worst},
+         {"pairs_by_hops", metrics.pairs_by_hops},
+         {"mean_hops", metrics.mean_hops},
+         {"stretch", metrics.stretch},
+         {"mean_destinations_per_lane", assessment.granted.mean_destinations_per_lane},
+         {"most_destinations_per_lane", assessment.granted.most_destinations_per_lane},
+         {"granted_sls", sl_verdict_json(fabric, verdict, assessment.granted)},
+         {"fixed_sl", sl_verdict_json(fabric, verdict, assessment.fixed)},
+         {"multicast", {{"groups", assessment.multicast_groups}, {"broken", verdict.hosts.broken_groups}}},
+         {"fabric",
+          {{"hosts", fabric.hosts().size()},
+           {"switches", fabric.switches().size()},
+           {"parts", fabric.component_count()},
+           {"unjoined_host_pairs", verdict.unjoined_host_pairs},
+           {"ports_without_lid", verdict.unaddressed.size()}}}});
+    json["fixed_sl"]["sl"] = raw(assessment.fixed_sl);
+    return json;
+}
+
+}  // namespace ibweave

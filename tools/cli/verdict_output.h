@@ -1,0 +1,32 @@
+// A verdict with its metrics, for people and for scripts.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+
+#include "analysis/assessment.h"
+
+namespace ibweave {
+
+// 1,234,567, or 1,234.5 where pairs are split over LIDs.
+std::string count_text(double count);
+// "1 cable", "12 cables"; `plural` where an s will not do.
+std::string counted(double count, std::string_view noun, std::string_view plural = {});
+
+// A few words for a table's cell: "safe", "credit loop", "12 lost host pairs".
+std::string safety_words(const Verdict& verdict);
+// One line to each lane, indented.
+std::string credit_loop_lines(const Fabric& fabric, const CreditLoop& loop);
+// Several lines, the verdict first. With `strict`, a loop of management traffic makes it UNSAFE.
+std::string verdict_text(const Fabric& fabric, const Assessment& assessment, bool strict = false);
+
+// {"name", "guid"}, and with "port" for a channel.
+nlohmann::ordered_json node_json(const Node& node);
+nlohmann::ordered_json channel_json(const Fabric& fabric, ChannelId channel);
+nlohmann::ordered_json credit_loop_json(const Fabric& fabric, const CreditLoop& loop);
+// "safe", "strictly_safe", "peak_load", "vl_count", "hosts", "management".
+nlohmann::ordered_json verdict_json(const Fabric& fabric, const Verdict& verdict);
+// The same, with the metrics and the verdicts on the granted SLs and the fixed one.
+nlohmann::ordered_json verdict_json(const Fabric& fabric, const Assessment& assessment);
+
+}  // namespace ibweave

@@ -1,0 +1,205 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "fabric/names.h"
+#include "tools/cli/verdict_output.h"
+
+namespace ibweave {
+namespace {
+
+std::string verdict_row(std::string_view label, const std::string& text) {
+    return fmt::format("  {:<21}{}\n", label, text);
+}
+
+std::string loop_words(const TrafficVerdict& traffic) {
+    if (traffic.blocking_maps > 0) return "blocked by SL2VL";
+    return traffic.credit_loop.empty() ? "no credit loop" : "CREDIT LOOP";
+}
+
+std::string unsafe_reasons(const Verdict& verdict) {
+    std::vector<std::string> reasons;
+    const auto note = [&](double count, std::string_view noun, std::string_view rest) {
+        if (count > 0) reasons.push_back(fmt::format("{} {}", counted(count, noun), rest));
+    };
+    note(verdict.hosts.lost_pairs, "host pair", "lost");
+    if (!verdict.hosts.credit_loop.empty()) reasons.emplace_back("host traffic can deadlock");
+    note(verdict.management.lost_pairs, "management pair", "lost");
+    note(std::max(verdict.hosts.blocking_maps, verdict.management.blocking_maps), "SL2VL table",
+         "blocking traffic");
+    note(verdict.hosts.broken_groups, "multicast group", "broken");
+    return fmt::format("{}", fmt::join(reasons, "; "));
+}
+
+std::string verdict_headline(const Assessment& assessment, bool strict) {
+    const Verdict& verdict = assessment.verdict;
+    if (verdict.strictly_safe()) return "SAFE: every route arrives, and no traffic can deadlock.";
+    if (verdict.safe()) {
+        return strict
+                   ? "UNSAFE under --strict: management traffic closes a credit loop. Host traffic has none."
+                   : "SAFE: every route arrives, and host traffic cannot deadlock. Management traffic closes "
+                     "a "
+                     "credit loop.";
+    }
+    if (verdict.hosts.arrives() && verdict.management.arrives() && assessment.granted.hosts.sound()) {
+        return fmt::format(
+            "UNSAFE on arbitrary SLs, safe on {}: applications that pick their own SL, as UCX and NCCL do, "
+            "can "
+            "deadlock.",
+            assessment.has_path_sls ? "the granted ones" : "SL 0");
+    }
+    return fmt::format("UNSAFE: {}.", unsafe_reasons(verdict));
+}
+
+std::string traffic_words(const TrafficVerdict& traffic) {
+    std::string text =
+        traffic.lost_pairs == 0 ? "no pair lost" : counted(traffic.lost_pairs, "pair") + " LOST";
+    if (traffic.looping_pairs > 0)
+        text += fmt::format(" ({} in forwarding loops)", count_text(traffic.looping_pairs));
+    return fmt::format("{}, {}", text, loop_words(traffic));
+}
+
+std::string fabric_words(const Fabric& fabric) {
+    const auto channels = std::count_if(fabric.channels().begin(), fabric.channels().end(),
+                                        [](const Channel& channel) { return channel.joins_switches(); });
+    const std::size_t cables = channels / 2;
+    return fmt::format("{}, {}, {} between switches", counted(fabric.hosts().size(), "host"),
+                       counted(fabric.switches().size(), "switch", "switches"), counted(cables, "cable"));
+}
+
+std::string safety_rows(const Fabric& fabric, const Assessment& assessment) {
+    const Verdict& verdict = assessment.verdict;
+    std::string text = verdict_row("Fabric", fabric_words(fabric));
+    if (fabric.component_count() > 1) {
+        text += verdict_row(
+            "Not joined",
+            fmt::format("{} parts with no cable between them; {} not counted as lost",
+                        fabric.component_count(), counted(verdict.unjoined_host_pairs, "host pair")));
+    }
+    if (!verdict.unaddressed.empty()) {
+        text += verdict_row("Without a LID",
+                            fmt::format("{}, first {}", counted(verdict.unaddressed.size(), "port"),
+                                        endpoint_name(fabric, verdict.unaddressed.front())));
+    }
+    text += verdict_row("Host traffic", traffic_words(verdict.hosts));
+    if (assessment.has_path_sls) {
+        text +=
+            verdict_row("  on granted SLs", fmt::format("{} ({} on {})", loop_words(assessment.granted.hosts),
+                                                        counted(assessment.granted.sl_count, "SL"),
+                                                        counted(assessment.granted.vl_count, "VL")));
+    }
+    if (assessment.has_lanes || assessment.has_path_sls) {
+        text += verdict_row(fmt::format("  on SL {} alone", raw(assessment.fixed_sl)),
+                            loop_words(assessment.fixed.hosts));
+    }
+    text += verdict_row("Management traffic", traffic_words(verdict.management));
+    if (assessment.multicast_groups == 0) return text + verdict_row("Multicast", "no tables given");
+    return text + verdict_row("Multicast",
+                              fmt::format("{}, {} broken", counted(assessment.multicast_groups, "group"),
+                                          count_text(verdict.hosts.broken_groups)));
+}
+
+std::string peak_rows(const Fabric& fabric, std::string_view label, double peak, double bound,
+                      ChannelId busiest) {
+    if (busiest == kNone) return verdict_row(label, "none: no host traffic passes between switches");
+    std::string against = fmt::format("{:.2f} times the lower bound of {}", peak / bound, count_text(bound));
+    if (std::abs(peak - bound) < bound * 1e-6) against = "the lowest possible";
+    return verdict_row(label, fmt::format("{}, {}", counted(peak, "host pair"), against)) +
+           verdict_row("", fmt::format("at {}, {}", port_name(fabric, busiest),
+                                       fabric.cable_of(busiest).rate.name()));
+}
+
+std::string hop_rows(const Metrics& metrics) {
+    std::string text = verdict_row("Switch hops", fmt::format("{:.2f} on average, {:.3f} times the shortest",
+                                                              metrics.mean_hops, metrics.stretch));
+    double all = 0;
+    for (const double pairs : metrics.pairs_by_hops) all += pairs;
+    for (std::size_t hops = 0; hops < metrics.pairs_by_hops.size(); ++hops) {
+        const double pairs = metrics.pairs_by_hops[hops];
+        if (pairs == 0) continue;
+        text += verdict_row("", fmt::format("{:>2}: {:>{}} pairs {:5.1f}%", hops, count_text(pairs),
+                                            count_text(all).size(), 100 * pairs / all));
+    }
+    return text;
+}
+
+std::string quality_rows(const Fabric& fabric, const Assessment& assessment) {
+    const Metrics& metrics = assessment.metrics;
+    std::string text;
+    if (assessment.verdict.hosts.lost_pairs > 0)
+        text += "  These figures cover only the routes that arrive.\n";
+    text += peak_rows(fabric, "Peak load", assessment.verdict.peak_load, metrics.load_bound, metrics.busiest);
+    if (metrics.busiest == kNone) return text;
+    if (metrics.mixed_speeds) {
+        text += peak_rows(fabric, "  scaled by speed", metrics.peak_load_by_speed,
+                          metrics.load_bound_by_speed, metrics.busiest_by_speed);
+    }
+    text +=
+        verdict_row("Bisection bandwidth", fmt::format("{:.3f} of line rate", metrics.bisection_bandwidth));
+    text += verdict_row("Shift bandwidth",
+                        fmt::format("{:.3f} of line rate, at most {} on a channel", metrics.shift_bandwidth,
+                                    counted(metrics.shift_worst, "flow")));
+    text += verdict_row("Lanes", fmt::format("{}{}; destinations per lane: {:.1f} on average, {} at most",
+                                             counted(assessment.verdict.vl_count, "VL"),
+                                             assessment.has_lanes ? "" : " (no SL2VL tables)",
+                                             assessment.granted.mean_destinations_per_lane,
+                                             count_text(assessment.granted.most_destinations_per_lane)));
+    return text + hop_rows(metrics);
+}
+
+std::string finding_lines(const Fabric& fabric, std::string_view kind, const TrafficVerdict& traffic,
+                          bool with_loop) {
+    std::string text;
+    if (!traffic.problems.empty()) {
+        text +=
+            fmt::format("\nFirst problems in {} traffic:\n  {}\n", kind, fmt::join(traffic.problems, "\n  "));
+    }
+    if (with_loop && !traffic.credit_loop.empty()) {
+        text += fmt::format(
+            "\nCredit loop in {} traffic; each lane waits for the next, and the last for the first:\n{}",
+            kind, credit_loop_lines(fabric, traffic.credit_loop));
+    }
+    return text;
+}
+
+}  // namespace
+
+std::string count_text(double count) {
+    std::string text = fmt::format("{:.1f}", count);
+    for (std::size_t at = text.size() - 2; at > 3; at -= 3) text.insert(at - 3, ",");
+    return text.ends_with(".0") ? text.substr(0, text.size() - 2) : text;
+}
+
+std::string counted(double count, std::string_view noun, std::string_view plural) {
+    if (count != 1 && !plural.empty()) return fmt::format("{} {}", count_text(count), plural);
+    return fmt::format("{} {}{}", count_text(count), noun, count == 1 ? "" : "s");
+}
+
+std::string safety_words(const Verdict& verdict) {
+    if (verdict.strictly_safe()) return "safe";
+    if (verdict.safe()) return "safe (management loop)";
+    if (verdict.hosts.lost_pairs > 0) return counted(verdict.hosts.lost_pairs, "lost host pair");
+    if (!verdict.hosts.credit_loop.empty()) return "credit loop";
+    if (verdict.management.lost_pairs > 0)
+        return counted(verdict.management.lost_pairs, "lost management pair");
+    return verdict.hosts.broken_groups > 0 ? "broken multicast" : "blocked by SL2VL";
+}
+
+std::string credit_loop_lines(const Fabric& fabric, const CreditLoop& loop) {
+    std::string text;
+    for (const Lane& lane : loop)
+        text += fmt::format("  {} VL{}\n", port_name(fabric, lane.channel), raw(lane.vl));
+    return text;
+}
+
+std::string verdict_text(const Fabric& fabric, const Assessment& assessment, bool strict) {
+    const Verdict& verdict = assessment.verdict;
+    return fmt::format(
+        "{}\n\n{}{}{}\n{}", verdict_headline(assessment, strict), safety_rows(fabric, assessment),
+        finding_lines(fabric, "host", verdict.hosts, true),
+        finding_lines(fabric, "management", verdict.management, verdict.hosts.credit_loop.empty()),
+        quality_rows(fabric, assessment));
+}
+
+}  // namespace ibweave
