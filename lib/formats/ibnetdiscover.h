@@ -1,24 +1,19 @@
-// The topology format of ibnetdiscover, which is also that of ibsim's descriptions.
+// Writes the topology format of ibnetdiscover, which is also that of ibsim's descriptions.
 #pragma once
 
 #include <string>
 
 #include "fabric/plan.h"
-#include "formats/warnings.h"
 
 namespace ibweave {
-
-class LineReader;
-
-bool is_ibnetdiscover_line(std::string_view line);
-FabricPlan read_ibnetdiscover(LineReader& lines, Warnings& warnings);
 
 // As `ibnetdiscover -f` would print the plan.
 std::string ibnetdiscover_text(const FabricPlan& plan);
 
-// A description that ibsim 0.10 loads with the plan's node GUIDs, LIDs and rates. ibsim derives port GUIDs
-// from node GUIDs, and knows no speed above HDR: faster fabrics are slowed, keeping the order of speeds.
-// An adapter whose port 1 is cabled comes first, for the subnet manager. Nodes are called by node_id().
+// A description that ibsim 0.10 loads with the plan's switch and port GUIDs, LIDs and rates. ibsim adds the
+// port number to an adapter's node GUID, so that one is chosen to suit. It knows no speed above HDR: faster
+// fabrics are slowed, keeping the order of speeds. An adapter whose port 1 is cabled comes first, for the
+// subnet manager. Nodes are called by node_id().
 std::string ibsim_text(const FabricPlan& plan);
 
 // S-0002c90200000010, with H for an adapter and R for a router.

@@ -1,8 +1,10 @@
 // Files that appear whole or not at all, also on a full disk or a signal.
 #pragma once
 
+#include <csignal>
 #include <filesystem>
 #include <list>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,6 +25,7 @@ public:
 
 private:
     friend class OutputFolder;
+    void open_unnamed();
     void flush();
     // All of commit() that can run out of space.
     void stage();
@@ -38,11 +41,15 @@ private:
 
 void write_file(const std::filesystem::path& path, std::string_view text);
 
-// Files that replace their predecessors together.
+// Files that replace their predecessors together. While it lives, SIGINT, SIGTERM and SIGHUP take effect only
+// once the folder is as it was before or wholly new. One at a time in a process.
 class OutputFolder {
 public:
     // Creates the folder if need be.
     explicit OutputFolder(std::filesystem::path path);
+    OutputFolder(const OutputFolder&) = delete;
+    OutputFolder& operator=(const OutputFolder&) = delete;
+    ~OutputFolder();
 
     OutputFile& add(const std::string& name);
     // Also removes each of `stale_names` that was not added.
@@ -50,6 +57,9 @@ public:
 
 private:
     std::filesystem::path path_;
+    bool created_ = false;
+    std::map<int, struct sigaction> usual_actions_;
+    std::vector<std::string> added_;
     std::list<OutputFile> files_;
 };
 

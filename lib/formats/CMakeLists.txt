@@ -1,0 +1,1 @@
+ibweave_library(formats ibweave_fabric)

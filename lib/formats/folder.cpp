@@ -1,0 +1,78 @@
+#include "formats/folder.h"
+
+#include <algorithm>
+
+#include "formats/table_formats.h"
+#include "formats/topology_formats.h"
+
+namespace ibweave {
+namespace {
+
+// Best first. opensm-lfts.dump is what OpenSM loads, so it is what counts when opensm.fdbs differs.
+constexpr std::pair<const char*, Content> kUsualNames[]{
+    {kTopologyName, Content::Topology}, {kSubnetListName, Content::Topology},
+    {kLftsName, Content::Unicast},      {kFdbsName, Content::Unicast},
+    {kMcfdbsName, Content::Multicast},  {kSl2vlName, Content::Lanes},
+    {kSlvlName, Content::Lanes},        {"ibdiagnet2.slvl", Content::Lanes},
+    {kVlarbName, Content::Arbitration}, {kPathSlsName, Content::ServiceLevels}};
+
+// A content, and the place of its format in the list of formats.
+using RankedContent = std::pair<Content, std::ptrdiff_t>;
+
+std::optional<RankedContent> sniff(const std::filesystem::path& file) {
+    constexpr std::size_t kSniffedBytes = 65536;
+    Warnings ignored;
+    LineReader lines(file, {.bytes = kTablesLimits.bytes}, ignored);
+    for (std::size_t bytes = 0; bytes < kSniffedBytes && lines.next();) {
+        if (const TableFormat* format = table_format_starting(lines.line())) {
+            return RankedContent{format->content, format - kTableFormats};
+        }
+        if (const TopologyFormat* format = topology_format_starting(lines.line())) {
+            return RankedContent{Content::Topology, format - kTopologyFormats};
+        }
+        // ibnetdiscover -s prints such a line for every cable before the topology.
+        if (!lines.line().starts_with("DR path")) bytes += lines.line().size() + 1;
+    }
+    return std::nullopt;
+}
+
+std::vector<std::filesystem::path> visible_files(const std::filesystem::path& folder) {
+    std::error_code error;
+    std::vector<std::filesystem::path> files;
+    for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
+        std::error_code ignored;
+        if (entry.is_regular_file(ignored) && !entry.path().filename().string().starts_with('.')) {
+            files.push_back(entry.path());
+        }
+    }
+    if (error) throw Error("cannot read the folder {}: {}", file_name(folder), error.message());
+    std::sort(files.begin(), files.end());
+    return files;
+}
+
+}  // namespace
+
+bool is_folder(const std::filesystem::path& path) {
+    std::error_code ignored;
+    return path != "-" && std::filesystem::is_directory(path, ignored);
+}
+
+FolderContents survey_folder(const std::filesystem::path& folder) {
+    std::vector<std::filesystem::path> files = visible_files(folder);
+    FolderContents contents;
+    for (const auto& [name, content] : kUsualNames) {
+        if (std::erase(files, folder / name) > 0) contents.insert({content, {folder / name}});
+    }
+    std::map<RankedContent, std::vector<std::filesystem::path>> others;
+    for (const std::filesystem::path& file : files) {
+        try {
+            if (const std::optional<RankedContent> found = sniff(file)) others[*found].push_back(file);
+        } catch (const Error&) {
+            continue;  // OpenSM dumps into /var/log, among files that are binary or not ours to read
+        }
+    }
+    for (const auto& [found, group] : others) contents.insert({found.first, group});
+    return contents;
+}
+
+}  // namespace ibweave

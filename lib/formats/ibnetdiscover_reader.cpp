@@ -1,0 +1,251 @@
+// ibnetdiscover's output (plain, -g, -f), ibdiagnet's dialect of it, and ibsim's descriptions:
+//
+//   switchguid=0x2c90200000010(2c90200000010)
+//   Switch  36 "S-0002c90200000010"  # "leaf-1" base port 0 lid 4 lmc 0
+//   [1]  "H-0002c90300000070"[1](2c90300000071)  # "node07 HCA-1" lid 9 4xEDR
+#include <array>
+#include <utility>
+
+#include "fabric/names.h"
+#include "formats/plan_builder.h"
+#include "formats/port_codes.h"
+#include "formats/topology_formats.h"
+
+namespace ibweave {
+namespace {
+
+struct NodeHeader {
+    NodeKind kind{};
+    std::uint64_t port_count = 0;
+    std::string_view id{};
+};
+
+std::optional<NodeHeader> scan_node_header(Scanner& text) {
+    NodeHeader header;
+    if (text.eat("hca") || text.eat("ca")) {
+        header.kind = NodeKind::Adapter;
+    } else if (text.eat("rt")) {
+        header.kind = NodeKind::Router;
+    } else if (!text.eat("switch")) {
+        return std::nullopt;
+    }
+    const Number port_count = text.decimal();
+    const auto id = text.quoted();
+    if (!port_count || !id) return std::nullopt;
+    return NodeHeader{header.kind, *port_count, *id};
+}
+
+// The kind of node whose GUIDs the line sets.
+std::optional<NodeKind> scan_guid_key(Scanner& text) {
+    std::optional<NodeKind> kind;
+    if (text.eat("switchguid")) {
+        kind = NodeKind::Switch;
+    } else if (text.eat("caguid") || text.eat("hcaguid")) {
+        kind = NodeKind::Adapter;
+    } else if (text.eat("rtguid")) {
+        kind = NodeKind::Router;
+    }
+    if (kind) text.eat("s");
+    return text.rest().starts_with('=') || text.rest().starts_with('+') ? kind : std::nullopt;
+}
+
+Number guid_in_id(std::string_view id) {
+    Scanner text(id);
+    if (!(text.eat("s-") || text.eat("h-") || text.eat("r-")) || text.rest().size() != 16)
+        return std::nullopt;
+    const Number guid = text.hex();
+    return text.done() ? guid : std::nullopt;
+}
+
+// What may follow a port number: "[ext 3]" inside a chassis, and the port's GUID.
+Number scan_port_suffix(Scanner& text) {
+    if (text.eat("[ ext")) text.seek("]");
+    if (!text.eat("(")) return std::nullopt;
+    const Number guid = text.hex();
+    text.seek(")");
+    return guid;
+}
+
+bool is_ibsim_directive(Scanner text) {
+    return text.eat("include \"") || text.eat("module = \"");
+}
+
+class IbnetdiscoverReader {
+public:
+    explicit IbnetdiscoverReader(LineReader& lines) : lines_(lines), builder_(lines) {}
+
+    FabricPlan read() {
+        do {
+            const Scanner text(lines_.line());
+            if (!take_port(text) && !take_node(text) && !take_guid(text) && !take_setting(text))
+                lines_.skip();
+        } while (lines_.next());
+        return builder_.finish();
+    }
+
+private:
+    // ibsim numbers the nodes of each kind on from the last GUID that was stated.
+    struct GuidCounter {
+        std::uint64_t base = 0;
+        std::uint64_t next = base;
+        bool stated = false;
+    };
+
+    struct RateCodes {
+        std::uint64_t width = 2;
+        std::uint64_t speed = 1;
+        std::uint64_t extended_speed = 0;
+    };
+
+    bool take_guid(Scanner text) {
+        const std::optional<NodeKind> kind = scan_guid_key(text);
+        if (!kind) return false;
+        GuidCounter& counter = counters_[raw(*kind)];
+        const bool is_relative = text.eat("+");
+        text.eat("=");
+        const std::uint64_t value = raw(lines_.need_guid(text.number()));
+        if (!is_relative) counter.base = value;
+        counter.next = is_relative ? counter.base + value : value;
+        counter.stated = true;
+        if (kind == NodeKind::Switch) switch_port_guid_ = scan_port_suffix(text);
+        return true;
+    }
+
+    bool take_setting(Scanner text) {
+        if (is_ibsim_directive(text) || text.eat("@[")) {
+            lines_.fail(
+                "ibsim's includes, modules and aliases are not supported; run ibnetdiscover under ibsim and "
+                "give its output");
+        }
+        if (text.rest().starts_with("do ")) lines_.warn("the ibsim command is not carried out");
+        std::uint64_t* setting = text.eat("sysimgguid =") ? &system_guid_
+                                 : text.eat("width =")    ? &default_codes_.width
+                                 : text.eat("speed =")    ? &default_codes_.speed
+                                 : text.eat("extspeed =") ? &default_codes_.extended_speed
+                                                          : nullptr;
+        if (setting != nullptr) *setting = lines_.need(text.number(), "a number", UINT64_MAX);
+        return setting != nullptr;
+    }
+
+    Guid next_guid(const NodeHeader& header) {
+        GuidCounter& counter = counters_[raw(header.kind)];
+        const Number named = std::exchange(counter.stated, false) ? std::nullopt : guid_in_id(header.id);
+        if (named) return Guid{*named};
+        const std::uint64_t used = header.kind == NodeKind::Switch ? 1 : header.port_count + 1;
+        return Guid{std::exchange(counter.next, counter.next + used)};
+    }
+
+    bool take_node(Scanner text) {
+        const std::optional<NodeHeader> header = scan_node_header(text);
+        if (!header) return false;
+        Node node{.kind = header->kind, .guid = next_guid(*header), .description = std::string(header->id)};
+        node.port_count = lines_.need(header->port_count, "a node's port count", kMaxPorts);
+        node.system_guid = system_guid_ != 0 ? Guid{std::exchange(system_guid_, 0)} : node.guid;
+        if (text.seek("#")) scan_description(text, node.description);
+        const NodeId id = builder_.add_node(node);
+        if (id != node_count_++ || !builder_.call(id, std::string(header->id))) {
+            lines_.fail("a second node is called \"{}\" or has GUID {}; give each its own",
+                        printable(header->id), guid_text(node.guid));
+        }
+        if (node.kind == NodeKind::Switch) {
+            const Number port_guid = std::exchange(switch_port_guid_, std::nullopt);
+            add_address(Port{0}, port_guid.value_or(raw(node.guid)), text);
+        }
+        return true;
+    }
+
+    static void scan_description(Scanner& comment, std::string& description) {
+        if (const auto quoted = comment.quoted_to_last()) {
+            description = *quoted;
+            return;
+        }
+        std::string_view bare = comment.rest();
+        for (const char* end : {" enhanced port ", " base port ", " lid "})
+            bare = bare.substr(0, bare.find(end));
+        if (!bare.empty()) description = bare;
+        comment = Scanner(comment.rest().substr(bare.size()));
+    }
+
+    void add_address(Port port, std::uint64_t guid, Scanner comment) {
+        const Number lid = comment.seek("lid") ? comment.number() : std::nullopt;
+        const unsigned lmc = comment.eat("lmc") ? lines_.need(comment.number(), "an LMC", kMaxLmc) : 0;
+        builder_.add_address(node_count_ - 1, port, Guid{guid}, lid, lmc);
+    }
+
+    bool take_port(Scanner text) {
+        const Number number = text.eat("[") ? text.decimal() : std::nullopt;
+        if (!number || !text.eat("]")) return false;
+        const Number port_guid = scan_port_suffix(text);
+        const auto peer = text.quoted();
+        if (!peer)
+            return false;  // the other end of the cable will miss it, unless it is a shell's "[1]+ Done"
+        if (node_count_ == 0) lines_.fail("a port comes before any node: the start of the file is missing");
+        HalfCable half{.near = {node_count_ - 1, lines_.need_port(number)},
+                       .peer = std::string(*peer),
+                       .peer_port = Port{1}};
+        if (text.eat("[")) {
+            half.peer_port = lines_.need_port(text.decimal());
+            text.eat("]");
+            scan_port_suffix(text);
+        }
+        const std::string_view tail = text.rest();
+        if (const Node& node = builder_.node(half.near.node); node.kind != NodeKind::Switch) {
+            add_address(half.near.port, port_guid.value_or(raw(node.guid) + *number),
+                        Scanner(tail.substr(0, tail.find('"'))));
+        }
+        scan_link(tail, half);
+        builder_.add_half(std::move(half));
+        return true;
+    }
+
+    // The rate by name, or else ibsim's options; either stands outside the peer's description.
+    void scan_link(std::string_view tail, HalfCable& half) {
+        RateCodes codes = default_codes_;
+        std::optional<LinkRate> named;
+        for (const std::string_view part :
+             {tail.substr(0, tail.find('"')), tail.substr(tail.rfind('"') + 1)}) {
+            for (Scanner words(part); !words.done();) {
+                Scanner word(words.word());
+                word.eat("#");
+                if (word.eat("w=")) codes.width = word.number().value_or(codes.width);
+                if (word.eat("s=")) codes.speed = word.number().value_or(codes.speed);
+                if (word.eat("e=")) codes.extended_speed = word.number().value_or(0);
+                if (word.eat("v=")) half.vls = vls_of_code(lines_.need(word.number(), "a VLCap code", 15));
+                if (const auto rate = scan_named_rate(word)) named = rate;
+            }
+        }
+        if (!named && rates_are_named_ && lines_.ends_abruptly())
+            lines_.fail("the link has no rate; capture it again");
+        if (!named && rates_are_named_)
+            lines_.warn("the link's rate is missing or unknown; taking it as slow");
+        rates_are_named_ = named && tail.find('"') != std::string_view::npos;
+        half.rate = named.value_or(
+            LinkRate{width_of_code(codes.width), speed_of_codes(codes.speed, codes.extended_speed)});
+    }
+
+    LineReader& lines_;
+    PlanBuilder builder_;
+    NodeId node_count_ = 0;
+    std::array<GuidCounter, 3> counters_{{{0x200000}, {0x100000}, {0}}};
+    std::uint64_t system_guid_ = 0;
+    Number switch_port_guid_;
+    RateCodes default_codes_;
+    bool rates_are_named_ = false;  // the last port's line was a capture's, with description and rate
+};
+
+}  // namespace
+
+bool is_ibnetdiscover_line(std::string_view line) {
+    for (const char* key : {"vendid = 0x", "sysimgguid = 0x", "width=", "speed=", "extspeed="}) {
+        if (Scanner(line).eat(key)) return true;
+    }
+    Scanner as_node(line);
+    Scanner as_guid(line);
+    return scan_node_header(as_node) || scan_guid_key(as_guid) || is_ibsim_directive(Scanner(line));
+}
+
+FabricPlan read_ibnetdiscover(LineReader& lines) {
+    return IbnetdiscoverReader(lines).read();
+}
+
+}  // namespace ibweave

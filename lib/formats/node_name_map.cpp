@@ -1,0 +1,27 @@
+#include "formats/node_name_map.h"
+
+#include "formats/line_reader.h"
+
+namespace ibweave {
+
+std::map<Guid, std::string> read_node_name_map(const std::filesystem::path& path, Warnings& warnings) {
+    std::map<Guid, std::string> names;
+    LineReader lines(path, {.bytes = kListLimits.bytes, .may_wait = true}, warnings);
+    while (lines.next()) {
+        Scanner text(lines.line());
+        if (text.done() || text.eat("#")) continue;
+        const Number guid = Scanner(text.word()).number();
+        const auto quoted = text.quoted();
+        const std::string_view name =
+            quoted ? *quoted : trimmed(text.rest().substr(0, text.rest().find('#')));
+        if (guid && !name.empty()) {
+            names.emplace(Guid{*guid}, name);
+        } else {
+            lines.warn(
+                "expected a GUID and a name, as in 0x0002c90200000010 \"leaf-1\"; the line is left out");
+        }
+    }
+    return names;
+}
+
+}  // namespace ibweave

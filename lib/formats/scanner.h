@@ -1,0 +1,116 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace ibweave {
+
+using Number = std::optional<std::uint64_t>;
+
+constexpr bool is_blank(char byte) {
+    return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
+constexpr std::string_view trimmed(std::string_view text) {
+    while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+    while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+    return text;
+}
+
+// Takes one line apart from left to right, ignoring letter case and the blanks between its parts.
+// A call that fails consumes nothing.
+class Scanner {
+public:
+    explicit Scanner(std::string_view text) : rest_(text) { advance(0); }
+
+    std::string_view rest() const { return rest_; }
+    bool done() const { return rest_.empty(); }
+
+    // `words` is in lower case. A space in it stands for any number of blanks.
+    bool eat(std::string_view words) {
+        std::size_t at = 0;
+        for (const char wanted : words) {
+            if (wanted == ' ') {
+                while (at < rest_.size() && is_blank(rest_[at])) ++at;
+            } else if (at == rest_.size() || lower(rest_[at++]) != wanted) {
+                return false;
+            }
+        }
+        advance(at);
+        return true;
+    }
+
+    // Moves past the first occurrence of `words`.
+    bool seek(std::string_view words) { return until(words).has_value(); }
+
+    // Likewise, and gives the text before it.
+    std::optional<std::string_view> until(std::string_view words) {
+        for (Scanner ahead = *this; !ahead.done(); ahead.rest_.remove_prefix(1)) {
+            const std::string_view before = rest_.substr(0, rest_.size() - ahead.rest_.size());
+            if (ahead.eat(words)) {
+                *this = ahead;
+                return before;
+            }
+        }
+        return std::nullopt;
+    }
+
+    Number decimal() { return digits(0, 10); }
+    // With or without 0x.
+    Number hex() { return digits(has_hex_prefix() ? 2 : 0, 16); }
+    // Hexadecimal only after 0x.
+    Number number() { return has_hex_prefix() ? hex() : decimal(); }
+    bool has_hex_prefix() const { return rest_.size() >= 2 && rest_[0] == '0' && lower(rest_[1]) == 'x'; }
+
+    std::string_view word() {
+        std::size_t size = 0;
+        while (size < rest_.size() && !is_blank(rest_[size])) ++size;
+        const std::string_view found = rest_.substr(0, size);
+        advance(size);
+        return found;
+    }
+
+    // The text between the double quote that comes next and the one after it.
+    std::optional<std::string_view> quoted() { return between_quotes(rest_.find('"', 1)); }
+    // Likewise up to the line's last double quote, since a node description may hold some.
+    std::optional<std::string_view> quoted_to_last() { return between_quotes(rest_.rfind('"')); }
+
+private:
+    static constexpr char lower(char byte) { return byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte; }
+
+    void advance(std::size_t count) {
+        while (count < rest_.size() && is_blank(rest_[count])) ++count;
+        rest_.remove_prefix(count);
+    }
+
+    Number digits(std::size_t first, unsigned base) {
+        std::uint64_t value = 0;
+        std::size_t at = first;
+        for (; at < rest_.size(); ++at) {
+            unsigned digit = rest_[at] - '0';
+            if (digit > 9) {
+                const unsigned letter = (rest_[at] | ' ') - 'a';
+                if (base == 10 || letter > 5) break;
+                digit = letter + 10;
+            }
+            if (__builtin_mul_overflow(value, base, &value) || __builtin_add_overflow(value, digit, &value)) {
+                return std::nullopt;
+            }
+        }
+        if (at == first) return std::nullopt;
+        advance(at);
+        return value;
+    }
+
+    std::optional<std::string_view> between_quotes(std::size_t closing) {
+        if (!rest_.starts_with('"') || closing == 0 || closing == std::string_view::npos) return std::nullopt;
+        const std::string_view found = rest_.substr(1, closing - 1);
+        advance(closing + 1);
+        return found;
+    }
+
+    std::string_view rest_;
+};
+
+}  // namespace ibweave

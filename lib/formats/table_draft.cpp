@@ -1,0 +1,64 @@
+#include "formats/table_draft.h"
+
+#include "fabric/names.h"
+
+namespace ibweave {
+
+TableDraft::TableDraft(const Fabric& of)
+    : fabric(of),
+      tables(of.switches().size()),
+      table_origins(of.switches().size()),
+      owners(kMaxUnicastLid + 1),
+      has_lanes(of.endpoints().size()) {
+    for (EndpointId id = 0; id < of.endpoints().size(); ++id)
+        endpoints_by_node_.emplace(of.endpoint_node(id).guid, id);
+}
+
+std::vector<Port>& TableDraft::begin_table(const LineReader& lines, Guid guid) {
+    const SwitchId id = fabric.find_switch(guid);
+    if (id == kNone) {
+        if (foreign_switches.size() == kMaxSwitches) {
+            lines.fail("more tables than the limit of {} switches; check that it is the right file",
+                       kMaxSwitches);
+        }
+        foreign_switches.push_back(guid);
+        scratch_table_.clear();
+        return scratch_table_;
+    }
+    if (!table_origins[id].empty()) {
+        lines.fail("{} has a table at {} already; keep one capture in a file or folder",
+                   switch_name(fabric, id), table_origins[id]);
+    }
+    table_origins[id] = fmt::format("{}:{}", lines.name(), lines.number());
+    longest_table_ = std::max(longest_table_, last_table_ == kNone ? 0 : tables[last_table_].size());
+    last_table_ = id;
+    return tables[id];
+}
+
+void TableDraft::warn_of_repeat(LineReader& lines, Lid lid) {
+    lines.skip();
+    lines.warn("the table repeats LID {}; the later entry counts, as in OpenSM", raw(lid));
+}
+
+EndpointId TableDraft::endpoint_with(Lid lid) const {
+    const Guid owner = owners[raw(lid)];
+    return owner == Guid{} ? fabric.endpoint_of(lid) : fabric.find_endpoint(owner);
+}
+
+LaneTables& TableDraft::lanes_of(EndpointId id) {
+    if (bound.lanes.empty()) bound.lanes = LaneTables(fabric);
+    has_lanes[id] = true;
+    return bound.lanes;
+}
+
+void TableDraft::add_multicast(const LineReader& lines, SwitchId at, Lid group, std::uint64_t port) {
+    if (at == kNone) return;
+    if (port > fabric.switches()[at].port_count) {
+        lines.fail(
+            "{} has no port {}, so the tables are from another fabric; give the topology captured with them",
+            switch_name(fabric, at), port);
+    }
+    bound.multicast[group].push_back(fabric.channel_id(at, static_cast<Port>(port)));
+}
+
+}  // namespace ibweave

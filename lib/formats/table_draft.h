@@ -1,0 +1,62 @@
+// Tables while they are being read. They are indexed by the files' LIDs, which need not be the fabric's.
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "fabric/tables.h"
+#include "formats/line_reader.h"
+
+namespace ibweave {
+
+struct TableDraft {
+    using EndpointsByNode = std::multimap<Guid, EndpointId>;
+    using EndpointRange = std::pair<EndpointsByNode::const_iterator, EndpointsByNode::const_iterator>;
+
+    explicit TableDraft(const Fabric& of);
+
+    // The switch's forwarding table, empty and ready for enter(); a scratch one if the fabric lacks the
+    // switch. Fails on a second table for one switch.
+    std::vector<Port>& begin_table(const LineReader& lines, Guid guid);
+    void enter(LineReader& lines, std::vector<Port>& table, Lid lid, Port port) {
+        if (port == kNoPort || lid == kNoLid) return;
+        if (raw(lid) >= table.size())
+            table.resize(std::max<std::size_t>(raw(lid) + 1, longest_table_), kNoPort);
+        if (table[raw(lid)] != kNoPort) warn_of_repeat(lines, lid);
+        table[raw(lid)] = port;
+    }
+    // kNone if the fabric has no such port.
+    EndpointId endpoint_with(Lid lid) const;
+    EndpointRange endpoints_of_node(Guid node_guid) const {
+        return endpoints_by_node_.equal_range(node_guid);
+    }
+    // Marks the endpoint's SL2VL as known.
+    LaneTables& lanes_of(EndpointId id);
+    void add_multicast(const LineReader& lines, SwitchId at, Lid group, std::uint64_t port);
+
+    const Fabric& fabric;
+    std::vector<std::vector<Port>> tables;   // by switch, then LID
+    std::vector<std::string> table_origins;  // by switch: file and line; empty while it has no table
+    std::vector<Guid> foreign_switches;
+    unsigned highest_listed_lid = 0;         // in the opensm.fdbs tables so far
+    std::vector<Guid> owners;                // by LID: the port GUID, or 0 when no file has told it
+    std::vector<std::string> owner_remarks;  // by LID: the text that told it
+    std::vector<bool> has_lanes;             // by endpoint
+    bool lanes_cover_adapters = false;       // the format lists every adapter too
+    std::vector<std::vector<Sl>> path_sls;   // by source endpoint, then LID
+    Tables bound;                            // the parts that need no LIDs
+
+private:
+    static void warn_of_repeat(LineReader& lines, Lid lid);
+
+    EndpointsByNode endpoints_by_node_;
+    std::vector<Port> scratch_table_;
+    SwitchId last_table_ = kNone;
+    std::size_t longest_table_ = 0;  // so that each table is allocated once
+};
+
+// In `path_sls`, a pair that the file has not listed.
+inline constexpr Sl kUnlistedSl{255};
+
+}  // namespace ibweave

@@ -1,0 +1,119 @@
+#include "formats/tables_file.h"
+
+#include "formats/ibnetdiscover.h"
+#include "formats/table_binding.h"
+#include "formats/table_formats.h"
+#include "formats/topology_formats.h"
+
+namespace ibweave {
+namespace {
+
+// A file that holds all the tables of its kind must be whole. One switch's file among many need not be:
+// what it lacks shows as lost routes.
+enum class Share { Whole, Part };
+
+void read_sections(const std::filesystem::path& file, Share share, TableDraft& draft, Warnings& warnings) {
+    LineReader lines(file, kTablesLimits, warnings);
+    SectionPointer section;
+    unsigned first_line = 0;
+    const auto end_section = [&](bool is_fatal) {
+        if (!section || section->is_whole()) return;
+        const std::string cause =
+            fmt::format("the table that starts at line {} is truncated; capture it again", first_line);
+        if (is_fatal) throw Error("{}:{}: {}", lines.name(), lines.number(), cause);
+        lines.warn("{}", cause);
+    };
+    while (lines.next()) {
+        if (section && section->take(Scanner(lines.line()))) continue;
+        if (const TableFormat* format = table_format_starting(lines.line())) {
+            end_section(false);
+            section = format->open(lines, draft);
+            first_line = lines.number();
+        } else {
+            lines.skip();
+        }
+    }
+    end_section(share == Share::Whole);
+    if (!section && file.filename() == kSl2vlName) {
+        throw Error("{} holds no SL2VL table: it is truncated; capture it again or remove it", lines.name());
+    }
+}
+
+// Tables that give no port GUIDs use the LIDs of the topology that was saved with them.
+void take_owners_from(const std::vector<std::filesystem::path>& topologies, TableDraft& draft) {
+    const auto is_told = [](Guid owner) { return owner != Guid{}; };
+    if (topologies.size() != 1 || std::any_of(draft.owners.begin(), draft.owners.end(), is_told)) return;
+    Warnings ignored;
+    for (const Node& node : read_topology(topologies[0], ignored).plan.nodes) {
+        for (const Address& address : node.addresses) {
+            const unsigned end = std::min(raw(address.lid) + (1U << address.lmc), kMaxUnicastLid + 1);
+            for (unsigned lid = raw(address.lid); lid > 0 && lid < end; ++lid)
+                draft.owners[lid] = address.guid;
+        }
+    }
+}
+
+void read_folder_tables(const std::filesystem::path& folder, TableDraft& draft, Warnings& warnings) {
+    FolderContents contents = survey_folder(folder);
+    const std::vector<std::filesystem::path> topologies = std::move(contents[Content::Topology]);
+    contents.erase(Content::Topology);
+    for (const auto& [content, files] : contents) {
+        const Share share = content == Content::Unicast && files.size() > 1 ? Share::Part : Share::Whole;
+        for (const std::filesystem::path& file : files) read_sections(file, share, draft, warnings);
+        if (content == Content::Unicast) take_owners_from(topologies, draft);
+    }
+}
+
+void read_file_tables(const std::filesystem::path& file, TableDraft& draft, Warnings& warnings) {
+    read_sections(file, Share::Whole, draft, warnings);
+    std::error_code ignored;
+    if (file.extension() == ".fdbs") {
+        for (const char* suffix : {"-subnet.lst", ".lst"}) {
+            const std::filesystem::path topology = file.parent_path() / (file.stem().string() + suffix);
+            if (is_regular_file(topology, ignored)) take_owners_from({topology}, draft);
+        }
+    }
+    const bool is_opensm_dump = file.filename() == kLftsName || file.filename() == kFdbsName;
+    if (is_opensm_dump && exists(file.parent_path() / kSl2vlName, ignored)) {
+        warnings.push_back(
+            fmt::format("{}: all traffic is taken to be on VL0; give the folder to include the {} beside it",
+                        file_name(file), kSl2vlName));
+    }
+}
+
+}  // namespace
+
+Tables read_tables(const std::filesystem::path& path, const Fabric& fabric, Warnings& warnings) {
+    TableDraft draft(fabric);
+    (is_folder(path) ? read_folder_tables : read_file_tables)(path, draft, warnings);
+    const auto is_read = [](const std::string& origin) { return !origin.empty(); };
+    if (!fabric.switches().empty() && draft.foreign_switches.empty() &&
+        std::none_of(draft.table_origins.begin(), draft.table_origins.end(), is_read)) {
+        throw Error(
+            "{} holds no forwarding table: it is empty, truncated or something else; give an "
+            "opensm-lfts.dump, an "
+            "opensm.fdbs, or the output of dump_fts or ibroute",
+            file_name(path));
+    }
+    return bind_tables(draft, file_name(path), warnings);
+}
+
+void write_tables(const std::filesystem::path& folder, const Fabric& fabric, const Tables& tables,
+                  const std::map<std::string, std::string>& extra_files) {
+    OutputFolder output(folder);
+    output.add(kTopologyName).write(ibnetdiscover_text(fabric.plan()));
+    write_subnet_list(output.add(kSubnetListName), fabric.plan());
+    write_lfts(output.add(kLftsName), fabric, tables.unicast);
+    write_fdbs(output.add(kFdbsName), fabric, tables.unicast);
+    write_mcfdbs(output.add(kMcfdbsName), fabric, tables.multicast);
+    if (!tables.lanes.empty()) write_sl2vl_dump(output.add(kSl2vlName), fabric, tables.lanes);
+    if (!tables.lanes.empty() || tables.path_sl) write_slvl(output.add(kSlvlName), fabric, tables.lanes);
+    if (tables.path_sl) write_path_sls(output.add(kPathSlsName), fabric, tables.path_sl);
+    if (!tables.arbitration.by_channel.empty() || !tables.arbitration.by_endpoint.empty()) {
+        write_vlarb(output.add(kVlarbName), fabric, tables.arbitration);
+    }
+    for (const auto& [name, text] : extra_files) output.add(name).write(text);
+    output.commit({kSl2vlName, kSlvlName, kPathSlsName, kVlarbName, kUnansweredName, kHostOrderName});
+}
+
+}  // namespace ibweave

@@ -1,0 +1,93 @@
+#include "tools/cli/inputs.h"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <nlohmann/json.hpp>
+
+#include "fabric/error.h"
+#include "formats/folder.h"
+#include "formats/tables_file.h"
+
+namespace ibweave {
+namespace {
+
+template <class Json>
+void print_any_json(const Json& value) {
+    fmt::print("{}\n", value.dump(2, ' ', true, Json::error_handler_t::replace));
+}
+
+// Warnings often explain the error that follows them.
+template <class Read>
+auto read_with_warnings(const Read& read) {
+    Warnings warnings;
+    try {
+        auto result = read(warnings);
+        print_warnings(warnings);
+        return result;
+    } catch (const Error&) {
+        print_warnings(warnings);
+        throw;
+    }
+}
+
+}  // namespace
+
+void add_fabric_argument(CLI::App& arguments, Inputs& inputs) {
+    arguments
+        .add_option(
+            "FABRIC", inputs.fabric,
+            "Output of ibnetdiscover or iblinkinfo, opensm-subnet.lst, an ibsim description, a folder of "
+            "dumps, or - for standard input")
+        ->required();
+    add_node_name_map_option(arguments, inputs.node_name_map);
+}
+
+void add_tables_argument(CLI::App& arguments, Inputs& inputs) {
+    arguments.add_option(
+        "TABLES", inputs.tables,
+        "opensm-lfts.dump, opensm.fdbs, output of dump_fts or ibroute, a folder of dumps, or -; "
+        "may be left out when FABRIC is such a folder");
+}
+
+void add_node_name_map_option(CLI::App& arguments, std::string& path) {
+    arguments.add_option("--node-name-map", path, "Names for nodes: a GUID and a quoted name on each line")
+        ->type_name("FILE");
+}
+
+void add_json_flag(CLI::App& arguments, bool& json) {
+    arguments.add_flag("--json", json, "Print the result as JSON");
+}
+
+Fabric load_fabric(const Inputs& inputs) {
+    if (inputs.fabric == "-" && inputs.tables == "-") {
+        throw Error("only one of FABRIC and TABLES can be standard input; save the other in a file");
+    }
+    return read_with_warnings([&](Warnings& warnings) {
+        return read_fabric(inputs.fabric, {.node_name_map = inputs.node_name_map, .lmc = inputs.lmc},
+                           warnings);
+    });
+}
+
+Tables load_tables(const Inputs& inputs, const Fabric& fabric) {
+    if (inputs.tables.empty() && !is_folder(inputs.fabric)) {
+        throw Error("TABLES is missing; it can be left out only when FABRIC is a folder that holds them");
+    }
+    return read_with_warnings([&](Warnings& warnings) {
+        return read_tables(inputs.tables.empty() ? inputs.fabric : inputs.tables, fabric, warnings);
+    });
+}
+
+void print_warnings(const Warnings& warnings) {
+    for (const std::string& warning : warnings) fmt::print(stderr, "ibweave: warning: {}\n", warning);
+}
+
+void print_json(const nlohmann::json& value) {
+    print_any_json(value);
+}
+
+void print_json(const nlohmann::ordered_json& value) {
+    print_any_json(value);
+}
+
+}  // namespace ibweave
