@@ -1,1 +1,1 @@
-ibweave_library(sim ibweave_fabric)
+ibweave_library(sim ibweave_analysis)

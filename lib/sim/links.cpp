@@ -17,7 +17,8 @@ Links::Links(const Scenario& scenario)
     : channel_count_(scenario.fabric.channels().size()),
       vl_bits_(std::bit_width(std::bit_width(unsigned{scenario.vls_in_use()}) - 1U)),
       links_(channel_count_ + scenario.fabric.endpoints().size()),
-      lanes_(links_.size() << vl_bits_) {
+      lanes_(links_.size() << vl_bits_),
+      random_(~scenario.options.seed) {
     const ArbitrationTables& arbitration = scenario.tables.arbitration;
     for (ChannelId id = 0; id < channel_count_; ++id) {
         const Channel& channel = scenario.fabric.channels()[id];

@@ -1,8 +1,10 @@
 // The state of every link direction in a run, and what can be read off it.
 #pragma once
 
+#include <utility>
 #include <vector>
 
+#include "fabric/shuffler.h"
 #include "sim/scenario.h"
 
 namespace ibweave {
@@ -34,8 +36,8 @@ struct LinkState {
 struct LaneState {
     std::uint32_t first_packet = kNone;
     std::uint32_t last_packet = kNone;
-    LaneId first_waiter = kNone;
-    LaneId last_waiter = kNone;
+    LaneId this_round = kNone;  // each round is a list through next_waiter
+    LaneId next_round = kNone;
     LaneId next_waiter = kNone;
     LaneId waits_for = kNone;
     std::uint16_t credits = 0;
@@ -61,6 +63,26 @@ public:
         return of.last_vl = next_vl_after(ready, of.last_vl);
     }
 
+    // A lane serves its waiters in rounds. Each round has a random order, because a strict rotation can
+    // lock into a rhythm that never fills a credit loop, and hardware keeps no such rhythm.
+    void add_waiter(LaneId waiter, LaneId wanted) {
+        LaneId* place = &lanes_[wanted].next_round;
+        while (*place != kNone && random_.below(2) == 0) place = &lanes_[*place].next_waiter;
+        lanes_[waiter].next_waiter = std::exchange(*place, waiter);
+        lanes_[waiter].waits_for = wanted;
+        links_[link_of(wanted)].waiting |= vl_bit(vl_of(wanted));
+    }
+    LaneId take_waiter(LaneId wanted) {
+        LaneState& state = lanes_[wanted];
+        if (state.this_round == kNone) std::swap(state.this_round, state.next_round);
+        const LaneId waiter = std::exchange(state.this_round, lanes_[state.this_round].next_waiter);
+        lanes_[waiter].waits_for = kNone;
+        if (state.this_round == kNone && state.next_round == kNone) {
+            links_[link_of(wanted)].waiting &= ~vl_bit(vl_of(wanted));
+        }
+        return waiter;
+    }
+
     Tick slowest_packet_ticks() const;
     // A cycle of full FIFOs, each waiting for the next: none of them can ever move again.
     CreditLoop find_deadlock() const;
@@ -76,6 +98,7 @@ private:
     std::vector<LinkState> links_;
     std::vector<LaneState> lanes_;
     std::vector<VlArbiter> arbiters_;
+    Shuffler random_;
 };
 
 }  // namespace ibweave

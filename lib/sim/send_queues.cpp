@@ -3,11 +3,17 @@
 #include <limits>
 
 namespace ibweave {
+namespace {
+
+// Streams start at different points of their interval, as hosts share no clock.
+constexpr unsigned kStartPhases = 1 << 16;
+
+}  // namespace
 
 SendQueues::SendQueues(const Scenario& scenario)
     : scenario_(scenario),
       traffic_(scenario.traffic),
-      dice_(scenario.options.seed),
+      random_(scenario.options.seed),
       first_turns_(scenario.fabric.endpoints().size(), kNone) {
     std::size_t queue_count = 0;
     std::uint32_t turns_count = 0;
@@ -16,7 +22,7 @@ SendQueues::SendQueues(const Scenario& scenario)
             scenario.packet_ticks(scenario.fabric.cable_of(scenario.channel_to(stream.source)));
         // The cap keeps every due time within a Tick.
         const double interval = std::min<double>(packet / (stream.share * scenario.options.load), 1 << 30);
-        states_.push_back({dice_.fraction() * interval, interval, queue_count});
+        states_.push_back({interval * random_.below(kStartPhases) / kStartPhases, interval, queue_count});
         queue_count += stream.destination_count;
         if (first_turns_[stream.source] == kNone) {
             first_turns_[stream.source] = turns_count;
@@ -44,7 +50,7 @@ std::optional<std::uint16_t> SendQueues::next_destination(std::uint32_t stream) 
         case Pacing::Open:
             break;
     }
-    return count == 1 ? 0 : dice_.below(count);
+    return count == 1 ? 0 : random_.below(count);
 }
 
 std::optional<SendQueues::Ticket> SendQueues::produce(std::uint32_t stream) {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "sim/dice.h"
+#include "fabric/shuffler.h"
 #include "sim/scenario.h"
 
 namespace ibweave {
@@ -55,7 +55,7 @@ private:
 
     const Scenario& scenario_;
     const Traffic& traffic_;
-    Dice dice_;
+    Shuffler random_;
     std::vector<StreamState> states_;
     std::vector<std::uint16_t> backlog_;  // by queue
     std::vector<std::uint32_t> first_turns_;

@@ -1,6 +1,6 @@
 // Switches queue packets at their inputs, in one FIFO per VL, and forward them cut-through. The first packet
 // of a FIFO asks for one VL of one output. An idle output picks among the VLs that have both a request and a
-// credit, and serves that VL's oldest request. The credit goes back when the packet has left the next FIFO.
+// credit, and serves that VL's requests in turn. The credit goes back when the packet has left the next FIFO.
 #include "sim/simulate.h"
 
 #include "sim/packet_pool.h"
@@ -95,8 +95,7 @@ private:
         if ((links_.link(out).usable & vl_bit(raw(vl))) == 0) {
             queues_.discard(*ticket);
             tally_.note_sent();
-            tally_.note_loss({LossCause::NoLane, kNone, fabric_.endpoints()[host].node_port, stream,
-                              scenario_.lid(queues_.destination(*ticket)), ticket->sl, vl});
+            tally_.note_loss({host, scenario_.lid(queues_.destination(*ticket)), vl, ticket->sl});
             return;
         }
         queues_.join(*ticket, raw(vl));
@@ -128,32 +127,24 @@ private:
     // kNone, with the loss noted, if the switch discards the packet.
     LaneId next_lane(const Packet& packet, const LinkState& in) {
         const Port port = tables_.unicast.port(in.to, packet.destination);
-        const auto lose = [&](LossCause cause, Vl vl = {}) {
-            tally_.note_loss({cause, in.to, port, packet.stream, packet.destination, packet.sl, vl});
+        const auto lose = [&](std::optional<Vl> dead_vl = {}, ChannelId out = kNone) {
+            const EndpointId source = scenario_.traffic.streams[packet.stream].source;
+            tally_.note_loss({source, packet.destination, dead_vl, packet.sl, out});
             return kNone;
         };
-        if (port == kNoPort) return lose(LossCause::NoEntry);
-        if (raw(port) > fabric_.switches()[in.to].port_count) return lose(LossCause::DeadEnd);
-        if (packet.hops >= kMaxHops) return lose(LossCause::Circling);
+        if (raw(port) > fabric_.switches()[in.to].port_count || packet.hops >= kMaxHops) return lose();
         const ChannelId out = fabric_.channel_id(in.to, port);
-        if (links_.link(out).to == kNone) {
-            const EndpointId reached = fabric_.channels()[out].endpoint;
-            if (reached == kNone) return lose(LossCause::DeadEnd);
-            if (reached != fabric_.endpoint_of(packet.destination)) return lose(LossCause::WrongEndpoint);
+        if (links_.link(out).to == kNone &&
+            fabric_.channels()[out].endpoint != fabric_.endpoint_of(packet.destination)) {
+            return lose();
         }
         const Vl vl = tables_.lanes.turn(in.to_port, out).vl(packet.sl);
-        if ((links_.link(out).usable & vl_bit(raw(vl))) == 0) return lose(LossCause::NoLane, vl);
+        if ((links_.link(out).usable & vl_bit(raw(vl))) == 0) return lose(vl, out);
         return links_.lane_id(out, raw(vl));
     }
 
     void request(LaneId from, LaneId to) {
-        LaneState& wanted = links_.lane(to);
-        (wanted.first_waiter == kNone ? wanted.first_waiter : links_.lane(wanted.last_waiter).next_waiter) =
-            from;
-        wanted.last_waiter = from;
-        links_.lane(from).next_waiter = kNone;
-        links_.lane(from).waits_for = to;
-        links_.link(links_.link_of(to)).waiting |= vl_bit(links_.vl_of(to));
+        links_.add_waiter(from, to);
         try_to_send(links_.link_of(to));
     }
 
@@ -190,13 +181,8 @@ private:
     }
 
     PacketId take_from_waiter(LinkState& link, LaneId lane) {
-        LaneState& wanted = links_.lane(lane);
-        link.sending_from = wanted.first_waiter;
-        LaneState& fifo = links_.lane(wanted.first_waiter);
-        wanted.first_waiter = fifo.next_waiter;
-        if (wanted.first_waiter == kNone) link.waiting &= ~vl_bit(links_.vl_of(lane));
-        fifo.waits_for = kNone;
-        return packets_.pop(fifo);
+        link.sending_from = links_.take_waiter(lane);
+        return packets_.pop(links_.lane(link.sending_from));
     }
 
     void deliver(PacketId id, const LinkState& link) {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/verify.h"
+#include "analysis/credit_loop.h"
 #include "fabric/tables.h"
 #include "sim/traffic.h"
 

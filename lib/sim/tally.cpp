@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "analysis/path.h"
 #include "fabric/names.h"
 
 namespace ibweave {
@@ -24,7 +25,7 @@ void Tally::note_delivery(std::uint32_t stream, Tick left_host, Tick arrival) {
 void Tally::note_loss(const Loss& loss) {
     ++counts_.lost;
     const auto is_alike = [&](const Loss& known) {
-        return known.cause == loss.cause && known.at == loss.at && known.destination == loss.destination;
+        return known.destination == loss.destination || (loss.out != kNone && known.out == loss.out);
     };
     if (first_losses_.size() < kLossesKept &&
         std::none_of(first_losses_.begin(), first_losses_.end(), is_alike)) {
@@ -34,27 +35,15 @@ void Tally::note_loss(const Loss& loss) {
 
 std::string Tally::explain(const Loss& loss) const {
     const Fabric& fabric = scenario_.fabric;
-    const std::string place = loss.at == kNone
-                                  ? endpoint_name(fabric, scenario_.traffic.streams[loss.stream].source)
-                                  : switch_name(fabric, loss.at);
-    const std::string target = fmt::format("LID {} of {}", raw(loss.destination),
-                                           endpoint_name(fabric, fabric.endpoint_of(loss.destination)));
-    switch (loss.cause) {
-        case LossCause::NoEntry:
-            return fmt::format("{} has no entry for {}", place, target);
-        case LossCause::DeadEnd:
-            return fmt::format("{} sends {} to port {}, which has no cable", place, target, raw(loss.port));
-        case LossCause::WrongEndpoint:
-            return fmt::format("{} sends {} to port {}, which leads to another node", place, target,
-                               raw(loss.port));
-        case LossCause::Circling:
-            return fmt::format("packets for {} are still at {} after {} hops: a forwarding loop", target,
-                               place, kMaxHops);
-        case LossCause::NoLane:
-            break;
+    if (loss.dead_vl) {
+        return fmt::format(
+            "{} puts SL {} on VL {}, which the link lacks or its arbitration never serves",
+            loss.out == kNone ? endpoint_name(fabric, loss.source) : port_name(fabric, loss.out),
+            raw(loss.sl), raw(*loss.dead_vl));
     }
-    return fmt::format("{} port {} puts SL {} on VL {}, which the link lacks or its arbitration never serves",
-                       place, raw(loss.port), raw(loss.sl), raw(loss.vl));
+    const ForwardingTables& routes = scenario_.tables.unicast;
+    return path_problem(fabric, routes, follow_path(fabric, routes, loss.source, loss.destination),
+                        loss.destination);
 }
 
 double Tally::stream_gbps(std::uint32_t stream) const {

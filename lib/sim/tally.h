@@ -7,16 +7,13 @@
 
 namespace ibweave {
 
-enum class LossCause { NoEntry, DeadEnd, WrongEndpoint, Circling, NoLane };
-
 struct Loss {
-    LossCause cause = LossCause::NoEntry;
-    SwitchId at = kNone;  // kNone: at the sending host
-    Port port = kNoPort;
-    std::uint32_t stream = 0;
+    EndpointId source = kNone;
     Lid destination = kNoLid;
+    // Set when the route is right, but SL2VL chose a VL that carries nothing.
+    std::optional<Vl> dead_vl{};
     Sl sl{};
-    Vl vl{};
+    ChannelId out = kNone;  // where it did so; kNone at the source
 };
 
 // What became of the packets.

@@ -2,14 +2,21 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "fabric/error.h"
-#include "sim/dice.h"
+#include "fabric/shuffler.h"
 
 namespace ibweave {
 namespace {
 
 using Ranks = std::vector<EndpointId>;
+
+Ranks shuffled(const Ranks& ranks, std::uint64_t seed) {
+    Ranks result = Shuffler(seed).permutation(ranks.size());
+    for (EndpointId& rank : result) rank = ranks[rank];
+    return result;
+}
 
 // The pool holds the ranks twice, so that "all the others, starting with the next" is one span.
 Traffic to_all_others(const Ranks& ranks) {
@@ -82,8 +89,13 @@ std::vector<EndpointId> active_hosts(const Fabric& fabric) {
         if (endpoint.lid_count == 0 || endpoint.at == kNone) continue;
         by_component[fabric.switches()[endpoint.at].component].push_back(host);
     }
-    return *std::max_element(by_component.begin(), by_component.end(),
-                             [](const Ranks& a, const Ranks& b) { return a.size() < b.size(); });
+    Ranks hosts = *std::max_element(by_component.begin(), by_component.end(),
+                                    [](const Ranks& a, const Ranks& b) { return a.size() < b.size(); });
+    std::stable_sort(hosts.begin(), hosts.end(), [&](EndpointId a, EndpointId b) {
+        return strverscmp(fabric.endpoint_node(a).description.c_str(),
+                          fabric.endpoint_node(b).description.c_str()) < 0;
+    });
+    return hosts;
 }
 
 Traffic make_traffic(const Fabric& fabric, const Pattern& pattern) {
@@ -94,7 +106,7 @@ Traffic make_traffic(const Fabric& fabric, const Pattern& pattern) {
     }
     if (pattern.shuffle_ranks || pattern.kind == PatternKind::Permutation ||
         pattern.kind == PatternKind::HotSpot) {
-        Dice(pattern.seed).shuffle(ranks);
+        ranks = shuffled(ranks, pattern.seed);
     }
     switch (pattern.kind) {
         case PatternKind::Shift:

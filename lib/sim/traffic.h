@@ -50,7 +50,7 @@ struct Pattern {
     std::uint64_t seed = 1;
 };
 
-// The hosts that have a LID, in the part of the fabric that holds most of them; by switch and port.
+// The hosts that have a LID, in the part of the fabric that holds most of them; in order of name.
 std::vector<EndpointId> active_hosts(const Fabric& fabric);
 
 // Among active_hosts. Throws Error when they are too few or too many for the pattern.

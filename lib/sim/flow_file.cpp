@@ -1,0 +1,116 @@
+#include "sim/flow_file.h"
+
+#include <strings.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "fabric/error.h"
+#include "fabric/names.h"
+
+namespace ibweave {
+namespace {
+
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+constexpr std::string_view kColumnSeparators = ",;\t";
+constexpr std::size_t kLongestFlowLine = 1024;
+
+std::string_view without_blanks(std::string_view text) {
+    text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+    return text.substr(0, text.find_last_not_of(" \t") + 1);
+}
+
+// The line up to its comment, with everything between quotes masked, so that searches see only syntax.
+std::string syntax_of(std::string_view line) {
+    std::string syntax;
+    bool quoted = false;
+    for (const char letter : line) {
+        const bool starts_word = syntax.empty() || syntax.back() == ' ' || syntax.back() == '\t';
+        if (!quoted && letter == '#' && starts_word) break;
+        if (letter == '"') quoted = !quoted;
+        syntax += quoted ? '"' : letter;
+    }
+    if (quoted) throw Error("a double quote is not closed; close it");
+    return syntax;
+}
+
+std::vector<std::string> flow_fields(std::string_view line) {
+    const std::string full_syntax = syntax_of(line);
+    const std::string_view syntax = without_blanks(full_syntax);
+    const std::string_view separators =
+        syntax.find_first_of(kColumnSeparators) != std::string_view::npos ? kColumnSeparators : " ";
+    std::vector<std::string> fields;
+    for (std::size_t start = 0; start < syntax.size();) {
+        const std::size_t end = std::min(syntax.find_first_of(separators, start), syntax.size());
+        std::string_view field = without_blanks(line.substr(start, end - start));
+        if (field.size() >= 2 && field.front() == '"' && field.back() == '"')
+            field = field.substr(1, field.size() - 2);
+        if (!field.empty()) fields.emplace_back(field);
+        start = end + 1;
+    }
+    return fields;
+}
+
+bool is_flow_header(const std::vector<std::string>& fields) {
+    const auto names = {"source", "src", "from", "sender"};
+    return std::any_of(names.begin(), names.end(),
+                       [&](const char* name) { return strcasecmp(fields.front().c_str(), name) == 0; });
+}
+
+double flow_share(std::string_view text) {
+    const bool percent = text.ends_with('%');
+    const std::string_view digits = without_blanks(text.substr(0, text.size() - (percent ? 1 : 0)));
+    double share = 0;
+    const char* end = std::from_chars(digits.data(), digits.data() + digits.size(), share).ptr;
+    if (percent) share /= 100;
+    if (end != digits.data() + digits.size() || !(share > 0 && share <= 1)) {
+        throw Error(
+            "\"{}\" is not a share of the link rate; write a number above 0 and up to 1, such as 0.25 or "
+            "25%, "
+            "and put quotes round a name that has spaces",
+            printable(text));
+    }
+    return share;
+}
+
+void add_flow_line(std::string_view line, std::size_t number, std::vector<FlowLine>& flows) {
+    if (line.find('\0') != std::string_view::npos)
+        throw Error("this is not plain text; save the file as UTF-8");
+    if (line.size() > kLongestFlowLine) {
+        throw Error("the line is longer than the limit of {} bytes; put each flow on its own",
+                    kLongestFlowLine);
+    }
+    const std::vector<std::string> fields = flow_fields(without_blanks(line));
+    if (fields.empty() || (flows.empty() && is_flow_header(fields))) return;
+    if (fields.size() != 2 && fields.size() != 3) {
+        throw Error(
+            "\"{}\" is not SOURCE DESTINATION [SHARE]; put quotes round a name that has spaces, and # before "
+            "a "
+            "comment",
+            printable(line));
+    }
+    if (flows.size() == kMaxFlows)
+        throw Error("there are more flows than the limit of {}; remove some", kMaxFlows);
+    flows.push_back({number, fields[0], fields[1], fields.size() == 3 ? flow_share(fields[2]) : 1});
+}
+
+}  // namespace
+
+std::vector<FlowLine> parse_flows(std::string_view text, std::string_view file_name) {
+    if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+    std::vector<FlowLine> flows;
+    for (std::size_t number = 1; !text.empty(); ++number) {
+        const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
+        try {
+            add_flow_line(text.substr(0, end), number, flows);
+        } catch (const Error& error) {
+            throw Error("{}:{}: {}", file_name, number, error.what());
+        }
+        text.remove_prefix(std::min(end + (text.substr(end).starts_with("\r\n") ? 2 : 1), text.size()));
+    }
+    if (flows.empty())
+        throw Error("{}: there are no flows; write SOURCE DESTINATION on each line", file_name);
+    return flows;
+}
+
+}  // namespace ibweave

@@ -1,0 +1,1 @@
+ibweave_test(sim ibweave_sim ibweave_generators)
