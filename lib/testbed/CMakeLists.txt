@@ -1,4 +1,4 @@
-ibweave_library(testbed ibweave_fabric ${CMAKE_DL_LIBS})
+ibweave_library(testbed ibweave_formats ${CMAKE_DL_LIBS})
 find_file(IBWEAVE_UMAD2SIM libumad2sim.so
           PATHS /usr/local/lib /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE} /usr/lib64 PATH_SUFFIXES umad2sim)
 if(IBWEAVE_UMAD2SIM)
@@ -8,4 +8,10 @@ elseif(CMAKE_LIBRARY_ARCHITECTURE)
 else()
     set(umad2sim /usr/lib64/umad2sim/libumad2sim.so)
 endif()
-target_compile_definitions(ibweave_testbed PRIVATE IBWEAVE_UMAD2SIM="${umad2sim}")
+file(RELATIVE_PATH libdir_from_bindir ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+target_compile_definitions(ibweave_testbed PRIVATE IBWEAVE_UMAD2SIM="${umad2sim}"
+                                                   IBWEAVE_LIBDIR_FROM_BINDIR="${libdir_from_bindir}")
+
+if(IBWEAVE_PLUGIN)
+    add_subdirectory(probe)
+endif()

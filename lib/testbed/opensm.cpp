@@ -19,6 +19,7 @@ prefix_routes_file prefix-routes.conf
 per_module_logging_file per-module-logging.conf
 torus_config torus-2QoS.conf
 transaction_timeout 5000
+long_transaction_timeout 5000
 )";
 
 // These come last, so they win over the caller's.
@@ -51,10 +52,16 @@ Invocation opensm_invocation(const OpensmSettings& settings, const ScratchFolder
 
     Invocation invocation{{"opensm", "-F", "opensm.conf"}, settings.environment};
     const char* inherited = std::getenv("LD_LIBRARY_PATH");
-    invocation.environment["LD_LIBRARY_PATH"] = fmt::format(".:{}", inherited != nullptr ? inherited : "");
+    invocation.environment.emplace("LD_LIBRARY_PATH",
+                                   fmt::format(".:{}", inherited != nullptr ? inherited : ""));
     invocation.environment["OSM_CACHE_DIR"] = ".";
     invocation.environment["OSM_TMP_DIR"] = ".";
     return invocation;
+}
+
+std::string last_error(std::string_view log) {
+    log.remove_prefix(std::min(log.rfind("ERR "), log.size()));
+    return printable(log.substr(0, log.find('\n')));
 }
 
 }  // namespace
@@ -96,8 +103,11 @@ void Opensm::await(const std::function<bool()>& done) {
 }
 
 Sweep Opensm::wait() {
+    // Each mark ends a line, which no node description in a message can do.
     const auto up = [this] { return logged("-> SUBNET UP\n"); };
-    await([&] { return up() || logged("No routing engine able"); });
+    const auto failed = [this] { return logged("-> Errors during initialization\n"); };
+    await([&] { return up() || failed() || logged(" switch tables on current fabric\n"); });
+    if (failed()) throw Error("opensm could not configure the subnet: {}", last_error(sweep_log()));
     return up() ? Sweep::Up : Sweep::Refused;
 }
 

@@ -4,8 +4,6 @@
 #include <atomic>
 #include <thread>
 
-#include "fabric/error.h"
-
 namespace ibweave {
 namespace {
 
@@ -21,7 +19,7 @@ bool wait_until(const std::function<bool()>& done, Seconds timeout) {
         if (waited > timeout) return false;
         std::this_thread::sleep_for(std::clamp(waited / 8, Seconds{0.001}, Seconds{0.05}));
     }
-    throw Error("interrupted");
+    throw Interrupted();
 }
 
 InterruptGuard::InterruptGuard() {

@@ -5,12 +5,17 @@
 #include <chrono>
 #include <csignal>
 #include <functional>
+#include <stdexcept>
 
 namespace ibweave {
 
 using Seconds = std::chrono::duration<double>;
 
-// Whether `done` became true in time. Throws Error once an InterruptGuard has caught a signal.
+struct Interrupted : std::runtime_error {
+    Interrupted() : std::runtime_error("interrupted") {}
+};
+
+// Whether `done` became true in time. Throws Interrupted once an InterruptGuard has caught a signal.
 bool wait_until(const std::function<bool()>& done, Seconds timeout);
 
 // While one lives, SIGINT, SIGTERM and SIGHUP unwind the stack from the next wait_until. Its destructor then

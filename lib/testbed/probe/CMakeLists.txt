@@ -1,0 +1,8 @@
+find_path(IBWEAVE_PROBE_OPENSM_HEADERS opensm/osm_opensm.h PATH_SUFFIXES infiniband)
+if(NOT IBWEAVE_PROBE_OPENSM_HEADERS)
+    message(FATAL_ERROR "OpenSM's headers are missing: install libopensm-dev, or set -DIBWEAVE_PLUGIN=OFF")
+endif()
+add_library(ibweave_probe MODULE probe.cpp)
+target_include_directories(ibweave_probe PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+target_include_directories(ibweave_probe SYSTEM PRIVATE ${IBWEAVE_PROBE_OPENSM_HEADERS})
+install(TARGETS ibweave_probe LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/ibweave COMPONENT plugin)
