@@ -75,10 +75,21 @@ void RouteTree::rebuild(bool delivered) {
             walk_from(at);
         }
     }
-    std::uint16_t greatest = 0;
-    for (const std::uint16_t depth : depths_)
-        greatest = std::max<std::uint16_t>(greatest, depth < kLoops ? depth : 0);
-    greatest_depth_ = greatest;
+    sort_by_depth();
+}
+
+// Any tree with the same depths can then keep the order.
+void RouteTree::sort_by_depth() {
+    const auto shallower = [&](std::uint16_t a, std::uint16_t b) { return depths_[a] < depths_[b]; };
+    const std::span<const std::uint16_t> unsorted = arriving();
+    if (!std::is_sorted(unsorted.begin(), unsorted.end(), shallower)) {
+        starts_.assign(depths_[*std::max_element(unsorted.begin(), unsorted.end(), shallower)] + 2, 0);
+        for (const std::uint16_t at : unsorted) ++starts_[depths_[at] + 1];
+        std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+        last_order_ = order_;
+        for (const std::uint16_t at : unsorted) last_order_[starts_[depths_[at]]++] = at;
+        order_.swap(last_order_);
+    }
 }
 
 void RouteTree::walk_from(std::uint16_t start) {

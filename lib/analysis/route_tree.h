@@ -26,14 +26,14 @@ public:
 
     Lid lid() const { return lid_; }
     const Endpoint& destination() const { return fabric_->endpoints()[fabric_->endpoint_of(lid_)]; }
-    // The switches whose packets arrive, each after the one that it sends to. The destination's is first.
+    // The switches whose packets arrive, by depth, so the destination's is first.
     std::span<const std::uint16_t> arriving() const { return {order_.data(), arriving_count_}; }
     const Step& step(SwitchId at) const { return steps_[at]; }
     bool arrives(SwitchId at) const { return depths_[at] < kLoops; }
     bool loops(SwitchId at) const { return depths_[at] == kLoops; }
     // Switch-to-switch cables on the way, for a switch whose packets arrive.
     unsigned depth(SwitchId at) const { return depths_[at]; }
-    unsigned greatest_depth() const { return greatest_depth_; }
+    unsigned greatest_depth() const { return arriving_count_ == 0 ? 0 : depth(arriving().back()); }
 
 private:
     static constexpr std::uint16_t kLoops = 0xFFFC, kDropped = 0xFFFD, kOnTrail = 0xFFFE, kUnknown = 0xFFFF;
@@ -49,6 +49,7 @@ private:
 
     bool read_steps(std::span<const Port> ports);
     void rebuild(bool delivered);
+    void sort_by_depth();
     void walk_from(std::uint16_t start);
 
     const Fabric* fabric_;
@@ -59,9 +60,8 @@ private:
 
     Lid lid_ = kNoLid;
     std::vector<Step> steps_;
-    std::vector<std::uint16_t> depths_, order_, last_order_, trail_;
+    std::vector<std::uint16_t> depths_, order_, last_order_, trail_, starts_;
     std::size_t arriving_count_ = 0, lost_count_ = 0;
-    unsigned greatest_depth_ = 0;
 };
 
 enum class Destinations { Hosts, All };

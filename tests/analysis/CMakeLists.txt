@@ -1,0 +1,1 @@
+ibweave_test(analysis ibweave_analysis ibweave_generators)

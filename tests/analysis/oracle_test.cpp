@@ -1,0 +1,218 @@
+// The verifier against a walk of every pair on every SL, on seeded random fabrics, tables and lanes.
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <map>
+#include <set>
+
+#include "analysis/load_bound.h"
+#include "fabric/shuffler.h"
+#include "generators/generate.h"
+#include "tests/analysis/routed.h"
+
+namespace ibweave {
+namespace {
+
+using OracleLane = std::pair<ChannelId, Vl>;
+using OracleWaits = std::set<std::pair<OracleLane, OracleLane>>;
+using SlChoice = std::function<std::vector<Sl>(const Endpoint&, Lid)>;
+
+struct OracleTraffic {
+    std::uint64_t lost = 0, looping = 0;
+    bool blocked = false;
+    OracleWaits waits;
+    std::set<Vl> vls;
+};
+
+class Oracle {
+public:
+    // Dropping an SL is a fault if it is SL 0, or if `all_needed`.
+    Oracle(const Routed& routed, const SlChoice& sls, bool all_needed)
+        : load(routed.fabric.channels().size()),
+          fabric_(routed.fabric),
+          tables_(routed.tables),
+          all_needed_(all_needed) {
+        for (EndpointId from = 0; from < fabric_.endpoints().size(); ++from) {
+            for (const Endpoint& to : fabric_.endpoints()) {
+                const Endpoint& source = fabric_.endpoints()[from];
+                if (source.lid_count == 0 || &source == &to) continue;
+                for (unsigned i = 0; i < to.lid_count; ++i)
+                    walk(from, to, to.lid_at(i), sls(source, to.lid_at(i)));
+            }
+        }
+        management.waits.insert(hosts.waits.begin(), hosts.waits.end());
+    }
+
+    OracleTraffic hosts, management;
+    std::vector<double> load;
+
+private:
+    void walk(EndpointId from, const Endpoint& to, Lid lid, const std::vector<Sl>& sls) {
+        const bool is_host = fabric_.endpoints()[from].is_host() && to.is_host();
+        OracleTraffic& traffic = is_host ? hosts : management;
+        std::vector<ChannelId> path;
+        SwitchId at = fabric_.endpoints()[from].at;
+        while (at != kNone && path.size() <= fabric_.switches().size()) {
+            const Port port = tables_.unicast.port(at, lid);
+            if (raw(port) > fabric_.switches()[at].port_count) break;
+            path.push_back(fabric_.channel_id(at, port));
+            at = fabric_.channel(at, port).to;
+        }
+        if (path.empty() || path.back() != fabric_.channel_id(to.at, to.switch_port)) {
+            ++traffic.lost;
+            traffic.looping += path.size() > fabric_.switches().size() && at != kNone;
+            return;
+        }
+        for (std::size_t i = 0; is_host && i + 1 < path.size(); ++i) load[path[i]] += 1.0 / to.lid_count;
+        for (const Sl sl : sls) ride(from, path, sl, traffic);
+    }
+
+    void ride(EndpointId from, const std::vector<ChannelId>& path, Sl sl, OracleTraffic& traffic) const {
+        const auto passes = [&](ChannelId channel, Vl vl) {
+            if (fabric_.channels()[channel].cable == kNone || raw(vl) < fabric_.cable_of(channel).vls)
+                return true;
+            traffic.blocked |= vl != kDropVl || sl == Sl{0} || all_needed_;
+            return false;
+        };
+        Port in = fabric_.endpoints()[from].switch_port;
+        if (!passes(fabric_.channel_id(fabric_.endpoints()[from].at, in),
+                    tables_.lanes.injection(from).vl(sl)))
+            return;
+        OracleLane held{kNone, Vl{}};
+        for (const ChannelId out : path) {
+            const OracleLane lane{out, tables_.lanes.turn(in, out).vl(sl)};
+            if (!passes(out, lane.second) || out == path.back()) return;
+            traffic.vls.insert(lane.second);
+            if (held.first != kNone) traffic.waits.emplace(held, lane);
+            held = lane;
+            in = fabric_.channels()[out].peer_port;
+        }
+    }
+
+    const Fabric& fabric_;
+    const Tables& tables_;
+    bool all_needed_;
+};
+
+bool oracle_has_cycle(OracleWaits waits) {
+    for (std::size_t removed = 1; removed > 0;) {
+        std::set<OracleLane> waiting;
+        for (const auto& wait : waits) waiting.insert(wait.first);
+        removed = std::erase_if(waits, [&](const auto& wait) { return !waiting.contains(wait.second); });
+    }
+    return !waits.empty();
+}
+
+void expect_lanes_agree(const TrafficVerdict& verdict, const OracleTraffic& oracle) {
+    const CreditLoop& loop = verdict.credit_loop;
+    EXPECT_EQ(!loop.empty(), oracle_has_cycle(oracle.waits));
+    EXPECT_EQ(verdict.blocking_maps > 0, oracle.blocked);
+    for (std::size_t i = 0; i < loop.size(); ++i) {
+        const Lane &held = loop[i], &wanted = loop[(i + 1) % loop.size()];
+        EXPECT_TRUE(oracle.waits.contains({{held.channel, held.vl}, {wanted.channel, wanted.vl}}));
+    }
+}
+
+template <class AnyVerdict>
+void expect_agreement(const AnyVerdict& verdict, const Oracle& oracle) {
+    expect_lanes_agree(verdict.hosts, oracle.hosts);
+    expect_lanes_agree(verdict.management, oracle.management);
+    EXPECT_EQ(verdict.vl_count, oracle.hosts.vls.size());
+}
+
+// Rare maps drop an SL or name a missing VL. The rest rise with the hop, or keep to one VL, or are random.
+void give_random_lanes(Routed& routed, Shuffler& random) {
+    const unsigned style = random.below(3), oddness = random.below(2) == 0 ? 40 : 100000;
+    const auto map = [&](bool transit) {
+        LaneMap made = every_sl_on(style == 0 ? transit : style == 1 ? 0 : random.below(8));
+        made = with_sl_on(made, 1, style == 1 ? 1 : random.below(8));
+        return random.below(oddness) > 0 ? made
+                                         : with_sl_on(made, random.below(4), random.below(8) > 0 ? 15 : 9);
+    };
+    const Fabric& fabric = routed.fabric;
+    for (ChannelId out = 0; out < fabric.channels().size(); ++out) {
+        for (const Channel& in : fabric.ports(fabric.channels()[out].from)) {
+            routed.map_turn(fabric.channel_id(in.from, in.port), out, map(in.joins_switches()));
+        }
+    }
+    for (EndpointId id = 0; id < fabric.endpoints().size(); ++id)
+        routed.tables.lanes.set_injection(id, map(false));
+}
+
+Routed random_case(Shuffler& random) {
+    const std::vector<std::string> specs{"random:8,3,1", "xgft:2,3:1,2", "kns:2,2,2", "ring:6,1",
+                                         "mesh:2,3:1"};
+    const Faults faults{.cut = static_cast<unsigned>(random.below(2)),
+                        .scramble = true,
+                        .seed = random.below(1000),
+                        .absent = static_cast<unsigned>(random.below(3))};
+    const Fittings fittings{.lmc = random.below(4) == 0, .aggregation_nodes = random.below(6) == 0};
+    FabricPlan plan = generate(specs[random.below(specs.size())], faults, fittings);
+    if (random.below(4) == 0) plan.nodes[random.below(plan.nodes.size())].addresses[0].lid = kNoLid;
+    Routed routed(plan);
+    for (std::size_t wrong = random.below(2) * random.below(30); wrong > 0; --wrong) {
+        const SwitchId at = random.below(routed.fabric.switches().size());
+        const auto lid = static_cast<Lid>(random.below(routed.tables.unicast.lid_count()));
+        routed.tables.unicast.set(at, lid, static_cast<Port>(random.below(random.below(8) == 0 ? 256 : 9)));
+    }
+    if (random.below(4) > 0) give_random_lanes(routed, random);
+    return routed;
+}
+
+TEST(VerifyProperty, AgreesWithAWalkOfEveryPair) {
+    std::map<std::string, unsigned> seen;
+    for (unsigned seed = 0; seed < 150 && !HasFailure(); ++seed) {
+        SCOPED_TRACE(fmt::format("seed {}", seed));
+        Shuffler random(seed);
+        Routed routed = random_case(random);
+        // The maps treat SLs 4 to 15 alike.
+        const Oracle any(
+            routed,
+            [](auto&&...) {
+                return std::vector{Sl{0}, Sl{1}, Sl{2}, Sl{3}, Sl{15}};
+            },
+            false);
+        const Verdict verdict = verify(routed.fabric, routed.tables, 1 + seed % 16 / 15 * 2);
+        expect_agreement(verdict, any);
+        EXPECT_EQ(verdict.load, any.load);
+        EXPECT_EQ(verdict.hosts.lost_pairs, any.hosts.lost);
+        EXPECT_EQ(verdict.hosts.looping_pairs, any.hosts.looping);
+        EXPECT_EQ(verdict.management.lost_pairs, any.management.lost);
+        EXPECT_EQ(verdict.management.looping_pairs, any.management.looping);
+        EXPECT_TRUE(any.hosts.lost > 0 || peak_load_bound(routed.fabric) <= verdict.peak_load);
+
+        expect_agreement(verify_on_sl(routed.fabric, verdict, Sl{1}),
+                         Oracle(
+                             routed, [](auto&&...) { return std::vector{Sl{1}}; }, true));
+
+        routed.tables.path_sl = [](Lid from, Lid to) { return static_cast<Sl>((raw(from) + raw(to)) % 3); };
+        const auto granted = [&](const Endpoint& from, Lid to) {
+            return std::vector{routed.tables.path_sl(from.lid, to),
+                               routed.tables.path_sl(from.lid_at(from.lid_count - 1), to)};
+        };
+        expect_agreement(verify_granted(routed.fabric, routed.tables, 1), Oracle(routed, granted, true));
+
+        seen["safe"] += verdict.safe();
+        seen["lost"] += any.hosts.lost > any.hosts.looping;
+        seen["looping"] += any.hosts.looping > 0;
+        seen["blocked"] += any.hosts.blocked;
+        seen["host loop"] += !verdict.hosts.credit_loop.empty();
+        seen["management loop"] +=
+            verdict.hosts.credit_loop.empty() && !verdict.management.credit_loop.empty();
+    }
+    for (const auto& [outcome, count] : seen) EXPECT_GE(count, 5) << outcome;
+}
+
+TEST(VerifyProperty, GivesTheSameResultAtAnyThreadCount) {
+    Routed routed(generate("torus:5,5:3", {.cut = 4, .scramble = true}, {.lmc = 2}));
+    routed.tables.unicast.set(3, routed.fabric.top_lid(), kNoPort);
+    const Verdict one = verify(routed.fabric, routed.tables, 1),
+                  many = verify(routed.fabric, routed.tables, 5);
+    EXPECT_EQ(one.load, many.load);
+    EXPECT_EQ(one.hosts.problems, many.hosts.problems);
+    EXPECT_EQ(one.hosts.credit_loop, many.hosts.credit_loop);
+    EXPECT_FALSE(one.hosts.credit_loop.empty());
+}
+
+}  // namespace
+}  // namespace ibweave

@@ -1,0 +1,54 @@
+// A drawn fabric with shortest-path tables, and ways to break them.
+#pragma once
+
+#include <string>
+
+#include "analysis/verify.h"
+#include "tests/support/shortest_paths.h"
+#include "tests/support/sketch.h"
+
+namespace ibweave {
+
+inline LaneMap every_sl_on(unsigned vl) {
+    LaneMap map;
+    for (std::uint8_t sl = 0; sl < kSlCount; ++sl) map.set(Sl{sl}, static_cast<Vl>(vl));
+    return map;
+}
+
+inline LaneMap with_sl_on(LaneMap map, unsigned sl, unsigned vl) {
+    map.set(static_cast<Sl>(sl), static_cast<Vl>(vl));
+    return map;
+}
+
+struct Routed {
+    explicit Routed(FabricPlan plan) : fabric(std::move(plan)), tables(shortest_path_tables(fabric)) {}
+    explicit Routed(const Sketch& sketch, unsigned lmc = 0) : Routed(sketch.plan(lmc)) {}
+
+    ChannelId channel(const std::string& from, const std::string& to) const {
+        return channel_between(fabric, from, to);
+    }
+    ChannelId port_of(const std::string& host) const {
+        const Endpoint& endpoint = fabric.endpoints()[endpoint_named(fabric, host)];
+        return fabric.channel_id(endpoint.at, endpoint.switch_port);
+    }
+    void set_entry(const std::string& at, const std::string& destination, Port port) {
+        tables.unicast.set(switch_named(fabric, at), lid_named(fabric, destination), port);
+    }
+    void send(const std::string& at, const std::string& destination, const std::string& via) {
+        set_entry(at, destination, fabric.channels()[channel(at, via)].port);
+    }
+    void map_turn(ChannelId in, ChannelId out, LaneMap map) {
+        if (tables.lanes.empty()) tables.lanes = LaneTables(fabric);
+        tables.lanes.set_turn(fabric.channels()[in].port, out, map);
+    }
+    void map_port(ChannelId out, LaneMap map) {
+        const SwitchId at = fabric.channels()[out].from;
+        for (const Channel& in : fabric.ports(at)) map_turn(fabric.channel_id(at, in.port), out, map);
+    }
+    Verdict verdict() const { return verify(fabric, tables, 1); }
+
+    Fabric fabric;
+    Tables tables;
+};
+
+}  // namespace ibweave

@@ -1,0 +1,4 @@
+find_package(benchmark REQUIRED)
+add_executable(benchmark_analysis EXCLUDE_FROM_ALL analysis_benchmark.cpp)
+target_link_libraries(benchmark_analysis
+    PRIVATE ibweave_analysis ibweave_generators ibweave_test_support benchmark::benchmark_main)

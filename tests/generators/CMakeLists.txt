@@ -1,0 +1,1 @@
+ibweave_test(generators ibweave_generators ibweave_analysis)
