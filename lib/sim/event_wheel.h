@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace ibweave {
+namespace ibweave::sim {
 
 using Tick = std::uint32_t;
 
@@ -38,4 +38,4 @@ private:
     Tick now_ = 0;
 };
 
-}  // namespace ibweave
+}  // namespace ibweave::sim

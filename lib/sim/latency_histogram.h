@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace ibweave {
+namespace ibweave::sim {
 
 // Percentiles to within 0.4% in constant memory: a value is kept to its top eight bits.
 class LatencyHistogram {
@@ -37,4 +37,4 @@ private:
     std::uint32_t highest_ = 0;
 };
 
-}  // namespace ibweave
+}  // namespace ibweave::sim

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace ibweave {
+namespace ibweave::sim {
 namespace {
 
 const PortArbitration* known_arbitration(const std::vector<PortArbitration>& by_port, std::size_t index) {
@@ -97,4 +97,4 @@ std::vector<BlockedPort> Links::blocked_ports(Tick now, Tick elapsed) const {
     return ports;
 }
 
-}  // namespace ibweave
+}  // namespace ibweave::sim

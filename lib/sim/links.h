@@ -7,7 +7,7 @@
 #include "fabric/shuffler.h"
 #include "sim/scenario.h"
 
-namespace ibweave {
+namespace ibweave::sim {
 
 // A switch's sending ports have their ChannelId; those of the adapters follow, by EndpointId.
 using LinkId = std::uint32_t;
@@ -101,4 +101,4 @@ private:
     Shuffler random_;
 };
 
-}  // namespace ibweave
+}  // namespace ibweave::sim

@@ -5,7 +5,7 @@
 
 #include "sim/links.h"
 
-namespace ibweave {
+namespace ibweave::sim {
 
 using PacketId = std::uint32_t;
 
@@ -55,4 +55,4 @@ private:
     PacketId first_free_ = kNone;
 };
 
-}  // namespace ibweave
+}  // namespace ibweave::sim

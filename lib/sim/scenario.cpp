@@ -6,7 +6,7 @@
 #include "fabric/error.h"
 #include "fabric/names.h"
 
-namespace ibweave {
+namespace ibweave::sim {
 namespace {
 
 void require_between(const char* what, double value, double lowest, double highest) {
@@ -111,4 +111,4 @@ VlSet Scenario::find_vls() const {
     return vls != 0 ? vls : vl_bit(0);
 }
 
-}  // namespace ibweave
+}  // namespace ibweave::sim

@@ -4,7 +4,7 @@
 #include "sim/simulate.h"
 #include "sim/vl_arbiter.h"
 
-namespace ibweave {
+namespace ibweave::sim {
 
 // What stays fixed during a run: the checked inputs, the clock's scale, and the VLs in use.
 class Scenario {
@@ -44,4 +44,4 @@ private:
     VlSet vls_in_use_ = 0;
 };
 
-}  // namespace ibweave
+}  // namespace ibweave::sim

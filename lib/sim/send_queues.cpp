@@ -2,7 +2,7 @@
 
 #include <limits>
 
-namespace ibweave {
+namespace ibweave::sim {
 namespace {
 
 // Streams start at different points of their interval, as hosts share no clock.
@@ -81,4 +81,4 @@ SendQueues::Ticket SendQueues::take(EndpointId host, unsigned vl) {
     return ticket;
 }
 
-}  // namespace ibweave
+}  // namespace ibweave::sim

@@ -7,7 +7,7 @@
 #include "fabric/shuffler.h"
 #include "sim/scenario.h"
 
-namespace ibweave {
+namespace ibweave::sim {
 
 // The hosts' side of the model: streams make packets, which wait in a queue for each destination. The
 // queues that share a host and a VL take turns, so a blocked VL holds up only its own destinations.
@@ -62,4 +62,4 @@ private:
     std::vector<std::deque<Ticket>> turns_;  // by sending host and VL: the queues that hold packets
 };
 
-}  // namespace ibweave
+}  // namespace ibweave::sim

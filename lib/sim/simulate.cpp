@@ -7,7 +7,7 @@
 #include "sim/send_queues.h"
 #include "sim/tally.h"
 
-namespace ibweave {
+namespace ibweave::sim {
 namespace {
 
 // How often to look for a deadlock and to report progress.
@@ -245,4 +245,4 @@ SimResult simulate(const Fabric& fabric, const Tables& tables, const Traffic& tr
     return Network(scenario).run(progress);
 }
 
-}  // namespace ibweave
+}  // namespace ibweave::sim

@@ -10,7 +10,7 @@
 #include "fabric/tables.h"
 #include "sim/traffic.h"
 
-namespace ibweave {
+namespace ibweave::sim {
 
 inline constexpr unsigned kMinPacketBytes = 256;
 inline constexpr unsigned kMaxPacketBytes = 4096;
@@ -95,4 +95,4 @@ using SimProgress = std::function<void(double)>;
 SimResult simulate(const Fabric& fabric, const Tables& tables, const Traffic& traffic,
                    const SimOptions& options, const SimProgress& progress = {});
 
-}  // namespace ibweave
+}  // namespace ibweave::sim

@@ -7,7 +7,7 @@
 #include "analysis/path.h"
 #include "fabric/names.h"
 
-namespace ibweave {
+namespace ibweave::sim {
 namespace {
 
 constexpr std::size_t kLossesKept = 5;
@@ -87,4 +87,4 @@ SimResult Tally::result() const {
     return result;
 }
 
-}  // namespace ibweave
+}  // namespace ibweave::sim

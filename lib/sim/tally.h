@@ -5,7 +5,7 @@
 #include "sim/latency_histogram.h"
 #include "sim/scenario.h"
 
-namespace ibweave {
+namespace ibweave::sim {
 
 struct Loss {
     EndpointId source = kNone;
@@ -46,4 +46,4 @@ private:
     std::vector<Loss> first_losses_;
 };
 
-}  // namespace ibweave
+}  // namespace ibweave::sim

@@ -7,7 +7,7 @@
 #include "fabric/error.h"
 #include "fabric/shuffler.h"
 
-namespace ibweave {
+namespace ibweave::sim {
 namespace {
 
 using Ranks = std::vector<EndpointId>;
@@ -125,4 +125,4 @@ Traffic make_traffic(const Fabric& fabric, const Pattern& pattern) {
     return to_all_others(ranks);
 }
 
-}  // namespace ibweave
+}  // namespace ibweave::sim

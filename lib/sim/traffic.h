@@ -6,7 +6,7 @@
 
 #include "fabric/fabric.h"
 
-namespace ibweave {
+namespace ibweave::sim {
 
 // Each pair of a stream and one of its destinations is a send queue.
 inline constexpr std::size_t kMaxSendQueues = std::size_t{1} << 28;
@@ -56,4 +56,4 @@ std::vector<EndpointId> active_hosts(const Fabric& fabric);
 // Among active_hosts. Throws Error when they are too few or too many for the pattern.
 Traffic make_traffic(const Fabric& fabric, const Pattern& pattern);
 
-}  // namespace ibweave
+}  // namespace ibweave::sim

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-namespace ibweave {
+namespace ibweave::sim {
 namespace {
 
 constexpr unsigned kBytesPerWeight = 64;
@@ -54,4 +54,4 @@ unsigned VlArbiter::pick(VlSet ready) {
     return low_.pick(ready, packet_weight);
 }
 
-}  // namespace ibweave
+}  // namespace ibweave::sim

@@ -6,7 +6,7 @@
 
 #include "fabric/tables.h"
 
-namespace ibweave {
+namespace ibweave::sim {
 
 // Bit n stands for VL n.
 using VlSet = std::uint16_t;
@@ -49,4 +49,4 @@ private:
     std::uint64_t high_bytes_sent_ = 0;
 };
 
-}  // namespace ibweave
+}  // namespace ibweave::sim

@@ -7,7 +7,7 @@
 #include "tests/support/shortest_paths.h"
 #include "tests/support/sketch.h"
 
-namespace ibweave {
+namespace ibweave::sim {
 
 // A fabric with shortest-path tables, for a test to adjust and run.
 struct Rig {
@@ -54,4 +54,4 @@ struct Rig {
     SimOptions options{.warmup = 500, .duration = 2000};
 };
 
-}  // namespace ibweave
+}  // namespace ibweave::sim

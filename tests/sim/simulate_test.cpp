@@ -6,7 +6,7 @@
 #include "generators/generate.h"
 #include "tests/sim/rig.h"
 
-namespace ibweave {
+namespace ibweave::sim {
 namespace {
 
 using testing::DoubleNear;
@@ -241,4 +241,4 @@ TEST(Runs, RefuseWhatTheyCannotModel) {
 }
 
 }  // namespace
-}  // namespace ibweave
+}  // namespace ibweave::sim

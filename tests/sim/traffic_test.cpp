@@ -7,7 +7,7 @@
 #include "sim/latency_histogram.h"
 #include "tests/sim/rig.h"
 
-namespace ibweave {
+namespace ibweave::sim {
 namespace {
 
 using testing::HasSubstr;
@@ -107,4 +107,4 @@ TEST(FlowFiles, NameTheLineAndTheCause) {
 }
 
 }  // namespace
-}  // namespace ibweave
+}  // namespace ibweave::sim

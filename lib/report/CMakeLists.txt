@@ -1,0 +1,1 @@
+ibweave_library(report ibweave_analysis ibweave_topology)

@@ -1,0 +1,60 @@
+// All that the report and the exports say about one fabric and one set of tables.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/metrics.h"
+#include "report/slow_cables.h"
+#include "topology/shape.h"
+
+namespace ibweave::report {
+
+// Loads are coloured against the lower bound on the peak, so a well balanced fabric has no warm colour.
+struct LoadBand {
+    double up_to;  // times the bound
+    const char* colour;
+    const char* name;
+};
+
+inline constexpr std::array<LoadBand, 6> kLoadBands{{{0, "#a8b0b9", "idle"},
+                                                     {0.5, "#86bde6", "up to 0.5"},
+                                                     {1.1, "#2b6cb0", "up to 1.1"},
+                                                     {1.5, "#e0a800", "up to 1.5"},
+                                                     {2, "#ee6c12", "up to 2"},
+                                                     {1e300, "#c1121f", "above 2"}}};
+// Bands from here on are worse than need be.
+inline constexpr std::size_t kFirstWarmBand = 3;
+
+inline constexpr const char* kLoopColour = "#6f1ab6";
+
+struct Routing {
+    Verdict verdict;
+    Metrics metrics;
+    bool safe_on_granted_sls = false;  // asked only when arbitrary SLs have a credit loop
+    // By channel: host pairs, scaled up on a link that is slower than the fastest.
+    std::vector<double> weighted_load;
+
+    double times_bound(double load) const;
+    std::size_t band(double load) const;
+    // The highest weighted load on those cables, in either direction.
+    double peak_of(const Fabric& fabric, const std::vector<ChannelId>& cables) const;
+};
+
+struct Survey {
+    std::string source;  // the files that it came from
+    const Fabric* fabric = nullptr;
+    Shape shape{};
+    std::vector<SlowCable> slow_cables{};
+    std::vector<ChannelId> unhealthy_cables{};
+    std::optional<Routing> routing{};  // none without tables
+
+    std::size_t missing_cable_count() const;
+};
+
+// `tables` may be null. The fabric must outlive the result.
+Survey survey_fabric(std::string source, const Fabric& fabric, const Tables* tables);
+
+}  // namespace ibweave::report
