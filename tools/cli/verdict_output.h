@@ -12,7 +12,12 @@ namespace ibweave {
 std::string count_text(double count);
 // "1 cable", "12 cables"; `plural` where an s will not do.
 std::string counted(double count, std::string_view noun, std::string_view plural = {});
+// One indented line of a summary.
+std::string labelled_row(std::string_view label, const std::string& text);
 
+std::size_t switch_cable_count(const Fabric& fabric);
+// "36 hosts, 48 switches, 72 cables between switches"
+std::string fabric_words(const Fabric& fabric);
 // A few words for a table's cell: "safe", "credit loop", "12 lost host pairs".
 std::string safety_words(const Verdict& verdict);
 // One line to each lane, indented.

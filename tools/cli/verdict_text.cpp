@@ -9,10 +9,6 @@
 namespace ibweave {
 namespace {
 
-std::string verdict_row(std::string_view label, const std::string& text) {
-    return fmt::format("  {:<21}{}\n", label, text);
-}
-
 std::string loop_words(const TrafficVerdict& traffic) {
     if (traffic.blocking_maps > 0) return "blocked by SL2VL";
     return traffic.credit_loop.empty() ? "no credit loop" : "CREDIT LOOP";
@@ -60,66 +56,58 @@ std::string traffic_words(const TrafficVerdict& traffic) {
     return fmt::format("{}, {}", text, loop_words(traffic));
 }
 
-std::string fabric_words(const Fabric& fabric) {
-    const auto channels = std::count_if(fabric.channels().begin(), fabric.channels().end(),
-                                        [](const Channel& channel) { return channel.joins_switches(); });
-    const std::size_t cables = channels / 2;
-    return fmt::format("{}, {}, {} between switches", counted(fabric.hosts().size(), "host"),
-                       counted(fabric.switches().size(), "switch", "switches"), counted(cables, "cable"));
-}
-
 std::string safety_rows(const Fabric& fabric, const Assessment& assessment) {
     const Verdict& verdict = assessment.verdict;
-    std::string text = verdict_row("Fabric", fabric_words(fabric));
+    std::string text = labelled_row("Fabric", fabric_words(fabric));
     if (fabric.component_count() > 1) {
-        text += verdict_row(
+        text += labelled_row(
             "Not joined",
             fmt::format("{} parts with no cable between them; {} not counted as lost",
                         fabric.component_count(), counted(verdict.unjoined_host_pairs, "host pair")));
     }
     if (!verdict.unaddressed.empty()) {
-        text += verdict_row("Without a LID",
-                            fmt::format("{}, first {}", counted(verdict.unaddressed.size(), "port"),
-                                        endpoint_name(fabric, verdict.unaddressed.front())));
+        text += labelled_row("Without a LID",
+                             fmt::format("{}, first {}", counted(verdict.unaddressed.size(), "port"),
+                                         endpoint_name(fabric, verdict.unaddressed.front())));
     }
-    text += verdict_row("Host traffic", traffic_words(verdict.hosts));
+    text += labelled_row("Host traffic", traffic_words(verdict.hosts));
     if (assessment.has_path_sls) {
-        text +=
-            verdict_row("  on granted SLs", fmt::format("{} ({} on {})", loop_words(assessment.granted.hosts),
-                                                        counted(assessment.granted.sl_count, "SL"),
-                                                        counted(assessment.granted.vl_count, "VL")));
+        text += labelled_row("  on granted SLs",
+                             fmt::format("{} ({} on {})", loop_words(assessment.granted.hosts),
+                                         counted(assessment.granted.sl_count, "SL"),
+                                         counted(assessment.granted.vl_count, "VL")));
     }
     if (assessment.has_lanes || assessment.has_path_sls) {
-        text += verdict_row(fmt::format("  on SL {} alone", raw(assessment.fixed_sl)),
-                            loop_words(assessment.fixed.hosts));
+        text += labelled_row(fmt::format("  on SL {} alone", raw(assessment.fixed_sl)),
+                             loop_words(assessment.fixed.hosts));
     }
-    text += verdict_row("Management traffic", traffic_words(verdict.management));
-    if (assessment.multicast_groups == 0) return text + verdict_row("Multicast", "no tables given");
-    return text + verdict_row("Multicast",
-                              fmt::format("{}, {} broken", counted(assessment.multicast_groups, "group"),
-                                          count_text(verdict.hosts.broken_groups)));
+    text += labelled_row("Management traffic", traffic_words(verdict.management));
+    if (assessment.multicast_groups == 0) return text + labelled_row("Multicast", "no tables given");
+    return text + labelled_row("Multicast",
+                               fmt::format("{}, {} broken", counted(assessment.multicast_groups, "group"),
+                                           count_text(verdict.hosts.broken_groups)));
 }
 
 std::string peak_rows(const Fabric& fabric, std::string_view label, double peak, double bound,
                       ChannelId busiest) {
-    if (busiest == kNone) return verdict_row(label, "none: no host traffic passes between switches");
+    if (busiest == kNone) return labelled_row(label, "none: no host traffic passes between switches");
     std::string against = fmt::format("{:.2f} times the lower bound of {}", peak / bound, count_text(bound));
     if (std::abs(peak - bound) < bound * 1e-6) against = "the lowest possible";
-    return verdict_row(label, fmt::format("{}, {}", counted(peak, "host pair"), against)) +
-           verdict_row("", fmt::format("at {}, {}", port_name(fabric, busiest),
-                                       fabric.cable_of(busiest).rate.name()));
+    return labelled_row(label, fmt::format("{}, {}", counted(peak, "host pair"), against)) +
+           labelled_row("", fmt::format("at {}, {}", port_name(fabric, busiest),
+                                        fabric.cable_of(busiest).rate.name()));
 }
 
 std::string hop_rows(const Metrics& metrics) {
-    std::string text = verdict_row("Switch hops", fmt::format("{:.2f} on average, {:.3f} times the shortest",
-                                                              metrics.mean_hops, metrics.stretch));
+    std::string text = labelled_row("Switch hops", fmt::format("{:.2f} on average, {:.3f} times the shortest",
+                                                               metrics.mean_hops, metrics.stretch));
     double all = 0;
     for (const double pairs : metrics.pairs_by_hops) all += pairs;
     for (std::size_t hops = 0; hops < metrics.pairs_by_hops.size(); ++hops) {
         const double pairs = metrics.pairs_by_hops[hops];
         if (pairs == 0) continue;
-        text += verdict_row("", fmt::format("{:>2}: {:>{}} pairs {:5.1f}%", hops, count_text(pairs),
-                                            count_text(all).size(), 100 * pairs / all));
+        text += labelled_row("", fmt::format("{:>2}: {:>{}} pairs {:5.1f}%", hops, count_text(pairs),
+                                             count_text(all).size(), 100 * pairs / all));
     }
     return text;
 }
@@ -136,15 +124,15 @@ std::string quality_rows(const Fabric& fabric, const Assessment& assessment) {
                           metrics.load_bound_by_speed, metrics.busiest_by_speed);
     }
     text +=
-        verdict_row("Bisection bandwidth", fmt::format("{:.3f} of line rate", metrics.bisection_bandwidth));
-    text += verdict_row("Shift bandwidth",
-                        fmt::format("{:.3f} of line rate, at most {} on a channel", metrics.shift_bandwidth,
-                                    counted(metrics.shift_worst, "flow")));
-    text += verdict_row("Lanes", fmt::format("{}{}; destinations per lane: {:.1f} on average, {} at most",
-                                             counted(assessment.verdict.vl_count, "VL"),
-                                             assessment.has_lanes ? "" : " (no SL2VL tables)",
-                                             assessment.granted.mean_destinations_per_lane,
-                                             count_text(assessment.granted.most_destinations_per_lane)));
+        labelled_row("Bisection bandwidth", fmt::format("{:.3f} of line rate", metrics.bisection_bandwidth));
+    text += labelled_row("Shift bandwidth",
+                         fmt::format("{:.3f} of line rate, at most {} on a channel", metrics.shift_bandwidth,
+                                     counted(metrics.shift_worst, "flow")));
+    text += labelled_row("Lanes", fmt::format("{}{}; destinations per lane: {:.1f} on average, {} at most",
+                                              counted(assessment.verdict.vl_count, "VL"),
+                                              assessment.has_lanes ? "" : " (no SL2VL tables)",
+                                              assessment.granted.mean_destinations_per_lane,
+                                              count_text(assessment.granted.most_destinations_per_lane)));
     return text + hop_rows(metrics);
 }
 
@@ -174,6 +162,21 @@ std::string count_text(double count) {
 std::string counted(double count, std::string_view noun, std::string_view plural) {
     if (count != 1 && !plural.empty()) return fmt::format("{} {}", count_text(count), plural);
     return fmt::format("{} {}{}", count_text(count), noun, count == 1 ? "" : "s");
+}
+
+std::string labelled_row(std::string_view label, const std::string& text) {
+    return fmt::format("  {:<22}{}\n", label, text);
+}
+
+std::size_t switch_cable_count(const Fabric& fabric) {
+    const auto joins = [](const Channel& channel) { return channel.joins_switches(); };
+    return std::count_if(fabric.channels().begin(), fabric.channels().end(), joins) / 2;
+}
+
+std::string fabric_words(const Fabric& fabric) {
+    return fmt::format("{}, {}, {} between switches", counted(fabric.hosts().size(), "host"),
+                       counted(fabric.switches().size(), "switch", "switches"),
+                       counted(switch_cable_count(fabric), "cable"));
 }
 
 std::string safety_words(const Verdict& verdict) {

@@ -1,0 +1,100 @@
+#include <fmt/core.h>
+
+#include <memory>
+#include <nlohmann/json.hpp>
+
+#include "fabric/error.h"
+#include "fabric/names.h"
+#include "formats/folder.h"
+#include "formats/part_list.h"
+#include "tools/cli/command.h"
+#include "tools/cli/diff_output.h"
+#include "tools/cli/inputs.h"
+
+namespace ibweave {
+namespace {
+
+struct DiffRequest {
+    std::string before, after;
+    Inputs inputs;  // its fabric is --fabric
+    bool detail = false;
+    std::vector<std::string> switches;
+};
+
+// A folder's own topology comes first, then --fabric, and then the other side's.
+Inputs inputs_for_side(const DiffRequest& request, const std::string& side, const std::string& other) {
+    const auto has_topology = [](const std::string& path) {
+        return is_folder(path) && survey_folder(path).contains(Content::Topology);
+    };
+    Inputs inputs = request.inputs;
+    inputs.tables = side;
+    if (has_topology(side)) inputs.fabric = side;
+    if (inputs.fabric.empty() && has_topology(other)) inputs.fabric = other;
+    if (inputs.fabric.empty()) {
+        throw Error("{} is not a folder with a topology in it; give the topology with --fabric",
+                    printable(side));
+    }
+    return inputs;
+}
+
+std::vector<SwitchId> switches_asked_for(const DiffRequest& request, const Fabric& before,
+                                         const Fabric& after) {
+    std::vector<SwitchId> found;
+    for (const std::string& name : request.switches) {
+        found.push_back(find_part(after, name).at);
+        if (before.find_switch(after.switches()[found.back()].guid) != kNone) continue;
+        throw Error("{} is only in B; name a switch that both sides have", switch_name(after, found.back()));
+    }
+    return found;
+}
+
+ExitCode run_diff(const DiffRequest& request) {
+    if (request.before == "-" && request.after == "-") {
+        throw Error("only one of A and B can be standard input; save the other in a file");
+    }
+    const Inputs a = inputs_for_side(request, request.before, request.after);
+    const Inputs b = inputs_for_side(request, request.after, request.before);
+    const Fabric old_fabric = load_fabric(a);
+    const Fabric new_fabric = a.fabric == b.fabric ? old_fabric : load_fabric(b);
+    const Tables old_tables = load_tables(a, old_fabric), new_tables = load_tables(b, new_fabric);
+    const Verdict old_verdict = verify(old_fabric, old_tables), new_verdict = verify(new_fabric, new_tables);
+    const DiffSide before{old_fabric, old_tables, old_verdict}, after{new_fabric, new_tables, new_verdict};
+    const TablesDiff diff = diff_tables(before, after);
+    if (diff.entries_compared == 0 && !diff.empty()) {
+        print_warnings({"A and B have no switch in common, so they may be different fabrics"});
+    }
+    const DiffView view{before, after, diff, request.detail,
+                        switches_asked_for(request, old_fabric, new_fabric)};
+    request.inputs.json ? print_json(diff_json(view)) : fmt::print("{}", diff_text(view));
+    return diff.empty() ? ExitCode::Fine : ExitCode::Finding;
+}
+
+Action define_diff(CLI::App& arguments) {
+    const auto request = std::make_shared<DiffRequest>();
+    arguments.add_option("A", request->before, "Before: a folder of dumps, or a file of tables")->required();
+    arguments.add_option("B", request->after, "After: the same")->required();
+    arguments
+        .add_option("--fabric", request->inputs.fabric, "The topology, for a side that has none of its own")
+        ->type_name("FILE");
+    arguments.add_flag("--detail", request->detail,
+                       "List every node and cable, and the counts for each switch");
+    arguments
+        .add_option("--switch", request->switches,
+                    "List this switch's changed entries; by name or GUID; repeatable")
+        ->type_name("SWITCH")
+        ->allow_extra_args(false);
+    add_node_name_map_option(arguments, request->inputs.node_name_map);
+    add_json_flag(arguments, request->inputs.json);
+    arguments.footer(
+        "Matches by GUID, so a reassigned LID is no change.\nExit codes: 0 the same, 1 different, 2 bad "
+        "input.\n\n"
+        "Examples:\n  ibweave diff yesterday today --detail\n"
+        "  ibweave diff old-lfts.dump new-lfts.dump --fabric fabric.ibnetdiscover --switch leaf-3");
+    return [request] { return run_diff(*request); };
+}
+
+const bool kDiffRegistered =
+    register_command({"diff", "Compare two sets of tables and their fabrics", define_diff});
+
+}  // namespace
+}  // namespace ibweave

@@ -1,0 +1,35 @@
+// A difference of tables, for people and for scripts.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+
+#include "analysis/diff.h"
+
+namespace ibweave {
+
+struct DiffView {
+    const DiffSide& before;
+    const DiffSide& after;
+    const TablesDiff& diff;
+    bool detail = false;               // every cable and node, and a line to each switch that changed
+    std::vector<SwitchId> switches{};  // of the fabric after: those whose changed entries are listed
+};
+
+std::string diff_text(const DiffView& view);
+nlohmann::ordered_json diff_json(const DiffView& view);
+
+// The port that an entry leads to, on the side that has it.
+struct EntryDestination {
+    const Fabric& fabric;
+    EndpointId endpoint;
+    Lid lid;
+};
+
+inline EntryDestination destination_of(const DiffView& view, const LidMatch& lids) {
+    const Fabric& fabric = lids.after != kNoLid ? view.after.fabric : view.before.fabric;
+    const Lid lid = lids.after != kNoLid ? lids.after : lids.before;
+    return {fabric, fabric.endpoint_of(lid), lid};
+}
+
+}  // namespace ibweave

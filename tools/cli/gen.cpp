@@ -1,0 +1,72 @@
+#include <fmt/core.h>
+
+#include <memory>
+#include <nlohmann/json.hpp>
+
+#include "formats/ibnetdiscover.h"
+#include "formats/output_file.h"
+#include "generators/generate.h"
+#include "tools/cli/command.h"
+#include "tools/cli/inputs.h"
+#include "tools/cli/verdict_output.h"
+
+namespace ibweave {
+namespace {
+
+struct GenRequest {
+    std::string spec;
+    Faults faults;
+    Fittings fittings;
+    std::string output;
+    bool json = false;
+};
+
+ExitCode run_gen(const GenRequest& request) {
+    const Fabric fabric(generate(request.spec, request.faults, request.fittings));
+    const std::string description = ibsim_text(fabric.plan());
+    const bool to_file = !request.output.empty() && request.output != "-";
+    if (to_file) write_file(request.output, description);
+    if (request.json) {
+        nlohmann::ordered_json json{{"spec", request.spec},
+                                    {"hosts", fabric.hosts().size()},
+                                    {"switches", fabric.switches().size()},
+                                    {"switch_cables", switch_cable_count(fabric)}};
+        json[to_file ? "file" : "description"] = to_file ? request.output : description;
+        print_json(json);
+    } else if (to_file) {
+        fmt::print("Wrote {}: {}\n", request.output, fabric_words(fabric));
+    } else {
+        fmt::print("{}", description);
+    }
+    return ExitCode::Fine;
+}
+
+Action define_gen(CLI::App& arguments) {
+    const auto request = std::make_shared<GenRequest>();
+    Faults& faults = request->faults;
+    Fittings& fittings = request->fittings;
+    arguments.add_option("SPEC", request->spec, "The topology and its size; see below")->required();
+    arguments.add_option("-o,--output", request->output, "Write here, not to standard output")
+        ->type_name("FILE");
+    arguments.add_option("--cut", faults.cut, "Remove this many cables between switches");
+    arguments.add_option("--drop", faults.drop, "Remove this many switches that have no hosts");
+    arguments.add_option("--absent", faults.absent, "Remove this many hosts");
+    arguments.add_flag("--scramble", faults.scramble,
+                       "Shuffle GUIDs and port numbers, and hide the switches' roles");
+    arguments.add_option("--seed", faults.seed, "For all random choices")->capture_default_str();
+    arguments.add_option("--parallel", fittings.parallel, "Cables in place of each cable between switches")
+        ->capture_default_str();
+    arguments.add_option("--lmc", fittings.lmc, "Give each host 2^LMC LIDs")->capture_default_str();
+    arguments.add_flag("--aggregation-nodes", fittings.aggregation_nodes,
+                       "Add a SHARP aggregation node to each switch");
+    add_json_flag(arguments, request->json);
+    arguments.footer("SPEC is one of:\n" + spec_help() +
+                     "\nFaults always leave the switches connected.\n\n"
+                     "Example:\n  ibweave gen xgft:18,36:1,9 --cut 4 -o tree.net");
+    return [request] { return run_gen(*request); };
+}
+
+const bool kGenRegistered = register_command({"gen", "Write an ibsim description of a topology", define_gen});
+
+}  // namespace
+}  // namespace ibweave

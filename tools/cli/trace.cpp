@@ -1,0 +1,130 @@
+#include "analysis/trace.h"
+
+#include <fmt/core.h>
+
+#include <memory>
+#include <nlohmann/json.hpp>
+
+#include "fabric/names.h"
+#include "tools/cli/command.h"
+#include "tools/cli/inputs.h"
+#include "tools/cli/verdict_output.h"
+
+namespace ibweave {
+namespace {
+
+struct TraceRequest {
+    Inputs inputs;
+    std::vector<std::string> words;  // [TABLES] SRC DST
+    std::optional<unsigned> sl;
+};
+
+struct TracedRoute {
+    const Fabric& fabric;
+    Lid from, to;
+    Trace trace;
+    Verdict verdict;
+
+    std::string end_text(Lid lid) const {
+        return fmt::format("{} LID {}", endpoint_name(fabric, fabric.endpoint_of(lid)), raw(lid));
+    }
+    nlohmann::ordered_json end_json(Lid lid) const {
+        const EndpointId id = fabric.endpoint_of(lid);
+        return {{"name", fabric.endpoint_node(id).description},
+                {"guid", guid_text(fabric.endpoints()[id].guid)},
+                {"lid", raw(lid)}};
+    }
+};
+
+void print_trace_text(const TracedRoute& route) {
+    const Fabric& fabric = route.fabric;
+    const Trace& trace = route.trace;
+    fmt::print("{}\n  from {}\n  to   {}\n\n",
+               trace.problem.empty()
+                   ? fmt::format("ARRIVES through {}.", counted(trace.hops.size(), "switch", "switches"))
+                   : fmt::format("LOST: {}.", trace.problem),
+               route.end_text(route.from), route.end_text(route.to));
+    const auto row = [](const auto&... cells) {
+        fmt::print("  {:>3} {:>3} {:>3} {:>3} {:>3}  {:<8} {:>9}  {}\n", cells...);
+    };
+    row("Hop", "In", "Out", "SL", "VL", "Rate", "Load", "Node");
+    const Endpoint& source = fabric.endpoints()[fabric.endpoint_of(route.from)];
+    if (source.kind != EndpointKind::Switch) {
+        row(0, "-", raw(source.node_port), raw(trace.sl), raw(trace.first_vl),
+            fabric.cable_of(fabric.channel_id(source.at, source.switch_port)).rate.name(), "-",
+            endpoint_name(fabric, fabric.endpoint_of(route.from)));
+    }
+    unsigned number = 0;
+    for (const TraceHop& hop : trace.hops) {
+        const Channel& out = fabric.channels()[hop.out];
+        const bool cabled = out.cable != kNone;
+        row(++number, raw(hop.in), raw(out.port), raw(trace.sl), cabled ? std::to_string(raw(hop.vl)) : "-",
+            cabled ? fabric.cable_of(hop.out).rate.name() : "-",
+            out.joins_switches() ? count_text(route.verdict.load[hop.out]) : "-",
+            switch_name(fabric, out.from));
+    }
+    fmt::print("\nLoad is the host pairs that leave by the port; the fabric's peak is {}.\n",
+               count_text(route.verdict.peak_load));
+}
+
+void print_trace_json(const TracedRoute& route) {
+    nlohmann::ordered_json hops = nlohmann::ordered_json::array();
+    for (const TraceHop& hop : route.trace.hops) {
+        const Channel& out = route.fabric.channels()[hop.out];
+        nlohmann::ordered_json& json = hops.emplace_back(node_json(route.fabric.switch_node(out.from)));
+        json.update({{"in_port", raw(hop.in)},
+                     {"out_port", raw(out.port)},
+                     {"vl", nullptr},
+                     {"rate", nullptr},
+                     {"load", nullptr}});
+        if (out.cable != kNone)
+            json.update({{"vl", raw(hop.vl)}, {"rate", route.fabric.cable_of(hop.out).rate.name()}});
+        if (out.joins_switches()) json["load"] = route.verdict.load[hop.out];
+    }
+    print_json(nlohmann::ordered_json{{"arrives", route.trace.problem.empty()},
+                                      {"problem", route.trace.problem},
+                                      {"source", route.end_json(route.from)},
+                                      {"destination", route.end_json(route.to)},
+                                      {"sl", raw(route.trace.sl)},
+                                      {"first_vl", raw(route.trace.first_vl)},
+                                      {"hops", hops},
+                                      {"peak_load", route.verdict.peak_load}});
+}
+
+ExitCode run_trace(TraceRequest request) {
+    if (request.words.size() == 3) request.inputs.tables = request.words.front();
+    const Fabric fabric = load_fabric(request.inputs);
+    const Tables tables = load_tables(request.inputs, fabric);
+    const Lid from = find_lid(fabric, request.words.end()[-2]), to = find_lid(fabric, request.words.back());
+    const std::optional<Sl> sl = request.sl ? std::optional(static_cast<Sl>(*request.sl)) : std::nullopt;
+    const TracedRoute route{fabric, from, to, trace_route(fabric, tables, from, to, sl),
+                            verify(fabric, tables)};
+    request.inputs.json ? print_trace_json(route) : print_trace_text(route);
+    return route.trace.problem.empty() ? ExitCode::Fine : ExitCode::Finding;
+}
+
+Action define_trace(CLI::App& arguments) {
+    const auto request = std::make_shared<TraceRequest>();
+    add_fabric_argument(arguments, request->inputs);
+    arguments
+        .add_option(
+            "ROUTE", request->words,
+            "TABLES SRC DST. SRC and DST are each a name (or its first word), a GUID or a LID. TABLES is "
+            "as for verify, and may be left out when FABRIC is a folder of dumps")
+        ->expected(2, 3)
+        ->required();
+    arguments.add_option("--sl", request->sl, "Send on this SL, not the one that a path query would give")
+        ->check(CLI::Range(0U, kSlCount - 1));
+    add_json_flag(arguments, request->inputs.json);
+    arguments.footer(
+        "Exit codes: 0 the packet arrives, 1 it is lost, 2 bad input.\n\nExamples:\n"
+        "  ibweave trace fabric.ibnetdiscover opensm-lfts.dump node007 node112\n"
+        "  ibweave trace today 0x0002c90300000071 58");
+    return [request] { return run_trace(*request); };
+}
+
+const bool kTraceRegistered =
+    register_command({"trace", "Show one route hop by hop, with its ports, lanes and loads", define_trace});
+
+}  // namespace
+}  // namespace ibweave

@@ -1,0 +1,60 @@
+#include <fmt/core.h>
+
+#include <memory>
+#include <nlohmann/json.hpp>
+
+#include "tools/cli/command.h"
+#include "tools/cli/inputs.h"
+#include "tools/cli/verdict_output.h"
+
+namespace ibweave {
+namespace {
+
+struct VerifyRequest {
+    Inputs inputs;
+    bool strict = false;
+    unsigned sl = 0;
+    unsigned threads = 0;
+};
+
+ExitCode run_verify(const VerifyRequest& request) {
+    const Fabric fabric = load_fabric(request.inputs);
+    const Tables tables = load_tables(request.inputs, fabric);
+    const Assessment assessment = assess(fabric, tables, verify(fabric, tables, request.threads),
+                                         static_cast<Sl>(request.sl), request.threads);
+    if (request.inputs.json) {
+        print_json(verdict_json(fabric, assessment));
+    } else {
+        fmt::print("{}", verdict_text(fabric, assessment, request.strict));
+    }
+    const bool passes = request.strict ? assessment.verdict.strictly_safe() : assessment.verdict.safe();
+    return passes ? ExitCode::Fine : ExitCode::Finding;
+}
+
+Action define_verify(CLI::App& arguments) {
+    constexpr unsigned kMostThreads = 256;
+    const auto request = std::make_shared<VerifyRequest>();
+    add_fabric_argument(arguments, request->inputs);
+    add_tables_argument(arguments, request->inputs);
+    arguments.add_flag("--strict", request->strict,
+                       "Also fail on a credit loop that only management traffic closes");
+    arguments.add_option("--sl", request->sl, "The SL for the verdict on one fixed SL")
+        ->check(CLI::Range(0U, kSlCount - 1))
+        ->capture_default_str();
+    arguments.add_option("--threads", request->threads, "0 for one per core")
+        ->check(CLI::Range(0U, kMostThreads))
+        ->capture_default_str();
+    add_json_flag(arguments, request->inputs.json);
+    arguments.footer(
+        "Exit codes: 0 safe; 1 a pair is lost, host traffic can deadlock, or multicast or SL2VL is broken; 2 "
+        "bad "
+        "input.\n\nExamples:\n  ibweave verify fabric.ibnetdiscover /var/log/opensm-lfts.dump\n"
+        "  ibweave dump -o today && ibweave verify today");
+    return [request] { return run_verify(*request); };
+}
+
+const bool kVerifyRegistered = register_command(
+    {"verify", "Check tables for lost pairs and credit loops, and measure them", define_verify});
+
+}  // namespace
+}  // namespace ibweave
