@@ -216,9 +216,10 @@ private:
         }
         if (!named && rates_are_named_ && lines_.ends_abruptly())
             lines_.fail("the link has no rate; capture it again");
-        if (!named && rates_are_named_)
+        const bool is_captured = tail.find('"') != std::string_view::npos;
+        if (!named && rates_are_named_ && is_captured)
             lines_.warn("the link's rate is missing or unknown; taking it as slow");
-        rates_are_named_ = named && tail.find('"') != std::string_view::npos;
+        rates_are_named_ = named && is_captured;
         half.rate = named.value_or(
             LinkRate{width_of_code(codes.width), speed_of_codes(codes.speed, codes.extended_speed)});
     }

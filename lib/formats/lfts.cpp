@@ -25,7 +25,6 @@ public:
         const Guid guid = lines.need_guid(header.hex());
         if (lines.ends_abruptly()) lines.fail("the table has no entries; capture it again");
         table_ = &draft.begin_table(lines, guid);
-        draft.owner_remarks.resize(draft.owners.size());
     }
 
     bool take(Scanner text) override {
@@ -35,6 +34,7 @@ public:
         last_lid_ = lines_.need_lid(text.hex());
         const auto port = static_cast<Port>(lines_.need(text.decimal(), "a port number", raw(kNoPort)));
         ++entry_count_;
+        if (raw(last_lid_) >= draft_.owner_remarks.size()) draft_.owner_remarks.resize(raw(last_lid_) + 1);
         // Every table repeats the same remarks, and comparing one costs less than scanning it.
         if (text.rest() == draft_.owner_remarks[raw(last_lid_)] || note_owner(text)) {
             draft_.enter(lines_, *table_, last_lid_, port);

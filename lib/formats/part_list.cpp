@@ -8,13 +8,6 @@
 namespace ibweave {
 namespace {
 
-std::string_view unquoted(std::string_view text) {
-    text = trimmed(text);
-    const bool is_quoted =
-        text.size() >= 2 && text.front() == text.back() && (text[0] == '"' || text[0] == '\'');
-    return is_quoted ? text.substr(1, text.size() - 2) : text;
-}
-
 // kNone when no switch is called that.
 SwitchId switch_called(const Fabric& fabric, std::string_view text) {
     const std::string_view name = unquoted(text);

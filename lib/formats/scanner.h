@@ -18,6 +18,13 @@ constexpr std::string_view trimmed(std::string_view text) {
     return text;
 }
 
+// Without the blanks at either end, and then without a pair of single or double quotes.
+constexpr std::string_view unquoted(std::string_view text) {
+    text = trimmed(text);
+    const bool is_quoted = text.size() >= 2 && text[0] == text.back() && (text[0] == '"' || text[0] == '\'');
+    return is_quoted ? text.substr(1, text.size() - 2) : text;
+}
+
 // Takes one line apart from left to right, ignoring letter case and the blanks between its parts.
 // A call that fails consumes nothing.
 class Scanner {

@@ -9,9 +9,10 @@ const TableFormat* table_format_starting(std::string_view line) {
     return nullptr;
 }
 
-EndpointId scan_queried_port(Scanner& text, const LineReader& lines, const TableDraft& draft) {
-    if (!text.eat("lid")) lines.fail("the port is named by a directed route; run smpquery with its LID");
-    return draft.endpoint_with(lines.need_lid(text.number()));
+EndpointId scan_queried_port(Scanner& text, LineReader& lines, const TableDraft& draft) {
+    if (text.eat("lid")) return draft.endpoint_with(lines.need_lid(text.number()));
+    lines.warn("the table is left out, as a directed route names its port; run smpquery with the LID");
+    return kNone;
 }
 
 }  // namespace ibweave

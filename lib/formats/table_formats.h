@@ -96,7 +96,7 @@ inline constexpr TableFormat kTableFormats[]{
 const TableFormat* table_format_starting(std::string_view line);
 
 // The port that smpquery's header names, from "Lid 4" on; kNone if the fabric lacks it.
-EndpointId scan_queried_port(Scanner& text, const LineReader& lines, const TableDraft& draft);
+EndpointId scan_queried_port(Scanner& text, LineReader& lines, const TableDraft& draft);
 
 // Overwrites `count` characters from `at` with the value's last decimal digits.
 inline void put_digits(char* at, unsigned count, unsigned value) {

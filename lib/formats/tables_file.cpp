@@ -57,6 +57,10 @@ void read_folder_tables(const std::filesystem::path& folder, TableDraft& draft, 
     FolderContents contents = survey_folder(folder);
     const std::vector<std::filesystem::path> topologies = std::move(contents[Content::Topology]);
     contents.erase(Content::Topology);
+    if (std::error_code ignored; exists(folder / kUnansweredName, ignored)) {
+        warnings.push_back(fmt::format("the dump is incomplete; {} lists what did not answer",
+                                       file_name(folder / kUnansweredName)));
+    }
     for (const auto& [content, files] : contents) {
         const Share share = content == Content::Unicast && files.size() > 1 ? Share::Part : Share::Whole;
         for (const std::filesystem::path& file : files) read_sections(file, share, draft, warnings);

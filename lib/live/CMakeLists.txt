@@ -1,0 +1,5 @@
+foreach(name ibnetdisc ibmad ibumad ibverbs)
+    find_library(IBWEAVE_${name} ${name} REQUIRED)
+    list(APPEND rdma_core ${IBWEAVE_${name}})
+endforeach()
+ibweave_library(live ibweave_formats ibweave_testbed ${rdma_core})

@@ -1,0 +1,179 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <fstream>
+#include <iterator>
+#include <map>
+#include <sstream>
+
+#include "fabric/names.h"
+#include "formats/line_reader.h"
+#include "live/checkup.h"
+
+namespace ibweave {
+namespace {
+
+using Words = std::vector<std::string>;
+using Settings = std::map<std::string, std::string>;
+
+constexpr std::string_view kBuiltInEngines[]{"minhop", "updn", "dnup",       "file", "ftree",  "lash",
+                                             "dor",    "nue",  "torus-2QoS", "sssp", "dfsssp", "no_fallback"};
+constexpr std::string_view kEnginesThatGainFromQos[]{"weave", "kns", "dragonfly", "hyperx"};
+
+template <class Names>
+bool is_among(const Names& names, std::string_view name) {
+    return std::find(std::begin(names), std::end(names), name) != std::end(names);
+}
+
+// Like OpenSM, lets the last line for a key count and takes letter case seriously.
+Settings read_settings(const std::filesystem::path& file) {
+    Settings settings;
+    Warnings ignored;
+    LineReader lines(file, kListLimits, ignored);
+    while (lines.next()) {
+        Scanner text(trimmed(lines.line().substr(0, lines.line().find('#'))));
+        const std::string key(text.word());
+        const std::string_view value = unquoted(text.rest());
+        settings[key] = value == "(null)" ? "" : value;
+    }
+    return settings;
+}
+
+Words words_of(std::string text, char separator) {
+    std::replace(text.begin(), text.end(), separator, ' ');
+    std::istringstream stream(text);
+    return {std::istream_iterator<std::string>(stream), {}};
+}
+
+class ConfCheck {
+public:
+    ConfCheck(Settings settings, std::span<const std::string_view> engines)
+        : settings_(std::move(settings)),
+          engines_(engines),
+          listed_(words_of(settings_["routing_engine"], ',')),
+          options_(words_of(settings_["event_plugin_options"], '=')) {}
+
+    Findings findings() {
+        Findings all{plugin_name(), routing_engine(), fallback(), qos()};
+        const auto is_drain = [](const std::string& option) { return option.starts_with("--drain"); };
+        if (settings_["use_ucast_cache"] == "TRUE" &&
+            std::any_of(options_.begin(), options_.end(), is_drain)) {
+            all.push_back({"use_ucast_cache", Health::Warning,
+                           "with the cache on, a changed drain file waits for the next full routing",
+                           "set `use_ucast_cache FALSE`"});
+        }
+        return all;
+    }
+
+private:
+    std::string stated(const std::string& key) {
+        return settings_[key].empty() ? "is not set" : fmt::format("is \"{}\"", printable(settings_[key]));
+    }
+
+    Finding plugin_name() {
+        const char* key = "event_plugin_name";
+        if (is_among(words_of(settings_[key], ','), "ibweave")) return {key, Health::Ok, "loads ibweave"};
+        return {key, Health::Problem, stated(key) + ", so opensm does not load ibweave",
+                fmt::format("set `{} {}{}ibweave`", key, printable(settings_[key]),
+                            settings_[key].empty() ? "" : " ")};
+    }
+
+    Finding routing_engine() {
+        const char* key = "routing_engine";
+        const std::string remedy =
+            fmt::format("set `{} weave,no_fallback`, or use another of {}", key, fmt::join(engines_, ", "));
+        for (const std::string& name : listed_) {
+            if (is_among(engines_, name) || is_among(kBuiltInEngines, name)) continue;
+            return {key, Health::Problem,
+                    fmt::format("\"{}\" is an engine of neither ibweave nor OpenSM", printable(name)),
+                    remedy};
+        }
+        const auto is_ours = [&](const std::string& name) { return is_among(engines_, name); };
+        if (std::none_of(listed_.begin(), listed_.end(), is_ours)) {
+            return {key, Health::Problem, stated(key) + ", so no engine of ibweave's routes", remedy};
+        }
+        for (const std::string& name : listed_) {
+            if (is_ours(name) || name == "no_fallback") continue;
+            return {key, Health::Warning,
+                    fmt::format("also lists {}, whose tables ibweave does not verify", name), remedy};
+        }
+        return {key, Health::Ok, stated(key)};
+    }
+
+    Finding fallback() const {
+        if (is_among(listed_, "no_fallback")) return {"no_fallback", Health::Ok, "minhop cannot take over"};
+        return {"no_fallback", Health::Problem,
+                "is missing, so minhop, which can deadlock, takes over if the plugin does not load",
+                "end the routing_engine list with `,no_fallback`"};
+    }
+
+    // What cannot work without qos; empty if nothing.
+    std::string lane_user() const {
+        const auto lanes = std::find(options_.rbegin(), options_.rend(), "--lanes");
+        if (lanes == options_.rend() || lanes == options_.rbegin())
+            return is_among(listed_, "path2sl") ? "path2sl" : "";
+        const std::string& mapping = *(lanes - 1);
+        return mapping == "none" ? "" : "--lanes " + printable(mapping);
+    }
+
+    Finding qos() {
+        const std::string& value = settings_["qos"];
+        if (value == "TRUE") return {"qos", Health::Ok, "is on, so the engine can use several VLs"};
+        const std::string off = value.empty() || value == "FALSE"
+                                    ? "is off"
+                                    : stated("qos") + ", and opensm takes all but TRUE for off";
+        if (const std::string user = lane_user(); !user.empty()) {
+            return {"qos", Health::Problem, fmt::format("{}, so {} keeps all traffic on one lane", off, user),
+                    "set `qos TRUE`"};
+        }
+        if (off != "is off") return {"qos", Health::Warning, off, "set `qos TRUE` or `qos FALSE`"};
+        for (const std::string& name : listed_) {
+            if (!is_among(kEnginesThatGainFromQos, name)) continue;
+            return {"qos", Health::Ok,
+                    fmt::format("is off; {} is safe so, and may balance better with `qos TRUE`", name)};
+        }
+        return {"qos", Health::Ok, "is off, and nothing here needs it"};
+    }
+
+    Settings settings_;
+    std::span<const std::string_view> engines_;
+    Words listed_;
+    Words options_;
+};
+
+bool starts_with_byte_order_mark(const std::filesystem::path& file) {
+    std::string first_word;
+    std::ifstream(file) >> first_word;
+    return first_word.starts_with("\xEF\xBB\xBF") && first_word.size() > 3 && first_word[3] != '#';
+}
+
+}  // namespace
+
+std::filesystem::path usual_opensm_conf() {
+    std::error_code ignored;
+    const std::filesystem::path debian = "/etc/opensm/opensm.conf";
+    const std::filesystem::path red_hat = "/etc/rdma/opensm.conf";
+    return !exists(debian, ignored) && exists(red_hat, ignored) ? red_hat : debian;
+}
+
+Findings check_opensm_conf(const std::filesystem::path& file, std::span<const std::string_view> engines) {
+    Settings settings;
+    try {
+        settings = read_settings(file);
+    } catch (const Error& error) {
+        return {{"opensm.conf", Health::Problem, error.what(),
+                 "name it with --config, or create it with the lines `event_plugin_name ibweave` and "
+                 "`routing_engine weave,no_fallback`"}};
+    }
+    Findings findings = ConfCheck(std::move(settings), engines).findings();
+    Finding first{"opensm.conf", Health::Ok, file_name(file)};
+    if (starts_with_byte_order_mark(file)) {
+        first = {first.check, Health::Problem,
+                 first.message + " starts with a byte-order mark, which hides its first line from opensm",
+                 "save it without one"};
+    }
+    findings.insert(findings.begin(), first);
+    return findings;
+}
+
+}  // namespace ibweave

@@ -1,0 +1,37 @@
+// Reads a running subnet through rdma-core. It sends only SubnGet, by directed routes, so it changes nothing
+// and works however broken the forwarding tables are.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "fabric/tables.h"
+
+namespace ibweave {
+
+struct SnapshotOptions {
+    std::string adapter{};  // empty: the first with an active port
+    int port = 0;           // 0: its first active one
+    unsigned timeout_ms = 1000;
+    std::uint64_t management_key = 0;
+    bool with_lanes = true;  // SL2VL and VL arbitration, which take most of the queries
+    std::function<void(std::size_t switches_done, std::size_t switches)> progress{};
+};
+
+struct Silence {
+    // The port that gave no answer; for a node that was never heard, the switch that it is cabled to.
+    EndpointId endpoint = kNone;
+    std::string message;
+};
+
+struct Snapshot {
+    Fabric fabric;  // with the subnet's LIDs, so a port may have none
+    Tables tables;
+    std::vector<Silence> silences;
+};
+
+// Throws Error when the local port cannot be used, or the subnet contradicts itself.
+Snapshot take_snapshot(const SnapshotOptions& options);
+
+}  // namespace ibweave

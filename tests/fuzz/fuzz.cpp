@@ -1,0 +1,124 @@
+// One libFuzzer program for every parser. $IBWEAVE_FUZZ_TARGET picks one, by the name of its folder in
+// seeds/. A parser may throw Error with a printable message; anything else that goes wrong is a finding.
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "formats/fabric_file.h"
+#include "formats/guid_list.h"
+#include "formats/ibnetdiscover.h"
+#include "formats/node_name_map.h"
+#include "formats/part_list.h"
+#include "formats/table_formats.h"
+#include "formats/tables_file.h"
+#include "generators/generate.h"
+#include "sim/flow_file.h"
+
+namespace ibweave {
+namespace {
+
+using Target = void (*)(std::string_view input, Warnings& warnings);
+
+void require(bool holds, std::string_view what) {
+    if (holds) return;
+    fmt::print(stderr, "finding: {}\n", what);
+    std::abort();
+}
+
+void require_printable(std::string_view message) {
+    const auto is_printable = [](char byte) { return byte == '\n' || (byte >= ' ' && byte <= '~'); };
+    require(std::all_of(message.begin(), message.end(), is_printable), message);
+}
+
+// Valid until the next call.
+std::filesystem::path as_file(std::string_view text) {
+    static const int descriptor = memfd_create("input", 0);
+    require(
+        ftruncate(descriptor, 0) == 0 && pwrite(descriptor, text.data(), text.size(), 0) == std::ssize(text),
+        "cannot store the input");
+    return fmt::format("/proc/self/fd/{}", descriptor);
+}
+
+// The fabric that the seeds of tables and parts are about.
+const Fabric& seed_fabric() {
+    static Warnings warnings;
+    static const Fabric fabric = read_fabric(IBWEAVE_SEEDS "/ibnetdiscover/capture", {}, warnings);
+    return fabric;
+}
+
+void fuzz_topology(std::string_view input, Warnings& warnings) {
+    const Fabric fabric = read_fabric(as_file(input), {}, warnings);
+    ibsim_text(fabric.plan());
+    try {
+        const Fabric again = read_fabric(as_file(ibnetdiscover_text(fabric.plan())), {}, warnings);
+        require(again.endpoints().size() == fabric.endpoints().size() &&
+                    again.top_lid() == fabric.top_lid() &&
+                    again.plan().cables.size() == fabric.plan().cables.size(),
+                "the fabric changes when it is written and read");
+    } catch (const Error& error) {
+        require(false, error.what());
+    }
+}
+
+void fuzz_tables(std::string_view input, Warnings& warnings) {
+    const Tables tables = read_tables(as_file(input), seed_fabric(), warnings);
+    lids_in_first_table(as_file(input));
+    OutputFile nowhere("/dev/null");
+    write_fdbs(nowhere, seed_fabric(), tables.unicast);
+    write_mcfdbs(nowhere, seed_fabric(), tables.multicast);
+    write_vlarb(nowhere, seed_fabric(), tables.arbitration);
+    if (tables.path_sl) write_path_sls(nowhere, seed_fabric(), tables.path_sl);
+}
+
+// The other tables are read only together with a forwarding table.
+void fuzz_further_tables(std::string_view input, Warnings& warnings) {
+    fuzz_tables("Unicast lids [0-1] of switch Lid 1 guid 0x10\n1 lids dumped\n" + std::string(input),
+                warnings);
+}
+
+const std::pair<std::string_view, Target> kTargets[]{
+    {"ibnetdiscover", fuzz_topology},
+    {"port_list", fuzz_topology},
+    {"iblinkinfo", fuzz_topology},
+    {"subnet_list", fuzz_topology},
+    {"lfts", fuzz_tables},
+    {"fdbs", fuzz_tables},
+    {"multicast", fuzz_further_tables},
+    {"sl2vl", fuzz_further_tables},
+    {"vlarb", fuzz_further_tables},
+    {"path_sls", fuzz_further_tables},
+    {"guid_list",
+     [](std::string_view input, Warnings& warnings) { read_guid_list(as_file(input), warnings); }},
+    {"node_name_map",
+     [](std::string_view input, Warnings& warnings) { read_node_name_map(as_file(input), warnings); }},
+    {"part_list", [](std::string_view input,
+                     Warnings& warnings) { read_part_list(as_file(input), seed_fabric(), warnings); }},
+    {"flows", [](std::string_view input, Warnings&) { parse_flows(input, "flows"); }},
+    {"spec", [](std::string_view input, Warnings&) { const Fabric fabric(generate(input)); }},
+};
+
+Target chosen_target() {
+    const char* wanted = std::getenv("IBWEAVE_FUZZ_TARGET");
+    for (const auto& [name, target] : kTargets) {
+        if (wanted != nullptr && name == wanted) return target;
+    }
+    fmt::print(stderr, "set IBWEAVE_FUZZ_TARGET to the name of a folder in {}\n", IBWEAVE_SEEDS);
+    std::exit(2);
+}
+
+}  // namespace
+}  // namespace ibweave
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    static const ibweave::Target target = ibweave::chosen_target();
+    ibweave::Warnings messages;
+    try {
+        target({reinterpret_cast<const char*>(data), size}, messages);
+    } catch (const ibweave::Error& error) {
+        messages.emplace_back(error.what());
+    }
+    for (const std::string& message : messages) ibweave::require_printable(message);
+    return 0;
+}

@@ -1,0 +1,99 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <nlohmann/json.hpp>
+
+#include "fabric/names.h"
+#include "formats/folder.h"
+#include "formats/output_file.h"
+#include "formats/tables_file.h"
+#include "live/snapshot.h"
+#include "tools/cli/command.h"
+#include "tools/cli/inputs.h"
+
+namespace ibweave {
+namespace {
+
+struct DumpArguments {
+    SnapshotOptions options;
+    std::string folder;
+    bool no_lanes = false;
+    bool json = false;
+};
+
+// A terminal gets one line that counts up; a log gets one for each tenth.
+void show_dump_progress(std::size_t done, std::size_t total) {
+    if (isatty(STDERR_FILENO) != 0) {
+        fmt::print(stderr, "\rRead {} of {} switches{}", done, total, done == total ? "\n" : "");
+    } else if (done > 0 && 10 * done / total != 10 * (done - 1) / total) {
+        fmt::print(stderr, "Read {} of {} switches\n", done, total);
+    }
+}
+
+void print_dump_json(const DumpArguments& given, const Snapshot& snapshot) {
+    const Fabric& fabric = snapshot.fabric;
+    auto unanswered = nlohmann::ordered_json::array();
+    for (const Silence& silence : snapshot.silences) {
+        unanswered.push_back({{"guid", guid_text(fabric.endpoints()[silence.endpoint].guid)},
+                              {"description", fabric.endpoint_node(silence.endpoint).description},
+                              {"message", silence.message}});
+    }
+    print_json(nlohmann::ordered_json{{"folder", given.folder},
+                                      {"switches", fabric.switches().size()},
+                                      {"hosts", fabric.hosts().size()},
+                                      {"cables", fabric.plan().cables.size()},
+                                      {"multicast_groups", snapshot.tables.multicast.size()},
+                                      {"unanswered", unanswered}});
+}
+
+ExitCode run_dump(DumpArguments& given) {
+    { const OutputFolder trial(given.folder); }  // before minutes of queries
+    given.options.with_lanes = !given.no_lanes;
+    given.options.progress = show_dump_progress;
+    fmt::print(stderr, "Discovering the subnet\n");
+    const Snapshot snapshot = take_snapshot(given.options);
+    const Fabric& fabric = snapshot.fabric;
+    std::map<std::string, std::string> extra_files;
+    for (const Silence& silence : snapshot.silences) extra_files[kUnansweredName] += silence.message + '\n';
+    write_tables(given.folder, fabric, snapshot.tables, extra_files);
+    if (!fabric.endpoints().empty() && fabric.top_lid() == kNoLid) {
+        print_warnings({"no port has a LID, so no subnet manager has run; only the topology is of use"});
+    }
+    if (given.json) {
+        print_dump_json(given, snapshot);
+    } else {
+        fmt::print("Wrote {}: {} switches, {} hosts, {} cables, {} multicast groups\n",
+                   printable(given.folder), fabric.switches().size(), fabric.hosts().size(),
+                   fabric.plan().cables.size(), snapshot.tables.multicast.size());
+        for (const Silence& silence : snapshot.silences) fmt::print("Incomplete: {}\n", silence.message);
+    }
+    return snapshot.silences.empty() ? ExitCode::Fine : ExitCode::Finding;
+}
+
+Action define_dump(CLI::App& arguments) {
+    const auto given = std::make_shared<DumpArguments>();
+    arguments.add_option("-o,--output", given->folder, "The folder to write")->type_name("DIR")->required();
+    arguments
+        .add_option("-C,--Ca", given->options.adapter,
+                    "The local adapter (default: the first with an active port)")
+        ->type_name("NAME");
+    arguments.add_option("-P,--Port", given->options.port, "Its port")
+        ->check(CLI::Range(0, static_cast<int>(kMaxPorts)));
+    arguments.add_option("-t,--timeout", given->options.timeout_ms, "Milliseconds to wait for each answer")
+        ->check(CLI::Range(1, 600000))
+        ->capture_default_str();
+    arguments.add_option("-y,--m_key", given->options.management_key, "The subnet's M_Key")->type_name("KEY");
+    arguments.add_flag("--no-lanes", given->no_lanes,
+                       "Leave out SL2VL and VL arbitration, which take most of the queries");
+    add_json_flag(arguments, given->json);
+    arguments.footer(
+        "Only reads, and usually needs root. Exits with 1 if something did not answer; the rest is kept.\n\n"
+        "Example:\n  ibweave dump -o today && ibweave verify today");
+    return [given] { return run_dump(*given); };
+}
+
+const bool kDumpRegistered =
+    register_command({"dump", "Save the topology and tables of a running subnet", define_dump});
+
+}  // namespace
+}  // namespace ibweave
