@@ -1,0 +1,11 @@
+#!/bin/bash
+# Installs what is missing, builds with warnings as errors, and runs the tests. Arguments go to ctest.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+source tools/setup.sh
+
+install_packages "${BUILD_PACKAGES[@]}" libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev \
+    binutils ibutils chromium graphviz python3
+configure build -DIBWEAVE_TESTS=ON -DIBWEAVE_WERROR=ON
+cmake --build build
+ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error "$@"
