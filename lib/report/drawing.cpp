@@ -13,22 +13,25 @@
 namespace ibweave::report {
 namespace {
 
-constexpr std::size_t kLongestLabel = 18;
+constexpr std::size_t kLongestLabel = 22;
 constexpr double kLetterWidth = 0.58;  // of the font size
 
-// A description that several switches share says nothing, so they show the end of their GUID.
+// A factory's description, or one that several switches share, says nothing, so they show the end of their
+// GUID.
 std::vector<std::string> switch_labels(const Fabric& fabric) {
     std::vector<std::string> labels;
     std::map<std::string, unsigned> uses;
     for (SwitchId id = 0; id < fabric.switches().size(); ++id) {
         std::string label = without_model(fabric.switch_node(id).description);
-        if (label.size() > kLongestLabel) label.replace(6, label.size() - kLongestLabel + 2, "..");
         ++uses[labels.emplace_back(label)];
     }
     for (SwitchId id = 0; id < labels.size(); ++id) {
-        if (labels[id].empty() || uses[labels[id]] > 1) {
-            labels[id] = fmt::format("..{:06x}", raw(fabric.switches()[id].guid) & 0xFFFFFF);
+        std::string& label = labels[id];
+        if (label.empty() || uses[label] > 1 || label.ends_with("Mellanox Technologies")) {
+            label = fmt::format("..{:06x}", raw(fabric.switches()[id].guid) & 0xFFFFFF);
         }
+        if (label.size() > kLongestLabel)
+            label.replace(kLongestLabel / 2 - 1, label.size() - kLongestLabel + 2, "..");
     }
     return labels;
 }
@@ -106,7 +109,6 @@ private:
     void draw_trunks() {
         const std::vector<Trunk> trunks = find_trunks(fabric_);
         const std::optional<Routing>& routing = survey_.routing;
-        line_width_ = std::clamp(22 / std::sqrt(trunks.size() + 1), 0.6, 2.0);
         std::array<std::vector<const Trunk*>, kLoadBands.size()> by_band;
         for (const Trunk& trunk : trunks) {
             by_band[routing ? routing->band(routing->peak_of(fabric_, trunk.channels)) : 2].push_back(&trunk);
@@ -115,8 +117,11 @@ private:
         for (std::size_t band = 0; band < by_band.size(); ++band) {
             if (by_band[band].empty()) continue;
             const bool warm = band >= kFirstWarmBand;
-            const double opacity =
-                warm ? 24 / std::sqrt(by_band[band].size()) : 16 / std::sqrt(trunks.size());
+            std::size_t cables = 0;
+            for (const Trunk* trunk : by_band[band]) cables += trunk->channels.size();
+            const double opacity = (warm ? 20 : 11) / std::sqrt(cables);
+            line_width_ =
+                std::clamp(20 / std::sqrt(warm ? cables : std::max(cables, trunks.size())), 0.6, 2.0);
             open_layer(fmt::format("band{}", band), routing ? kLoadBands[band].name : "cables",
                        fmt::format(R"(stroke="{}" stroke-width="{:.1f}" stroke-opacity="{:.2f}")",
                                    kLoadBands[band].colour, line_width_, std::clamp(opacity, 0.12, 0.9)));
@@ -200,10 +205,11 @@ private:
             include(place.at, place.size);
             append(
                 svg_,
-                R"svg(<g class="switch{}" id="{}-{}" data-hosts="{}" transform="translate({:.1f} {:.1f})">)svg"
+                R"svg(<g class="switch{}{}" id="{}-{}" data-hosts="{}" transform="translate({:.1f} {:.1f})">)svg"
                 R"(<title>{}, {}</title>)",
-                hosts > 0 ? " leaf" : "", id_, id, escaped(host_words(id)), place.at.x, place.at.y,
-                escaped(switch_name(fabric_, id)), counted(hosts, "host"));
+                hosts > 0 ? " leaf" : "", place.name_hides_cables ? " inner" : "", id_, id,
+                escaped(host_words(id)), place.at.x, place.at.y, escaped(switch_name(fabric_, id)),
+                counted(hosts, "host"));
             append(svg_, R"(<rect x="{0:.1f}" y="{0:.1f}" width="{1:.1f}" height="{1:.1f}" rx="{2:.1f}"/>)",
                    -place.size / 2, place.size, place.size / 5);
             if (hosts > 0) {
@@ -227,7 +233,7 @@ private:
     void draw_label(const Place& place, const std::string& label) {
         const double letters = kLetterWidth * label.size();
         if (!place.name_angle) {
-            const double size = std::min({11.0, place.size * 0.55, 2.3 * place.size / letters});
+            const double size = std::min({11.0, place.size * 0.55, place.name_room / letters});
             append(svg_, R"(<text y="{:.1f}" font-size="{:.1f}" text-anchor="middle">{}</text>)",
                    place.size / 2 + size * 0.8, size, escaped(label));
             return;

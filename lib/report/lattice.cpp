@@ -1,11 +1,11 @@
 // Finds the coordinates of a torus or mesh, damaged or not. Two steps go the same way when they are opposite
 // sides of a square of cables, or when one follows the other and the two make no square.
+#include "report/lattice.h"
+
 #include <algorithm>
 #include <map>
 #include <numeric>
-#include <set>
 
-#include "report/layout.h"
 #include "report/switch_graph.h"
 
 namespace ibweave::report {
@@ -127,15 +127,32 @@ int settle_dimension(Coordinates& coordinates, std::size_t dimension, int ring_l
     return length;
 }
 
+std::vector<MissingCable> lattice_gaps(const Neighbours& neighbours,
+                                       const std::map<std::vector<int>, SwitchId>& placed,
+                                       const std::vector<int>& ring_lengths) {
+    std::vector<MissingCable> gaps;
+    for (const auto& [at, id] : placed) {
+        for (std::size_t d = 0; d < at.size(); ++d) {
+            std::vector<int> next = at;
+            if (++next[d] == ring_lengths[d]) next[d] = 0;
+            const auto found = placed.find(next);
+            if (found == placed.end() || found->second == id) continue;
+            if (std::count(neighbours[id].begin(), neighbours[id].end(), found->second) == 0)
+                gaps.push_back({id, found->second});
+        }
+    }
+    return gaps;
+}
+
 }  // namespace
 
-Coordinates find_lattice(const Fabric& fabric) {
+Shape with_lattice(const Fabric& fabric, Shape general) {
     const Neighbours neighbours = find_neighbours(fabric);
     SwitchId fullest = 0;
     for (SwitchId id = 0; id < neighbours.size(); ++id) {
         if (neighbours[id].size() > neighbours[fullest].size()) fullest = id;
     }
-    if (neighbours.empty() || neighbours[fullest].size() > kMostLatticeNeighbours) return {};
+    if (neighbours.empty() || neighbours[fullest].size() > kMostLatticeNeighbours) return general;
     StepClasses classes(neighbours);
     for (SwitchId id = 0; id < neighbours.size(); ++id) {
         classes.classify_at(id, neighbours[id].size() == neighbours[fullest].size());
@@ -146,10 +163,18 @@ Coordinates find_lattice(const Fabric& fabric) {
     for (std::size_t d = 0; d < ring_lengths.size(); ++d)
         volume *= settle_dimension(coordinates, d, ring_lengths[d]);
 
-    std::set<std::vector<int>> taken(coordinates.begin(), coordinates.end());
-    taken.erase(std::vector<int>{});
-    const bool fits = taken.size() >= 0.9 * neighbours.size() && volume <= 1.5 * neighbours.size();
-    return ring_lengths.size() >= 2 && fits ? coordinates : Coordinates{};
+    std::map<std::vector<int>, SwitchId> placed;
+    for (SwitchId id = 0; id < coordinates.size(); ++id) {
+        if (!coordinates[id].empty() && !placed.emplace(coordinates[id], id).second) return general;
+    }
+    if (ring_lengths.size() < 2 || placed.size() < 0.9 * neighbours.size() ||
+        volume > 1.5 * neighbours.size()) {
+        return general;
+    }
+    general.summary = *std::max_element(ring_lengths.begin(), ring_lengths.end()) > 0 ? "torus" : "mesh";
+    general.miscabling.missing = lattice_gaps(neighbours, placed, ring_lengths);
+    general.coordinates = std::move(coordinates);
+    return general;
 }
 
 }  // namespace ibweave::report

@@ -20,6 +20,8 @@ struct Place {
     // The way that the name runs from the switch, in degrees clockwise from the right. None: centred below
     // it.
     std::optional<double> name_angle{};
+    double name_room = 0;  // the width that a centred name may take
+    bool name_hides_cables = false;
 };
 
 struct Caption {
@@ -51,13 +53,13 @@ inline Point halfway(Point a, Point b) {
 // The control point of the curve between two switches, the same from either end.
 Point cable_bend(const Layout& layout, const Shape& shape, SwitchId first, SwitchId second);
 
+// Whether the shape says where the switches belong.
+bool has_structure(const Shape& shape);
+
 // The parts of lay_out.
 Layout lay_out_levels(const Fabric& fabric, const Shape& shape);
 Layout lay_out_groups(const Fabric& fabric, const Shape& shape);
 Layout lay_out_grid(const Shape& shape);
 Layout lay_out_by_distance(const Fabric& fabric);
-
-// By switch: its coordinates if the fabric is a torus or mesh of two or more dimensions; otherwise empty.
-std::vector<std::vector<int>> find_lattice(const Fabric& fabric);
 
 }  // namespace ibweave::report

@@ -123,7 +123,7 @@ Layout lay_out_by_distance(const Fabric& fabric) {
     Layout layout{.pitch = 0.65 * height / std::sqrt(count)};
     for (int round = 0; round < rounds; ++round) push_apart(layout.pitch, points);
     for (const Point point : points)
-        layout.places.push_back({point, std::min(kLargestSwitch, layout.pitch * 0.4)});
+        layout.places.push_back({point, std::min(kLargestSwitch, layout.pitch * 0.4), {}, layout.pitch});
     return layout;
 }
 

@@ -53,7 +53,8 @@ void fill_cell(const GridCell& cell, Point centre, bool serves_row, Layout& layo
             const double away = depth * layout.pitch * 0.85 / cell.size();
             const Point at = serves_row ? Point{centre.x + away, centre.y + along}
                                         : Point{centre.x + along, centre.y + away};
-            layout.places[ids[index]] = {at, std::min({kLargestSwitch, layout.pitch * 0.4, step * 0.7})};
+            layout.places[ids[index]] = {
+                at, std::min({kLargestSwitch, layout.pitch * 0.4, step * 0.7}), {}, step * 1.1};
         }
         depth -= 1;
     }
@@ -77,7 +78,7 @@ Layout lay_out_grid(const Shape& shape) {
 
     Layout layout{.places = std::vector<Place>(shape.coordinates.size()), .course = CableCourse::BowedInGrid};
     layout.pitch =
-        std::min({kDrawingWidth / (columns * cells.x), kDrawingWidth * 0.9 / (rows * cells.y), 110.0});
+        std::min({kDrawingWidth / (columns * cells.x), kDrawingWidth * 0.9 / (rows * cells.y), 140.0});
     std::size_t index = 0;
     for (const auto& [key, panel] : panels) {
         const std::size_t row = index / columns;

@@ -30,7 +30,7 @@ void spread_arc(const std::vector<SwitchId>& arc, double radius, double from, do
         const double step = span / arc.size();
         const double angle = from + (index + 0.5) * step;
         layout.places[arc[index]] = {on_circle(radius, angle), std::min(kLargestSwitch, 0.7 * step * radius),
-                                     angle * 180 / std::numbers::pi};
+                                     angle * 180 / std::numbers::pi, 0, radius < kOuterRadius};
     }
 }
 
@@ -53,7 +53,7 @@ Layout lay_out_groups(const Fabric& fabric, const Shape& shape) {
         const double span = group.width() * slot_angle;
         spread_arc(group.outer, kOuterRadius, from, span, layout);
         spread_arc(group.inner, kInnerRadius, from, span, layout);
-        layout.captions.push_back({on_circle(kOuterRadius + 125, from + span / 2),
+        layout.captions.push_back({on_circle(kOuterRadius + 165, from + span / 2),
                                    number < 0 ? "no group" : fmt::format("group {}", number),
                                    std::min(14.0, span * kOuterRadius / 4)});
         from += span + slot_angle;

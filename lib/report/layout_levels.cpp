@@ -63,8 +63,10 @@ Layout lay_out_levels(const Fabric& fabric, const Shape& shape) {
         const double y = (top - level) * row_distance;
         const double pitch = spread_row(row, pod, y, layout);
         if (level == 0) layout.pitch = pitch;
-        for (const SwitchId id : row)
-            layout.places[id].name_angle = level == 0 ? 60 : level == top ? -60 : -90;
+        for (const SwitchId id : row) {
+            layout.places[id].name_angle = level == 0 ? 60 : -60;
+            layout.places[id].name_hides_cables = level > 0 && level < top && pitch < 2 * kLargestSwitch;
+        }
         layout.captions.push_back({{36, y - 3}, level == 0 ? "leaves" : fmt::format("level {}", level)});
         layout.captions.push_back({{36, y + 11}, counted(row.size(), "switch"), 10});
     }

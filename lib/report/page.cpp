@@ -21,7 +21,8 @@ Chart load_histogram(const Side& side, double bar_width) {
     std::map<double, Bar> bars;
     for (ChannelId id = 0; id < channels.size(); ++id) {
         if (!channels[id].joins_switches()) continue;
-        const double from = std::floor(routing.weighted_load[id] / bar_width) * bar_width;
+        const double from =
+            std::max(std::ceil(routing.weighted_load[id] / bar_width - 1e-9) - 1, 0.0) * bar_width;
         // Until it is drawn, a bar ends at its highest load, which gives it its colour.
         Bar& bar = bars[from];
         bar = {from, std::max(bar.to, routing.weighted_load[id]), bar.height + 1, {}};
@@ -45,7 +46,10 @@ std::string load_histograms(const std::vector<Side>& sides) {
         extent.x = std::max({extent.x, metrics.peak_load_by_speed, metrics.load_bound_by_speed});
     }
     if (extent.x == 0) return "";
-    const double bar_width = std::ceil(extent.x / kHistogramBars);
+    // A bar ends on the bound, so that a load which meets the bound never seems to pass it.
+    const double bound = sides.back().survey.routing->metrics.load_bound_by_speed;
+    double bar_width = std::ceil(extent.x / kHistogramBars);
+    if (bound > bar_width) bar_width = bound / std::round(bound / bar_width);
     std::vector<Chart> charts;
     for (const Side& side : sides) {
         for (const Bar& bar : charts.emplace_back(load_histogram(side, bar_width)).bars) {

@@ -41,7 +41,7 @@ figure { margin: 8px 0; border: 1px solid #d8dee4; border-radius: 6px; overflow:
 .tools button, .tools output { white-space: nowrap; }
 .tools output { color: #57606a; overflow: hidden; text-overflow: ellipsis; }
 .chart { max-width: 100%; height: auto; }
-.fabric { display: block; width: 100%; cursor: grab; user-select: none; }
+.fabric { display: block; width: 100%; max-height: max(90vh, 600px); cursor: grab; user-select: none; }
 .layer { fill: none; }
 .layer *, .switch rect { vector-effect: non-scaling-stroke; }
 .layer path:hover { stroke-opacity: 1; }
@@ -56,6 +56,7 @@ figure { margin: 8px 0; border: 1px solid #d8dee4; border-radius: 6px; overflow:
 .focused .layer > :not(.near) { stroke-opacity: 0.04; fill-opacity: 0.1; }
 .focused .layer > .near { stroke-opacity: 1; }
 .focused .switch:not(.near) { opacity: 0.25; }
+.fabric:not(.zoomed) .inner:not(.near) text:not(.count) { display: none; }
 .chosen rect { stroke: #00a3a3; stroke-width: 5; }
 @media print { .tools { display: none; } figure, .verdict { break-inside: avoid; } }
 )css";
@@ -94,6 +95,7 @@ for (const figure of document.querySelectorAll("figure")) {
     view.y = at.y - (at.y - view.y) * shrink;
     view.width *= shrink;
     view.height *= shrink;
+    svg.classList.toggle("zoomed", view.width < whole.width / 1.9);
   };
 
   search.addEventListener("input", () => {
@@ -111,6 +113,7 @@ for (const figure of document.querySelectorAll("figure")) {
       const factor = Number(button.dataset.zoom);
       if (factor > 0) return zoom(factor, { x: view.x + view.width / 2, y: view.y + view.height / 2 });
       Object.assign(view, whole);
+      svg.classList.remove("zoomed");
       search.value = "";
       choose([]);
     });

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "fabric/names.h"
+#include "report/layout.h"
 #include "report/markup.h"
 #include "report/page_parts.h"
 
@@ -126,7 +127,7 @@ std::string cabling_tables(const Side& side) {
                                    {{"From"}, {"To"}, {"Rate"}, {"Usual there"}}, slow) +
                       cables_table(side, "unhealthy cable", survey.unhealthy_cables) +
                       cables_table(side, "unexpected cable", survey.shape.miscabling.surplus);
-    if (survey.shape.kind == ShapeKind::General) {
+    if (!has_structure(survey.shape)) {
         return (out.empty() ? "<p>No cable is slow.</p>\n" : out) +
                "<p class=\"note\">Missing cables are known only in a recognised topology.</p>\n";
     }

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "topology/shape.h"
+
+namespace ibweave::report {
+
+// A general shape with coordinates and missing cables added, if the fabric is a torus or mesh of two or more
+// dimensions. A ring of four switches counts as two dimensions of two.
+Shape with_lattice(const Fabric& fabric, Shape general);
+
+}  // namespace ibweave::report

@@ -1,0 +1,2 @@
+ibweave_test(report ibweave_report ibweave_generators ibweave_testbed nlohmann_json::nlohmann_json)
+add_dependencies(test_report ibweave)
