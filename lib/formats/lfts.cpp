@@ -48,10 +48,9 @@ public:
 private:
     bool note_owner(Scanner remark) {
         const Guid guid = scan_entry_owner(remark);
-        Guid& owner = draft_.owners[raw(last_lid_)];
-        if (guid == Guid{} || guid == owner) return true;
-        if (owner == Guid{}) {
-            owner = guid;
+        if (guid == Guid{}) return true;
+        const Guid owner = draft_.owners.emplace(raw(last_lid_), guid).first->second;
+        if (owner == guid) {
             draft_.owner_remarks[raw(last_lid_)] = remark.rest().substr(0, kLongestRemark);
             return true;
         }

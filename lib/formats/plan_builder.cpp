@@ -90,6 +90,7 @@ FabricPlan PlanBuilder::finish(bool one_end_suffices) {
     }
     if (plan_.nodes.empty())
         throw Error("{} describes no node: it is truncated; capture it again", lines_.name());
+    if (plan_.cables.empty()) lines_.warn("the file ends without any cable; it may be truncated");
     return std::move(plan_);
 }
 

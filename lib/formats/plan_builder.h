@@ -21,7 +21,7 @@ struct HalfCable {
 
 class PlanBuilder {
 public:
-    explicit PlanBuilder(const LineReader& lines) : lines_(lines) {}
+    explicit PlanBuilder(LineReader& lines) : lines_(lines) {}
 
     // Adds the node unless its GUID is known. Half cables can call it by guid_text().
     NodeId add_node(const Node& node);
@@ -46,7 +46,7 @@ private:
     const Told* other_half(const HalfCable& half) const;
     [[noreturn]] void refuse(const Told& told, std::string_view cause) const;
 
-    const LineReader& lines_;
+    LineReader& lines_;
     FabricPlan plan_;
     std::unordered_map<std::string, NodeId> named_;
     std::unordered_map<Guid, NodeId> by_guid_;

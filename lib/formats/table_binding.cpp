@@ -16,10 +16,9 @@ Entry entry_or(const std::vector<Entry>& row, Lid lid, Entry none) {
 std::vector<Lid> match_lids(const TableDraft& draft) {
     const Fabric& fabric = draft.fabric;
     std::vector<unsigned> base(fabric.endpoints().size());
-    for (unsigned lid = kMaxUnicastLid; lid > 0; --lid) {
-        const EndpointId owner =
-            draft.owners[lid] == Guid{} ? kNone : fabric.find_endpoint(draft.owners[lid]);
-        if (owner != kNone) base[owner] = lid;
+    for (const auto& [lid, guid] : draft.owners) {
+        const EndpointId owner = fabric.find_endpoint(guid);
+        if (owner != kNone && base[owner] == 0) base[owner] = lid;
     }
     std::vector<Lid> file_lids(raw(fabric.top_lid()) + 1, kNoLid);
     for (EndpointId id = 0; id < base.size(); ++id) {
@@ -27,7 +26,7 @@ std::vector<Lid> match_lids(const TableDraft& draft) {
         const bool kept_its_lids = base[id] == 0 || fabric.endpoint_of(static_cast<Lid>(base[id])) == id;
         const unsigned first = kept_its_lids ? raw(endpoint.lid) : base[id];
         for (unsigned offset = 0; offset < endpoint.lid_count && first + offset <= kMaxUnicastLid; ++offset) {
-            const Guid owner = draft.owners[first + offset];
+            const Guid owner = draft.owner_of(first + offset);
             if (owner == endpoint.guid || owner == Guid{}) {
                 file_lids[raw(endpoint.lid_at(offset))] = static_cast<Lid>(first + offset);
             }
@@ -111,11 +110,10 @@ private:
             }
         }
         if (wrong.size() <= std::max<std::size_t>(right, 1)) return;
-        const bool by_guid = draft_.owners[raw(file_lids_[raw(fabric_.endpoints()[wrong[0]].lid)])] != Guid{};
         throw Error(
             "{}: the tables are from another fabric{}: {} of {} hosts, such as {}, are not where the tables "
             "deliver; give the topology captured with them",
-            name_, by_guid ? "" : ", or use other LIDs", wrong.size(), fabric_.hosts().size(),
+            name_, draft_.owners.empty() ? ", or use other LIDs" : "", wrong.size(), fabric_.hosts().size(),
             endpoint_name(fabric_, wrong[0]));
     }
 
@@ -132,9 +130,7 @@ private:
             };
             if (is_bound[lid] || std::none_of(draft_.tables.begin(), draft_.tables.end(), routes_it))
                 continue;
-            (draft_.owners[lid] != Guid{} && fabric_.find_endpoint(draft_.owners[lid]) != kNone ? further
-                                                                                                : unknown)
-                .push_back(lid);
+            (fabric_.find_endpoint(draft_.owner_of(lid)) != kNone ? further : unknown).push_back(lid);
         }
         if (!further.empty()) {
             warn(

@@ -8,7 +8,6 @@ TableDraft::TableDraft(const Fabric& of)
     : fabric(of),
       tables(of.switches().size()),
       table_origins(of.switches().size()),
-      owners(kMaxUnicastLid + 1),
       has_lanes(of.endpoints().size()) {
     for (EndpointId id = 0; id < of.endpoints().size(); ++id)
         endpoints_by_node_.emplace(of.endpoint_node(id).guid, id);
@@ -40,8 +39,13 @@ void TableDraft::warn_of_repeat(LineReader& lines, Lid lid) {
     lines.warn("the table repeats LID {}; the later entry counts, as in OpenSM", raw(lid));
 }
 
+Guid TableDraft::owner_of(unsigned lid) const {
+    const auto found = owners.find(lid);
+    return found == owners.end() ? Guid{} : found->second;
+}
+
 EndpointId TableDraft::endpoint_with(Lid lid) const {
-    const Guid owner = owners[raw(lid)];
+    const Guid owner = owner_of(raw(lid));
     return owner == Guid{} ? fabric.endpoint_of(lid) : fabric.find_endpoint(owner);
 }
 

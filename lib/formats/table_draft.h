@@ -26,6 +26,8 @@ struct TableDraft {
         if (table[raw(lid)] != kNoPort) warn_of_repeat(lines, lid);
         table[raw(lid)] = port;
     }
+    // 0 when no file has told it.
+    Guid owner_of(unsigned lid) const;
     // kNone if the fabric has no such port.
     EndpointId endpoint_with(Lid lid) const;
     EndpointRange endpoints_of_node(Guid node_guid) const {
@@ -40,7 +42,7 @@ struct TableDraft {
     std::vector<std::string> table_origins;  // by switch: file and line; empty while it has no table
     std::vector<Guid> foreign_switches;
     unsigned highest_listed_lid = 0;         // in the opensm.fdbs tables so far
-    std::vector<Guid> owners;                // by LID: the port GUID, or 0 when no file has told it
+    std::map<unsigned, Guid> owners;         // by LID: the port GUID, where a file has told it
     std::vector<std::string> owner_remarks;  // by LID: the text that told it
     std::vector<bool> has_lanes;             // by endpoint
     bool lanes_cover_adapters = false;       // the format lists every adapter too

@@ -41,8 +41,7 @@ void read_sections(const std::filesystem::path& file, Share share, TableDraft& d
 
 // Tables that give no port GUIDs use the LIDs of the topology that was saved with them.
 void take_owners_from(const std::vector<std::filesystem::path>& topologies, TableDraft& draft) {
-    const auto is_told = [](Guid owner) { return owner != Guid{}; };
-    if (topologies.size() != 1 || std::any_of(draft.owners.begin(), draft.owners.end(), is_told)) return;
+    if (topologies.size() != 1 || !draft.owners.empty()) return;
     Warnings ignored;
     for (const Node& node : read_topology(topologies[0], ignored).plan.nodes) {
         for (const Address& address : node.addresses) {

@@ -95,8 +95,8 @@ Discovery::Discovery(SnapshotOptions options) {
                                        options.port, nullptr, &config));
     if (!fabric_ || fabric_->nodes == nullptr) {
         throw Error(
-            "cannot discover the subnet; that needs the ib_umad module and access to /dev/infiniband/umad*, "
-            "so usually root");
+            "cannot discover the subnet; run as root, with the ib_umad module loaded, or raise the timeout "
+            "with -t");
     }
     for (const ibnd_node_t* node = fabric_->nodes; node != nullptr; node = node->next) nodes_.push_back(node);
     std::sort(nodes_.begin(), nodes_.end(), [](const auto* a, const auto* b) { return a->guid < b->guid; });

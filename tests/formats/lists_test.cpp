@@ -1,0 +1,77 @@
+#include <sys/stat.h>
+
+#include "formats/guid_list.h"
+#include "formats/host_order.h"
+#include "formats/part_list.h"
+#include "tests/formats/samples.h"
+#include "tests/support/sketch.h"
+
+namespace ibweave {
+namespace {
+
+using ListsTest = FilesTest;
+using testing::FieldsAre;
+
+TEST_F(ListsTest, ReadsGuidsAndWarnsOfTheRest) {
+    const auto file = folder.write(
+        "roots", "\xEF\xBB\xBF" + replaced(sample("guid_list/roots"), "\n", "\r\n") + "0x1g\n0X3A leaf");
+    EXPECT_THAT(read_guid_list(file, warnings),
+                ElementsAre(FieldsAre(Guid{0x10}, 2), FieldsAre(Guid{0x20}, 3), FieldsAre(Guid{0x3A}, 7)));
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("roots:4: 0x0000000000000010 repeats line 2"),
+                                      HasSubstr("roots:5: \"spine\" is not a GUID"), HasSubstr("roots:6: ")));
+}
+
+TEST_F(ListsTest, KeepsWarningsFew) {
+    read_guid_list(folder.write("roots", replaced(std::string(1000, 'x'), "x", "x\n")), warnings);
+    EXPECT_EQ(warnings.size(), 21);
+}
+
+TEST_F(ListsTest, NeverWaitsForAPipe) {
+    const auto pipe = folder.path() / "pipe";
+    ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
+    EXPECT_THAT(refusal([&] { read_guid_list(pipe, warnings); }), HasSubstr("not a regular file"));
+    EXPECT_THAT(refusal([&] { read_part_list(pipe, Fabric(), warnings); }), HasSubstr("not a regular file"));
+    EXPECT_THAT(refusal([&] { read_guid_list("-", warnings); }), HasSubstr("No such file"));
+}
+
+TEST_F(ListsTest, FindsAPartHoweverItIsWritten) {
+    const Fabric fabric = sample_fabric();
+    for (const std::string name : {"right #2", "'right #2'", "\"right #2\"", "0x20", "0000000000000020",
+                                   "S-0000000000000020", "\"s-20\""}) {
+        EXPECT_EQ(find_part(fabric, name), Part{1}) << name;
+        for (const char* port : {":2", "[2]", "/2", " : 2 "})
+            EXPECT_EQ(find_part(fabric, name + port), (Part{1, Port{2}})) << name << port;
+    }
+}
+
+TEST_F(ListsTest, PrefersAWholeDescriptionToASwitchAndPort) {
+    const Fabric fabric = Sketch().cable("rack/1", "rack").cable("MF0;sw:SX6036/U1", "rack").build();
+    EXPECT_EQ(find_part(fabric, "rack/1"), Part{switch_named(fabric, "rack/1")});
+    EXPECT_EQ(find_part(fabric, "\"rack\"/1"), (Part{switch_named(fabric, "rack"), Port{1}}));
+    EXPECT_EQ(find_part(fabric, "MF0;sw:SX6036/U1:1").port, Port{1});
+}
+
+TEST_F(ListsTest, RefusesAnUnknownOrAmbiguousPart) {
+    const Fabric fabric = sample_fabric();
+    EXPECT_THAT(refusal([&] { find_part(fabric, "middle"); }), HasSubstr("\"middle\" names no switch"));
+    EXPECT_THAT(refusal([&] { find_part(fabric, "left:5"); }), HasSubstr("has ports 1 to 4"));
+    EXPECT_THAT(refusal([&] { find_part(fabric, "left:3"); }), HasSubstr("port 3 has no cable"));
+    const Fabric twins = fabric_from(replaced(sample("ibnetdiscover/capture"), "right #2", "left"));
+    EXPECT_THAT(refusal([&] { find_part(twins, "left:1"); }), HasSubstr("same description"));
+}
+
+TEST_F(ListsTest, ReadsADrainFile) {
+    const auto file = folder.write("drain", sample("part_list/drain") + "gone\nleft\nright #2 # all of it\n");
+    EXPECT_THAT(read_part_list(file, sample_fabric(), warnings),
+                ElementsAre(Part{0}, Part{1, Port{1}}, Part{0, Port{2}}, Part{1, Port{2}}, Part{1}));
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("drain:6: \"gone\" names no switch")));
+}
+
+TEST_F(ListsTest, WritesTheHostOrderWithGaps) {
+    const Fabric fabric = sample_fabric();
+    EXPECT_EQ(host_order_text(fabric, {fabric.hosts()[1], kNone, fabric.hosts()[0]}),
+              "0x0006\tb HCA-1\n0xFFFF\tDUMMY\n0x0004\ta HCA-1\n");
+}
+
+}  // namespace
+}  // namespace ibweave
