@@ -20,29 +20,10 @@ public:
         for (const Wait& wait : waits) holders_[--first_[wait.wanted]] = wait.holder;
     }
 
-    // Depth first; kNone if there is no cycle.
     std::uint32_t node_on_cycle() const {
-        enum State : std::uint8_t { Unseen, Open, Closed };
-        std::vector<State> states(first_.size() - 1, Unseen);
-        std::vector<std::pair<std::uint32_t, std::uint32_t>> stack;  // node, and its next edge
-        for (std::uint32_t root = 0; root < states.size(); ++root) {
-            if (states[root] != Unseen || holders(root).empty()) continue;
-            states[root] = Open;
-            for (stack.emplace_back(root, first_[root]); !stack.empty();) {
-                auto& [node, edge] = stack.back();
-                while (edge < first_[node + 1] && states[holders_[edge]] == Closed) ++edge;
-                if (edge == first_[node + 1]) {
-                    states[node] = Closed;
-                    stack.pop_back();
-                    continue;
-                }
-                const std::uint32_t holder = holders_[edge];
-                if (states[holder] == Open) return holder;
-                states[holder] = Open;
-                stack.emplace_back(holder, first_[holder]);
-            }
-        }
-        return kNone;
+        return find_node_on_cycle(first_.size() - 1, [&](std::uint32_t node, std::uint32_t& cursor) {
+            return cursor < holders(node).size() ? holders(node)[cursor++] : kNone;
+        });
     }
 
     // Breadth first. `start` must be on a cycle.
@@ -72,9 +53,12 @@ private:
 }  // namespace
 
 CreditLoop find_credit_loop(const Fabric& fabric, const std::function<std::vector<Wait>(Grain)>& waits) {
-    const std::size_t channel_count = fabric.channels().size();
-    if (WaitGraph(channel_count, waits(Grain::Channels)).node_on_cycle() == kNone) return {};
-    const WaitGraph lanes(channel_count * kVlCount, waits(Grain::Lanes));
+    if (WaitGraph(fabric.channels().size(), waits(Grain::Channels)).node_on_cycle() == kNone) return {};
+    return loop_among_lanes(fabric, waits(Grain::Lanes));
+}
+
+CreditLoop loop_among_lanes(const Fabric& fabric, const std::vector<Wait>& waits) {
+    const WaitGraph lanes(fabric.channels().size() * kVlCount, waits);
     const std::uint32_t start = lanes.node_on_cycle();
     if (start == kNone) return {};
     CreditLoop loop;

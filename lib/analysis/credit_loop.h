@@ -40,7 +40,36 @@ inline Lane numbered_lane(std::uint32_t number) {
     return {number / kVlCount, static_cast<Vl>(number % kVlCount)};
 }
 
-// A short loop, if there is any. Asks for the far larger graph of lanes only if the channels have a cycle.
+// Depth first; kNone if there is no cycle. next(node, cursor) gives a node's neighbours one by one and then
+// kNone, keeping its place in `cursor`, which starts at 0.
+template <class Next>
+std::uint32_t find_node_on_cycle(std::size_t size, const Next& next) {
+    enum State : std::uint8_t { Unseen, Open, Closed };
+    std::vector<State> states(size, Unseen);
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> stack;  // node and cursor
+    for (std::uint32_t root = 0; root < size; ++root) {
+        if (states[root] != Unseen) continue;
+        states[root] = Open;
+        for (stack.emplace_back(root, 0); !stack.empty();) {
+            auto& [node, cursor] = stack.back();
+            const std::uint32_t neighbour = next(node, cursor);
+            if (neighbour == kNone) {
+                states[node] = Closed;
+                stack.pop_back();
+            } else if (states[neighbour] == Open) {
+                return neighbour;
+            } else if (states[neighbour] == Unseen) {
+                states[neighbour] = Open;
+                stack.emplace_back(neighbour, 0);
+            }
+        }
+    }
+    return kNone;
+}
+
+// A short loop, if there is any.
+CreditLoop loop_among_lanes(const Fabric& fabric, const std::vector<Wait>& waits);
+// The same, but asks for the far larger graph of lanes only if the channels have a cycle.
 CreditLoop find_credit_loop(const Fabric& fabric, const std::function<std::vector<Wait>(Grain)>& waits);
 
 }  // namespace analysis

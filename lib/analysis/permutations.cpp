@@ -15,6 +15,11 @@ struct Sharing {
     unsigned worst = 1;
 };
 
+struct FlowHop {
+    unsigned flow;
+    ChannelId channel;
+};
+
 class PermutationMeter {
 public:
     PermutationMeter(const Fabric& fabric, const ForwardingTables& tables)
@@ -31,38 +36,52 @@ public:
     std::size_t host_count() const { return hosts_.size(); }
 
     // senders[i] sends to host i, in order of name.
-    Sharing measure(const std::vector<unsigned>& senders) const {
-        std::vector<ChannelId> hops;
-        std::vector<std::size_t> ends;  // in `hops`, of each flow that arrives
-        for (std::size_t to = 0; to < hosts_.size(); ++to) {
-            if (append_route(hosts_[senders[to]].at, hosts_[to], hops)) ends.push_back(hops.size());
+    Sharing measure(const std::vector<unsigned>& senders, std::vector<FlowHop>& hops) const {
+        std::vector<std::uint16_t> busiest = walk(senders, hops), flows(next_.size());
+        for (const FlowHop& hop : hops) flows[hop.channel] += busiest[hop.flow] != 0;
+        for (const FlowHop& hop : hops) {
+            if (busiest[hop.flow] != 0) busiest[hop.flow] = std::max(busiest[hop.flow], flows[hop.channel]);
         }
-        std::vector<std::uint16_t> flows(next_.size());
-        for (const ChannelId hop : hops) ++flows[hop];
         Sharing sharing;
-        std::size_t hop = 0;
-        for (const std::size_t end : ends) {
-            unsigned busiest = 1;
-            for (; hop < end; ++hop) busiest = std::max<unsigned>(busiest, flows[hops[hop]]);
-            sharing.bandwidth += 1.0 / busiest;
-            sharing.worst = std::max(sharing.worst, busiest);
+        for (const unsigned count : busiest) {
+            sharing.bandwidth += count == 0 ? 0 : 1.0 / count;
+            sharing.worst = std::max(sharing.worst, count);
         }
         sharing.bandwidth /= hosts_.size();
         return sharing;
     }
 
 private:
-    bool append_route(SwitchId at, const Endpoint& to, std::vector<ChannelId>& hops) const {
-        const std::size_t start = hops.size();
-        while (at != kNone && hops.size() - start + 2 <= kMaxHops) {
-            const Port port = tables_.port(at, to.lid);
-            if (at == to.at && port == to.switch_port) return true;
-            if (raw(port) > fabric_.switches()[at].port_count) break;
-            hops.push_back(fabric_.channel_id(at, port));
-            at = next_[hops.back()];
+    // Returns 1 for each flow that arrives. All flows take each step together, so that their lookups in the
+    // tables, which miss the cache, overlap.
+    std::vector<std::uint16_t> walk(const std::vector<unsigned>& senders, std::vector<FlowHop>& hops) const {
+        struct Underway {
+            unsigned flow;
+            SwitchId at;
+            Port port;
+        };
+        std::vector<Underway> underway(hosts_.size());
+        for (unsigned flow = 0; flow < hosts_.size(); ++flow)
+            underway[flow] = {flow, hosts_[senders[flow]].at, kNoPort};
+        std::vector<std::uint16_t> arrived(hosts_.size());
+        hops.clear();
+        for (unsigned cables = 2; cables <= kMaxHops && !underway.empty(); ++cables) {
+            for (Underway& one : underway) one.port = tables_.port(one.at, hosts_[one.flow].lid);
+            std::size_t kept = 0;
+            for (const Underway one : underway) {
+                if (raw(one.port) > fabric_.switches()[one.at].port_count) continue;
+                const ChannelId channel = fabric_.channel_id(one.at, one.port);
+                if (next_[channel] == kNone) {
+                    arrived[one.flow] =
+                        one.at == hosts_[one.flow].at && one.port == hosts_[one.flow].switch_port;
+                    continue;
+                }
+                hops.push_back({one.flow, channel});
+                underway[kept++] = {one.flow, next_[channel], kNoPort};
+            }
+            underway.resize(kept);
         }
-        hops.resize(start);
-        return false;
+        return arrived;
     }
 
     const Fabric& fabric_;
@@ -88,7 +107,10 @@ std::vector<unsigned> shifted_by(std::size_t count, std::size_t distance) {
 Sharing mean_sharing(const PermutationMeter& meter, std::size_t count, unsigned threads,
                      const std::function<std::vector<unsigned>(std::size_t)>& permutation) {
     std::vector<Sharing> each(count);
-    parallel_for(count, threads, [&](std::size_t i, unsigned) { each[i] = meter.measure(permutation(i)); });
+    std::vector<std::vector<FlowHop>> hops(worker_count(threads));
+    parallel_for(count, threads, [&](std::size_t i, unsigned worker) {
+        each[i] = meter.measure(permutation(i), hops[worker]);
+    });
     Sharing all;
     for (const Sharing& one : each) all = {all.bandwidth + one.bandwidth, std::max(all.worst, one.worst)};
     return {all.bandwidth / count, all.worst};

@@ -24,7 +24,8 @@ RouteTree::RouteTree(const Fabric& fabric, const ForwardingTables& tables)
     for (const Switch& at : fabric.switches()) ports_.push_back({at.first_channel, at.port_count});
     for (const Channel& channel : fabric.channels()) {
         const std::size_t next = channel.joins_switches() ? channel.to : steps_.size();
-        peers_.push_back({static_cast<std::uint16_t>(next), channel.peer_port});
+        steps_by_channel_.push_back({fabric.channel_id(channel.from, channel.port),
+                                     static_cast<std::uint16_t>(next), channel.peer_port});
     }
     std::iota(order_.begin(), order_.end(), 0);
 }
@@ -42,17 +43,16 @@ void RouteTree::follow(Lid lid) {
 // switch to another.
 bool RouteTree::read_steps(std::span<const Port> ports) {
     const Ports* ranges = ports_.data();
-    const Peer* peers = peers_.data();
+    const Step* by_channel = steps_by_channel_.data();
     const std::uint16_t* depths = depths_.data();
     Step* steps = steps_.data();
     unsigned misfits = 0;
     for (std::size_t at = 0; at < ports.size(); ++at) {
         // Port 0 leads to no switch either, so it stands in for a port that is not there.
         const unsigned port = raw(ports[at]) <= ranges[at].count ? raw(ports[at]) : 0;
-        const ChannelId channel = ranges[at].first + port;
-        const Peer peer = peers[channel];
-        steps[at] = {channel, peer.next, peer.enters};
-        misfits += depths[peer.next] + 1 != depths[at];
+        const Step& step = by_channel[ranges[at].first + port];
+        misfits += depths[step.next] + 1 != depths[at];
+        steps[at] = step;
     }
     return misfits == 1 && lost_count_ == 0;
 }

@@ -12,10 +12,11 @@ namespace ibweave::analysis {
 // One per thread, reused from LID to LID.
 class RouteTree {
 public:
-    struct Step {
+    struct alignas(8) Step {
         ChannelId channel = 0;   // that the switch sends by
-        std::uint16_t next = 0;  // the switch behind it
+        std::uint16_t next = 0;  // the switch behind it; one past the last if there is none
         Port enters{};           // and that switch's port
+        std::uint8_t spare = 0;  // lets a step be copied as one word
     };
 
     // Throws Error if the tables were made for another number of switches.
@@ -42,10 +43,6 @@ private:
         ChannelId first = 0;
         unsigned count = 0;
     };
-    struct Peer {
-        std::uint16_t next = 0;  // one past the last switch, if the port leads to none
-        Port enters{};
-    };
 
     bool read_steps(std::span<const Port> ports);
     void rebuild(bool delivered);
@@ -55,7 +52,7 @@ private:
     const Fabric* fabric_;
     const ForwardingTables* tables_;
     std::vector<Ports> ports_;
-    std::vector<Peer> peers_;
+    std::vector<Step> steps_by_channel_;
     std::vector<Port> no_entries_;
 
     Lid lid_ = kNoLid;

@@ -32,6 +32,9 @@ void UsedTurns::add_waits(const Fabric& fabric, const TurnUse& use, Grain grain,
     if (grain == Grain::Channels) return waits.push_back({held, use.out});
     const CableMap& before = lanes_.map(held, use.came_by);
     const CableMap& after = lanes_.turn_map(use.in, use.out);
+    if (before.map == LaneMap{} && after.map == LaneMap{}) {
+        return waits.push_back({lane_number({held, Vl{0}}), lane_number({use.out, Vl{0}})});
+    }
     std::array<VlSet, kVlCount> listed{};
     for (unsigned left = sls_of(use.traffic) & after.passed; left != 0; left &= left - 1) {
         const auto sl = static_cast<Sl>(std::countr_zero(left));
@@ -51,7 +54,31 @@ std::vector<Wait> UsedTurns::waits(const Fabric& fabric, Traffic which, Grain gr
     return found;
 }
 
+// Searches the cells in place: on a large fabric a list of waits costs more than the search.
+bool UsedTurns::channels_have_cycle(const Fabric& fabric, Traffic which) const {
+    std::vector<ChannelId> entering;  // by port
+    for (const Channel& channel : fabric.channels()) entering.push_back(channel.reverse);
+    const auto next = [&](ChannelId out, std::uint32_t& in) {
+        const Switch& at = fabric.switches()[fabric.channels()[out].from];
+        const Traffic* row = &cells_[cell_of({Port{0}, out})];
+        for (; entering[out] != kNone && in <= at.port_count; ++in) {
+            if (entering[at.first_channel + in] == kNone) continue;
+            for (unsigned came_by = 0; came_by < lanes_.depth(); ++came_by) {
+                if ((row[in * lanes_.depth() + came_by] & which) != 0)
+                    return entering[at.first_channel + in++];
+            }
+        }
+        return kNone;
+    };
+    return find_node_on_cycle(entering.size(), next) != kNone;
+}
+
 CreditLoop UsedTurns::credit_loop(const Fabric& fabric, Traffic which, std::span<const TurnUse> more) const {
+    if (more.empty()) {
+        return channels_have_cycle(fabric, which)
+                   ? loop_among_lanes(fabric, waits(fabric, which, Grain::Lanes))
+                   : CreditLoop{};
+    }
     return find_credit_loop(fabric, [&](Grain grain) {
         std::vector<Wait> all = waits(fabric, which, grain);
         for (const TurnUse& use : more) add_waits(fabric, use, grain, all);

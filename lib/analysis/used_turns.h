@@ -73,6 +73,7 @@ private:
     }
     template <class Visit>
     void for_each_use(const Fabric& fabric, ChannelId out, Traffic which, const Visit& visit) const;
+    bool channels_have_cycle(const Fabric& fabric, Traffic which) const;
     void add_waits(const Fabric& fabric, const TurnUse& use, Grain grain, std::vector<Wait>& waits) const;
 
     LaneIndex lanes_;

@@ -136,14 +136,21 @@ std::string quality_rows(const Fabric& fabric, const Assessment& assessment) {
     return text + hop_rows(metrics);
 }
 
-std::string finding_lines(const Fabric& fabric, std::string_view kind, const TrafficVerdict& traffic,
-                          bool with_loop) {
+// The findings on management traffic, less those that host traffic has shown already.
+TrafficVerdict beyond_host_traffic(const Verdict& verdict) {
+    TrafficVerdict rest = verdict.management;
+    for (const std::string& told : verdict.hosts.problems) std::erase(rest.problems, told);
+    if (!verdict.hosts.credit_loop.empty()) rest.credit_loop.clear();
+    return rest;
+}
+
+std::string finding_lines(const Fabric& fabric, std::string_view kind, const TrafficVerdict& traffic) {
     std::string text;
     if (!traffic.problems.empty()) {
         text +=
             fmt::format("\nFirst problems in {} traffic:\n  {}\n", kind, fmt::join(traffic.problems, "\n  "));
     }
-    if (with_loop && !traffic.credit_loop.empty()) {
+    if (!traffic.credit_loop.empty()) {
         text += fmt::format(
             "\nCredit loop in {} traffic; each lane waits for the next, and the last for the first:\n{}",
             kind, credit_loop_lines(fabric, traffic.credit_loop));
@@ -198,11 +205,10 @@ std::string credit_loop_lines(const Fabric& fabric, const CreditLoop& loop) {
 
 std::string verdict_text(const Fabric& fabric, const Assessment& assessment, bool strict) {
     const Verdict& verdict = assessment.verdict;
-    return fmt::format(
-        "{}\n\n{}{}{}\n{}", verdict_headline(assessment, strict), safety_rows(fabric, assessment),
-        finding_lines(fabric, "host", verdict.hosts, true),
-        finding_lines(fabric, "management", verdict.management, verdict.hosts.credit_loop.empty()),
-        quality_rows(fabric, assessment));
+    return fmt::format("{}\n\n{}{}{}\n{}", verdict_headline(assessment, strict),
+                       safety_rows(fabric, assessment), finding_lines(fabric, "host", verdict.hosts),
+                       finding_lines(fabric, "management", beyond_host_traffic(verdict)),
+                       quality_rows(fabric, assessment));
 }
 
 }  // namespace ibweave
