@@ -11,6 +11,22 @@ const PortArbitration* known_arbitration(const std::vector<PortArbitration>& by_
     return &by_port[index];
 }
 
+void aim(LinkState& link, const Fabric& fabric, SwitchId to, Port port) {
+    link.to = to;
+    link.to_port = port;
+    link.to_first_link = fabric.switches()[to].first_channel;
+    link.to_port_count = fabric.switches()[to].port_count;
+}
+
+void copy_lane_map(LinkState& link, const Scenario& scenario, ChannelId out) {
+    const Channel& channel = scenario.fabric.channels()[out];
+    link.map = scenario.tables.lanes.turn(channel.port, out);
+    for (const Channel& in : scenario.fabric.ports(channel.from)) {
+        if (in.cable != kNone && scenario.tables.lanes.turn(in.port, out) != link.map)
+            link.map_depends_on_input = true;
+    }
+}
+
 }  // namespace
 
 Links::Links(const Scenario& scenario)
@@ -24,13 +40,14 @@ Links::Links(const Scenario& scenario)
         const Channel& channel = scenario.fabric.channels()[id];
         if (channel.cable == kNone) continue;
         const Cable& cable = scenario.fabric.cable_of(id);
-        links_[id].to = channel.to;
-        links_[id].to_port = channel.peer_port;
+        links_[id].to_endpoint = channel.endpoint;
+        if (channel.joins_switches()) aim(links_[id], scenario.fabric, channel.to, channel.peer_port);
+        copy_lane_map(links_[id], scenario, id);
         connect(id, scenario, cable, known_arbitration(arbitration.by_channel, id));
         if (channel.endpoint == kNone) continue;
         const LinkId back = injection(channel.endpoint);
-        links_[back].to = channel.from;
-        links_[back].to_port = channel.port;
+        aim(links_[back], scenario.fabric, channel.from, channel.port);
+        links_[back].map = scenario.tables.lanes.injection(channel.endpoint);
         connect(back, scenario, cable, known_arbitration(arbitration.by_endpoint, channel.endpoint));
     }
 }

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "fabric/shuffler.h"
+#include "sim/quick_random.h"
 #include "sim/scenario.h"
 
 namespace ibweave::sim {
@@ -13,11 +13,15 @@ namespace ibweave::sim {
 using LinkId = std::uint32_t;
 using LaneId = std::uint32_t;
 
-// One direction of a cable.
-struct LinkState {
+// One direction of a cable, with copies of what forwarding needs, in one cache line.
+struct alignas(64) LinkState {
     Tick packet_ticks = 0;
     SwitchId to = kNone;  // kNone: an adapter, which takes packets as fast as they come
+    EndpointId to_endpoint = kNone;
+    LinkId to_first_link = 0;
+    std::uint8_t to_port_count = 0;
     Port to_port{};
+    bool map_depends_on_input = false;
     std::uint8_t last_vl = 0;
     bool busy = false;
     bool blocked = false;
@@ -30,10 +34,11 @@ struct LinkState {
     Tick blocked_since = 0;
     Tick blocked_ticks = 0;
     std::uint32_t packets_sent = 0;
+    LaneMap map{};
 };
 
 // One VL of a link: the FIFO at its far end, and the FIFOs at its near end whose first packet wants it.
-struct LaneState {
+struct alignas(32) LaneState {
     std::uint32_t first_packet = kNone;
     std::uint32_t last_packet = kNone;
     LaneId this_round = kNone;  // each round is a list through next_waiter
@@ -51,6 +56,8 @@ public:
 
     LinkState& link(LinkId id) { return links_[id]; }
     LaneState& lane(LaneId id) { return lanes_[id]; }
+    const LinkState& link(LinkId id) const { return links_[id]; }
+    const LaneState& lane(LaneId id) const { return lanes_[id]; }
     LaneId lane_id(LinkId id, unsigned vl) const { return id << vl_bits_ | vl; }
     LinkId link_of(LaneId id) const { return id >> vl_bits_; }
     unsigned vl_of(LaneId id) const { return id & ((1U << vl_bits_) - 1); }
@@ -63,23 +70,26 @@ public:
         return of.last_vl = next_vl_after(ready, of.last_vl);
     }
 
-    // A lane serves its waiters in rounds. Each round has a random order, because a strict rotation can
-    // lock into a rhythm that never fills a credit loop, and hardware keeps no such rhythm.
+    // A lane serves each of its waiters once in a round. Chance has a say in their order, because a strict
+    // rotation can lock into a rhythm that never fills a credit loop, and hardware keeps no such rhythm.
     void add_waiter(LaneId waiter, LaneId wanted) {
-        LaneId* place = &lanes_[wanted].next_round;
-        while (*place != kNone && random_.below(2) == 0) place = &lanes_[*place].next_waiter;
+        LaneId& first = lanes_[wanted].next_round;
+        LaneId* place = &first;
+        if (first != kNone && random_.below(4) == 0) place = &lanes_[first].next_waiter;
         lanes_[waiter].next_waiter = std::exchange(*place, waiter);
         lanes_[waiter].waits_for = wanted;
         links_[link_of(wanted)].waiting |= vl_bit(vl_of(wanted));
     }
     LaneId take_waiter(LaneId wanted) {
         LaneState& state = lanes_[wanted];
-        if (state.this_round == kNone) std::swap(state.this_round, state.next_round);
-        const LaneId waiter = std::exchange(state.this_round, lanes_[state.this_round].next_waiter);
+        const bool round_is_over = state.this_round == kNone;
+        const LaneId waiter = round_is_over ? state.next_round : state.this_round;
+        const LaneId later = round_is_over ? kNone : state.next_round;
+        const LaneId next = lanes_[waiter].next_waiter;
+        state.this_round = next;
+        state.next_round = later;
         lanes_[waiter].waits_for = kNone;
-        if (state.this_round == kNone && state.next_round == kNone) {
-            links_[link_of(wanted)].waiting &= ~vl_bit(vl_of(wanted));
-        }
+        links_[link_of(wanted)].waiting ^= VlSet{(next & later) == kNone} << vl_of(wanted);
         return waiter;
     }
 
@@ -98,7 +108,7 @@ private:
     std::vector<LinkState> links_;
     std::vector<LaneState> lanes_;
     std::vector<VlArbiter> arbiters_;
-    Shuffler random_;
+    QuickRandom random_;
 };
 
 }  // namespace ibweave::sim

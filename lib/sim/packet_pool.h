@@ -9,7 +9,7 @@ namespace ibweave::sim {
 
 using PacketId = std::uint32_t;
 
-struct Packet {
+struct alignas(32) Packet {
     PacketId next = kNone;  // in its FIFO, or among the free ones
     std::uint32_t stream = 0;
     Tick left_host = 0;
@@ -23,6 +23,7 @@ struct Packet {
 class PacketPool {
 public:
     Packet& operator[](PacketId id) { return packets_[id]; }
+    const Packet& operator[](PacketId id) const { return packets_[id]; }
 
     PacketId add(const Packet& packet) {
         if (first_free_ == kNone) {

@@ -48,6 +48,8 @@ Scenario::Scenario(const Fabric& of_fabric, const Tables& of_tables, const Traff
     : fabric(of_fabric), tables(of_tables), traffic(of_traffic), options(of_options) {
     check_options(options);
     check_traffic(fabric, traffic);
+    if (tables.unicast.lid_count() <= raw(fabric.top_lid()))
+        throw Error("the tables are not for this fabric; read them with it");
     double fastest_gbps = 0;
     for (const Cable& cable : fabric.plan().cables) fastest_gbps = std::max(fastest_gbps, cable.rate.gbps());
     tick_ns_ = options.packet_bytes * 8 / fastest_gbps / kTicksPerPacket;

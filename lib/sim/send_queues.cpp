@@ -1,6 +1,9 @@
 #include "sim/send_queues.h"
 
 #include <limits>
+#include <utility>
+
+#include "sim/cache_hint.h"
 
 namespace ibweave::sim {
 namespace {
@@ -23,6 +26,7 @@ SendQueues::SendQueues(const Scenario& scenario)
         // The cap keeps every due time within a Tick.
         const double interval = std::min<double>(packet / (stream.share * scenario.options.load), 1 << 30);
         states_.push_back({interval * random_.below(kStartPhases) / kStartPhases, interval, queue_count});
+        states_.back().drawn = random_.below(stream.destination_count);
         queue_count += stream.destination_count;
         if (first_turns_[stream.source] == kNone) {
             first_turns_[stream.source] = turns_count;
@@ -34,7 +38,7 @@ SendQueues::SendQueues(const Scenario& scenario)
 }
 
 std::optional<std::uint16_t> SendQueues::next_destination(std::uint32_t stream) {
-    const StreamState& state = states_[stream];
+    StreamState& state = states_[stream];
     const std::uint32_t count = traffic_.streams[stream].destination_count;
     const unsigned message = traffic_.message_packets;
     switch (traffic_.pacing) {
@@ -50,7 +54,7 @@ std::optional<std::uint16_t> SendQueues::next_destination(std::uint32_t stream) 
         case Pacing::Open:
             break;
     }
-    return count == 1 ? 0 : random_.below(count);
+    return count == 1 ? 0 : std::exchange(state.drawn, random_.below(count));
 }
 
 std::optional<SendQueues::Ticket> SendQueues::produce(std::uint32_t stream) {
@@ -74,11 +78,36 @@ bool SendQueues::remove_packet(Ticket ticket) {
 }
 
 SendQueues::Ticket SendQueues::take(EndpointId host, unsigned vl) {
-    std::deque<Ticket>& waiting = turns(host, vl);
-    const Ticket ticket = waiting.front();
-    waiting.pop_front();
-    if (remove_packet(ticket)) waiting.push_back(ticket);
+    auto& [this_round, next_round] = turns(host, vl);
+    if (this_round.empty()) {
+        this_round.swap(next_round);
+        for (std::size_t left = this_round.size(); left > 1; --left)
+            std::swap(this_round[left - 1], this_round[random_.below(left)]);
+    }
+    const Ticket ticket = this_round.back();
+    this_round.pop_back();
+    if (remove_packet(ticket)) next_round.push_back(ticket);
     return ticket;
+}
+
+void SendQueues::prefetch_produce(const std::vector<std::uint32_t>& streams) const {
+    for (const std::uint32_t stream : streams) {
+        prefetch(traffic_.streams[stream]);
+        prefetch(backlog_[states_[stream].first_queue + states_[stream].drawn]);
+    }
+}
+
+void SendQueues::prefetch_join(Ticket ticket, unsigned vl) const {
+    const std::vector<Ticket>& later = turns_[first_turns_[source(ticket)] + vl].next_round;
+    if (!later.empty()) prefetch(later.back());
+}
+
+void SendQueues::prefetch_take(EndpointId host, unsigned vl, unsigned depth) const {
+    const Turns& waiting = turns_[first_turns_[host] + vl];
+    if (depth == 0) return prefetch(waiting);
+    const Ticket& ticket = (waiting.this_round.empty() ? waiting.next_round : waiting.this_round).back();
+    if (depth == 1) return prefetch(ticket);
+    prefetch(backlog_[states_[ticket.stream].first_queue + ticket.destination]);
 }
 
 }  // namespace ibweave::sim

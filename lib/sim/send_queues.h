@@ -1,10 +1,9 @@
 #pragma once
 
-#include <deque>
 #include <optional>
 #include <vector>
 
-#include "fabric/shuffler.h"
+#include "sim/quick_random.h"
 #include "sim/scenario.h"
 
 namespace ibweave::sim {
@@ -26,12 +25,20 @@ public:
     Tick due(std::uint32_t stream) const { return states_[stream].due; }
     // Makes that packet if the pacing allows. Gives a ticket if its queue was empty, for join() or discard().
     std::optional<Ticket> produce(std::uint32_t stream);
-    void join(Ticket ticket, unsigned vl) { turns(source(ticket), vl).push_back(ticket); }
+    void join(Ticket ticket, unsigned vl) { turns(source(ticket), vl).next_round.push_back(ticket); }
     void discard(Ticket ticket) { remove_packet(ticket); }
 
-    bool empty(EndpointId host, unsigned vl) { return turns(host, vl).empty(); }
+    bool empty(EndpointId host, unsigned vl) {
+        return turns(host, vl).this_round.empty() && turns(host, vl).next_round.empty();
+    }
     Ticket take(EndpointId host, unsigned vl);
     void note_delivery(std::uint32_t stream) { ++states_[stream].delivered; }
+
+    // What produce() and join() will touch, and each of the pointers that take() will follow.
+    static constexpr unsigned kTakeDepth = 3;
+    void prefetch_produce(const std::vector<std::uint32_t>& streams) const;
+    void prefetch_join(Ticket ticket, unsigned vl) const;
+    void prefetch_take(EndpointId host, unsigned vl, unsigned depth) const;
 
     EndpointId source(Ticket ticket) const { return traffic_.streams[ticket.stream].source; }
     EndpointId destination(Ticket ticket) const {
@@ -39,27 +46,34 @@ public:
     }
 
 private:
-    struct StreamState {
+    struct alignas(64) StreamState {
         double due = 0;
         double interval = 0;
         std::size_t first_queue = 0;
         std::uint32_t produced = 0;
         std::uint32_t taken = 0;
         std::uint32_t delivered = 0;
+        std::uint16_t drawn = 0;  // the next packet's destination, under open pacing
+    };
+
+    // The queues of one host and VL that hold packets. Each sends one in a round, in random order.
+    struct alignas(64) Turns {
+        std::vector<Ticket> this_round;
+        std::vector<Ticket> next_round;
     };
 
     std::optional<std::uint16_t> next_destination(std::uint32_t stream);
     // Whether the queue still holds a packet.
     bool remove_packet(Ticket ticket);
-    std::deque<Ticket>& turns(EndpointId host, unsigned vl) { return turns_[first_turns_[host] + vl]; }
+    Turns& turns(EndpointId host, unsigned vl) { return turns_[first_turns_[host] + vl]; }
 
     const Scenario& scenario_;
     const Traffic& traffic_;
-    Shuffler random_;
+    QuickRandom random_;
     std::vector<StreamState> states_;
     std::vector<std::uint16_t> backlog_;  // by queue
     std::vector<std::uint32_t> first_turns_;
-    std::vector<std::deque<Ticket>> turns_;  // by sending host and VL: the queues that hold packets
+    std::vector<Turns> turns_;
 };
 
 }  // namespace ibweave::sim

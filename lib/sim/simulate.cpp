@@ -4,6 +4,7 @@
 #include "sim/simulate.h"
 
 #include "sim/packet_pool.h"
+#include "sim/prefetcher.h"
 #include "sim/send_queues.h"
 #include "sim/tally.h"
 
@@ -12,13 +13,6 @@ namespace {
 
 // How often to look for a deadlock and to report progress.
 constexpr Tick kCheckInterval = 100 * Scenario::kTicksPerPacket;
-
-enum class EventKind : std::uint8_t { PacketDue, HeadRoutable, LinkIdle, CreditBack };
-
-struct SimEvent {
-    EventKind kind;
-    std::uint32_t subject;  // a stream, a lane, a link and a lane, by kind
-};
 
 class Network {
 public:
@@ -58,8 +52,7 @@ private:
     // The run goes on after a deadlock, to show how much of the traffic it stops.
     void run_until(Tick end, const SimProgress& progress) {
         while (now() < end) {
-            events_.run_until(std::min(now() + kCheckInterval, end),
-                              [this](SimEvent event) { handle(event); });
+            for (const Tick check = std::min(now() + kCheckInterval, end); now() < check;) run_tick();
             if (CreditLoop cycle = deadlock_ ? CreditLoop{} : links_.find_deadlock(); !cycle.empty()) {
                 deadlock_ = {scenario_.microseconds(now()), std::move(cycle)};
             }
@@ -67,23 +60,25 @@ private:
         }
     }
 
-    void handle(SimEvent event) {
-        switch (event.kind) {
-            case EventKind::PacketDue:
-                if (queues_.due(event.subject) <= now()) produce(event.subject);
-                return await_packet(event.subject);
-            case EventKind::HeadRoutable:
-                return route_head(event.subject);
-            case EventKind::LinkIdle:
-                return finish_sending(event.subject);
-            case EventKind::CreditBack:
-                return take_credit(event.subject);
+    void run_tick() {
+        const Events& events = events_.current();
+        if (events.idle_links.size() >= Prefetcher::kFewestWorthIt) prefetcher_.warm(events);
+        for (const LaneId lane : events.credited_lanes) take_credit(lane);
+        for (const LaneId lane : events.routable_lanes) route_head(lane);
+        for (const std::uint32_t stream : events.due_streams) {
+            if (queues_.due(stream) <= now()) produce(stream);
+            await_packet(stream);
         }
+        for (const auto& [ticket, vl] : new_queues_) queues_.prefetch_join(ticket, vl);
+        for (const auto& [ticket, vl] : new_queues_) join_turns(ticket, vl);
+        new_queues_.clear();
+        for (const LinkId link : events.idle_links) finish_sending(link);
+        events_.advance();
     }
 
     // A wait longer than the wheel ends early, and is then taken up again.
     void await_packet(std::uint32_t stream) {
-        events_.schedule(std::max(queues_.due(stream), now()) - now(), {EventKind::PacketDue, stream});
+        events_.after(std::max(queues_.due(stream), now()) - now()).due_streams.push_back(stream);
     }
 
     void produce(std::uint32_t stream) {
@@ -91,15 +86,21 @@ private:
         if (!ticket) return;
         const EndpointId host = queues_.source(*ticket);
         const LinkId out = links_.injection(host);
-        const Vl vl = tables_.lanes.injection(host).vl(ticket->sl);
+        const Vl vl = links_.link(out).map.vl(ticket->sl);
         if ((links_.link(out).usable & vl_bit(raw(vl))) == 0) {
             queues_.discard(*ticket);
             tally_.note_sent();
             tally_.note_loss({host, scenario_.lid(queues_.destination(*ticket)), vl, ticket->sl});
             return;
         }
-        queues_.join(*ticket, raw(vl));
-        links_.link(out).waiting |= vl_bit(raw(vl));
+        queues_.prefetch_take(host, raw(vl), 0);
+        new_queues_.emplace_back(*ticket, raw(vl));
+    }
+
+    void join_turns(SendQueues::Ticket ticket, unsigned vl) {
+        const LinkId out = links_.injection(queues_.source(ticket));
+        queues_.join(ticket, vl);
+        links_.link(out).waiting |= vl_bit(vl);
         try_to_send(out);
     }
 
@@ -122,7 +123,7 @@ private:
         fifo.engaged = false;
     }
 
-    void wake_at(Tick time, LaneId lane) { events_.schedule(time - now(), {EventKind::HeadRoutable, lane}); }
+    void wake_at(Tick time, LaneId lane) { events_.after(time - now()).routable_lanes.push_back(lane); }
 
     // kNone, with the loss noted, if the switch discards the packet.
     LaneId next_lane(const Packet& packet, const LinkState& in) {
@@ -132,14 +133,13 @@ private:
             tally_.note_loss({source, packet.destination, dead_vl, packet.sl, out});
             return kNone;
         };
-        if (raw(port) > fabric_.switches()[in.to].port_count || packet.hops >= kMaxHops) return lose();
-        const ChannelId out = fabric_.channel_id(in.to, port);
-        if (links_.link(out).to == kNone &&
-            fabric_.channels()[out].endpoint != fabric_.endpoint_of(packet.destination)) {
-            return lose();
-        }
-        const Vl vl = tables_.lanes.turn(in.to_port, out).vl(packet.sl);
-        if ((links_.link(out).usable & vl_bit(raw(vl))) == 0) return lose(vl, out);
+        if (raw(port) > in.to_port_count || packet.hops >= kMaxHops) return lose();
+        const LinkId out = in.to_first_link + raw(port);
+        const LinkState& link = links_.link(out);
+        if (link.to == kNone && link.to_endpoint != fabric_.endpoint_of(packet.destination)) return lose();
+        const Vl vl =
+            (link.map_depends_on_input ? tables_.lanes.turn(in.to_port, out) : link.map).vl(packet.sl);
+        if ((link.usable & vl_bit(raw(vl))) == 0) return lose(vl, out);
         return links_.lane_id(out, raw(vl));
     }
 
@@ -150,7 +150,10 @@ private:
 
     void try_to_send(LinkId id) {
         LinkState& link = links_.link(id);
-        if (link.busy || link.waiting == 0) return;
+        if (!link.busy && link.waiting != 0) send_or_block(id, link);
+    }
+
+    void send_or_block(LinkId id, LinkState& link) {
         const VlSet ready = link.waiting & link.credited;
         if (ready == 0) {
             if (!std::exchange(link.blocked, true)) link.blocked_since = now();
@@ -160,7 +163,7 @@ private:
         link.busy = true;
         ++link.packets_sent;
         tally_.note_hop();
-        events_.schedule(link.packet_ticks, {EventKind::LinkIdle, id});
+        events_.after(link.packet_ticks).idle_links.push_back(id);
 
         const unsigned vl = links_.pick_vl(link, ready);
         const LaneId lane = links_.lane_id(id, vl);
@@ -194,7 +197,7 @@ private:
 
     void enter_fifo(PacketId id, LinkState& link, LaneId lane) {
         LaneState& fifo = links_.lane(lane);
-        if (--fifo.credits == 0) link.credited &= ~vl_bit(links_.vl_of(lane));
+        link.credited ^= VlSet{--fifo.credits == 0} << links_.vl_of(lane);
         ++fifo.held;
         ++packets_[id].hops;
         packets_[id].routable = now() + hop_delay_;
@@ -214,14 +217,21 @@ private:
     }
 
     void free_place(LaneId lane) {
-        --links_.lane(lane).held;
-        events_.schedule(cable_delay_, {EventKind::CreditBack, lane});
+        LaneState& fifo = links_.lane(lane);
+        --fifo.held;
+        // A sender that has a credit cannot need a second within one packet time, so the delay cannot show.
+        if (fifo.credits > 0 && cable_delay_ < Scenario::kTicksPerPacket) {
+            ++fifo.credits;
+        } else {
+            events_.after(cable_delay_).credited_lanes.push_back(lane);
+        }
     }
 
     void take_credit(LaneId lane) {
-        if (links_.lane(lane).credits++ > 0) return;
-        links_.link(links_.link_of(lane)).credited |= vl_bit(links_.vl_of(lane));
-        try_to_send(links_.link_of(lane));
+        LinkState& link = links_.link(links_.link_of(lane));
+        ++links_.lane(lane).credits;
+        link.credited |= vl_bit(links_.vl_of(lane));
+        if (link.blocked) try_to_send(links_.link_of(lane));
     }
 
     const Scenario& scenario_;
@@ -232,8 +242,10 @@ private:
     Links links_;
     SendQueues queues_;
     Tally tally_;
-    EventWheel<SimEvent> events_;
+    EventWheel events_;
     PacketPool packets_;
+    Prefetcher prefetcher_{tables_.unicast, links_, packets_, queues_};
+    std::vector<std::pair<SendQueues::Ticket, unsigned>> new_queues_;  // with their VL; of this tick
     std::optional<Deadlock> deadlock_;
 };
 

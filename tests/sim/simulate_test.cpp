@@ -49,6 +49,10 @@ TEST(KnownAnswers, ASaturatedFifoSwitchNearsTwoMinusRootTwo) {
     EXPECT_NEAR(result.all.throughput, 2 - std::sqrt(2), 0.01);
 }
 
+TEST(KnownAnswers, ASmallFifoSwitchDoesNotFallIntoARhythm) {
+    EXPECT_NEAR(Rig(Sketch().hosts("S", 16)).pattern({}).run().all.throughput, 0.6, 0.03);
+}
+
 TEST(KnownAnswers, NoPacketIsLost) {
     for (const PatternKind kind : {PatternKind::Uniform, PatternKind::Shift, PatternKind::Permutation,
                                    PatternKind::AllToAll, PatternKind::RingAllReduce, PatternKind::HotSpot}) {

@@ -10,6 +10,7 @@
 #include <set>
 
 #include "analysis/trace.h"
+#include "analysis/verify.h"
 #include "fabric/names.h"
 #include "fabric/parallel.h"
 #include "formats/line_reader.h"
@@ -156,8 +157,13 @@ ExitCode run_simulate(const SimulateArguments& arguments) {
     std::optional<OutputFile> plot;
     if (!arguments.plot.empty()) plot.emplace(arguments.plot);
 
-    const LoadSweep sweep{fabric,    traffic,           traffic_name(arguments, traffic),
-                          from_file, arguments.options, run_loads(arguments, fabric, tables, traffic)};
+    const LoadSweep sweep{fabric,
+                          traffic,
+                          traffic_name(arguments, traffic),
+                          from_file,
+                          !verify(fabric, tables, arguments.threads).hosts.credit_loop.empty(),
+                          arguments.options,
+                          run_loads(arguments, fabric, tables, traffic)};
     if (plot) {
         plot->write(sweep_svg(sweep));
         plot->commit();

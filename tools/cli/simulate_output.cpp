@@ -96,7 +96,12 @@ std::string sweep_findings(const LoadSweep& sweep) {
                                  fmt::join(run.losses, "\n  "));
         }
     }
-    return deadlock.empty() && losses.empty() ? "No deadlock, and no packet lost.\n\n" : deadlock + losses;
+    std::string text =
+        deadlock.empty() && losses.empty() ? "No deadlock, and no packet lost.\n\n" : deadlock + losses;
+    if (deadlock.empty() && sweep.tables_have_loop) {
+        text += "The tables have a credit loop that this run did not fill; `ibweave verify` shows it.\n\n";
+    }
+    return text;
 }
 
 nlohmann::ordered_json delivery_json(const sim::Delivery& got) {
@@ -170,7 +175,8 @@ nlohmann::ordered_json sweep_json(const LoadSweep& sweep) {
         {"buffer_bytes", options.buffer_bytes},
         {"warmup_us", first.warmup_us},
         {"duration_us", first.duration_us},
-        {"seed", options.seed}};
+        {"seed", options.seed},
+        {"tables_have_credit_loop", sweep.tables_have_loop}};
     for (const sim::SimResult& run : sweep.runs) json["runs"].push_back(sim_run_json(sweep, run));
     return json;
 }

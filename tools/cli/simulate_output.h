@@ -15,6 +15,7 @@ struct LoadSweep {
     const sim::Traffic& traffic;
     std::string traffic_name;
     bool lists_flows = false;
+    bool tables_have_loop = false;
     sim::SimOptions options;
     std::vector<sim::SimResult> runs;
 };
