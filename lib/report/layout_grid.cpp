@@ -54,7 +54,7 @@ void fill_cell(const GridCell& cell, Point centre, bool serves_row, Layout& layo
             const Point at = serves_row ? Point{centre.x + away, centre.y + along}
                                         : Point{centre.x + along, centre.y + away};
             layout.places[ids[index]] = {
-                at, std::min({kLargestSwitch, layout.pitch * 0.4, step * 0.7}), {}, step * 1.1};
+                at, std::min({kLargestSwitch, layout.pitch * 0.4, step * 0.7}), {}, step * 0.95};
         }
         depth -= 1;
     }

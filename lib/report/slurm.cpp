@@ -9,6 +9,7 @@
 #include <optional>
 
 #include "fabric/names.h"
+#include "report/layout.h"
 #include "report/markup.h"
 #include "report/switch_graph.h"
 
@@ -74,12 +75,30 @@ std::vector<std::string> slurm_switch_names(const Fabric& fabric) {
     return names;
 }
 
+// Where no topology is recognised, distance from the hosts still tells the islands apart.
+Shape levelled_from_hosts(const Fabric& fabric, Shape shape) {
+    const Neighbours neighbours = find_neighbours(fabric);
+    std::vector<SwitchId> reached;
+    for (SwitchId id = 0; id < neighbours.size(); ++id) {
+        if (fabric.switches()[id].host_count > 0) reached.push_back(id);
+    }
+    for (std::size_t next = 0; next < reached.size(); ++next) {
+        for (const SwitchId to : neighbours[reached[next]]) {
+            if (shape.level[to] != 0 || fabric.switches()[to].host_count > 0) continue;
+            shape.level[to] = shape.level[reached[next]] + 1;
+            reached.push_back(to);
+        }
+    }
+    return shape;
+}
+
 // Ever coarser partitions of the switches, each by switch; kNone is in no part yet.
 std::vector<std::vector<unsigned>> tiers_of(const Fabric& fabric, const Shape& shape) {
     std::vector<std::vector<unsigned>> tiers;
-    if (shape.kind == ShapeKind::FatTree) {
-        for (unsigned level = 1; level < top_level(shape); ++level) {
-            tiers.push_back(pieces_within(fabric, shape, 0, level));
+    if (shape.kind == ShapeKind::FatTree || !has_structure(shape)) {
+        const Shape tree = has_structure(shape) ? shape : levelled_from_hosts(fabric, shape);
+        for (unsigned level = 1; level < top_level(tree); ++level) {
+            tiers.push_back(pieces_within(fabric, tree, 0, level));
         }
     }
     // A group holds the switches of one coordinate; a line, plane and so on those that share the later ones.
