@@ -16,6 +16,7 @@ struct Address {
     Guid guid{};
     Lid lid = kNoLid;
     std::uint8_t lmc = 0;
+    bool operator==(const Address&) const = default;
 };
 
 struct Node {
@@ -27,6 +28,7 @@ struct Node {
     // Port 0 of a switch; each cabled port of any other node.
     std::vector<Address> addresses{};
     bool maps_sls = true;  // false for a switch whose SL2VL table cannot be programmed
+    bool operator==(const Node&) const = default;
 };
 
 struct CableEnd {
@@ -41,11 +43,13 @@ struct Cable {
     LinkRate rate{};
     std::uint8_t vls = 8;  // data VLs
     bool healthy = true;
+    bool operator==(const Cable&) const = default;
 };
 
 struct FabricPlan {
     std::vector<Node> nodes;
     std::vector<Cable> cables;  // each cable once
+    bool operator==(const FabricPlan&) const = default;
 };
 
 // Gives 2^lmc free, aligned LIDs (one to a switch) to each address without a LID, in order of port GUID.

@@ -129,7 +129,7 @@ FatTree recognise_fat_tree(const SwitchGraph& graph, std::span<const SwitchId> r
     if (strays > 2 && 8 * strays > graph.link_count()) {
         throw Mismatch("{} of its {} cables do not join neighbouring levels", strays, graph.link_count() / 2);
     }
-    if (roots.size() < 2) require_hosts_on_leaves(graph, level);
+    require_hosts_on_leaves(graph, level);
     order_leaves(graph, tree);
     require_common_ancestors(graph, tree);
     tree.plane.resize(graph.size());

@@ -1,0 +1,1 @@
+ibweave_library(routing ibweave_topology)

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "routing/turn_rule.h"
+#include "topology/groups.h"
+
+namespace ibweave {
+
+// Local, global, local, with the last local hop on a later lane. Detours through a third group go up and
+// then down in an order of the groups that starts at `root_group`: with two lanes through that group alone,
+// with three through any earlier one. The detours are our own derivation. May leave pairs without a route.
+TurnRule dragonfly_rule(const SwitchGraph& graph, const Groups& groups, unsigned root_group, unsigned lanes);
+
+}  // namespace ibweave

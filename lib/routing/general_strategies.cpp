@@ -1,0 +1,83 @@
+#include "routing/general_strategies.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+#include "fabric/names.h"
+#include "routing/grid_faults.h"
+#include "routing/grid_rule.h"
+#include "routing/switch_orders.h"
+#include "topology/distances.h"
+
+namespace ibweave {
+namespace {
+
+// The most central switch, and others spread over the better half.
+std::vector<SwitchId> candidate_roots(const Problem& problem) {
+    constexpr std::size_t kRoots = 8;
+    const SwitchGraph& graph = problem.graph;
+    const Distances hops = Distances::hops(graph, problem.threads);
+    std::vector<std::tuple<std::size_t, std::size_t, SwitchId>> ranked;
+    for (SwitchId at = 0; at < graph.size(); ++at) {
+        const std::size_t total = std::accumulate(hops.from(at).begin(), hops.from(at).end(), std::size_t{0});
+        ranked.emplace_back(total, ~graph.links(at).size(), at);
+    }
+    std::sort(ranked.begin(), ranked.end());
+    const std::size_t half = (graph.size() + 1) / 2;
+    std::vector<SwitchId> roots(std::min(kRoots, half));
+    for (std::size_t i = 0; i < roots.size(); ++i) roots[i] = std::get<2>(ranked[i * half / roots.size()]);
+    return roots;
+}
+
+}  // namespace
+
+void add_strategies(std::vector<Strategy>& to, const Problem& problem, const std::string& name,
+                    const std::function<TurnRule()>& rule, std::initializer_list<Paths> paths,
+                    unsigned lanes) {
+    for (const Paths kind : paths) {
+        if (lanes == 1) {
+            to.push_back({name, rule, kind});
+        } else {
+            to.push_back({name + ", first hop on its own VL",
+                          [&problem, rule] { return with_free_first_hop(problem.graph, rule()); }, kind});
+        }
+    }
+}
+
+void add_up_down(std::vector<Strategy>& to, const Problem& problem, unsigned lanes) {
+    const std::vector<SwitchId> roots =
+        problem.roles.roots.empty() ? candidate_roots(problem) : problem.roles.roots;
+    for (const SwitchId root : roots) {
+        const std::string name = "up/down from root " + switch_name(problem.fabric(), root);
+        const auto rule = [&problem, root] {
+            return up_down_rule(problem.graph, adjacency_order(problem.graph, root));
+        };
+        if (root == roots.front()) add_strategies(to, problem, name, rule, {Paths::Minimal}, lanes);
+        add_strategies(to, problem, name, rule, {Paths::Detours}, lanes);
+    }
+}
+
+void add_level_routing(std::vector<Strategy>& to, const Problem& problem,
+                       const std::vector<unsigned>& level) {
+    const std::vector<SwitchId> order = level_order(problem.graph, level);
+    add_strategies(to, problem, "up/down by levels from root " + switch_name(problem.fabric(), order.front()),
+                   [&problem, order] { return up_down_rule(problem.graph, order); },
+                   {Paths::Minimal, Paths::Detours});
+}
+
+void add_dimension_order(std::vector<Strategy>& to, const Problem& problem,
+                         const std::shared_ptr<const Grid>& grid) {
+    constexpr std::size_t kRoots = 3;
+    const std::vector<SwitchId> roots = soundest_routers(problem.graph, *grid, kRoots);
+    for (const SwitchId root : roots) {
+        const auto rule = [&problem, grid, root] { return grid_rule(problem.graph, *grid, root); };
+        if (root == roots.front()) add_strategies(to, problem, "dimension order", rule, {Paths::Minimal});
+        if (is_intact(problem.graph, *grid)) return;
+        add_strategies(to, problem, "dimension order with detours", rule, {Paths::Detours});
+    }
+}
+
+}  // namespace ibweave

@@ -1,0 +1,26 @@
+// Strategies that several engines share.
+#pragma once
+
+#include <vector>
+
+#include "routing/strategy.h"
+#include "topology/grid.h"
+
+namespace ibweave {
+
+// One for each kind of Paths. `lanes` above 1 frees each packet's first hop from a one-lane rule.
+void add_strategies(std::vector<Strategy>& to, const Problem& problem, const std::string& name,
+                    const std::function<TurnRule()>& rule, std::initializer_list<Paths> paths,
+                    unsigned lanes = 1);
+
+// Up/down from the operator's root, or else from several central switches. It serves any graph.
+void add_up_down(std::vector<Strategy>& to, const Problem& problem, unsigned lanes);
+
+// Up/down that keeps to the levels of a tree.
+void add_level_routing(std::vector<Strategy>& to, const Problem& problem, const std::vector<unsigned>& level);
+
+// Dimension order, with detours and a choice of roots if the grid has faults.
+void add_dimension_order(std::vector<Strategy>& to, const Problem& problem,
+                         const std::shared_ptr<const Grid>& grid);
+
+}  // namespace ibweave

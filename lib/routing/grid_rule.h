@@ -1,0 +1,21 @@
+// Dimension order on a KNS or HyperX, extended so that it survives faults. Our own derivation.
+#pragma once
+
+#include <vector>
+
+#include "routing/turn_rule.h"
+#include "topology/grid.h"
+
+namespace ibweave {
+
+// One lane. A backbone of all lines of the last dimension, and just enough others to join them at `root`,
+// comes last and is routed up/down. The other lines come first, by dimension. Every dimension-order route
+// is legal, and the backbone serves the pairs whose route is broken.
+TurnRule grid_rule(const SwitchGraph& graph, const Grid& grid, SwitchId root);
+
+// Two lanes, for a KNS with crossbars and 2 to kMaxArrivalClasses dimensions. Routes round a fault may cross
+// any slab that has no fault, because a crossbar puts what comes from such a slab on lane 1. May leave pairs
+// without a route.
+TurnRule two_lane_kns_rule(const SwitchGraph& graph, const Grid& grid, SwitchId root);
+
+}  // namespace ibweave

@@ -1,0 +1,56 @@
+#include "routing/problem.h"
+
+#include <algorithm>
+
+namespace ibweave {
+namespace {
+
+void append_lids(const Fabric& fabric, EndpointId id, std::vector<Destination>& to) {
+    const Endpoint& endpoint = fabric.endpoints()[id];
+    for (unsigned offset = 0; offset < endpoint.lid_count; ++offset) {
+        to.push_back(
+            {endpoint.lid_at(offset), id, endpoint.at, endpoint.switch_port, offset, endpoint.lid_count});
+    }
+}
+
+std::vector<HostClass> classify_hosts(const Fabric& fabric, const Roles& roles) {
+    enum Class : std::uint8_t { Compute, Io, Other, Taken };
+    std::vector<Class> class_of(fabric.endpoints().size(), roles.compute.empty() ? Compute : Other);
+    for (const EndpointId id : roles.compute) class_of[id] = Compute;
+    for (const EndpointId id : roles.io) class_of[id] = Io;
+    std::vector<HostClass> classes(Taken);
+    for (const std::vector<EndpointId>* list : {&roles.routed_first, &fabric.hosts()}) {
+        for (const EndpointId id : *list) {
+            if (class_of[id] == Taken || !fabric.endpoints()[id].is_host()) continue;
+            append_lids(fabric, id, classes[class_of[id]]);
+            class_of[id] = Taken;
+        }
+    }
+    std::erase_if(classes, [](const HostClass& hosts) { return hosts.empty(); });
+    return classes;
+}
+
+}  // namespace
+
+Problem::Problem(const Fabric& fabric, Roles given_roles, unsigned lanes, unsigned thread_count)
+    : graph(SwitchGraph::usable(fabric)),
+      roles(std::move(given_roles)),
+      lanes_for_safety(lanes),
+      threads(thread_count),
+      classes(classify_hosts(fabric, roles)),
+      slowness(graph.channel_count(), 1) {
+    for (SwitchId at = 0; at < graph.size(); ++at) {
+        if (graph.hosts(at) > 0) sources.push_back(at);
+    }
+    for (EndpointId id = 0; id < fabric.endpoints().size(); ++id) {
+        if (!fabric.endpoints()[id].is_host()) append_lids(fabric, id, management);
+    }
+    double fastest = 0;
+    for (const Link& link : graph.all_links())
+        fastest = std::max(fastest, fabric.cable_of(link.channel).rate.gbps());
+    for (const Link& link : graph.all_links()) {
+        slowness[link.channel] = static_cast<float>(fastest / fabric.cable_of(link.channel).rate.gbps());
+    }
+}
+
+}  // namespace ibweave

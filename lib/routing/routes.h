@@ -1,0 +1,58 @@
+// Forwarding tables in the making, and what all steps that work on them share.
+#pragma once
+
+#include "fabric/forwarding_tables.h"
+#include "routing/shortest_trees.h"
+
+namespace ibweave {
+
+struct Routes {
+    // Management destinations are routed at once; hosts are left to the caller. Throws Mismatch.
+    Routes(const Problem& routed, TurnRule turn_rule);
+
+    const SwitchGraph& graph() const { return problem->graph; }
+    Tree tree(const Destination& to) { return tables.toward(to.lid); }
+    ConstTree tree(const Destination& to) const { return tables.toward(to.lid); }
+    void use_shortest_tree(const Destination& to);
+
+    // How much a link at `at` repeats the routes to the other LIDs of the same port: a shared next switch
+    // counts for more than all shared cables.
+    unsigned overlap(const Destination& to, SwitchId at, ChannelId channel) const;
+
+    const Problem* problem;
+    TurnRule rule;
+    ShortestTrees shortest;
+    ForwardingTables tables;
+};
+
+// The host traffic on one destination's tree.
+class TreeFlow {
+public:
+    explicit TreeFlow(const Problem& problem) : problem_(&problem), hosts_behind_(problem.graph.size()) {}
+
+    // Sources without an entry are passed over.
+    void trace(ConstTree tree, SwitchId destination);
+
+    // The switches that carry traffic, each after the one that it forwards to. The destination is left out.
+    const std::vector<SwitchId>& carriers() const { return carriers_; }
+    // How many hosts send through a switch, its own included.
+    std::uint32_t& hosts_behind(SwitchId at) { return hosts_behind_[at]; }
+    // To be called when a switch starts to carry traffic after trace().
+    void note_carrier(SwitchId at) { late_carriers_.push_back(at); }
+
+private:
+    const Problem* problem_;
+    std::vector<SwitchId> carriers_;
+    std::vector<SwitchId> late_carriers_;
+    std::vector<std::uint32_t> hosts_behind_;
+};
+
+// By channel, in host pairs. All terms are multiples of 2^-7, so sums are exact in any order.
+using Loads = std::vector<double>;
+
+Loads loads_of(const Routes& routes, const HostClass& hosts);
+Loads loads_of(const Routes& routes);
+// The highest load, each scaled by its channel's slowness.
+double peak_pressure(const Problem& problem, const Loads& loads);
+
+}  // namespace ibweave
