@@ -1,0 +1,28 @@
+// The files through which an operator steers routing. They are read anew for each routing, and a fault in
+// one is a warning, never a reason to leave the fabric unrouted.
+#pragma once
+
+#include <string>
+
+#include "formats/part_list.h"
+#include "routing/problem.h"
+
+namespace ibweave {
+
+// Paths, named as in opensm.conf; empty for none.
+struct RoleFiles {
+    std::string root_guid_file;
+    std::string cn_guid_file;
+    std::string io_guid_file;
+    std::string guid_routing_order_file;
+};
+
+Roles read_roles(const Fabric& fabric, const RoleFiles& files, Warnings& warnings);
+
+// The cable at a port, or all of a switch's cables.
+std::vector<CableId> cables_of(const Fabric& fabric, const Part& part);
+
+// The fabric with the cables that the file names marked unhealthy, which keeps traffic off them.
+Fabric drained(Fabric fabric, const std::string& drain_file, Warnings& warnings);
+
+}  // namespace ibweave

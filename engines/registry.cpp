@@ -1,0 +1,48 @@
+#include "engines/registry.h"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "engines/engine.h"
+#include "fabric/error.h"
+#include "fabric/names.h"
+
+namespace ibweave {
+namespace {
+
+constexpr std::array kEngines{
+    Engine{"weave", "", propose_weave},
+    Engine{"path2sl", "", propose_weave, true},
+    Engine{"kns", "a KNS", propose_kns},
+    Engine{"dmodk", "a fat tree", propose_dmodk},
+    Engine{"updown", "", propose_updown},
+    Engine{"hyperx", "a HyperX", propose_hyperx},
+    Engine{"dragonfly", "a Dragonfly", propose_dragonfly},
+    Engine{"megafly", "a Megafly", propose_megafly},
+};
+
+constexpr auto kEngineNames = [] {
+    std::array<std::string_view, kEngines.size()> names;
+    for (std::size_t i = 0; i < names.size(); ++i) names[i] = kEngines[i].name;
+    return names;
+}();
+
+}  // namespace
+
+std::span<const Engine> engines() {
+    return kEngines;
+}
+
+std::span<const std::string_view> engine_names() {
+    return kEngineNames;
+}
+
+const Engine& engine_named(std::string_view name) {
+    for (const Engine& engine : kEngines) {
+        if (engine.name == name) return engine;
+    }
+    throw Error("there is no engine \"{}\"; choose among {}", printable(name), fmt::join(kEngineNames, ", "));
+}
+
+}  // namespace ibweave

@@ -1,0 +1,66 @@
+// The pipeline that runs an engine: recognise, choose a turn rule, balance, verify. It does no I/O.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "analysis/verify.h"
+#include "engines/options.h"
+#include "fabric/error.h"
+#include "routing/lane_plan.h"
+#include "routing/multicast_backbone.h"
+
+namespace ibweave {
+
+// The engine does not route this fabric. The message gives one reason, and the remedy.
+class Refusal : public Error {
+public:
+    using Error::Error;
+};
+
+// The file that Routing::host_order is written to, beside the tables.
+inline constexpr const char* kHostOrderFile = "ibweave-ca-order.dump";
+
+struct Request {
+    RouteOptions options{};
+    bool qos = false;
+    LaneMap configured_lanes = default_lane_map();  // qos_sl2vl
+    Roles roles{};
+
+    LaneBudget lane_budget() const { return {qos, options.lane_sls, options.lane_vls, configured_lanes}; }
+    bool operator==(const Request&) const = default;
+};
+
+// What is in use now. `path_lanes` may be null.
+struct Previous {
+    const Fabric& fabric;
+    const ForwardingTables& tables;
+    const PathLanes* path_lanes = nullptr;
+    bool keep_routes = true;  // false keeps only the SLs
+};
+
+struct Routing {
+    Tables tables;  // with no multicast group yet
+    Verdict verdict;
+    std::string topology;
+    std::string method;
+    bool kept_previous = false;
+    std::vector<std::string> warnings;
+    std::vector<std::string> advice;
+    std::vector<EndpointId> host_order;  // for placing MPI ranks; kNone is a gap
+    MulticastBackbone backbone;
+    LanePlan lane_plan;
+    std::shared_ptr<const PathLanes> path_lanes;  // null when no SLs are handed out
+
+    // "2-level fat tree with 36 leaves, by D-mod-K; peak load 630; 1 VLs"
+    std::string summary() const;
+};
+
+// The tables have passed verify(). Without `previous`, they depend on neither the LIDs nor the thread count.
+// Throws Refusal, and Error for an unknown engine.
+Routing route(const Fabric& fabric, std::string_view engine, const Request& request = {},
+              const Previous* previous = nullptr);
+
+}  // namespace ibweave

@@ -1,0 +1,22 @@
+// Up*/down* on one VL: any graph, and free of cycles for management traffic too.
+#include "engines/engine.h"
+#include "routing/general_strategies.h"
+#include "topology/tree_levels.h"
+
+namespace ibweave {
+
+Proposal propose_updown(const Survey& survey) {
+    const Problem& problem = survey.problem;
+    const std::vector<SwitchId>& roots = problem.roles.roots;
+    Proposal proposal{recognise_shape(problem.fabric())};
+    const ShapeKind kind = proposal.shape.kind;
+    if (roots.size() > 1) {
+        add_level_routing(proposal.strategies, problem, levels_below(survey.cabled, roots));
+    } else if (roots.empty() && (kind == ShapeKind::FatTree || kind == ShapeKind::Megafly)) {
+        add_level_routing(proposal.strategies, problem, proposal.shape.level);
+    }
+    add_up_down(proposal.strategies, problem, 1);
+    return proposal;
+}
+
+}  // namespace ibweave

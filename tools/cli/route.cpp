@@ -1,0 +1,213 @@
+#include "engines/route.h"
+
+#include <fmt/format.h>
+
+#include <chrono>
+#include <nlohmann/json.hpp>
+
+#include "engines/operator_files.h"
+#include "engines/registry.h"
+#include "fabric/names.h"
+#include "formats/host_order.h"
+#include "formats/tables_file.h"
+#include "tools/cli/command.h"
+#include "tools/cli/inputs.h"
+#include "tools/cli/verdict_output.h"
+
+namespace ibweave {
+namespace {
+
+struct RouteArguments {
+    Inputs inputs;
+    std::vector<std::string> engines{"weave"};
+    std::string output;
+    std::string from;
+    std::vector<std::string> without;
+    unsigned vls = 0;
+    RoleFiles files;
+    Request request;
+};
+
+struct RouteOutcome {
+    std::string engine;
+    std::optional<Routing> routing;
+    double seconds = 0;
+    std::vector<std::string> refusals;
+};
+
+Fabric fabric_to_route(const Fabric& whole, const RouteArguments& arguments, Warnings& warnings) {
+    std::vector<NodeId> nodes;
+    std::vector<CableId> cables;
+    for (const std::string& name : arguments.without) {
+        const Part part = find_part(whole, name);
+        if (!part.port) nodes.push_back(whole.switches()[part.at].node);
+        for (const CableId cable : cables_of(whole, part)) cables.push_back(cable);
+    }
+    FabricPlan plan = without(whole.plan(), nodes, cables);
+    for (Cable& cable : plan.cables) cable.vls = arguments.vls > 0 ? arguments.vls : cable.vls;
+    Fabric left = drained(Fabric(std::move(plan)), arguments.request.options.drain_file, warnings);
+    if (left.hosts().size() < whole.hosts().size()) {
+        warnings.push_back(fmt::format("--without cuts off {}",
+                                       counted(whole.hosts().size() - left.hosts().size(), "host")));
+    }
+    return left;
+}
+
+RouteOutcome run_engines(const Fabric& fabric, const RouteArguments& arguments, const Previous* previous) {
+    RouteOutcome outcome;
+    for (const std::string& engine : arguments.engines) {
+        const auto start = std::chrono::steady_clock::now();
+        try {
+            outcome.routing = route(fabric, engine, arguments.request, previous);
+        } catch (const Refusal& refusal) {
+            outcome.refusals.push_back(fmt::format("{} refuses: {}", engine, refusal.what()));
+            continue;
+        }
+        outcome.engine = engine;
+        outcome.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+        break;
+    }
+    return outcome;
+}
+
+// Entries for the hosts, at the switches, that both fabrics have.
+std::size_t changed_host_entries(const Fabric& fabric, const ForwardingTables& tables,
+                                 const Previous& previous) {
+    std::vector<SwitchId> was;
+    for (const Switch& at : fabric.switches()) was.push_back(previous.fabric.find_switch(at.guid));
+    std::size_t changed = 0;
+    for (const EndpointId id : fabric.hosts()) {
+        const Endpoint& host = fabric.endpoints()[id];
+        const EndpointId old_id = previous.fabric.find_endpoint(host.guid);
+        if (old_id == kNone) continue;
+        const Endpoint& old = previous.fabric.endpoints()[old_id];
+        for (unsigned offset = 0; offset < std::min(host.lid_count, old.lid_count); ++offset) {
+            for (SwitchId at = 0; at < was.size(); ++at) {
+                changed += was[at] != kNone && tables.port(at, host.lid_at(offset)) !=
+                                                   previous.tables.port(was[at], old.lid_at(offset));
+            }
+        }
+    }
+    return changed;
+}
+
+void print_routing(const Fabric& fabric, const RouteOutcome& outcome, std::optional<std::size_t> changed,
+                   const std::string& output) {
+    const Routing& routing = *outcome.routing;
+    print_warnings(routing.warnings);
+    fmt::print("{}: {}; {:.3f} s\n", outcome.engine, routing.summary(), outcome.seconds);
+    fmt::print("Verified for {} and {}: every route arrives, and host traffic cannot deadlock.\n",
+               counted(fabric.hosts().size(), "host"),
+               counted(fabric.switches().size(), "switch", "switches"));
+    if (changed) fmt::print("Changed: {}.\n", counted(*changed, "host entry", "host entries"));
+    for (const std::string& line : routing.advice) fmt::print("Note: {}.\n", line);
+    if (!output.empty()) fmt::print("Tables are in {}.\n", output);
+}
+
+nlohmann::ordered_json routing_json(const Fabric& fabric, const RouteOutcome& outcome,
+                                    std::optional<std::size_t> changed) {
+    nlohmann::ordered_json json{{"routed", outcome.routing.has_value()}, {"refusals", outcome.refusals}};
+    if (!outcome.routing) return json;
+    const Routing& routing = *outcome.routing;
+    json.update({{"engine", outcome.engine},
+                 {"topology", routing.topology},
+                 {"method", routing.method},
+                 {"seconds", outcome.seconds},
+                 {"host_count", fabric.hosts().size()},
+                 {"switch_count", fabric.switches().size()},
+                 {"warnings", routing.warnings},
+                 {"advice", routing.advice}});
+    if (changed) json["changed_host_entries"] = *changed;
+    json.update(verdict_json(fabric, routing.verdict));
+    return json;
+}
+
+ExitCode run_route(RouteArguments arguments) {
+    for (const std::string& engine : arguments.engines) engine_named(engine);
+    const Fabric whole = load_fabric(arguments.inputs);
+    Warnings warnings;
+    const Fabric fabric = fabric_to_route(whole, arguments, warnings);
+    arguments.request.roles = read_roles(fabric, arguments.files, warnings);
+
+    // A folder of tables has the topology that they were made for, which shows what has been repaired since.
+    std::optional<Fabric> earlier;
+    Tables in_use;
+    if (!arguments.from.empty()) {
+        const bool has_topology =
+            std::filesystem::exists(std::filesystem::path(arguments.from) / "opensm-subnet.lst");
+        earlier = has_topology ? read_fabric(arguments.from, {}, warnings) : whole;
+        in_use = read_tables(arguments.from, *earlier, warnings);
+    }
+    print_warnings(warnings);
+    const Previous previous{earlier ? *earlier : whole, in_use.unicast};
+
+    const RouteOutcome outcome = run_engines(fabric, arguments, earlier ? &previous : nullptr);
+    for (const std::string& refusal : outcome.refusals) fmt::print(stderr, "ibweave: {}\n", refusal);
+    std::optional<std::size_t> changed;
+    if (outcome.routing && earlier)
+        changed = changed_host_entries(fabric, outcome.routing->tables.unicast, previous);
+    if (outcome.routing && !arguments.output.empty()) {
+        write_tables(arguments.output, fabric, outcome.routing->tables,
+                     {{kHostOrderFile, host_order_text(fabric, outcome.routing->host_order)}});
+    }
+    if (arguments.inputs.json) {
+        print_json(routing_json(fabric, outcome, changed));
+    } else if (outcome.routing) {
+        print_routing(fabric, outcome, changed, arguments.output);
+    }
+    return outcome.routing && outcome.routing->verdict.unjoined_host_pairs == 0 ? ExitCode::Fine
+                                                                                : ExitCode::Finding;
+}
+
+Action define_route(CLI::App& app) {
+    const auto arguments = std::make_shared<RouteArguments>();
+    add_fabric_argument(app, arguments->inputs);
+    app.add_option("-e,--engine", arguments->engines,
+                   fmt::format("Engines to try in turn, separated by commas: {} (default: weave)",
+                               fmt::join(engine_names(), ", ")))
+        ->delimiter(',')
+        ->allow_extra_args(false);
+    app.add_option("-o,--output", arguments->output,
+                   "The folder for the tables; without it, only the result is shown")
+        ->type_name("DIR");
+    app.add_option("--from", arguments->from, "The tables in use: keep every entry of theirs that can stay")
+        ->type_name("TABLES");
+    app.add_option("--without", arguments->without,
+                   "Route as if this SWITCH or SWITCH:PORT were gone; may be repeated")
+        ->type_name("PART")
+        ->allow_extra_args(false);
+    add_route_options(app, arguments->request.options);
+    add_json_flag(app, arguments->inputs.json);
+
+    const std::string from_conf = "What the plugin takes from opensm.conf";
+    app.add_flag("--qos", arguments->request.qos, "qos TRUE: use VLs, and write SL2VL tables")
+        ->group(from_conf);
+    app.add_option("--vls", arguments->vls, "Data VLs on every link (default: as the file says, else 8)")
+        ->check(CLI::IsMember({1, 2, 4, 8, 15}))
+        ->group(from_conf);
+    app.add_option("--lmc", arguments->inputs.lmc, "2^LMC LIDs for each host that the file gives none")
+        ->check(CLI::Range(0U, kMaxLmc))
+        ->group(from_conf);
+    const auto add_file = [&](const char* name, std::string& path, const char* help) {
+        app.add_option(name, path, help)->type_name("FILE")->group(from_conf);
+    };
+    add_file("--root-guid-file", arguments->files.root_guid_file,
+             "The root for updown, or the top level of a tree");
+    add_file("--cn-guid-file", arguments->files.cn_guid_file, "Compute nodes, balanced by themselves");
+    add_file("--io-guid-file", arguments->files.io_guid_file, "I/O nodes, balanced by themselves");
+    add_file("--guid-routing-order-file", arguments->files.guid_routing_order_file,
+             "Hosts to route first, in this order");
+    app.footer(
+        "Examples:\n"
+        "  ibweave route cluster.ibnd -o tables\n"
+        "  ibweave route cluster.ibnd --from tables --without leaf-3:19 -o after\n"
+        "Exits with 1 if every engine refuses, or if hosts are left that no cables join.");
+    return [arguments] { return run_route(*arguments); };
+}
+
+}  // namespace
+
+const bool kRouteRegistered =
+    register_command({"route", "Compute verified forwarding tables for a fabric", define_route});
+
+}  // namespace ibweave
