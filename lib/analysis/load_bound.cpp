@@ -39,7 +39,7 @@ public:
     }
 
     double run(double achieved) {
-        const auto open = [&] { return rounded() < achieved * (1 - kRoundingSlack); };
+        ceiling_ = achieved;
         for (const SwitchId at : graph_.hosted()) try_own_cables(at);
         if (best_ == 0) return 0;
         if (open()) try_clusters();
@@ -52,6 +52,7 @@ private:
     double others(SwitchId at, double inside) const {
         return hosts_in_[fabric_.switches()[at].component] - inside;
     }
+    bool open() const { return rounded() < ceiling_ * (1 - kRoundingSlack); }
     void offer(double bound) { best_ = std::max(best_, bound); }
     // How many searches from every switch with hosts a stage can afford.
     double sweeps() const { return kVisitsPerStage / graph_.hosted().size() / graph_.trunks().size(); }
@@ -176,9 +177,11 @@ private:
     void try_even_spread() {
         if (sweeps() < 1) return;
         const std::vector<double> loads = even_spread();
-        try_heaviest(loads, 0);
-        if (sweeps() < 4) return;
-        for (const double share : {0.999, 0.9}) try_heaviest(loads, share);
+        ceiling_ = std::min(ceiling_, *std::max_element(loads.begin(), loads.end()));
+        if (open()) try_heaviest(loads, 0);
+        for (const double share : {0.999, 0.9}) {
+            if (open() && sweeps() >= 4) try_heaviest(loads, share);
+        }
     }
 
     // Multiplicative weights: route along the cheapest trunks, and lengthen each by the load that it took.
@@ -187,9 +190,12 @@ private:
         std::vector<double> lengths;
         for (const Trunk& trunk : graph_.trunks()) lengths.push_back(1 / trunk.capacity);
         for (unsigned trial = 1; trial <= kMostTrials && trial * kSweepsPerTrial <= sweeps(); ++trial) {
+            const double before = rounded();
             for (unsigned round = 0; round < kRoundsPerTrial; ++round) lengthen_by_load(lengths);
             try_lengths(lengths);
             for (const double share : {0.25, 0.02, 0.002}) try_heaviest(lengths, share);
+            const bool costly = trial * kSweepsPerTrial * kMostTrials > sweeps();
+            if (!open() || (costly && rounded() == before)) return;
         }
     }
 
@@ -220,6 +226,7 @@ private:
     unsigned common_hosts_ = 0;  // divides every switch's host count
     unsigned lids_ = 1;          // the most that a host has
     double best_ = 0;
+    double ceiling_ = 0;  // the peak of some known flow, which no lengths can exceed
 };
 
 }  // namespace

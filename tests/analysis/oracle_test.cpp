@@ -126,8 +126,8 @@ void give_random_lanes(Routed& routed, Shuffler& random) {
     const auto map = [&](bool transit) {
         LaneMap made = every_sl_on(style == 0 ? transit : style == 1 ? 0 : random.below(8));
         made = with_sl_on(made, 1, style == 1 ? 1 : random.below(8));
-        return random.below(oddness) > 0 ? made
-                                         : with_sl_on(made, random.below(4), random.below(8) > 0 ? 15 : 9);
+        const unsigned odd_sl = random.below(4), odd_vl = random.below(8) > 0 ? 15 : 9;
+        return random.below(oddness) > 0 ? made : with_sl_on(made, odd_sl, odd_vl);
     };
     const Fabric& fabric = routed.fabric;
     for (ChannelId out = 0; out < fabric.channels().size(); ++out) {

@@ -1,10 +1,12 @@
 #include <fmt/core.h>
 
+#include <array>
 #include <memory>
 #include <nlohmann/json.hpp>
 
 #include "fabric/error.h"
 #include "fabric/names.h"
+#include "fabric/parallel.h"
 #include "formats/folder.h"
 #include "formats/part_list.h"
 #include "tools/cli/command.h"
@@ -56,9 +58,12 @@ ExitCode run_diff(const DiffRequest& request) {
     const Inputs b = inputs_for_side(request, request.after, request.before);
     const Fabric old_fabric = load_fabric(a);
     const Fabric new_fabric = a.fabric == b.fabric ? old_fabric : load_fabric(b);
-    const Tables old_tables = load_tables(a, old_fabric), new_tables = load_tables(b, new_fabric);
-    const Verdict old_verdict = verify(old_fabric, old_tables), new_verdict = verify(new_fabric, new_tables);
-    const DiffSide before{old_fabric, old_tables, old_verdict}, after{new_fabric, new_tables, new_verdict};
+    std::array<Tables, 2> tables;
+    parallel_for(tables.size(), 0, [&](std::size_t side, unsigned) {
+        tables[side] = side == 0 ? load_tables(a, old_fabric) : load_tables(b, new_fabric);
+    });
+    const Verdict old_verdict = verify(old_fabric, tables[0]), new_verdict = verify(new_fabric, tables[1]);
+    const DiffSide before{old_fabric, tables[0], old_verdict}, after{new_fabric, tables[1], new_verdict};
     const TablesDiff diff = diff_tables(before, after);
     if (diff.entries_compared == 0 && !diff.empty()) {
         print_warnings({"A and B have no switch in common, so they may be different fabrics"});

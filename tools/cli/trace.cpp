@@ -4,7 +4,9 @@
 
 #include <memory>
 #include <nlohmann/json.hpp>
+#include <utility>
 
+#include "fabric/error.h"
 #include "fabric/names.h"
 #include "tools/cli/command.h"
 #include "tools/cli/inputs.h"
@@ -15,7 +17,7 @@ namespace {
 
 struct TraceRequest {
     Inputs inputs;
-    std::vector<std::string> words;  // [TABLES] SRC DST
+    std::string source, destination;
     std::optional<unsigned> sl;
 };
 
@@ -92,10 +94,13 @@ void print_trace_json(const TracedRoute& route) {
 }
 
 ExitCode run_trace(TraceRequest request) {
-    if (request.words.size() == 3) request.inputs.tables = request.words.front();
+    if (request.source.empty()) throw Error("SRC or DST is missing; give FABRIC [TABLES] SRC DST");
+    if (request.destination.empty()) {  // TABLES was left out, so the parser put each word one place early
+        request.destination = std::exchange(request.source, std::exchange(request.inputs.tables, {}));
+    }
     const Fabric fabric = load_fabric(request.inputs);
     const Tables tables = load_tables(request.inputs, fabric);
-    const Lid from = find_lid(fabric, request.words.end()[-2]), to = find_lid(fabric, request.words.back());
+    const Lid from = find_lid(fabric, request.source), to = find_lid(fabric, request.destination);
     const std::optional<Sl> sl = request.sl ? std::optional(static_cast<Sl>(*request.sl)) : std::nullopt;
     const TracedRoute route{fabric, from, to, trace_route(fabric, tables, from, to, sl),
                             verify(fabric, tables)};
@@ -106,13 +111,9 @@ ExitCode run_trace(TraceRequest request) {
 Action define_trace(CLI::App& arguments) {
     const auto request = std::make_shared<TraceRequest>();
     add_fabric_argument(arguments, request->inputs);
-    arguments
-        .add_option(
-            "ROUTE", request->words,
-            "TABLES SRC DST. SRC and DST are each a name (or its first word), a GUID or a LID. TABLES is "
-            "as for verify, and may be left out when FABRIC is a folder of dumps")
-        ->expected(2, 3)
-        ->required();
+    add_tables_argument(arguments, request->inputs);
+    arguments.add_option("SRC", request->source, "The sender: a name or its first word, a GUID or a LID");
+    arguments.add_option("DST", request->destination, "The receiver, likewise");
     arguments.add_option("--sl", request->sl, "Send on this SL, not the one that a path query would give")
         ->check(CLI::Range(0U, kSlCount - 1));
     add_json_flag(arguments, request->inputs.json);
