@@ -102,8 +102,7 @@ std::vector<std::string> lft_line_patterns(const Fabric& fabric) {
 }  // namespace
 
 bool starts_lfts(Scanner text) {
-    // A terminal's log can have control sequences before a command's first line.
-    return text.eat("unicast lids [") || (text.eat("\x1B") && text.seek("unicast lids ["));
+    return text.eat("unicast lids [");
 }
 
 SectionPointer open_lfts(LineReader& lines, TableDraft& draft) {

@@ -13,6 +13,8 @@ namespace {
 
 constexpr std::size_t kReadBufferBytes = 4 * kMaxLineBytes;
 constexpr unsigned kMaxWarningsPerFile = 20;
+constexpr std::string_view kControlSequence = "\x1B[";
+constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
 
 Error unreadable(const std::string& name) {
     return Error("cannot read {}: {}", name, std::generic_category().message(errno));
@@ -93,7 +95,28 @@ bool LineReader::refill() {
             "{} holds NUL bytes, so it is not plain text; unpack it if it is compressed, or save it as UTF-8",
             name_);
     }
+    may_need_cleaning_ = unread_.find(kControlSequence) != std::string_view::npos ||
+                         unread_.find(kNoBreakSpace) != std::string_view::npos;
     return count > 0;
+}
+
+void LineReader::clean_line() {
+    cleaned_line_.clear();
+    for (std::string_view left = line_; !left.empty();) {
+        std::size_t used = 1;
+        if (left.starts_with(kNoBreakSpace)) {
+            cleaned_line_ += ' ';
+            used = kNoBreakSpace.size();
+        } else if (const std::size_t end =
+                       left.starts_with(kControlSequence) ? left.find_first_not_of("0123456789;?", 2) : 0;
+                   end > 0 && end < left.size() && left[end] >= '@') {
+            used = end + 1;
+        } else {
+            cleaned_line_ += left[0];
+        }
+        left.remove_prefix(used);
+    }
+    line_ = trimmed(cleaned_line_);
 }
 
 void LineReader::skip() {

@@ -47,7 +47,7 @@ public:
     // Counts the line against kMaxSkippedBytes.
     void skip();
 
-    // Without the blanks at either end. Valid until next().
+    // Without the blanks at either end, a terminal's colour codes, or no-break spaces. Valid until next().
     std::string_view line() const { return line_; }
     unsigned number() const { return number_; }
     const std::string& name() const { return name_; }
@@ -82,7 +82,9 @@ private:
         line_size_ = size;
         line_ = trimmed(unread_.substr(0, size));
         unread_.remove_prefix(size);
+        if (may_need_cleaning_) clean_line();
     }
+    void clean_line();
     bool next_after_refill();
     bool refill();
     void add_warning(const std::string& text);
@@ -96,6 +98,7 @@ private:
     std::unique_ptr<char[]> buffer_;
     std::string_view unread_;
     std::string_view line_;
+    std::string cleaned_line_;
     std::size_t line_size_ = 0;
     std::uint64_t bytes_read_ = 0;
     std::uint64_t bytes_skipped_ = 0;
@@ -103,6 +106,7 @@ private:
     unsigned warning_count_ = 0;
     int descriptor_ = -1;
     bool ends_abruptly_ = false;
+    bool may_need_cleaning_ = false;
 };
 
 }  // namespace ibweave

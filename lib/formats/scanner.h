@@ -91,7 +91,7 @@ private:
         rest_.remove_prefix(count);
     }
 
-    Number digits(std::size_t first, unsigned base) {
+    [[gnu::always_inline]] Number digits(std::size_t first, unsigned base) {
         std::uint64_t value = 0;
         std::size_t at = first;
         for (; at < rest_.size(); ++at) {

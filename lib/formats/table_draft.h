@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <memory_resource>
 #include <string>
 #include <vector>
 
@@ -41,13 +42,15 @@ struct TableDraft {
     std::vector<std::vector<Port>> tables;   // by switch, then LID
     std::vector<std::string> table_origins;  // by switch: file and line; empty while it has no table
     std::vector<Guid> foreign_switches;
-    unsigned highest_listed_lid = 0;         // in the opensm.fdbs tables so far
-    std::map<unsigned, Guid> owners;         // by LID: the port GUID, where a file has told it
-    std::vector<std::string> owner_remarks;  // by LID: the text that told it
-    std::vector<bool> has_lanes;             // by endpoint
-    bool lanes_cover_adapters = false;       // the format lists every adapter too
-    std::vector<std::vector<Sl>> path_sls;   // by source endpoint, then LID
-    Tables bound;                            // the parts that need no LIDs
+    unsigned highest_listed_lid = 0;  // in the opensm.fdbs tables so far
+    std::map<unsigned, Guid> owners;  // by LID: the port GUID, where a file has told it
+    // By LID: the text that told it. One arena keeps them in the order in which they are compared.
+    std::pmr::monotonic_buffer_resource remark_arena;
+    std::pmr::vector<std::pmr::string> owner_remarks{&remark_arena};
+    std::vector<bool> has_lanes;            // by endpoint
+    bool lanes_cover_adapters = false;      // the format lists every adapter too
+    std::vector<std::vector<Sl>> path_sls;  // by source endpoint, then LID
+    Tables bound;                           // the parts that need no LIDs
 
 private:
     static void warn_of_repeat(LineReader& lines, Lid lid);

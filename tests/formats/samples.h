@@ -93,6 +93,8 @@ inline std::vector<std::string> resaved(const std::string& text) {
             "\xEF\xBB\xBF" + text,
             replaced(text, "\t", "    "),
             replaced(text, "\t", ""),
+            replaced(text, " ", "\xC2\xA0"),
+            replaced(text, "\n", "\x1B[0m\n\x1B[01;31m"),
             replaced(text, "\n", "\n\n"),
             replaced("\n" + text, "\n", " \n  "),
             text.substr(0, text.size() - 1),

@@ -47,7 +47,7 @@ void print_dump_json(const DumpArguments& given, const Snapshot& snapshot) {
 }
 
 ExitCode run_dump(DumpArguments& given) {
-    { const OutputFolder trial(given.folder); }  // before minutes of queries
+    OutputFolder(given.folder).add(kLftsName);  // fails now rather than after minutes of queries
     given.options.with_lanes = !given.no_lanes;
     given.options.progress = show_dump_progress;
     fmt::print(stderr, "Discovering the subnet\n");

@@ -1,0 +1,78 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "engines/registry.h"
+#include "fabric/ids.h"
+#include "live/checkup.h"
+#include "tools/cli/command.h"
+#include "tools/cli/inputs.h"
+
+namespace ibweave {
+namespace {
+
+constexpr const char* kHealthNames[]{"ok", "warning", "problem"};
+
+struct DoctorArguments {
+    std::string config = usual_opensm_conf();
+    std::string plugin;
+    std::string opensm = "opensm";
+    bool json = false;
+};
+
+void print_findings(const Findings& findings, std::size_t problems) {
+    for (const Finding& finding : findings) {
+        fmt::print("{:<8} {:<18} {}\n", kHealthNames[raw(finding.health)], finding.check, finding.message);
+        if (!finding.remedy.empty()) fmt::print("{:<27} To mend: {}\n", "", finding.remedy);
+    }
+    fmt::print("\n{} problem{} found.\n", problems == 0 ? "No" : std::to_string(problems),
+               problems == 1 ? "" : "s");
+}
+
+void print_findings_json(const Findings& findings, std::size_t problems) {
+    auto checks = nlohmann::ordered_json::array();
+    for (const Finding& finding : findings) {
+        checks.push_back({{"check", finding.check},
+                          {"status", kHealthNames[raw(finding.health)]},
+                          {"message", finding.message},
+                          {"remedy", finding.remedy}});
+    }
+    print_json(nlohmann::ordered_json{{"problems", problems}, {"checks", checks}});
+}
+
+ExitCode run_doctor(const DoctorArguments& given) {
+    Findings findings = check_installation(given.opensm, given.plugin);
+    for (const Findings& more : {check_opensm_conf(given.config, engine_names()), check_adapters()}) {
+        findings.insert(findings.end(), more.begin(), more.end());
+    }
+    const std::size_t problems = std::count_if(findings.begin(), findings.end(), [](const Finding& finding) {
+        return finding.health == Health::Problem;
+    });
+    (given.json ? print_findings_json : print_findings)(findings, problems);
+    return problems == 0 ? ExitCode::Fine : ExitCode::Finding;
+}
+
+Action define_doctor(CLI::App& arguments) {
+    const auto given = std::make_shared<DoctorArguments>();
+    arguments.add_option("-F,--config", given->config, "The opensm.conf to check")
+        ->type_name("FILE")
+        ->capture_default_str();
+    arguments
+        .add_option("--plugin", given->plugin,
+                    "A libibweave.so to check in place of the one that opensm finds")
+        ->type_name("FILE");
+    arguments.add_option("--opensm", given->opensm, "The subnet manager's program")
+        ->type_name("FILE")
+        ->capture_default_str();
+    add_json_flag(arguments, given->json);
+    arguments.footer(
+        "Changes nothing and starts no subnet manager. Exits with 1 on a problem; warnings do not count.\n\n"
+        "Example:\n  ibweave doctor --config new-opensm.conf");
+    return [given] { return run_doctor(*given); };
+}
+
+const bool kDoctorRegistered =
+    register_command({"doctor", "Check this host's set-up, and say how to mend it", define_doctor});
+
+}  // namespace
+}  // namespace ibweave
