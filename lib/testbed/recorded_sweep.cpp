@@ -69,6 +69,24 @@ RecordedNodes take_nodes(std::istream& in, const probe::SweepRecord& sweep) {
     return nodes;
 }
 
+// An adapter may have another node GUID under ibsim, so it is known by the switch port that leads to it.
+RecordedNodes by_real_guid(RecordedNodes simulated, const FabricPlan& plan) {
+    RecordedNodes real;
+    for (const Node& node : plan.nodes) {
+        if (node.kind == NodeKind::Switch) real.insert(simulated.extract(node.guid));
+    }
+    for (const Cable& cable : plan.cables) {
+        const bool a_is_switch = plan.nodes[cable.a.node].kind == NodeKind::Switch;
+        const auto [near, far] = a_is_switch ? std::pair(cable.a, cable.b) : std::pair(cable.b, cable.a);
+        const auto from = real.find(plan.nodes[near.node].guid);
+        if (from == real.end()) continue;
+        const auto peer = static_cast<Guid>(from->second.ports.at(raw(near.port)).state.peer_node);
+        if (auto adapter = simulated.extract(peer))
+            real[plan.nodes[far.node].guid] = std::move(adapter.mapped());
+    }
+    return real;
+}
+
 PathSls take_path_sls(std::istream& in, std::size_t lid_count) {
     if (in.peek() == std::istream::traits_type::eof()) return nullptr;
     auto rows = std::make_shared<std::vector<std::vector<Sl>>>(lid_count);
@@ -143,7 +161,7 @@ RecordedSweep read_recorded_sweep(const std::filesystem::path& file, const Fabri
     if (sweep.version != probe::kLayoutVersion) {
         throw Error("libibweave_probe.so comes from another version of ibweave; install both from one build");
     }
-    const RecordedNodes nodes = take_nodes(in, sweep);
+    const RecordedNodes nodes = by_real_guid(take_nodes(in, sweep), simulated);
     RecordedSweep recorded{Fabric(plan_as_found(simulated, nodes)), {}, sweep.engine_seconds};
     recorded.tables.unicast = recorded_unicast(recorded.fabric, nodes);
     if (sweep.qos) add_recorded_lanes(recorded.fabric, nodes, recorded.tables);

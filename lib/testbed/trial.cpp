@@ -33,7 +33,8 @@ std::string built_in_refusal(std::string_view log) {
         reason = printable(names_function ? text_after(message, ": ") : message);
         if (line.find(" 0x01 -> ") != std::string::npos) break;
     }
-    // With no_fallback it does not.
+    if (reason.ends_with(':')) reason.pop_back();  // details follow on lines of their own
+    // With no_fallback it does not fall back.
     return reason.substr(0, reason.find(" - falling back"));
 }
 

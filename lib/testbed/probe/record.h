@@ -31,6 +31,7 @@ struct NodeRecord {
 };
 
 struct PortRecord {
+    std::uint64_t peer_node = 0;  // its GUID
     std::uint16_t lid = 0;
     std::uint8_t lmc = 0;
     std::uint8_t vls = 0;  // operational data VLs; 0 without a link

@@ -1,0 +1,34 @@
+// From the arguments of `ibweave try` to an opensm.conf for each engine.
+#pragma once
+
+#include "fabric/fabric.h"
+#include "testbed/opensm.h"
+
+namespace ibweave {
+
+struct TryOptions {
+    bool qos = false;
+    std::vector<std::string> conf_lines;
+    std::string plugin_options;
+    std::string plugin;  // empty: look for it
+    double timeout = 600;
+};
+
+// Ours, then OpenSM's.
+std::vector<std::string> triable_engines();
+bool is_our_engine(const std::string& engine);
+
+class TrySettings {
+public:
+    // Throws Error on an option that opensm would misread, or that names a missing file.
+    TrySettings(const TryOptions& options, const Fabric& fabric);
+
+    // Throws Error unless `engine` is one of triable_engines().
+    OpensmSettings for_engine(const std::string& engine) const;
+
+private:
+    TryOptions options_;
+    unsigned lmc_ = 0;
+};
+
+}  // namespace ibweave
