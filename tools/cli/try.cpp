@@ -104,10 +104,8 @@ private:
             if (line.starts_with(" Unrecognized token") || line.starts_with(" Invalid Cached Option")) {
                 throw Error("opensm rejects an --option:{}", line.substr(0, line.find("Command Line")));
             }
-            constexpr std::string_view kPluginError = " 0x01 -> ibweave: ";
-            const std::size_t at = line.find(kPluginError);
-            if (at != std::string::npos && line.find(" refuses: ") == std::string::npos) {
-                warn_once(line.substr(at + kPluginError.size()));
+            if (const std::size_t at = line.find("event_plugin_options: "); at != std::string::npos) {
+                warn_once(line.substr(at));
             }
         }
     }

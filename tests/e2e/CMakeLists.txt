@@ -1,0 +1,14 @@
+if(NOT IBWEAVE_PLUGIN)
+    return()
+endif()
+
+add_library(ibweave_e2e_support STATIC support/subnet.cpp)
+target_link_libraries(ibweave_e2e_support PUBLIC ibweave_testbed ibweave_analysis ibweave_generators GTest::gmock)
+add_dependencies(ibweave_e2e_support ibweave_plugin ibweave_probe)
+
+add_executable(join_group support/join_group.cpp)
+target_link_libraries(join_group PRIVATE ibumad)
+
+ibweave_test(e2e ibweave_e2e_support nlohmann_json::nlohmann_json)
+target_compile_definitions(test_e2e PRIVATE IBWEAVE_EXAMPLES="${PROJECT_SOURCE_DIR}/fabric-sims")
+add_dependencies(test_e2e ibweave join_group)

@@ -1,0 +1,138 @@
+#include <nlohmann/json.hpp>
+
+#include "fabric/names.h"
+#include "formats/ibnetdiscover.h"
+#include "tests/e2e/tools.h"
+#include "tests/support/sketch.h"
+
+namespace ibweave {
+namespace {
+
+class Try : public testing::Test {
+protected:
+    Outcome run(const FabricPlan& plan, std::vector<std::string> flags) {
+        work_.write("fabric", ibnetdiscover_text(plan));
+        flags.insert(flags.begin(), {"try", "fabric"});
+        return run_ibweave(work_, flags);
+    }
+
+    nlohmann::json engines(const FabricPlan& plan, std::vector<std::string> flags) {
+        flags.emplace_back("--json");
+        const Outcome outcome = run(plan, flags);
+        EXPECT_LT(outcome.status, 2) << outcome.errors;
+        return nlohmann::json::parse(outcome.output).at("engines");
+    }
+
+    ScratchFolder work_;
+    FabricPlan ring_ = Sketch::ring(5, 1).plan();
+};
+
+TEST_F(Try, TellsSafeFromConditionallySafeFromUnsafeFromRefused) {
+    const nlohmann::json rows = engines(ring_, {"-e", "updown,lash,dfsssp,minhop,kns,updn"});
+    EXPECT_EQ(rows[0]["safety"], "safe");
+    EXPECT_GT(rows[0]["seconds"], 0);
+    EXPECT_EQ(rows[1]["safety"], "granted_sls_only");
+    EXPECT_EQ(rows[2]["safety"], "granted_sls_only");
+    EXPECT_EQ(rows[3]["safety"], "credit_loop");
+    EXPECT_EQ(rows[3]["peak_load"], 3);
+    EXPECT_EQ(rows[3]["load_bound"], 3);
+    EXPECT_EQ(rows[4]["status"], "refused");
+    EXPECT_THAT(rows[5]["reason"], testing::HasSubstr("no root nodes"));
+}
+
+TEST_F(Try, ExitsWithOneOnlyWhenAnEngineFallsShort) {
+    EXPECT_EQ(run(ring_, {"-e", "updown,weave"}).status, 0);
+    const Outcome unsafe = run(ring_, {"-e", "updown,minhop"});
+    EXPECT_EQ(unsafe.status, 1);
+    EXPECT_THAT(unsafe.output, testing::ContainsRegex("\nminhop [^\n]*CAN DEADLOCK"));
+}
+
+TEST_F(Try, KeepsTablesThatVerifyReads) {
+    run(ring_, {"-e", "updown,minhop", "-o", "kept"});
+    EXPECT_EQ(run_ibweave(work_, {"verify", "fabric", "kept/updown"}).status, 0);
+    EXPECT_EQ(run_ibweave(work_, {"verify", "fabric", "kept/minhop"}).status, 1);
+    EXPECT_THAT(work_.read("kept/updown/opensm.log"), testing::HasSubstr("SUBNET UP"));
+}
+
+TEST_F(Try, CountsTheEntriesThatAFailureChanges) {
+    const nlohmann::json later =
+        engines(Sketch::tree(2, 2, 2).plan(), {"-e", "minhop", "--fail", "L0:3"})[0]["after_failure"];
+    EXPECT_EQ(later["safety"], "safe");
+    EXPECT_EQ(later["peak_load"], 4);
+    EXPECT_EQ(later["changed_entries"], 4);
+}
+
+TEST_F(Try, FindsTheFilesThatOptionsNameByRelativePaths) {
+    const Fabric tree = Sketch::tree(2, 3, 2).build();
+    work_.write("drain list", "S0\n");
+    EXPECT_EQ(engines(tree.plan(),
+                      {"-e", "weave", "--plugin-options", "--drain-file \"drain list\""})[0]["peak_load"],
+              8);
+    work_.write("roots", guid_text(Fabric(ring_).switches().front().guid) + "\n");
+    EXPECT_EQ(engines(ring_, {"-e", "updn", "--option", "root_guid_file roots"})[0]["safety"], "safe");
+}
+
+TEST_F(Try, RefusesWhatWouldChangeTheMeaningOfOpensmConf) {
+    const std::vector<std::vector<std::string>> cases{{"-e", "minhop\nqos TRUE"},
+                                                      {"-e", "minhop updn"},
+                                                      {"-e", "no_fallback"},
+                                                      {"--option", "lmc 1\nqos TRUE"},
+                                                      {"--option", "routing_engine updn"},
+                                                      {"--option", "no_such_option 1"},
+                                                      {"--option", "lfts_file absent"},
+                                                      {"--plugin-options", "--threads 1 #"}};
+    for (const std::vector<std::string>& flags : cases) {
+        const Outcome outcome = run(ring_, flags);
+        EXPECT_EQ(outcome.status, 2) << flags.back();
+        EXPECT_EQ(outcome.output, "") << flags.back();
+    }
+}
+
+TEST_F(Try, TakesDescriptionsAsText) {
+    for (Node& node : ring_.nodes) node.description = "\"\ninclude \"x\" # w=1 lid 9 $(x) SUBNET UP";
+    ring_.nodes.front().description = "No routing engine able";
+    EXPECT_EQ(engines(ring_, {"-e", "updown"})[0]["safety"], "safe");
+}
+
+TEST_F(Try, ReportsAnEngineThatRunsOutOfTime) {
+    const nlohmann::json rows =
+        engines(Sketch::tree(8, 30, 20).plan(), {"-e", "nue", "--timeout", "0.000001"});
+    EXPECT_EQ(rows[0]["status"], "failed");
+    EXPECT_THAT(rows[0]["reason"], testing::HasSubstr("did not finish"));
+}
+
+// The live processes whose working folder lies under `root`.
+std::vector<std::string> processes_under(const std::filesystem::path& root) {
+    std::vector<std::string> programs;
+    std::error_code gone;
+    for (const auto& process : std::filesystem::directory_iterator("/proc")) {
+        if (read_symlink(process.path() / "cwd", gone).string().starts_with(root.string())) {
+            programs.push_back(read_symlink(process.path() / "exe", gone).filename());
+        }
+    }
+    return programs;
+}
+
+class Stopped : public Try, public testing::WithParamInterface<int> {};
+
+TEST_P(Stopped, LeavesNoProcessAndNoFolder) {
+    work_.write("fabric", ibnetdiscover_text(Sketch::tree(8, 30, 20).plan()));
+    const std::filesystem::path temporary = canonical(work_.path()) / "tmp";
+    create_directory(temporary);
+    Process tool({{built_file("ibweave"), "try", "fabric", "-e", "nue,nue,nue,nue,nue,nue,nue,nue"},
+                  {{"TMPDIR", temporary}}},
+                 work_);
+    ASSERT_TRUE(wait_until([&] { return std::ranges::count(processes_under(temporary), "opensm") > 0; },
+                           Seconds{60}));
+
+    tool.signal(GetParam());
+    EXPECT_EQ(tool.finish().status, 128 + GetParam());
+    const auto clean = [&] { return is_empty(temporary) && processes_under(temporary).empty(); };
+    // Only after SIGKILL may the cleaning outlast the tool.
+    EXPECT_TRUE(GetParam() == SIGKILL ? wait_until(clean, Seconds{60}) : clean());
+}
+
+INSTANTIATE_TEST_SUITE_P(BySignal, Stopped, testing::Values(SIGINT, SIGTERM, SIGKILL));
+
+}  // namespace
+}  // namespace ibweave

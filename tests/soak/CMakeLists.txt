@@ -1,0 +1,3 @@
+if(IBWEAVE_PLUGIN)
+    ibweave_test(soak ibweave_e2e_support)
+endif()
