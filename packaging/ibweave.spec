@@ -1,0 +1,62 @@
+# OpenSM loads a plugin only if it was built for exactly its version.
+%{!?opensm_version: %global opensm_version %(rpm -q --quiet opensm-devel && rpm -q --qf '%%{VERSION}' opensm-devel || echo 0)}
+
+Name:           ibweave
+Version:        0.1.0
+Release:        1%{?dist}
+Summary:        Route, verify and compare InfiniBand forwarding tables
+License:        BSD-2-Clause
+Source0:        %{name}-%{version}.tar.gz
+
+BuildRequires:  cmake >= 3.20
+BuildRequires:  gcc-c++ >= 12
+BuildRequires:  make
+BuildRequires:  cli11-devel
+BuildRequires:  fmt-devel
+BuildRequires:  json-devel
+BuildRequires:  opensm-devel >= 3.3.23
+BuildRequires:  rdma-core-devel
+Suggests:       %{name}-opensm = %{version}-%{release}
+Suggests:       ibsim
+Suggests:       infiniband-diags
+
+%description
+The ibweave command reads a capture of an InfiniBand fabric, computes
+forwarding tables for it, and checks any tables for lost pairs, credit loops
+and balance. It also dumps a running subnet's tables, compares two sets,
+simulates traffic on them and draws a report.
+
+%package opensm
+Summary:        Deadlock-free InfiniBand routing engines for OpenSM
+Requires:       opensm = %{opensm_version}
+
+%description opensm
+A plugin that adds routing engines for fat trees, KNS, dragonfly, HyperX and
+arbitrary or damaged fabrics to the stock OpenSM subnet manager. Installing it
+changes no opensm.conf and starts nothing.
+
+%prep
+%autosetup
+
+%build
+CXXFLAGS="%{optflags}" cmake -S . -B build -DCMAKE_BUILD_TYPE=Release -DIBWEAVE_TESTS=OFF \
+    -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=32 \
+    -DCMAKE_INSTALL_PREFIX=%{_prefix} -DCMAKE_INSTALL_LIBDIR=%{_lib} \
+    -DCMAKE_INSTALL_DOCDIR=%{_docdir}/%{name}
+cmake --build build %{?_smp_mflags}
+
+%install
+DESTDIR=%{buildroot} cmake --install build
+
+%files
+%license LICENSE
+%doc %{_docdir}/%{name}
+%{_bindir}/ibweave
+%{_mandir}/man1/ibweave.1*
+%{_mandir}/man7/ibweave-engines.7*
+%{_datadir}/bash-completion/completions/ibweave
+
+%files opensm
+%license LICENSE
+%{_libdir}/libibweave.so
+%{_libdir}/ibweave/
