@@ -51,6 +51,14 @@ public:
         }
     }
 
+    // SL n on VL n everywhere, though links lack some of those VLs: no subnet manager writes that.
+    bool lanes_are_unprogrammed() const {
+        const auto& cables = fabric_.plan().cables;
+        return with_lanes_ && maps_are_identity_ &&
+               std::any_of(cables.begin(), cables.end(),
+                           [](const Cable& cable) { return cable.vls < kMaxDataVls; });
+    }
+
 private:
     void ask(EndpointId id, const std::function<void()>& questions) {
         const Endpoint& endpoint = fabric_.endpoints()[id];
@@ -148,6 +156,7 @@ private:
         LaneMap map;
         for (std::uint8_t sl = 0; sl < kSlCount; ++sl)
             map.set(Sl{sl}, static_cast<Vl>(table[sl / 2] >> (sl % 2 == 0 ? 4 : 0) & 15));
+        for (std::uint8_t sl = 0; sl < kMaxDataVls; ++sl) maps_are_identity_ &= map.vl(Sl{sl}) == Vl{sl};
         return map;
     }
 
@@ -195,6 +204,7 @@ private:
     Tables& tables_;
     std::vector<Silence>& silences_;
     bool with_lanes_;
+    bool maps_are_identity_ = true;
     std::unique_ptr<ibmad_port, decltype(&mad_rpc_close_port)> port_{nullptr, mad_rpc_close_port};
     ib_portid_t route_{};
     Attribute switch_info_{};
@@ -213,6 +223,7 @@ Snapshot take_snapshot(const SnapshotOptions& options) {
         queries.read_switch(at);
     }
     if (options.progress) options.progress(count, count);
+    if (queries.lanes_are_unprogrammed()) snapshot.tables.lanes = {};
     return snapshot;
 }
 

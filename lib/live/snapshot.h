@@ -27,7 +27,7 @@ struct Silence {
 
 struct Snapshot {
     Fabric fabric;  // with the subnet's LIDs, so a port may have none
-    Tables tables;
+    Tables tables;  // without SL2VL where that still holds its power-on values, as with `qos FALSE`
     std::vector<Silence> silences;
 };
 

@@ -11,7 +11,8 @@ protected:
     }
 
     Outcome dump(const std::vector<std::string>& options = {}) {
-        Invocation client{{IBWEAVE_BINARY_DIR "/ibweave", "dump", "-t", "10000", "-o", saved},
+        const std::string program = IBWEAVE_BINARY_DIR "/ibweave";
+        Invocation client{{program, "dump", "-t", "10000", "-o", saved},
                           {{"ASAN_OPTIONS", "verify_asan_link_order=0"}}};
         client.arguments.insert(client.arguments.end(), options.begin(), options.end());
         return Process(sim->attach(client), sim->folder()).finish();
@@ -74,6 +75,13 @@ TEST_F(DumpTest, ListsThePortsThatLeadToASilentSwitch) {
                 HasSubstr(port_name(fabric, channel_between(fabric, "S0", "L2")) + " is up, but"));
     EXPECT_EQ(read_fabric(saved, {}, warnings).switches().size(), 5);
     EXPECT_FALSE(exists(saved / "opensm-sl2vl.dump"));
+}
+
+TEST_F(DumpTest, LeavesOutSl2vlThatNoManagerProgrammed) {
+    manager.reset();
+    start(fabric.plan(), {});
+    EXPECT_THAT(dump().errors, HasSubstr("SL2VL is not saved"));
+    EXPECT_TRUE(read_tables(saved, fabric, warnings).lanes.empty());
 }
 
 TEST_F(DumpTest, RefusesAnUnknownAdapter) {

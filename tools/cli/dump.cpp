@@ -59,6 +59,9 @@ ExitCode run_dump(DumpArguments& given) {
     if (!fabric.endpoints().empty() && fabric.top_lid() == kNoLid) {
         print_warnings({"no port has a LID, so no subnet manager has run; only the topology is of use"});
     }
+    if (!given.no_lanes && snapshot.tables.lanes.empty()) {
+        print_warnings({"SL2VL is not saved: it holds its power-on values, as with `qos FALSE`"});
+    }
     if (given.json) {
         print_dump_json(given, snapshot);
     } else {
