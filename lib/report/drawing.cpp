@@ -133,7 +133,7 @@ private:
     }
 
     std::string trunk_note(const Trunk& trunk) const {
-        const std::string cables = counted(trunk.channels.size(), "cable");
+        std::string cables = counted(trunk.channels.size(), "cable");
         if (!survey_.routing) return cables;
         return fmt::format("{}, load {}", cables,
                            with_commas(survey_.routing->peak_of(fabric_, trunk.channels)));

@@ -67,7 +67,7 @@ Layout lay_out_levels(const Fabric& fabric, const Shape& shape) {
             layout.places[id].name_angle = level == 0 ? 60 : -60;
             layout.places[id].name_hides_cables = level > 0 && level < top && pitch < 2 * kLargestSwitch;
         }
-        layout.captions.push_back({{36, y - 3}, level == 0 ? "leaves" : fmt::format("level {}", level)});
+        layout.captions.push_back({{36, y - 3}, level == 0 ? "leaves" : fmt::format("level {}", level + 1)});
         layout.captions.push_back({{36, y + 11}, counted(row.size(), "switch"), 10});
     }
     return layout;

@@ -187,7 +187,7 @@ SlurmTopology slurm_topology(const Fabric& fabric, const Shape& shape) {
     std::vector<std::vector<std::string>> hosts(fabric.switches().size());
     for (const EndpointId id : fabric.hosts()) {
         const Node& node = fabric.endpoint_node(id);
-        if (node.kind == NodeKind::Router || fabric.endpoints()[id].at == kNone) continue;
+        if (node.kind == NodeKind::Router) continue;
         if (const std::optional<std::string> name = host_name(node.description)) {
             hosts[fabric.endpoints()[id].at].push_back(*name);
         } else {

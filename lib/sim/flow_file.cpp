@@ -52,9 +52,12 @@ std::vector<std::string> flow_fields(std::string_view line) {
 }
 
 bool is_flow_header(const std::vector<std::string>& fields) {
-    const auto names = {"source", "src", "from", "sender"};
-    return std::any_of(names.begin(), names.end(),
-                       [&](const char* name) { return strcasecmp(fields.front().c_str(), name) == 0; });
+    const auto is_one_of = [](const std::string& field, std::initializer_list<const char*> names) {
+        return std::any_of(names.begin(), names.end(),
+                           [&](const char* name) { return strcasecmp(field.c_str(), name) == 0; });
+    };
+    return fields.size() >= 2 && is_one_of(fields[0], {"source", "src", "from", "sender"}) &&
+           is_one_of(fields[1], {"destination", "dest", "dst", "to", "receiver", "target"});
 }
 
 double flow_share(std::string_view text) {

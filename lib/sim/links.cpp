@@ -63,8 +63,11 @@ void Links::connect(LinkId id, const Scenario& scenario, const Cable& cable,
     for (unsigned vl = 0; vl < 1U << vl_bits_; ++vl) lane(lane_id(id, vl)).credits = state.lane_capacity;
     // A port with one VL has nothing to arbitrate, and ignores its tables.
     if (arbitration != nullptr && cable.vls > 1) {
+        VlArbiter arbiter(*arbitration, options.packet_bytes);
+        state.usable &= arbiter.served();
+        if (arbiter.takes_turns()) return;
         state.arbiter = arbiters_.size();
-        state.usable &= arbiters_.emplace_back(*arbitration, options.packet_bytes).served();
+        arbiters_.push_back(std::move(arbiter));
     }
 }
 

@@ -34,6 +34,8 @@ void Prefetcher::warm(const Events& events) {
         const LinkState& link = links_.link(links_.link_of(id));
         if (link.blocked) expect_departure(links_.link_of(id), link.waiting & vl_bit(links_.vl_of(id)));
     }
+    for (const std::uint32_t stream : events.due_streams)
+        prefetch(links_.link(links_.injection(queues_.source({stream}))));
     follow_arrivals();
     follow_departures();
 }

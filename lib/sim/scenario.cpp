@@ -28,10 +28,9 @@ void check_options(const SimOptions& options) {
 
 void check_takes_part(const Fabric& fabric, EndpointId id) {
     const Endpoint& endpoint = fabric.endpoints().at(id);
-    if (endpoint.kind == EndpointKind::Switch || endpoint.at == kNone || endpoint.lid_count == 0) {
-        throw Error(
-            "{} is not an adapter port with a LID and a cable to a switch; leave it out of the traffic",
-            endpoint_name(fabric, id));
+    if (endpoint.kind == EndpointKind::Switch || endpoint.lid_count == 0) {
+        throw Error("{} is not an adapter port with a LID; leave it out of the traffic",
+                    endpoint_name(fabric, id));
     }
 }
 

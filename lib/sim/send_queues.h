@@ -32,7 +32,9 @@ public:
         return turns(host, vl).this_round.empty() && turns(host, vl).next_round.empty();
     }
     Ticket take(EndpointId host, unsigned vl);
-    void note_delivery(std::uint32_t stream) { ++states_[stream].delivered; }
+    void note_delivery(std::uint32_t stream) {
+        if (traffic_.pacing == Pacing::Relay) ++states_[stream].delivered;
+    }
 
     // What produce() and join() will touch, and each of the pointers that take() will follow.
     static constexpr unsigned kTakeDepth = 3;
@@ -52,8 +54,8 @@ private:
         std::size_t first_queue = 0;
         std::uint32_t produced = 0;
         std::uint32_t taken = 0;
-        std::uint32_t delivered = 0;
-        std::uint16_t drawn = 0;  // the next packet's destination, under open pacing
+        std::uint32_t delivered = 0;  // counted under relay pacing
+        std::uint16_t drawn = 0;      // the next packet's destination, under open pacing
     };
 
     // The queues of one host and VL that hold packets. Each sends one in a round, in random order.

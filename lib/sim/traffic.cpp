@@ -86,7 +86,7 @@ std::vector<EndpointId> active_hosts(const Fabric& fabric) {
     std::vector<Ranks> by_component(std::max(fabric.component_count(), 1U));
     for (const EndpointId host : fabric.hosts()) {
         const Endpoint& endpoint = fabric.endpoints()[host];
-        if (endpoint.lid_count == 0 || endpoint.at == kNone) continue;
+        if (endpoint.lid_count == 0) continue;
         by_component[fabric.switches()[endpoint.at].component].push_back(host);
     }
     Ranks hosts = *std::max_element(by_component.begin(), by_component.end(),

@@ -43,6 +43,16 @@ VlArbiter::VlArbiter(const PortArbitration& tables, unsigned packet_bytes)
       packet_bytes_(packet_bytes),
       high_byte_limit_(high_limit_in_bytes(tables.high_limit)) {}
 
+bool VlArbiter::takes_turns() const {
+    if (high_.served != 0 && low_.served != 0) return false;
+    int last = -1;
+    for (const ArbitrationEntry& entry : (high_.served != 0 ? high_ : low_).entries) {
+        if (raw(entry.vl) <= last || entry.weight * kBytesPerWeight > packet_bytes_) return false;
+        last = raw(entry.vl);
+    }
+    return true;
+}
+
 unsigned VlArbiter::pick(VlSet ready) {
     const int packet_weight = (packet_bytes_ + kBytesPerWeight - 1) / kBytesPerWeight;
     const bool low_is_due = (ready & low_.served) != 0 && high_bytes_sent_ >= high_byte_limit_;

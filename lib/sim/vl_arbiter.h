@@ -28,6 +28,8 @@ public:
 
     // The VLs that have a weight in either table.
     VlSet served() const { return high_.served | low_.served; }
+    // Whether the tables come to one packet from each served VL in turn, as next_vl_after gives.
+    bool takes_turns() const;
     // Picks the VL of the next packet. `ready` must hold a served VL.
     unsigned pick(VlSet ready);
 

@@ -1,3 +1,3 @@
 find_package(benchmark REQUIRED)
 add_executable(benchmark_sim EXCLUDE_FROM_ALL sim_benchmark.cpp)
-target_link_libraries(benchmark_sim PRIVATE ibweave_sim ibweave_generators ibweave_test_support benchmark::benchmark_main)
+target_link_libraries(benchmark_sim PRIVATE ibweave_sim ibweave_generators ibweave_engines benchmark::benchmark_main)

@@ -2,22 +2,20 @@
 #include <benchmark/benchmark.h>
 #include <sys/resource.h>
 
+#include "engines/route.h"
 #include "generators/generate.h"
-#include "tests/sim/rig.h"
+#include "sim/simulate.h"
 
 namespace ibweave::sim {
 namespace {
 
 void uniform_2016_hosts(benchmark::State& state) {
-    Rig rig(generate("xgft:12,12,14:1,12,12"));
-    rig.options = {.load = state.range(1) / 100.0, .warmup = 500, .duration = 1500};
-    if (const unsigned vls = state.range(0); vls > 1) {
-        rig.map_each_sl_to_its_vl();
-        rig.tables.path_sl = [vls](Lid from, Lid to) { return static_cast<Sl>((raw(from) + raw(to)) % vls); };
-    }
-    rig.pattern({});
+    const Fabric fabric(generate("xgft:12,12,14:1,12,12"));
+    const Tables tables = route(fabric, "path2sl", {.qos = state.range(0) > 1}).tables;
+    const Traffic traffic = make_traffic(fabric, {});
+    const SimOptions options{.load = state.range(1) / 100.0, .warmup = 200, .duration = 800};
     double hops = 0;
-    while (state.KeepRunning()) hops += rig.run().packets.hops;
+    while (state.KeepRunning()) hops += simulate(fabric, tables, traffic, options).packets.hops;
 
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);

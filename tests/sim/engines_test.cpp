@@ -1,0 +1,32 @@
+// Our engines' tables under simulated traffic.
+#include <gtest/gtest.h>
+
+#include "engines/route.h"
+#include "generators/generate.h"
+#include "tests/sim/rig.h"
+
+namespace ibweave::sim {
+namespace {
+
+TEST(Engines, UpDownKeepsARingOfFiveMovingWhereShortestPathsDeadlock) {
+    Rig rig(Sketch::ring(5, 1));
+    EXPECT_TRUE(rig.pattern({.kind = PatternKind::Shift, .shift = 2}).run().deadlock);
+    rig.tables = route(rig.fabric, "updown").tables;
+    const SimResult result = rig.run();
+    EXPECT_TRUE(result.sound());
+    EXPECT_GT(result.all.slowest, 0.2);
+}
+
+TEST(Engines, Path2SlDoublesTheVictimsThroughputAndCostsUniformTrafficNothing) {
+    Rig one_lane(generate("xgft:8,16:1,8"));
+    Rig lanes(one_lane.fabric.plan());
+    one_lane.tables = route(one_lane.fabric, "weave").tables;
+    lanes.tables = route(lanes.fabric, "path2sl", {.qos = true}).tables;
+    const Pattern hot_spot{PatternKind::HotSpot};
+    EXPECT_GT(lanes.pattern(hot_spot).run().victims.throughput,
+              2 * one_lane.pattern(hot_spot).run().victims.throughput);
+    EXPECT_GT(lanes.pattern({}).run().all.throughput, 0.98 * one_lane.pattern({}).run().all.throughput);
+}
+
+}  // namespace
+}  // namespace ibweave::sim
