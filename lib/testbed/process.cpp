@@ -101,6 +101,9 @@ Process::~Process() {
         }
     }
     close(input_);
+    std::error_code left_to_the_janitor;
+    for (const char* ending : {".out", ".err"})
+        remove(folder_.path() / (stem_ + ending), left_to_the_janitor);
 }
 
 bool Process::running() {
