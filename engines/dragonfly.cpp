@@ -10,17 +10,17 @@ Proposal propose_dragonfly(const Survey& survey) {
     const Problem& problem = survey.problem;
     const auto groups = std::make_shared<const Groups>(recognise_dragonfly(survey.cabled));
     Proposal proposal{.shape = groups->shape, .gains_from_lanes = true};
-    const auto add = [&](unsigned root_group, unsigned lanes, Paths paths) {
-        add_strategies(proposal.strategies, problem, "local, global, local",
-                       [&problem, groups, root_group, lanes] {
-                           return dragonfly_rule(problem.graph, *groups, root_group, lanes);
-                       },
-                       {paths});
-    };
-    for (unsigned i = 0; i < kRootGroups && problem.lanes_for_safety > 1; ++i) {
-        const unsigned root_group = i * groups->members.size() / kRootGroups;
-        if (i == 0) add(root_group, 2, Paths::Minimal);
-        add(root_group, problem.lanes_for_safety, Paths::Detours);
+    const unsigned lanes = problem.lanes_for_safety;
+    if (lanes > 1) {
+        const auto direct = [&problem, groups] { return direct_dragonfly_rule(problem.graph, *groups, 0); };
+        proposal.strategies.push_back({"local, global, local", direct, Paths::Minimal});
+    }
+    for (unsigned i = 0; i < kRootGroups && lanes > 1; ++i) {
+        const unsigned root = i * groups->members.size() / kRootGroups;
+        const auto rule = [&problem, groups, root, lanes] {
+            return dragonfly_rule(problem.graph, *groups, root, lanes);
+        };
+        proposal.strategies.push_back({"local, global, local with detours", rule, Paths::Detours});
     }
     add_up_down(proposal.strategies, problem, problem.lanes_for_safety);
     return proposal;

@@ -17,7 +17,7 @@ Proposal propose_kns(const Survey& survey) {
     proposal.gains_from_lanes =
         !intact && has_crossbars && dimensions >= 2 && dimensions <= kMaxArrivalClasses;
     if (proposal.gains_from_lanes && problem.lanes_for_safety > 1) {
-        const SwitchId root = soundest_routers(problem.graph, *grid, 1).front();
+        const SwitchId root = soundest_router(problem.graph, *grid);
         add_strategies(proposal.strategies, problem, "dimension order with detours on a second VL",
                        [&problem, grid, root] { return two_lane_kns_rule(problem.graph, *grid, root); },
                        {Paths::Minimal, Paths::Detours});

@@ -14,11 +14,11 @@ class App;
 namespace ibweave {
 
 struct RouteOptions {
-    std::optional<LaneMapping> lanes;  // unset: the engine's own choice
-    std::vector<Sl> lane_sls;          // empty: all
-    std::vector<Vl> lane_vls;          // empty: all
+    std::optional<LaneMapping> lanes{};  // unset: the engine's own choice
+    std::vector<Sl> lane_sls{};          // empty: all
+    std::vector<Vl> lane_vls{};          // empty: all
     unsigned threads = 0;
-    std::string drain_file;
+    std::string drain_file{};
     double rebalance_threshold = 1.1;
     bool operator==(const RouteOptions&) const = default;
 };

@@ -20,9 +20,6 @@ public:
     using Error::Error;
 };
 
-// The file that Routing::host_order is written to, beside the tables.
-inline constexpr const char* kHostOrderFile = "ibweave-ca-order.dump";
-
 struct Request {
     RouteOptions options{};
     bool qos = false;

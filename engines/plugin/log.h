@@ -8,16 +8,21 @@
 
 namespace ibweave {
 
+struct LogLine {
+    std::string text;
+    osm_log_level_t level = OSM_LOG_INFO;
+};
+
 // Lines in OpenSM's log, each starting with "ibweave: ".
 class PluginLog {
 public:
     explicit PluginLog(osm_log_t& log) : log_(&log) {}
 
-    void info(const std::string& line) const noexcept;
+    void write(const LogLine& line) const noexcept;
     // Allocates nothing, so it can report a failed allocation.
     void error(const char* subject, const char* event, const char* reason) const noexcept;
     // Logs the lines that the last call did not have, so that a lasting condition is told once.
-    void standing(const std::vector<std::string>& lines);
+    void standing(const std::vector<LogLine>& lines);
 
 private:
     osm_log_t* log_;

@@ -5,6 +5,7 @@
 #include "analysis/multicast_check.h"
 #include "engines/plugin/snapshot.h"
 #include "engines/plugin/switch_tables.h"
+#include "formats/folder.h"
 #include "formats/host_order.h"
 #include "formats/output_file.h"
 
@@ -42,10 +43,11 @@ void SubnetRouter::prepare(const Engine& engine) {
         options.event_plugin_options != nullptr ? options.event_plugin_options : "", warnings);
     Fabric fabric = drained(Fabric(snapshot_subnet(osm_)), request.options.drain_file, warnings);
     request.roles = read_roles(fabric, role_files_of(options), warnings);
+    for (const std::string& line : warnings) next.lines.push_back({"warning: " + line, OSM_LOG_ERROR});
     if (!osm_.no_fallback_routing_engine) {
-        warnings.emplace_back(
-            "should ibweave refuse or fail to load, OpenSM routes with minhop, which can deadlock; end "
-            "routing_engine with no_fallback");
+        next.lines.push_back(
+            {"warning: should ibweave refuse or fail to load, OpenSM routes with minhop, which can deadlock; "
+             "end routing_engine with no_fallback"});
     }
 
     const std::shared_ptr<const RoutedFabric> last = installed();
@@ -59,9 +61,9 @@ void SubnetRouter::prepare(const Engine& engine) {
         next.routed = last;
         next.remnant.emplace(fabric, surviving_entries(*last, fabric));
     }
-    for (const std::string& line : warnings) next.lines.push_back("warning: " + line);
-    for (const std::string& line : next.routed->routing.warnings) next.lines.push_back("warning: " + line);
-    for (const std::string& line : next.routed->routing.advice) next.lines.push_back("note: " + line);
+
+    for (const std::string& line : next.routed->routing.warnings) next.lines.push_back({"warning: " + line});
+    for (const std::string& line : next.routed->routing.advice) next.lines.push_back({"note: " + line});
     write_hop_tables(osm_, fabric, request.options.threads);
     pending_ = std::move(next);
 }
@@ -89,13 +91,13 @@ void SubnetRouter::install() {
     osm_log(&osm_.log, OSM_LOG_INFO, "ibweave: %s; %.3f s\n", summary.c_str(), taken.count());
 }
 
-void SubnetRouter::write_host_order(const RoutedFabric& routed, std::vector<std::string>& lines) const {
+void SubnetRouter::write_host_order(const RoutedFabric& routed, std::vector<LogLine>& lines) const {
     if (osm_.subn.opt.dump_files_dir == nullptr) return;
     try {
-        write_file(std::filesystem::path(osm_.subn.opt.dump_files_dir) / kHostOrderFile,
+        write_file(std::filesystem::path(osm_.subn.opt.dump_files_dir) / kHostOrderName,
                    host_order_text(routed.fabric, routed.routing.host_order));
     } catch (const Error& failure) {
-        lines.push_back(fmt::format("warning: the host order is not written: {}", failure.what()));
+        lines.push_back({fmt::format("warning: the host order is not written: {}", failure.what())});
     }
 }
 

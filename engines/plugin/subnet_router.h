@@ -32,12 +32,12 @@ private:
     struct Pending {
         std::shared_ptr<const RoutedFabric> routed;
         std::chrono::steady_clock::time_point start;
-        std::vector<std::string> lines;
+        std::vector<LogLine> lines;
         // Set when `routed` is the last good routing, for a fabric that has changed since.
         std::optional<std::pair<Fabric, ForwardingTables>> remnant;
     };
 
-    void write_host_order(const RoutedFabric& routed, std::vector<std::string>& lines) const;
+    void write_host_order(const RoutedFabric& routed, std::vector<LogLine>& lines) const;
 
     osm_opensm_t& osm_;
     PluginLog log_;

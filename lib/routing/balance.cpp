@@ -1,22 +1,17 @@
 #include "routing/balance.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "routing/cheapest_tree.h"
 
 namespace ibweave {
 namespace {
-double knob(const char* n, double d) {
-    const char* v = getenv(n);
-    return v ? atof(v) : d;
-}
 
-// What a channel costs: base + linear * x + x^power, where x is its pressure over `scale`.
+// What a channel costs: base + x + x^power, where x is its pressure over `scale`.
 struct CostCurve {
     float scale = 1;
     float base = 0;
-    float linear = 1;
+
     unsigned power = 0;  // 0 leaves the last term out
 
     float operator()(float pressure) const {
@@ -24,7 +19,7 @@ struct CostCurve {
         const float x = pressure / scale;
         float steep = power > 0 ? 1 : 0;
         for (unsigned i = 0; i < power; ++i) steep *= std::min(x, kHighest);
-        return base + linear * x + steep;
+        return base + x + steep;
     }
 };
 
@@ -108,13 +103,15 @@ float expected_load(const Routes& routes, const HostClass& hosts) {
 }
 
 CostCurve detour_curve(float scale, unsigned power) {
-    return {scale * (float)knob("SC", 1.3), (float)knob("BASE", 0.1), (float)knob("LIN", 1), power};
+    // The base keeps routes short while the fabric is idle, and the steep term sets in 30% above the usual
+    // load.
+    return {.scale = 1.3F * scale, .base = 0.1F, .power = power};
 }
 
 }  // namespace
 
 Loads balance_minimal(Routes& routes, const HostClass& hosts) {
-    const unsigned kRounds = knob("MR", 5);
+    constexpr unsigned kRounds = 5;
     constexpr std::size_t kEffort = 60'000'000;
     Rounds<MinimalTreeBuilder> rounds(routes, Loads(routes.graph().channel_count()));
     for (unsigned round = 0; round < kRounds; ++round) {
@@ -125,8 +122,8 @@ Loads balance_minimal(Routes& routes, const HostClass& hosts) {
 }
 
 Loads balance_with_detours(Routes& routes, const HostClass& hosts, unsigned round_count, std::size_t effort) {
-    const unsigned kFirstPower = knob("P0", 2);
-    const unsigned kLastPower = knob("P1", 10);
+    constexpr unsigned kFirstPower = 2;
+    constexpr unsigned kLastPower = 12;
     Rounds<DetourTreeBuilder> rounds(routes, Loads(routes.graph().channel_count()));
     rounds.run(hosts, detour_curve(expected_load(routes, hosts), kFirstPower));
     round_count = std::clamp<std::size_t>(effort / (rounds.builder().work() + 1), 2, round_count);

@@ -26,14 +26,13 @@ std::vector<unsigned> places_in_groups(const SwitchGraph& graph, const Groups& g
     return place;
 }
 
-}  // namespace
-
-TurnRule dragonfly_rule(const SwitchGraph& graph, const Groups& groups, unsigned root_group, unsigned lanes) {
+// Only the first `transit_groups` groups are ordered, and so can be passed through.
+TurnRule rule_with_transit(const SwitchGraph& graph, const Groups& groups, unsigned root_group,
+                           unsigned transit_groups) {
     const unsigned count = groups.members.size();
-    const unsigned last_lane = lanes >= 3 ? 2 : 1;
+    const unsigned last_lane = transit_groups > 1 ? 2 : 1;
     const auto position = [&](SwitchId at) {
-        const unsigned index = (groups.of(at) + count - root_group) % count;
-        return lanes >= 3 ? index : std::min(index, 1U);
+        return std::min((groups.of(at) + count - root_group) % count, transit_groups);
     };
     // Each group has one phase on the way up and one on the way down; the root's two are neighbours.
     const auto rising = [&](SwitchId at) { return (count - position(at)) * kPhaseSpan; };
@@ -55,10 +54,23 @@ TurnRule dragonfly_rule(const SwitchGraph& graph, const Groups& groups, unsigned
         const Rank within = up_down_rank(place[at], place[link.to]);
         rule.set_arrival(link.channel, FromLocal);
         rule.set(link.channel, FromHost, 0, within);
-        rule.set(link.channel, FromGlobalUp, 1, (lanes >= 3 ? rising(at) : falling(at)) + within);
+        rule.set(link.channel, FromGlobalUp, 1, (last_lane == 2 ? rising(at) : falling(at)) + within);
         for (const unsigned k : {FromLocal, FromGlobalDown})
             rule.set(link.channel, k, last_lane, falling(at) + within);
     }
+    return rule;
+}
+
+}  // namespace
+
+TurnRule dragonfly_rule(const SwitchGraph& graph, const Groups& groups, unsigned root_group, unsigned lanes) {
+    return rule_with_transit(graph, groups, root_group, lanes >= 3 ? groups.members.size() : 1);
+}
+
+TurnRule direct_dragonfly_rule(const SwitchGraph& graph, const Groups& groups, unsigned root_group) {
+    TurnRule rule = rule_with_transit(graph, groups, root_group, 0);
+    rule.wider_for_multicast =
+        std::make_shared<const TurnRule>(rule_with_transit(graph, groups, root_group, 1));
     return rule;
 }
 

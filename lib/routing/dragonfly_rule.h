@@ -10,4 +10,8 @@ namespace ibweave {
 // with three through any earlier one. The detours are our own derivation. May leave pairs without a route.
 TurnRule dragonfly_rule(const SwitchGraph& graph, const Groups& groups, unsigned root_group, unsigned lanes);
 
+// The same on two lanes, with the detours left to multicast. Where a detour is the shorter route, it would
+// overload the root group.
+TurnRule direct_dragonfly_rule(const SwitchGraph& graph, const Groups& groups, unsigned root_group);
+
 }  // namespace ibweave

@@ -55,7 +55,9 @@ void add_up_down(std::vector<Strategy>& to, const Problem& problem, unsigned lan
         const auto rule = [&problem, root] {
             return up_down_rule(problem.graph, adjacency_order(problem.graph, root));
         };
-        if (root == roots.front()) add_strategies(to, problem, name, rule, {Paths::Minimal}, lanes);
+        // On one lane, minimal routes crowd round the root.
+        if (root == roots.front() && lanes > 1)
+            add_strategies(to, problem, name, rule, {Paths::Minimal}, lanes);
         add_strategies(to, problem, name, rule, {Paths::Detours}, lanes);
     }
 }
@@ -70,14 +72,12 @@ void add_level_routing(std::vector<Strategy>& to, const Problem& problem,
 
 void add_dimension_order(std::vector<Strategy>& to, const Problem& problem,
                          const std::shared_ptr<const Grid>& grid) {
-    constexpr std::size_t kRoots = 3;
-    const std::vector<SwitchId> roots = soundest_routers(problem.graph, *grid, kRoots);
-    for (const SwitchId root : roots) {
-        const auto rule = [&problem, grid, root] { return grid_rule(problem.graph, *grid, root); };
-        if (root == roots.front()) add_strategies(to, problem, "dimension order", rule, {Paths::Minimal});
-        if (is_intact(problem.graph, *grid)) return;
+    const auto rule = [&problem, grid] {
+        return grid_rule(problem.graph, *grid, soundest_router(problem.graph, *grid));
+    };
+    add_strategies(to, problem, "dimension order", rule, {Paths::Minimal});
+    if (!is_intact(problem.graph, *grid))
         add_strategies(to, problem, "dimension order with detours", rule, {Paths::Detours});
-    }
 }
 
 }  // namespace ibweave

@@ -19,7 +19,7 @@ void add_up_down(std::vector<Strategy>& to, const Problem& problem, unsigned lan
 // Up/down that keeps to the levels of a tree.
 void add_level_routing(std::vector<Strategy>& to, const Problem& problem, const std::vector<unsigned>& level);
 
-// Dimension order, with detours and a choice of roots if the grid has faults.
+// Dimension order, and with detours too if the grid has faults.
 void add_dimension_order(std::vector<Strategy>& to, const Problem& problem,
                          const std::shared_ptr<const Grid>& grid);
 

@@ -32,7 +32,7 @@ bool is_intact(const SwitchGraph& graph, const Grid& grid) {
            std::all_of(faults.begin(), faults.end(), [](unsigned count) { return count == 0; });
 }
 
-std::vector<SwitchId> soundest_routers(const SwitchGraph& graph, const Grid& grid, std::size_t count) {
+SwitchId soundest_router(const SwitchGraph& graph, const Grid& grid) {
     const std::vector<unsigned> faults = faults_at_routers(graph, grid);
     // A fault weighs more the lower the dimension of the line, since fewer such lines are on the backbone.
     std::vector<std::size_t> weight(graph.size());
@@ -43,20 +43,9 @@ std::vector<SwitchId> soundest_routers(const SwitchGraph& graph, const Grid& gri
         for (const SwitchId router : line.routers)
             weight[router] += on_line << 2 * (grid.extent.size() - line.dimension);
     }
-    std::vector<SwitchId> routers = grid.routers;
-    std::stable_sort(routers.begin(), routers.end(), [&](SwitchId a, SwitchId b) {
+    return *std::min_element(grid.routers.begin(), grid.routers.end(), [&](SwitchId a, SwitchId b) {
         return std::pair(faults[a], weight[a]) < std::pair(faults[b], weight[b]);
     });
-    // One from each line of the first dimension: roots on the same line give nearly the same rule.
-    std::vector<SwitchId> chosen;
-    for (const SwitchId router : routers) {
-        const std::vector<int>& place = grid.shape.coordinates[router];
-        const bool is_new = std::none_of(chosen.begin(), chosen.end(), [&](SwitchId other) {
-            return std::equal(place.begin() + 1, place.end(), grid.shape.coordinates[other].begin() + 1);
-        });
-        if (is_new && chosen.size() < count) chosen.push_back(router);
-    }
-    return chosen;
 }
 
 }  // namespace ibweave

@@ -13,7 +13,7 @@ bool is_intact(const SwitchGraph& graph, const Grid& grid);
 // By switch: how many dimensions a router has no usable cable in, or line mates that it lacks one to.
 std::vector<unsigned> faults_at_routers(const SwitchGraph& graph, const Grid& grid);
 
-// Routers to root a rule at, best first: those whose lines have the fewest faults.
-std::vector<SwitchId> soundest_routers(const SwitchGraph& graph, const Grid& grid, std::size_t count);
+// The router to root a rule at: the one whose lines have the fewest faults.
+SwitchId soundest_router(const SwitchGraph& graph, const Grid& grid);
 
 }  // namespace ibweave

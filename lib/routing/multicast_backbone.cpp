@@ -83,7 +83,7 @@ private:
 
 MulticastBackbone::MulticastBackbone(const SwitchGraph& graph, const TurnRule& rule)
     : upward_(graph.size(), kNone) {
-    BackboneGrower grower(graph, rule);
+    BackboneGrower grower(graph, rule.wider_for_multicast ? *rule.wider_for_multicast : rule);
     std::vector<bool> has_root(graph.fabric().component_count());
     for (const SwitchId at : rule.growth_order) {
         if (has_root[graph.component(at)]) continue;

@@ -9,10 +9,10 @@ namespace ibweave {
 
 // What the operator's GUID files say, in the fabric's indices.
 struct Roles {
-    std::vector<SwitchId> roots;
-    std::vector<EndpointId> compute;  // empty: every host that is not in `io`
-    std::vector<EndpointId> io;
-    std::vector<EndpointId> routed_first;
+    std::vector<SwitchId> roots{};
+    std::vector<EndpointId> compute{};  // empty: every host that is not in `io`
+    std::vector<EndpointId> io{};
+    std::vector<EndpointId> routed_first{};
     bool operator==(const Roles&) const = default;
 };
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "fabric/shuffler.h"
+#include "topology/disjoint_sets.h"
 #include "topology/distances.h"
 
 namespace ibweave {
@@ -52,6 +53,43 @@ double floor_at_busy_channels(const Problem& problem, const std::vector<double>&
     return capacity > 0 ? crossings / capacity : 0;
 }
 
+// The cables that are not busy join the switches into parts, and each part's traffic must cross its border.
+double floor_at_borders(const Problem& problem, const std::vector<double>& demand, const Loads& loads,
+                        double busy) {
+    const SwitchGraph& graph = problem.graph;
+    if (graph.fabric().component_count() > 1) return 0;
+    DisjointSets parts(graph.size());
+    for (const Link& link : graph.all_links()) {
+        const double pressure =
+            std::max(loads[link.channel], loads[link.reverse]) * problem.slowness[link.channel];
+        if (pressure < busy) parts.join(graph.origin(link), link.to);
+    }
+    struct Part {
+        double hosts = 0;
+        double demand = 0;
+        double capacity = 0;
+    };
+    std::vector<Part> part(graph.size());
+    Part all;
+    for (SwitchId at = 0; at < graph.size(); ++at) {
+        Part& own = part[parts.find(at)];
+        for (Part* sum : {&own, &all}) {
+            sum->hosts += graph.hosts(at);
+            sum->demand += demand[at];
+        }
+        for (const Link& link : graph.links(at)) {
+            if (parts.find(link.to) != parts.find(at)) own.capacity += 1 / problem.slowness[link.channel];
+        }
+    }
+    double floor = 0;
+    for (const Part& own : part) {
+        const double crossing =
+            std::max(own.hosts * (all.demand - own.demand), own.demand * (all.hosts - own.hosts));
+        if (own.capacity > 0) floor = std::max(floor, crossing / own.capacity);
+    }
+    return floor;
+}
+
 }  // namespace
 
 double pressure_floor(const Problem& problem, const HostClass& hosts, const Loads& loads) {
@@ -60,6 +98,7 @@ double pressure_floor(const Problem& problem, const HostClass& hosts, const Load
     const double peak = peak_pressure(problem, loads);
     double floor = floor_at_sources(problem, hosts, demand);
     for (const double part : {0.0, 0.3, 0.6, 0.85}) {
+        floor = std::max(floor, floor_at_borders(problem, demand, loads, part * peak));
         if (floor < peak)
             floor = std::max(floor, floor_at_busy_channels(problem, demand, loads, part * peak));
     }
@@ -115,11 +154,13 @@ double BisectionSample::bandwidth(const Routes& routes) const {
     return sum / count;
 }
 
-// Near the floor, 1% of bandwidth is worth 3% of peak load. Farther off, peak load counts for more.
+// Near the floor, 1% of bandwidth is worth 9% of peak load. Farther off, it is worth 0.5%.
 double Quality::badness(double floor) const {
     const double excess = floor > 0 ? std::max(1.0, peak / (kNearFloor * floor)) : 1;
-    const double ratio = excess / bisection;
-    return peak * excess * excess * ratio * ratio * ratio;
+    // Products rather than pow(), whose last bit differs between C libraries.
+    const double ratio = excess * excess / bisection;
+    const double cube = ratio * ratio * ratio;
+    return peak * cube * cube * cube;
 }
 
 }  // namespace ibweave

@@ -25,7 +25,7 @@ private:
 
 struct Quality {
     // Within this of the floor, peak load gives way to bisection bandwidth.
-    static constexpr double kNearFloor = 1.07;
+    static constexpr double kNearFloor = 1.09;
 
     double peak = 0;
     double bisection = 1;

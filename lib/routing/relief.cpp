@@ -1,8 +1,6 @@
 #include "routing/relief.h"
 
 #include <algorithm>
-#include <cstdio>
-#include <cstdlib>
 
 #include "routing/entry_mover.h"
 
@@ -33,9 +31,6 @@ Quality relieve(Routes& routes, const HostClass& hosts, Loads& loads, const Reli
             std::max({peak * (1 - step), lowest, peak > near_floor * (1 + kFinestStep) ? near_floor : 0});
         for (const Destination& to : hosts) mover.cool(to, aim);
         const Quality now{peak_pressure(problem, loads), sample.bandwidth(routes)};
-        if (getenv("TRACE"))
-            fprintf(stderr, "   relief aim %.0f peak %.0f ebb %.4f floor %.0f work %zu\n", aim, now.peak,
-                    now.bisection, limits.floor, mover.work());
         if (4 * (peak - now.peak) < peak - aim) step = (1 - aim / peak) / 2;
         const bool paid_off = now.badness(limits.floor) < best.badness(limits.floor);
         setbacks = paid_off ? 0 : setbacks + 1 + (now.peak < peak && now.peak <= near_floor);

@@ -1,8 +1,7 @@
 #include "routing/strategy.h"
 
 #include <algorithm>
-#include <chrono>
-#include <cstdio>
+#include <cmath>
 #include <optional>
 
 #include "fabric/parallel.h"
@@ -15,14 +14,29 @@ namespace ibweave {
 namespace {
 
 // Effort is counted in links examined rather than in seconds, so that every machine gets the same tables.
-constexpr std::size_t kTrialEffort = 100'000'000;
-constexpr std::size_t kFullEffort = 150'000'000;
+constexpr std::size_t kSetUpEffort = 10'000'000;
+constexpr std::size_t kFewestTrials = 3;
+constexpr std::size_t kTrialEffort = 130'000'000;
+constexpr std::size_t kFullEffort = 100'000'000;
 constexpr unsigned kTrialRounds = 2;
 constexpr unsigned kFullRounds = 12;
 // The formula keeps shift permutations free of contention, which Quality does not see.
-constexpr double kFormulaDiscount = 0.93;
+constexpr double kFormulaDiscount = 0.9;
 // Detours are not tried for a solution this near the floor.
 constexpr double kCloseEnough = 1.10;
+
+// The 16-norm of the pressures. After a short trial, the peak itself is mostly chance.
+double soft_peak(const Problem& problem, const Loads& loads) {
+    constexpr int kSquarings = 4;
+    double sum = 0;
+    for (const Link& link : problem.graph.all_links()) {
+        double power = loads[link.channel] * problem.slowness[link.channel];
+        for (int i = 0; i < kSquarings; ++i) power *= power;
+        sum += power;
+    }
+    for (int i = 0; i < kSquarings; ++i) sum = std::sqrt(sum);
+    return sum;
+}
 
 class StrategySearch {
 public:
@@ -31,27 +45,28 @@ public:
     void try_minimal(const Strategy& strategy) {
         // One round over a very large fabric takes longer than all the rest, and seldom beats the formula.
         const bool has_formula = best_ && best_->strategy->formula;
-        if (has_formula && is_within(round_effort() > kFullEffort ? 1.25 : 1.04)) return;
-        if (is_within(1.0001)) return;
+        if (has_formula && round_effort() > kFullEffort && is_within(1.25)) return;
+        if (has_formula ? is_evenly_filled(*best_->strategy) && is_within(1.04) : is_within(1.0001)) return;
         if (std::optional<Solution> solution = start(strategy, failure_)) finish(std::move(*solution));
     }
 
     void try_detours(std::vector<const Strategy*> strategies) {
         if (strategies.empty() || is_within(kCloseEnough)) return;
         if (is_within(1.5) && round_effort() > kFullEffort) return;
-        const std::size_t affordable = kTrialEffort / (kTrialRounds * round_effort() + 1);
-        strategies.resize(std::clamp<std::size_t>(affordable, std::min<std::size_t>(2, strategies.size()),
-                                                  strategies.size()));
+        const std::size_t affordable =
+            kSetUpEffort / (problem_.graph.size() * problem_.graph.link_count() + 1);
+        strategies.resize(std::min(strategies.size(), std::max(affordable, kFewestTrials)));
+        const HostClass sample = trial_hosts(strategies.size());
         std::vector<std::optional<Solution>> trials(strategies.size());
         std::vector<std::string> failures(strategies.size());
         parallel_for(strategies.size(), problem_.threads, [&](std::size_t i, unsigned) {
             trials[i] = start(*strategies[i], failures[i]);
-            if (trials[i] && strategies.size() > 1 && !problem_.classes.empty()) run_trial(*trials[i]);
+            if (trials[i] && strategies.size() > 1 && !sample.empty()) run_trial(*trials[i], sample);
         });
         std::optional<Solution> chosen;
         for (std::size_t i = 0; i < trials.size(); ++i) {
             if (!trials[i]) failure_ = failures[i];
-            if (trials[i] && (!chosen || trials[i]->quality.badness(1) < chosen->quality.badness(1)))
+            if (trials[i] && (!chosen || trials[i]->quality.peak < chosen->quality.peak))
                 chosen = std::move(trials[i]);
         }
         if (chosen) finish(std::move(*chosen));
@@ -78,19 +93,27 @@ private:
             return Solution{&strategy, std::move(routes), std::move(backbone), {}, 0};
         } catch (const Mismatch& reason) {
             failure = reason.what();
-            if (getenv("TRACE")) fprintf(stderr, " %s: %s\n", strategy.name.c_str(), reason.what());
             return std::nullopt;
         }
     }
 
-    void run_trial(Solution& trial) const {
-        const HostClass& hosts = problem_.classes.front();
+    // As many as the effort allows, spread evenly.
+    HostClass trial_hosts(std::size_t trials) const {
+        if (problem_.classes.empty()) return {};
+        const HostClass& all = problem_.classes.front();
+        const std::size_t stride = 1 + trials * kTrialRounds * round_effort() / kTrialEffort;
+        HostClass sample;
+        std::size_t ports = 0;
+        for (const Destination& to : all) {
+            ports += to.offset == 0;
+            if ((ports - 1) % stride == 0) sample.push_back(to);
+        }
+        return sample;
+    }
+
+    void run_trial(Solution& trial, const HostClass& hosts) const {
         const Loads loads = balance_with_detours(*trial.routes, hosts, kTrialRounds, kFullEffort);
-        trial.quality = {peak_pressure(problem_, loads),
-                         BisectionSample(problem_, hosts).bandwidth(*trial.routes)};
-        if (getenv("TRACE"))
-            fprintf(stderr, " trial %s: %.0f %.4f\n", trial.strategy->name.c_str(), trial.quality.peak,
-                    trial.quality.bisection);
+        trial.quality = {soft_peak(problem_, loads)};
     }
 
     Loads spread(const Strategy& strategy, Routes& routes, const HostClass& hosts) const {
@@ -109,22 +132,24 @@ private:
                                 .detours = strategy.paths == Paths::Detours};
             const bool is_first = &hosts == &problem_.classes.front();
             if (is_first) limits.floor = floor_ = std::max(floor_, limits.floor);
-            if (getenv("TRACE"))
-                fprintf(stderr, " %s: before relief %.0f %.4f floor %.0f t=%.3f\n", strategy.name.c_str(),
-                        peak_pressure(problem_, loads),
-                        BisectionSample(problem_, hosts).bandwidth(*solution.routes), limits.floor,
-                        clock() * 1e-6);
             const Quality quality = relieve(*solution.routes, hosts, loads, limits);
             if (is_first) solution.quality = quality;
         }
-        if (getenv("TRACE"))
-            fprintf(stderr, " %s: %.0f %.4f t=%.3f\n", strategy.name.c_str(), solution.quality.peak,
-                    solution.quality.bisection, clock() * 1e-6);
         if (!best_ || badness(solution) < badness(*best_)) best_ = std::move(solution);
     }
 
     double badness(const Solution& solution) const {
-        return solution.quality.badness(floor_) * (solution.strategy->formula ? kFormulaDiscount : 1);
+        return solution.quality.badness(floor_) *
+               (is_evenly_filled(*solution.strategy) ? kFormulaDiscount : 1);
+    }
+
+    // Whether the strategy has a formula, and hosts in nearly all its places.
+    bool is_evenly_filled(const Strategy& strategy) const {
+        if (!strategy.formula || problem_.classes.empty()) return false;
+        const std::vector<EndpointId> places =
+            number_hosts(problem_, *strategy.formula, problem_.classes.front());
+        return 20 * static_cast<std::size_t>(std::count(places.begin(), places.end(), kNone)) <=
+               places.size();
     }
 
     const Problem& problem_;

@@ -77,12 +77,13 @@ std::size_t forbidden_tree_turns(const SwitchGraph& graph, const std::vector<uns
 
 std::vector<SwitchId> adjacency_order(const SwitchGraph& graph, SwitchId root) {
     std::vector<int> cables(graph.size());
-    std::vector<int> first_met(graph.size());
+    std::vector<int> last_met(graph.size());
     int clock = 0;
     const auto touch = [&](SwitchId, const Link& link) {
-        if (cables[link.to]++ == 0) first_met[link.to] = ++clock;
+        ++cables[link.to];
+        last_met[link.to] = ++clock;
     };
-    return grow_order(graph, root, touch, [&](SwitchId at) { return std::pair(cables[at], -first_met[at]); });
+    return grow_order(graph, root, touch, [&](SwitchId at) { return std::pair(cables[at], last_met[at]); });
 }
 
 std::vector<SwitchId> level_order(const SwitchGraph& graph, const std::vector<unsigned>& level) {

@@ -8,7 +8,8 @@
 
 namespace ibweave {
 
-// Next comes the switch with the most cables to those already placed.
+// Next comes the switch with the most cables to those already placed and, of those, the one met last.
+// That finishes one line or group before the next; growing outwards evenly loads a torus five times more.
 std::vector<SwitchId> adjacency_order(const SwitchGraph& graph, SwitchId root);
 
 // For a tree: one leaf, its ancestors, and then the rest from the top down. Routes that climb the levels and

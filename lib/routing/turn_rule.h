@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "topology/switch_graph.h"
@@ -74,6 +75,8 @@ public:
     bool binds_management = true;
     // All switches, in an order in which a multicast tree can grow legally.
     std::vector<SwitchId> growth_order;
+    // If set, multicast obeys this instead: a rule with the same lanes that allows every turn of this one.
+    std::shared_ptr<const TurnRule> wider_for_multicast;
 
 private:
     unsigned class_count_ = 1;

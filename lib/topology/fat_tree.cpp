@@ -30,11 +30,12 @@ std::vector<SwitchId> parts_between(const SwitchGraph& graph, const Levels& leve
     return part;
 }
 
-void require_hosts_on_leaves(const SwitchGraph& graph, const Levels& level) {
+// Stray cables weaken the case for a tree, so that a ring of five is not taken for one.
+void require_hosts_on_leaves(const SwitchGraph& graph, const Levels& level, bool has_strays) {
     std::size_t on_leaves = 0;
     for (SwitchId at = 0; at < graph.size(); ++at) on_leaves += level[at] == 0 ? graph.hosts(at) : 0;
     const std::size_t all = graph.fabric().hosts().size();
-    if (all > 0 && 2 * on_leaves <= all) {
+    if (all > 0 && (has_strays ? 3 * on_leaves < 2 * all : 2 * on_leaves <= all)) {
         throw Mismatch("only {} of its {} hosts are on switches that could be leaves", on_leaves, all);
     }
 }
@@ -129,7 +130,7 @@ FatTree recognise_fat_tree(const SwitchGraph& graph, std::span<const SwitchId> r
     if (strays > 2 && 8 * strays > graph.link_count()) {
         throw Mismatch("{} of its {} cables do not join neighbouring levels", strays, graph.link_count() / 2);
     }
-    require_hosts_on_leaves(graph, level);
+    require_hosts_on_leaves(graph, level, strays > 0);
     order_leaves(graph, tree);
     require_common_ancestors(graph, tree);
     tree.plane.resize(graph.size());

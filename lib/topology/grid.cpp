@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "fabric/names.h"
 #include "topology/disjoint_sets.h"
@@ -49,9 +50,11 @@ public:
             if (lines_at_[router].size() <= kMaxDimensions) continue;
             throw Mismatch("{} would lie on {} lines", name(router), lines_at_[router].size());
         }
+        require_single_crossings();
         const unsigned dimensions = assign_dimensions();
         grid_.shape.coordinates.assign(graph_.size(), std::vector<int>(dimensions));
         for (unsigned dimension = 0; dimension < dimensions; ++dimension) number_along(dimension);
+        seat_loose_routers();
         sort_dimensions();
         check_and_place_subnets();
     }
@@ -65,6 +68,17 @@ private:
             for (const unsigned other : lines_at_[router]) {
                 if (other != line) visit(other);
             }
+        }
+    }
+
+    void require_single_crossings() const {
+        Members crossed_by(grid_.lines.size(), kNone);
+        for (unsigned line = 0; line < grid_.lines.size(); ++line) {
+            for_each_crossing(line, [&](unsigned other) {
+                if (std::exchange(crossed_by[other], line) != line) return;
+                throw Mismatch("the line through {} meets another line twice",
+                               name(grid_.lines[line].routers.front()));
+            });
         }
     }
 
@@ -132,9 +146,41 @@ private:
                 value[router] = chosen;
                 grid_.shape.coordinates[router][dimension] = chosen;
             }
+            if (slab.size() == 1) loose_.emplace(slab.front(), dimension);
             extent = std::max(extent, chosen + 1);
         }
         grid_.extent.push_back(extent);
+    }
+
+    // A router left on a single line has no slab to tell its place on that line, and may have taken the
+    // place of another such router. This matches them to the empty places, by augmenting paths.
+    void seat_loose_routers() {
+        std::map<std::vector<int>, SwitchId> seated;
+        for (const SwitchId router : grid_.routers) {
+            if (!loose_.contains(router)) seated.emplace(grid_.shape.coordinates[router], router);
+        }
+        for (const auto& [router, dimension] : loose_) {
+            std::set<SwitchId> asked;
+            if (!seat(router, seated, asked)) return;
+        }
+    }
+
+    bool seat(SwitchId router, std::map<std::vector<int>, SwitchId>& seated, std::set<SwitchId>& asked) {
+        if (!loose_.contains(router) || !asked.insert(router).second) return false;
+        const unsigned dimension = loose_[router];
+        std::vector<int> place = grid_.shape.coordinates[router];
+        for (const bool may_displace : {false, true}) {
+            for (unsigned value = 0; value < grid_.extent[dimension]; ++value) {
+                place[dimension] = value;
+                const auto holder = seated.find(place);
+                if (holder != seated.end() && !(may_displace && seat(holder->second, seated, asked)))
+                    continue;
+                seated[place] = router;
+                grid_.shape.coordinates[router] = place;
+                return true;
+            }
+        }
+        return false;
     }
 
     void sort_dimensions() {
@@ -180,6 +226,7 @@ private:
     const SwitchGraph& graph_;
     Grid& grid_;
     std::vector<Members> lines_at_;
+    std::map<SwitchId, unsigned> loose_;  // routers with one line, and its dimension
 };
 
 }  // namespace

@@ -66,6 +66,11 @@ private:
     // A switch with no hosts below it is first met from its parents. It shows by having the same parents as
     // a switch two levels down, where a true top switch joins neighbours that share no child.
     bool has_twin_below(SwitchId at, unsigned level) {
+        const std::vector<SwitchId>& around = graph_.neighbours(at);
+        const bool leads_on =
+            std::any_of(around.begin(), around.end(), [&](SwitchId s) { return level_[s] == kNone; });
+        // A leaf has nothing beyond it. This is a line card of a director that serves one island.
+        if (level == 2 && leads_on) return false;
         std::size_t parents = 0;
         std::vector<SwitchId> touched;
         for (const SwitchId parent : graph_.neighbours(at)) {

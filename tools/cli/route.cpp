@@ -8,6 +8,7 @@
 #include "engines/operator_files.h"
 #include "engines/registry.h"
 #include "fabric/names.h"
+#include "formats/folder.h"
 #include "formats/host_order.h"
 #include "formats/tables_file.h"
 #include "tools/cli/command.h"
@@ -148,7 +149,7 @@ ExitCode run_route(RouteArguments arguments) {
         changed = changed_host_entries(fabric, outcome.routing->tables.unicast, previous);
     if (outcome.routing && !arguments.output.empty()) {
         write_tables(arguments.output, fabric, outcome.routing->tables,
-                     {{kHostOrderFile, host_order_text(fabric, outcome.routing->host_order)}});
+                     {{kHostOrderName, host_order_text(fabric, outcome.routing->host_order)}});
     }
     if (arguments.inputs.json) {
         print_json(routing_json(fabric, outcome, changed));
