@@ -1,15 +1,46 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <vector>
 
 #include "fabric/error.h"
 #include "fabric/ids.h"
+#include "fabric/names.h"
 #include "tools/cli/command.h"
 
 namespace ibweave {
 namespace {
+
+struct Subcommand {
+    const char* name;
+    const char* summary;
+    Action (*define)(CLI::App& arguments);
+};
+
+// In the order of the help.
+constexpr Subcommand kSubcommands[]{
+    {"gen", "Write an ibsim description of a topology", define_gen},
+    {"route", "Compute verified forwarding tables for a fabric", define_route},
+    {"verify", "Check tables for lost pairs and credit loops, and measure them", define_verify},
+    {"try", "Compare engines in the real opensm, on a simulated fabric", define_try},
+    {"dump", "Save the topology and tables of a running subnet", define_dump},
+    {"diff", "Compare two sets of tables and their fabrics", define_diff},
+    {"trace", "Show one route hop by hop, with its ports, lanes and loads", define_trace},
+    {"report", "Draw the fabric and its load as one HTML page; export DOT or topology.conf", define_report},
+    {"simulate", "Send packets through the tables: throughput, latency and deadlock", define_simulate},
+    {"doctor", "Check this host's set-up, and say how to mend it", define_doctor},
+};
+
+// The parser would only say that a subcommand is required.
+void require_subcommand_name(std::string_view word) {
+    std::vector<std::string_view> names;
+    for (const Subcommand& command : kSubcommands) names.emplace_back(command.name);
+    if (word.starts_with('-') || std::find(names.begin(), names.end(), word) != names.end()) return;
+    throw Error("\"{}\" is not a subcommand; use one of {}", printable(word), fmt::join(names, ", "));
+}
 
 ExitCode dispatch(int argc, char** argv) {
     CLI::App app{"Routes InfiniBand fabrics, and tries, checks and compares forwarding tables.", "ibweave"};
@@ -17,10 +48,15 @@ ExitCode dispatch(int argc, char** argv) {
     app.footer("Exit codes: 0 fine, 1 the check found something, 2 bad input or usage.");
     app.require_subcommand(1);
     std::vector<std::pair<CLI::App*, Action>> actions;
-    for (const Command& command : commands()) {
+    for (const Subcommand& command : kSubcommands) {
         CLI::App* arguments = app.add_subcommand(command.name, command.summary);
         actions.emplace_back(arguments, command.define(*arguments));
     }
+    if (argc < 2) {
+        fmt::print(stderr, "{}", app.help());
+        return ExitCode::BadInput;
+    }
+    require_subcommand_name(argv[1]);
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {

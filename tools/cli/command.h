@@ -3,7 +3,6 @@
 
 #include <CLI/CLI.hpp>
 #include <functional>
-#include <vector>
 
 namespace ibweave {
 
@@ -12,20 +11,16 @@ enum class ExitCode { Fine = 0, Finding = 1, BadInput = 2 };
 // Runs a subcommand once its arguments are parsed. An exception becomes a message and BadInput.
 using Action = std::function<ExitCode()>;
 
-struct Command {
-    const char* name;
-    const char* summary;
-    Action (*define)(CLI::App& arguments);
-};
-
-inline std::vector<Command>& commands() {
-    static std::vector<Command> all;
-    return all;
-}
-
-inline bool register_command(const Command& command) noexcept {
-    commands().push_back(command);
-    return true;
-}
+// Each adds a subcommand's arguments and help.
+Action define_gen(CLI::App& arguments);
+Action define_route(CLI::App& app);
+Action define_verify(CLI::App& arguments);
+Action define_try(CLI::App& app);
+Action define_dump(CLI::App& arguments);
+Action define_diff(CLI::App& arguments);
+Action define_trace(CLI::App& arguments);
+Action define_report(CLI::App& app);
+Action define_simulate(CLI::App& app);
+Action define_doctor(CLI::App& arguments);
 
 }  // namespace ibweave

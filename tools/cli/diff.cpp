@@ -74,6 +74,8 @@ ExitCode run_diff(const DiffRequest& request) {
     return diff.empty() ? ExitCode::Fine : ExitCode::Finding;
 }
 
+}  // namespace
+
 Action define_diff(CLI::App& arguments) {
     const auto request = std::make_shared<DiffRequest>();
     arguments.add_option("A", request->before, "Before: a folder of dumps, or a file of tables")->required();
@@ -98,8 +100,4 @@ Action define_diff(CLI::App& arguments) {
     return [request] { return run_diff(*request); };
 }
 
-const bool kDiffRegistered =
-    register_command({"diff", "Compare two sets of tables and their fabrics", define_diff});
-
-}  // namespace
 }  // namespace ibweave

@@ -52,6 +52,8 @@ ExitCode run_doctor(const DoctorArguments& given) {
     return problems == 0 ? ExitCode::Fine : ExitCode::Finding;
 }
 
+}  // namespace
+
 Action define_doctor(CLI::App& arguments) {
     const auto given = std::make_shared<DoctorArguments>();
     arguments.add_option("-F,--config", given->config, "The opensm.conf to check")
@@ -71,8 +73,4 @@ Action define_doctor(CLI::App& arguments) {
     return [given] { return run_doctor(*given); };
 }
 
-const bool kDoctorRegistered =
-    register_command({"doctor", "Check this host's set-up, and say how to mend it", define_doctor});
-
-}  // namespace
 }  // namespace ibweave

@@ -73,6 +73,8 @@ ExitCode run_dump(DumpArguments& given) {
     return snapshot.silences.empty() ? ExitCode::Fine : ExitCode::Finding;
 }
 
+}  // namespace
+
 Action define_dump(CLI::App& arguments) {
     const auto given = std::make_shared<DumpArguments>();
     arguments.add_option("-o,--output", given->folder, "The folder to write")->type_name("DIR")->required();
@@ -95,8 +97,4 @@ Action define_dump(CLI::App& arguments) {
     return [given] { return run_dump(*given); };
 }
 
-const bool kDumpRegistered =
-    register_command({"dump", "Save the topology and tables of a running subnet", define_dump});
-
-}  // namespace
 }  // namespace ibweave

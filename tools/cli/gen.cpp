@@ -41,6 +41,8 @@ ExitCode run_gen(const GenRequest& request) {
     return ExitCode::Fine;
 }
 
+}  // namespace
+
 Action define_gen(CLI::App& arguments) {
     const auto request = std::make_shared<GenRequest>();
     Faults& faults = request->faults;
@@ -66,7 +68,4 @@ Action define_gen(CLI::App& arguments) {
     return [request] { return run_gen(*request); };
 }
 
-const bool kGenRegistered = register_command({"gen", "Write an ibsim description of a topology", define_gen});
-
-}  // namespace
 }  // namespace ibweave

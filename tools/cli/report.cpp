@@ -152,6 +152,8 @@ ExitCode run_report(ReportArguments arguments) {
     return !latest.routing || latest.routing->verdict.safe() ? ExitCode::Fine : ExitCode::Finding;
 }
 
+}  // namespace
+
 Action define_report(CLI::App& app) {
     const auto arguments = std::make_shared<ReportArguments>();
     add_fabric_argument(app, arguments->inputs);
@@ -176,8 +178,4 @@ Action define_report(CLI::App& app) {
     return [arguments] { return run_report(*arguments); };
 }
 
-const bool kReportRegistered = register_command(
-    {"report", "Draw the fabric and its load as one HTML page; export DOT or topology.conf", define_report});
-
-}  // namespace
 }  // namespace ibweave

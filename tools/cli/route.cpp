@@ -160,6 +160,8 @@ ExitCode run_route(RouteArguments arguments) {
                                                                                 : ExitCode::Finding;
 }
 
+}  // namespace
+
 Action define_route(CLI::App& app) {
     const auto arguments = std::make_shared<RouteArguments>();
     add_fabric_argument(app, arguments->inputs);
@@ -205,10 +207,5 @@ Action define_route(CLI::App& app) {
         "Exits with 1 if every engine refuses, or if hosts are left that no cables join.");
     return [arguments] { return run_route(*arguments); };
 }
-
-}  // namespace
-
-const bool kRouteRegistered =
-    register_command({"route", "Compute verified forwarding tables for a fabric", define_route});
 
 }  // namespace ibweave

@@ -237,6 +237,8 @@ void add_model_options(CLI::App& app, SimulateArguments& arguments) {
     add_sim_number(app, "--duration", options.duration, "Packet times to measure", 1, sim::kMaxPacketTimes);
 }
 
+}  // namespace
+
 Action define_simulate(CLI::App& app) {
     const auto arguments = std::make_shared<SimulateArguments>();
     add_fabric_argument(app, arguments->inputs);
@@ -261,8 +263,4 @@ Action define_simulate(CLI::App& app) {
     };
 }
 
-const bool kSimulateRegistered = register_command(
-    {"simulate", "Send packets through the tables: throughput, latency and deadlock", define_simulate});
-
-}  // namespace
 }  // namespace ibweave

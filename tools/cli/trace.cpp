@@ -108,6 +108,8 @@ ExitCode run_trace(TraceRequest request) {
     return route.trace.problem.empty() ? ExitCode::Fine : ExitCode::Finding;
 }
 
+}  // namespace
+
 Action define_trace(CLI::App& arguments) {
     const auto request = std::make_shared<TraceRequest>();
     add_fabric_argument(arguments, request->inputs);
@@ -124,8 +126,4 @@ Action define_trace(CLI::App& arguments) {
     return [request] { return run_trace(*request); };
 }
 
-const bool kTraceRegistered =
-    register_command({"trace", "Show one route hop by hop, with its ports, lanes and loads", define_trace});
-
-}  // namespace
 }  // namespace ibweave

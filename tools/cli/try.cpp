@@ -157,6 +157,8 @@ ExitCode run_try(const TryArguments& arguments) {
     return ExitCode::Fine;
 }
 
+}  // namespace
+
 Action define_try(CLI::App& app) {
     auto arguments = std::make_shared<TryArguments>();
     TryOptions& options = arguments->options;
@@ -193,8 +195,4 @@ Action define_try(CLI::App& app) {
     return [arguments] { return run_try(*arguments); };
 }
 
-const bool kTryRegistered =
-    register_command({"try", "Compare engines in the real opensm, on a simulated fabric", define_try});
-
-}  // namespace
 }  // namespace ibweave

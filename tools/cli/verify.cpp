@@ -31,6 +31,8 @@ ExitCode run_verify(const VerifyRequest& request) {
     return passes ? ExitCode::Fine : ExitCode::Finding;
 }
 
+}  // namespace
+
 Action define_verify(CLI::App& arguments) {
     constexpr unsigned kMostThreads = 256;
     const auto request = std::make_shared<VerifyRequest>();
@@ -53,8 +55,4 @@ Action define_verify(CLI::App& arguments) {
     return [request] { return run_verify(*request); };
 }
 
-const bool kVerifyRegistered = register_command(
-    {"verify", "Check tables for lost pairs and credit loops, and measure them", define_verify});
-
-}  // namespace
 }  // namespace ibweave
