@@ -35,7 +35,7 @@ void require_hosts_on_leaves(const SwitchGraph& graph, const Levels& level, bool
     std::size_t on_leaves = 0;
     for (SwitchId at = 0; at < graph.size(); ++at) on_leaves += level[at] == 0 ? graph.hosts(at) : 0;
     const std::size_t all = graph.fabric().hosts().size();
-    if (all > 0 && (has_strays ? 3 * on_leaves < 2 * all : 2 * on_leaves <= all)) {
+    if (all > 0 && (has_strays ? 3 * on_leaves <= 2 * all : 2 * on_leaves <= all)) {
         throw Mismatch("only {} of its {} hosts are on switches that could be leaves", on_leaves, all);
     }
 }

@@ -82,17 +82,20 @@ private:
         }
     }
 
-    // Two lines are parallel when two others cross both. Faults hide such squares but never fake one.
+    // Two lines are parallel when they do not meet and two others cross both. Faults hide such squares but
+    // never fake one.
     std::vector<Members> parallel_lines() const {
         const unsigned count = grid_.lines.size();
         DisjointSets parallel(count);
         Members all(count);
         Members met_from(count, kNone);
+        Members crosses(count, kNone);
         for (unsigned line = 0; line < count; ++line) {
             all[line] = line;
+            for_each_crossing(line, [&](unsigned crossing) { crosses[crossing] = line; });
             for_each_crossing(line, [&](unsigned crossing) {
                 for_each_crossing(crossing, [&](unsigned other) {
-                    if (met_from[other] == line) parallel.join(line, other);
+                    if (met_from[other] == line && crosses[other] != line) parallel.join(line, other);
                     met_from[other] = line;
                 });
             });

@@ -1,0 +1,1 @@
+ibweave_test(engines ibweave_engines ibweave_generators rapidcheck)

@@ -1,0 +1,81 @@
+#include "engines/routing_memory.h"
+#include "tests/engines/helpers.h"
+
+namespace ibweave {
+namespace {
+
+class Reroute : public testing::TestWithParam<const char*> {
+protected:
+    const Fabric whole{generate(GetParam())};
+    const Routing first = route(whole, "weave");
+};
+
+INSTANTIATE_TEST_SUITE_P(On, Reroute,
+                         testing::Values("xgft:6,6,4:1,6,4", "xgft:9,12:1,4", "kns:6,2,3", "hyperx:5,4:3",
+                                         "random:30,5,4"));
+
+TEST_P(Reroute, AnUnchangedFabricChangesNoEntry) {
+    const Fabric damaged(generate(GetParam(), {.cut = 1}));
+    const Routing mended = route_from(whole, first, damaged);
+    EXPECT_TRUE(route_from(whole, first, whole).tables.unicast == first.tables.unicast);
+    EXPECT_TRUE(route_from(damaged, mended, damaged).tables.unicast == mended.tables.unicast);
+}
+
+TEST_P(Reroute, AHostThatRebootsMovesNoOtherEntry) {
+    const Fabric less = less_hosts(whole, {whole.hosts()[7]});
+    const Routing down = route_from(whole, first, less);
+    EXPECT_EQ(changed_entries(whole, first, less, down), 0U);
+    EXPECT_EQ(changed_entries(less, down, whole, route_from(less, down, whole)), 0U);
+}
+
+TEST_P(Reroute, ALostCableMovesFewEntriesAndItsRepairRestoresAll) {
+    const Fabric damaged(generate(GetParam(), {.cut = 1}));
+    const Routing mended = route_from(whole, first, damaged);
+    const Routing fresh = route(damaged, "weave");
+    EXPECT_LE(mended.verdict.peak_load, 1.1 * fresh.verdict.peak_load + 9);
+    EXPECT_LE(changed_entries(whole, first, damaged, mended), changed_entries(whole, first, damaged, fresh));
+    EXPECT_LT(changed_entries(whole, first, damaged, mended),
+              whole.hosts().size() * whole.switches().size() / 4);
+    EXPECT_TRUE(route_from(damaged, mended, whole).tables.unicast == first.tables.unicast);
+}
+
+TEST(Booting, HostByHostEndsBalanced) {
+    for (const char* spec : {"xgft:6,6:1,4", "ring:6,3"}) {
+        const Fabric whole(generate(spec));
+        std::vector<EndpointId> off = whole.hosts();
+        std::shared_ptr<const RoutedFabric> now;
+        while (!off.empty()) {
+            off.erase(off.begin() + static_cast<long>(off.size() * 7 / 11));
+            now = route_again(less_hosts(whole, off), "weave", {}, now);
+        }
+        const double fresh = route(whole, "weave").verdict.peak_load;
+        EXPECT_LE(now->routing.verdict.peak_load, std::max(1.1 * fresh, fresh + 6)) << spec;
+    }
+}
+
+TEST(Draining, EmptiesASpineButKeepsItReachable) {
+    const Fabric whole = Sketch::tree(3, 4, 3).build();
+    FabricPlan plan = whole.plan();
+    for (const Channel& channel : whole.ports(switch_named(whole, "S1")).subspan(1))
+        plan.cables[channel.cable].healthy = false;
+    const Routing first = route(whole, "weave");
+    const Fabric drained(plan);
+    const Routing routing = route_from(whole, first, drained);
+    for (const char* leaf : {"L0", "L1", "L2", "L3"}) EXPECT_EQ(load_between(whole, routing, leaf, "S1"), 0);
+    EXPECT_TRUE(routing.verdict.strictly_safe());
+    EXPECT_TRUE(route_from(drained, routing, whole).tables.unicast == first.tables.unicast);
+}
+
+TEST(ForeignTables, AreMendedWhateverTheyHold) {
+    const Fabric fabric(generate("torus:3,5:1"));
+    ForwardingTables junk(fabric);
+    for (unsigned lid = 1; lid < junk.lid_count(); ++lid) {
+        for (SwitchId at = 0; at < fabric.switches().size(); ++at)
+            junk.set(at, static_cast<Lid>(lid), static_cast<Port>((lid * 7 + at * 3) % 11));
+    }
+    const Previous previous{fabric, junk};
+    EXPECT_TRUE(route(fabric, "weave", {}, &previous).verdict.strictly_safe());
+}
+
+}  // namespace
+}  // namespace ibweave

@@ -1,0 +1,1 @@
+ibweave_test(topology ibweave_topology ibweave_generators)
