@@ -29,6 +29,8 @@ Proposal propose_dmodk(const Survey& survey) {
     if (proposal.tree->regular) {
         strategies.insert(strategies.begin(),
                           {"D-mod-K", strategies.front().rule, Paths::Minimal, proposal.tree});
+    } else {
+        add_up_down(strategies, survey.problem, 1);
     }
     return proposal;
 }

@@ -178,9 +178,9 @@ private:
 }  // namespace
 
 std::string Routing::summary() const {
-    return fmt::format("{}, {} {}; peak load {:.0f}; {} VLs", topology,
+    return fmt::format("{}, {} {}; peak load {:.0f}; {} VL{}", topology,
                        kept_previous ? "previous routes kept, else by" : "by", method, verdict.peak_load,
-                       std::max(1U, verdict.vl_count));
+                       std::max(1U, verdict.vl_count), verdict.vl_count > 1 ? "s" : "");
 }
 
 Routing route(const Fabric& fabric, std::string_view engine, const Request& request,

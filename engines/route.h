@@ -51,7 +51,7 @@ struct Routing {
     LanePlan lane_plan;
     std::shared_ptr<const PathLanes> path_lanes;  // null when no SLs are handed out
 
-    // "2-level fat tree with 36 leaves, by D-mod-K; peak load 630; 1 VLs"
+    // "2-level fat tree with 36 leaves, by D-mod-K; peak load 630; 1 VL"
     std::string summary() const;
 };
 

@@ -62,9 +62,11 @@ void note_strays(const SwitchGraph& graph, const std::function<bool(SwitchId, Sw
 std::vector<std::string> describe(const Fabric& fabric, const Miscabling& miscabling) {
     std::vector<std::string> lines;
     for (const MissingCable& gap : miscabling.missing) {
-        lines.push_back(fmt::format("{} missing between {} and {}; check the cabling",
-                                    gap.count == 1 ? "a cable is" : fmt::format("{} cables are", gap.count),
-                                    switch_name(fabric, gap.a), switch_name(fabric, gap.b)));
+        lines.push_back(
+            fmt::format("{} missing between {} and {}, going by the rest of the fabric; check it, unless "
+                        "that is by design",
+                        gap.count == 1 ? "a cable is" : fmt::format("{} cables are", gap.count),
+                        switch_name(fabric, gap.a), switch_name(fabric, gap.b)));
     }
     for (const ChannelId extra : miscabling.surplus) {
         lines.push_back(

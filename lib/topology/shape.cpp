@@ -17,6 +17,13 @@ Shape kns_shape(const SwitchGraph& graph) {
     return std::move(grid.shape);
 }
 
+// Two groups are also two trees with their spines joined, which nobody calls a Megafly.
+Shape megafly_shape(const SwitchGraph& graph) {
+    Groups groups = recognise_megafly(graph);
+    if (groups.members.size() < 3) throw Mismatch("it has two groups");
+    return std::move(groups.shape);
+}
+
 }  // namespace
 
 Shape general_shape(const Fabric& fabric) {
@@ -30,7 +37,7 @@ Shape recognise_shape(const Fabric& fabric) {
     // Small fabrics can fit several; the earlier one describes them better.
     constexpr std::array<Shape (*)(const SwitchGraph&), 5> kRecognisers{
         kns_shape,
-        [](const SwitchGraph& graph) { return recognise_megafly(graph).shape; },
+        megafly_shape,
         [](const SwitchGraph& graph) { return recognise_fat_tree(graph).shape; },
         [](const SwitchGraph& graph) { return recognise_hyperx(graph).shape; },
         [](const SwitchGraph& graph) { return recognise_dragonfly(graph).shape; },

@@ -166,8 +166,8 @@ Action define_route(CLI::App& app) {
     const auto arguments = std::make_shared<RouteArguments>();
     add_fabric_argument(app, arguments->inputs);
     app.add_option("-e,--engine", arguments->engines,
-                   fmt::format("Engines to try in turn, separated by commas: {} (default: weave)",
-                               fmt::join(engine_names(), ", ")))
+                   "Engines to try in turn, separated by commas (default: weave)")
+        ->type_name(fmt::format("{{{}}}", fmt::join(engine_names(), ",")))
         ->delimiter(',')
         ->allow_extra_args(false);
     app.add_option("-o,--output", arguments->output,
