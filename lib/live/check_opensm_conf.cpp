@@ -47,21 +47,15 @@ Words words_of(std::string text, char separator) {
 
 class ConfCheck {
 public:
-    ConfCheck(Settings settings, std::span<const std::string_view> engines)
+    ConfCheck(Settings settings, const PluginFacts& plugin)
         : settings_(std::move(settings)),
-          engines_(engines),
+          engines_(plugin.engines),
           listed_(words_of(settings_["routing_engine"], ',')),
-          options_(words_of(settings_["event_plugin_options"], '=')) {}
+          options_(plugin.read_options(settings_["event_plugin_options"])) {}
 
     Findings findings() {
         Findings all{plugin_name(), routing_engine(), fallback(), qos()};
-        const auto is_drain = [](const std::string& option) { return option.starts_with("--drain"); };
-        if (settings_["use_ucast_cache"] == "TRUE" &&
-            std::any_of(options_.begin(), options_.end(), is_drain)) {
-            all.push_back({"use_ucast_cache", Health::Warning,
-                           "with the cache on, a changed drain file waits for the next full routing",
-                           "set `use_ucast_cache FALSE`"});
-        }
+        add_options(all);
         return all;
     }
 
@@ -107,13 +101,22 @@ private:
                 "end the routing_engine list with `,no_fallback`"};
     }
 
+    // All plugins share the options, so with a second plugin a word that we cannot use may be right.
+    void add_options(Findings& all) {
+        const std::string key = "event_plugin_options";
+        const bool is_shared = words_of(settings_["event_plugin_name"], ',').size() > 1;
+        for (std::string_view complaint : options_.complaints) {
+            if (complaint.starts_with(key + ": ")) complaint.remove_prefix(key.size() + 2);
+            all.push_back({key, is_shared ? Health::Warning : Health::Problem, std::string(complaint),
+                           "use the options that `man ibweave-engines` lists"});
+        }
+        if (options_.complaints.empty()) all.push_back({key, Health::Ok, stated(key)});
+    }
+
     // What cannot work without qos; empty if nothing.
     std::string lane_user() const {
-        const auto lanes = std::find(options_.rbegin(), options_.rend(), "--lanes");
-        if (lanes == options_.rend() || lanes == options_.rbegin())
-            return is_among(listed_, "path2sl") ? "path2sl" : "";
-        const std::string& mapping = *(lanes - 1);
-        return mapping == "none" ? "" : "--lanes " + printable(mapping);
+        if (options_.spreads_paths) return *options_.spreads_paths ? "--lanes" : "";
+        return is_among(listed_, "path2sl") ? "path2sl" : "";
     }
 
     Finding qos() {
@@ -138,7 +141,7 @@ private:
     Settings settings_;
     std::span<const std::string_view> engines_;
     Words listed_;
-    Words options_;
+    OptionsReading options_;
 };
 
 bool starts_with_byte_order_mark(const std::filesystem::path& file) {
@@ -156,7 +159,7 @@ std::filesystem::path usual_opensm_conf() {
     return !exists(debian, ignored) && exists(red_hat, ignored) ? red_hat : debian;
 }
 
-Findings check_opensm_conf(const std::filesystem::path& file, std::span<const std::string_view> engines) {
+Findings check_opensm_conf(const std::filesystem::path& file, const PluginFacts& plugin) {
     Settings settings;
     try {
         settings = read_settings(file);
@@ -165,7 +168,7 @@ Findings check_opensm_conf(const std::filesystem::path& file, std::span<const st
                  "name it with --config, or create it with the lines `event_plugin_name ibweave` and "
                  "`routing_engine weave,no_fallback`"}};
     }
-    Findings findings = ConfCheck(std::move(settings), engines).findings();
+    Findings findings = ConfCheck(std::move(settings), plugin).findings();
     Finding first{"opensm.conf", Health::Ok, file_name(file)};
     if (starts_with_byte_order_mark(file)) {
         first = {first.check, Health::Problem,

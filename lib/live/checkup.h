@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -23,10 +24,21 @@ using Findings = std::vector<Finding>;
 // Whether that opensm would find the plugin, or `plugin` if it is given, and accept its version.
 Findings check_installation(const std::string& opensm, const std::filesystem::path& plugin);
 
+// What the plugin makes of event_plugin_options.
+struct OptionsReading {
+    std::optional<bool> spreads_paths{};  // unset: the engine's own choice
+    std::vector<std::string> complaints{};
+};
+
+struct PluginFacts {
+    std::span<const std::string_view> engines;
+    OptionsReading (*read_options)(const std::string& text);
+};
+
 // Where the distribution's opensm looks for it.
 std::filesystem::path usual_opensm_conf();
-// Reads the file as OpenSM does. `engines` are the plugin's.
-Findings check_opensm_conf(const std::filesystem::path& file, std::span<const std::string_view> engines);
+// Reads the file as OpenSM does.
+Findings check_opensm_conf(const std::filesystem::path& file, const PluginFacts& plugin);
 
 // Each local InfiniBand port's state, VLs and subnet manager.
 Findings check_adapters();

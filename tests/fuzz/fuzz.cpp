@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "engines/options.h"
 #include "formats/fabric_file.h"
 #include "formats/guid_list.h"
 #include "formats/ibnetdiscover.h"
@@ -78,6 +79,18 @@ void fuzz_further_tables(std::string_view input, Warnings& warnings) {
                 warnings);
 }
 
+// Runs inside opensm, where not even Error may escape.
+void fuzz_plugin_options(std::string_view input, Warnings& warnings) {
+    try {
+        const RouteOptions options = parse_plugin_options(std::string(input), warnings);
+        for (const Sl sl : options.lane_sls) require(raw(sl) < kSlCount, "an SL is out of range");
+        for (const Vl vl : options.lane_vls) require(raw(vl) < kMaxDataVls, "a VL is out of range");
+        require(options.rebalance_threshold >= 1, "the threshold is below 1");
+    } catch (const Error& error) {
+        require(false, error.what());
+    }
+}
+
 const std::pair<std::string_view, Target> kTargets[]{
     {"ibnetdiscover", fuzz_topology},
     {"port_list", fuzz_topology},
@@ -95,6 +108,7 @@ const std::pair<std::string_view, Target> kTargets[]{
      [](std::string_view input, Warnings& warnings) { read_node_name_map(as_file(input), warnings); }},
     {"part_list", [](std::string_view input,
                      Warnings& warnings) { read_part_list(as_file(input), seed_fabric(), warnings); }},
+    {"plugin_options", fuzz_plugin_options},
     {"flows", [](std::string_view input, Warnings&) { parse_flows(input, "flows"); }},
     {"spec", [](std::string_view input, Warnings&) { const Fabric fabric(generate(input)); }},
 };

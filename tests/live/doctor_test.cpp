@@ -23,7 +23,8 @@ protected:
 
     std::vector<std::string> about_conf(const std::string& text) {
         constexpr std::string_view kEngines[]{"weave", "kns", "path2sl"};
-        return complaints(check_opensm_conf(folder.write("opensm.conf", text), kEngines));
+        return complaints(check_opensm_conf(folder.write("opensm.conf", text),
+                                            {kEngines, [](const std::string&) { return OptionsReading{}; }}));
     }
 
     std::filesystem::path plugin_for(const std::string& version) {
@@ -39,8 +40,8 @@ protected:
 
     Outcome doctor(const std::string& conf, const std::string& ports) {
         const std::string program = IBWEAVE_BINARY_DIR "/ibweave";
-        return Process({{program, "doctor", "--config", folder.write("conf", conf), "--plugin",
-                         plugin_for(installed_version())},
+        const std::string plugin = IBWEAVE_BINARY_DIR "/libibweave.so";
+        return Process({{program, "doctor", "--config", folder.write("conf", conf), "--plugin", plugin},
                         {{"LD_PRELOAD", IBWEAVE_BINARY_DIR "/libibweave_mock_verbs.so"},
                          {"ASAN_OPTIONS", "verify_asan_link_order=0"},
                          {"MOCK_PORTS", ports}}},
@@ -54,8 +55,7 @@ protected:
 
 TEST_F(DoctorTest, AcceptsAGoodConf) {
     EXPECT_THAT(about_conf(good), IsEmpty());
-    EXPECT_THAT(about_conf(good + "qos TRUE\nevent_plugin_options --lanes=dbbm\n"), IsEmpty());
-    EXPECT_THAT(about_conf(good + "event_plugin_options --lanes none\nuse_ucast_cache TRUE\n"), IsEmpty());
+    EXPECT_THAT(about_conf(good + "qos TRUE\nuse_ucast_cache TRUE\n"), IsEmpty());
 }
 
 TEST_F(DoctorTest, FindsEachFaultOfAConf) {
@@ -67,8 +67,7 @@ TEST_F(DoctorTest, FindsEachFaultOfAConf) {
         {"routing_engine Weave,no_fallback", "problem routing_engine: \"Weave\""},
         {"routing_engine weave,minhop,no_fallback", "warning routing_engine: also lists minhop"},
         {"routing_engine path2sl,no_fallback", "problem qos: is off, so path2sl"},
-        {"event_plugin_options --lanes bbq\nqos true", "problem qos: is \"true\""},
-        {"event_plugin_options --drain /etc/drain\nuse_ucast_cache TRUE", "warning use_ucast_cache"}};
+        {"qos true", "warning qos: is \"true\""}};
     for (const auto& [line, complaint] : cases)
         EXPECT_THAT(about_conf(good + line), ElementsAre(HasSubstr(complaint)));
     EXPECT_THAT(about_conf("\xEF\xBB\xBF" + good), ElementsAre(HasSubstr("byte-order mark")));
@@ -103,6 +102,29 @@ TEST_F(DoctorTest, KnowsWhichSubnetManagersCannotLoadIt) {
         EXPECT_THAT(complaints(check_installation(program, "")), ElementsAre(HasSubstr(complaint)));
     }
     EXPECT_THAT(complaints(check_installation("no-such-opensm", "")), ElementsAre(HasSubstr("--opensm")));
+}
+
+TEST_F(DoctorTest, AcceptsTheBuiltPlugin) {
+    const Outcome outcome = doctor(good, "A");
+    EXPECT_EQ(outcome.status, 0) << outcome.output << outcome.errors;
+    EXPECT_THAT(outcome.output, HasSubstr("libibweave.so is built for " + installed_version() + "\n"));
+}
+
+TEST_F(DoctorTest, ReadsTheOptionsAsThePluginDoes) {
+    const std::tuple<std::string, int, std::string> cases[]{
+        {"--lanes=dbbm --threads 2\nqos TRUE", 0, "ok +event_plugin_options"},
+        {"--lanes NONE\nrouting_engine path2sl,no_fallback", 0, "ok +qos"},
+        {"--drain-file drain\nuse_ucast_cache TRUE", 0, "ok +event_plugin_options"},
+        {"--lanes bbq", 1, "problem +qos +is off, so --lanes"},
+        {"--lane-sls 0-16\nevent_plugin_name ibweave", 1, "problem +event_plugin_options .*from 0 to 15"},
+        {"--thread 2\nevent_plugin_name ibweave", 1, "problem +event_plugin_options \"--thread 2\""},
+        {"--for-the-other 2", 0, "warning +event_plugin_options \"--for-the-other 2\""}};
+    for (const auto& [options, status, line] : cases) {
+        const Outcome outcome = doctor(good + "event_plugin_options " + options, "");
+        EXPECT_EQ(outcome.status, status) << options;
+        EXPECT_THAT(outcome.output, testing::ContainsRegex(line));
+        EXPECT_THAT(outcome.output, Not(HasSubstr("cache")));
+    }
 }
 
 TEST_F(DoctorTest, NoAdapterIsFine) {

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "engines/options.h"
 #include "engines/registry.h"
 #include "fabric/ids.h"
 #include "live/checkup.h"
@@ -22,8 +23,8 @@ struct DoctorArguments {
 
 void print_findings(const Findings& findings, std::size_t problems) {
     for (const Finding& finding : findings) {
-        fmt::print("{:<8} {:<18} {}\n", kHealthNames[raw(finding.health)], finding.check, finding.message);
-        if (!finding.remedy.empty()) fmt::print("{:<27} To mend: {}\n", "", finding.remedy);
+        fmt::print("{:<8} {:<20} {}\n", kHealthNames[raw(finding.health)], finding.check, finding.message);
+        if (!finding.remedy.empty()) fmt::print("{:<29} To mend: {}\n", "", finding.remedy);
     }
     fmt::print("\n{} problem{} found.\n", problems == 0 ? "No" : std::to_string(problems),
                problems == 1 ? "" : "s");
@@ -40,9 +41,17 @@ void print_findings_json(const Findings& findings, std::size_t problems) {
     print_json(nlohmann::ordered_json{{"problems", problems}, {"checks", checks}});
 }
 
+OptionsReading read_options_as_plugin(const std::string& text) {
+    OptionsReading reading;
+    const RouteOptions options = parse_plugin_options(text, reading.complaints);
+    if (options.lanes) reading.spreads_paths = *options.lanes != LaneMapping::None;
+    return reading;
+}
+
 ExitCode run_doctor(const DoctorArguments& given) {
     Findings findings = check_installation(given.opensm, given.plugin);
-    for (const Findings& more : {check_opensm_conf(given.config, engine_names()), check_adapters()}) {
+    for (const Findings& more :
+         {check_opensm_conf(given.config, {engine_names(), read_options_as_plugin}), check_adapters()}) {
         findings.insert(findings.end(), more.begin(), more.end());
     }
     const std::size_t problems = std::count_if(findings.begin(), findings.end(), [](const Finding& finding) {
