@@ -84,6 +84,21 @@ void read_file_tables(const std::filesystem::path& file, TableDraft& draft, Warn
     }
 }
 
+// The list grows with the square of the fabric, to tens of gigabytes.
+void require_listable_path_sls(const Fabric& fabric) {
+    constexpr std::uint64_t kMostLines = std::uint64_t{8192} * 8192;
+    constexpr double kGigabytesPerLine = 27e-9;
+    std::uint64_t lids = 0;
+    for (const Endpoint& endpoint : fabric.endpoints()) lids += endpoint.lid_count;
+    const std::uint64_t lines = lids * fabric.endpoints().size();
+    if (lines <= kMostLines) return;
+    throw Error(
+        "{} would take {:.1f} GB for {} path SLs, and the limit is {} (8192 hosts and switches); leave out "
+        "-o, "
+        "or write tables without path SLs (--lanes none). The plugin has no such limit",
+        kPathSlsName, static_cast<double>(lines) * kGigabytesPerLine, lines, kMostLines);
+}
+
 }  // namespace
 
 Tables read_tables(const std::filesystem::path& path, const Fabric& fabric, Warnings& warnings) {
@@ -103,6 +118,7 @@ Tables read_tables(const std::filesystem::path& path, const Fabric& fabric, Warn
 
 void write_tables(const std::filesystem::path& folder, const Fabric& fabric, const Tables& tables,
                   const std::map<std::string, std::string>& extra_files) {
+    if (tables.path_sl) require_listable_path_sls(fabric);
     OutputFolder output(folder);
     output.add(kTopologyName).write(ibnetdiscover_text(fabric.plan()));
     write_subnet_list(output.add(kSubnetListName), fabric.plan());

@@ -15,7 +15,8 @@ namespace ibweave {
 Tables read_tables(const std::filesystem::path& path, const Fabric& fabric, Warnings& warnings);
 
 // Writes the folder that OpenSM's `file` engine, ibdmchk and read_tables read, with `extra_files` (name and
-// text) beside the tables. On any failure the folder keeps what it held.
+// text) beside the tables. On any failure the folder keeps what it held. Refuses the path SLs of a
+// fabric so large that they would take gigabytes.
 void write_tables(const std::filesystem::path& folder, const Fabric& fabric, const Tables& tables,
                   const std::map<std::string, std::string>& extra_files = {});
 

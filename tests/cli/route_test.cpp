@@ -1,0 +1,143 @@
+#include <fstream>
+#include <set>
+
+#include "formats/fabric_file.h"
+#include "formats/output_file.h"
+#include "tests/cli/tool.h"
+
+namespace ibweave {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+class RouteCommand : public Tool {
+protected:
+    // Four leaves with four hosts each, on ports 1 to 4, under two spines.
+    void SetUp() override { printed(0, {"gen", "xgft:4,4:1,2", "-o", "tree.net"}); }
+
+    bool has(const std::string& name) const { return exists(folder_.path() / name); }
+};
+
+TEST_F(Tool, PrintsTheHelpWithoutArguments) {
+    EXPECT_THAT(printed(2, {}), testing::ContainsRegex("gen .*route .*verify .*try .*doctor "));
+}
+
+TEST_F(Tool, NamesAnUnknownSubcommand) {
+    EXPECT_THAT(printed(2, {"rout", "x"}), HasSubstr("\"rout\" is not a subcommand; use one of gen, route"));
+}
+
+TEST_F(RouteCommand, WritesTablesThatVerify) {
+    EXPECT_THAT(printed(0, {"route", "tree.net", "-o", "out"}),
+                AllOf(StartsWith("weave: "), HasSubstr("16 hosts and 6 switches"), HasSubstr("are in out")));
+    EXPECT_THAT(printed(0, {"verify", "out"}), StartsWith("SAFE"));
+    EXPECT_EQ(json(0, {"verify", "tree.net", "out/opensm-lfts.dump"})["peak_load"], 24);
+}
+
+TEST_F(RouteCommand, PrintsJson) {
+    const nlohmann::json result = json(0, {"route", "tree.net"});
+    EXPECT_EQ(result["routed"], true);
+    EXPECT_EQ(result["engine"], "weave");
+    EXPECT_EQ(result["host_count"], 16);
+    EXPECT_EQ(result["safe"], true);
+    EXPECT_EQ(result["peak_load"], 24);
+}
+
+TEST_F(RouteCommand, ExitsWithOneAndWritesNothingOnARefusal) {
+    const Outcome outcome = run({"route", "tree.net", "-e", "kns", "-o", "out"});
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.errors, HasSubstr("kns refuses: "));
+    EXPECT_FALSE(has("out"));
+    EXPECT_EQ(json(1, {"route", "tree.net", "-e", "kns"})["routed"], false);
+}
+
+TEST_F(RouteCommand, FallsThroughToTheNextEngine) {
+    const nlohmann::json result = json(0, {"route", "tree.net", "-e", "kns,updown"});
+    EXPECT_EQ(result["engine"], "updown");
+    EXPECT_THAT(result["refusals"].get<std::vector<std::string>>(), ElementsAre(StartsWith("kns refuses")));
+}
+
+TEST_F(RouteCommand, ExitsWithTwoOnBadInput) {
+    write_file(folder_.path() / "letter", "Dear operator,\n");
+    const std::vector<std::string> cases[]{{"absent.net"},
+                                           {"letter"},
+                                           {"tree.net", "-e", "minhop"},
+                                           {"tree.net", "--without", "nowhere"},
+                                           {"tree.net", "--from", "absent"},
+                                           {"tree.net", "--lanes", "many"}};
+    for (std::vector<std::string> arguments : cases) {
+        const std::string culprit = arguments.back();
+        arguments.insert(arguments.begin(), {"route", "-o", "out"});
+        EXPECT_THAT(printed(2, arguments), HasSubstr(culprit));
+        EXPECT_FALSE(has("out"));
+    }
+}
+
+TEST_F(RouteCommand, WritesTheLanesThatADamagedKnsNeeds) {
+    printed(0, {"gen", "kns:4,2,1", "--cut", "3", "-o", "kns.net"});
+    const nlohmann::json routed = json(0, {"route", "kns.net", "-e", "kns", "--qos", "-o", "out"});
+    const nlohmann::json verified = json(0, {"verify", "out"});
+    EXPECT_TRUE(has("out/opensm-sl2vl.dump"));
+    EXPECT_GT(verified["vl_count"], 1);
+    EXPECT_EQ(verified["vl_count"], routed["vl_count"]);
+    EXPECT_EQ(verified["peak_load"], routed["peak_load"]);
+}
+
+TEST_F(RouteCommand, KeepsEveryEntryWhenNothingHasChanged) {
+    printed(0, {"route", "tree.net", "-o", "before"});
+    EXPECT_EQ(json(0, {"route", "tree.net", "--from", "before", "-o", "after"})["changed_host_entries"], 0);
+    EXPECT_EQ(json(0, {"diff", "before", "after"})["same"], true);
+}
+
+TEST_F(RouteCommand, ShowsWhatLosingACableChanges) {
+    printed(0, {"route", "tree.net", "-o", "before"});
+    const nlohmann::json routed =
+        json(0, {"route", "tree.net", "--from", "before", "--without", "leaf-0:5", "-o", "after"});
+    // Six entries at leaf-0, and two of leaf-0's hosts at the three other leaves and at the spine.
+    EXPECT_EQ(routed["changed_host_entries"], 6 + 2 * 4 + 2);
+    const nlohmann::json diff = nlohmann::json::parse(run({"diff", "before", "after", "--json"}).output);
+    EXPECT_EQ(diff["cables_lost"].size(), 1);
+    EXPECT_EQ(diff["after"]["safe"], true);
+    EXPECT_EQ(diff["after"]["peak_load"], 48);
+}
+
+TEST_F(RouteCommand, KeepsHostTrafficOffADrainedCable) {
+    write_file(folder_.path() / "drain", "# to be replaced\r\nleaf-0:5\r\n");
+    printed(0, {"route", "tree.net", "--drain-file", "drain", "-o", "out"});
+    // All of leaf-0's traffic is on its other uplink.
+    EXPECT_EQ(json(0, {"verify", "tree.net", "out"})["peak_load"], 4 * 12);
+}
+
+TEST_F(RouteCommand, ListsEachHostOnceWithThoseOfALeafTogether) {
+    printed(0, {"gen", "xgft:4,4:1,2", "--scramble", "-o", "mixed.net"});
+    printed(0, {"route", "mixed.net", "-o", "out"});
+    Warnings warnings;
+    const Fabric fabric = read_fabric(folder_.path() / "out", {}, warnings);
+    std::ifstream order(folder_.path() / "out/ibweave-ca-order.dump");
+    std::set<EndpointId> hosts;
+    std::vector<SwitchId> leaves;
+    for (std::string line; std::getline(order, line);) {
+        const EndpointId id = fabric.endpoint_of(static_cast<Lid>(std::stoul(line, nullptr, 16)));
+        ASSERT_NE(id, kNone) << line;
+        EXPECT_THAT(line, testing::EndsWith("\t" + fabric.endpoint_node(id).description));
+        EXPECT_TRUE(hosts.insert(id).second) << line;
+        const SwitchId leaf = fabric.endpoints()[id].at;
+        if (leaves.empty() || leaves.back() != leaf) leaves.push_back(leaf);
+    }
+    EXPECT_EQ(hosts.size(), 16);
+    EXPECT_EQ(leaves.size(), 4);
+}
+
+TEST_F(RouteCommand, WritesPathSlsOnlyUpToTheirLimit) {
+    printed(0, {"route", "tree.net", "-e", "path2sl", "--qos", "-o", "small"});
+    EXPECT_GT(json(0, {"verify", "small"})["granted_sls"]["sl_count"], 1);
+    printed(0, {"gen", "xgft:200,42:1,1", "-o", "large.net"});
+    EXPECT_THAT(printed(2, {"route", "large.net", "-e", "path2sl", "--qos", "-o", "large"}),
+                AllOf(HasSubstr("ibdmchk.psl would take 1.9 GB"), HasSubstr("--lanes none")));
+    EXPECT_FALSE(has("large"));
+}
+
+}  // namespace
+}  // namespace ibweave
