@@ -24,7 +24,7 @@ void EntryMover::cool(const Destination& to, double aim) {
     };
     // Nearest the destination first: moving a whole branch keeps its routes merged.
     for (const SwitchId at : flow_.carriers()) {
-        const SwitchId next = graph_.target(graph_.channel(at, tree_[at]));
+        const SwitchId next = flow_.next_when_traced(at);
         behind_heat_[at] = is_hot(at) || (next != to.at && behind_heat_[next]);
         if (!behind_heat_[at] || flow_.hosts_behind(at) == 0) continue;
         if (limits_.keep == nullptr || limits_.keep->toward(to.lid)[at] != tree_[at]) try_to_move(at);

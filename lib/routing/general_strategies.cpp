@@ -17,7 +17,7 @@ namespace {
 
 // The most central switch, and others spread over the better half.
 std::vector<SwitchId> candidate_roots(const Problem& problem) {
-    constexpr std::size_t kRoots = 8;
+    constexpr std::size_t kRoots = 12;
     const SwitchGraph& graph = problem.graph;
     const Distances hops = Distances::hops(graph, problem.threads);
     std::vector<std::tuple<std::size_t, std::size_t, SwitchId>> ranked;
@@ -72,12 +72,19 @@ void add_level_routing(std::vector<Strategy>& to, const Problem& problem,
 
 void add_dimension_order(std::vector<Strategy>& to, const Problem& problem,
                          const std::shared_ptr<const Grid>& grid) {
-    const auto rule = [&problem, grid] {
-        return grid_rule(problem.graph, *grid, soundest_router(problem.graph, *grid));
-    };
-    add_strategies(to, problem, "dimension order", rule, {Paths::Minimal});
-    if (!is_intact(problem.graph, *grid))
-        add_strategies(to, problem, "dimension order with detours", rule, {Paths::Detours});
+    const SwitchId root = soundest_router(problem.graph, *grid);
+    const auto strict = [&problem, grid, root] { return strict_grid_rule(problem.graph, *grid, root); };
+    const auto forgiving = [&problem, grid, root] { return grid_rule(problem.graph, *grid, root); };
+    if (is_intact(problem.graph, *grid)) {
+        // Parallel cables, tree subnets and LMC leave a choice.
+        const bool has_one_lid_each =
+            problem.classes.empty() || problem.classes.front().front().lid_count == 1;
+        if (has_one_lid_each) to.push_back({"dimension order", strict, Paths::Unique});
+        to.push_back({"dimension order", strict, Paths::Minimal});
+    } else {
+        add_strategies(to, problem, "dimension order with detours", forgiving,
+                       {Paths::Minimal, Paths::Detours});
+    }
 }
 
 }  // namespace ibweave

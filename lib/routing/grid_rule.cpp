@@ -50,8 +50,14 @@ public:
         }
     }
 
-    TurnRule build() {
+    TurnRule build_without_backbone() {
         for (unsigned line = 0; line < grid_.lines.size(); ++line) rank_line(line);
+        rule_.binds_management = false;
+        return rule_;
+    }
+
+    TurnRule build() {
+        build_without_backbone();
         choose_backbone_lines();
         extend_order_from(root_);
         while (order_.size() < graph_.size()) attach_one_straggler();
@@ -60,7 +66,6 @@ public:
             const Rank within = up_down_rank(position_[graph_.origin(link)], position_[link.to]);
             rule_.set(link.channel, 0, 0, grid_.extent.size() * kPhaseSpan + within);
         }
-        rule_.binds_management = false;
         rule_.growth_order = std::move(order_);
         return std::move(rule_);
     }
@@ -209,6 +214,13 @@ private:
 
 TurnRule grid_rule(const SwitchGraph& graph, const Grid& grid, SwitchId root) {
     return GridRuleBuilder(graph, grid, root).build();
+}
+
+TurnRule strict_grid_rule(const SwitchGraph& graph, const Grid& grid, SwitchId root) {
+    TurnRule rule = GridRuleBuilder(graph, grid, root).build_without_backbone();
+    rule.wider_for_multicast = std::make_shared<const TurnRule>(grid_rule(graph, grid, root));
+    rule.growth_order = rule.wider_for_multicast->growth_order;
+    return rule;
 }
 
 }  // namespace ibweave

@@ -13,6 +13,9 @@ namespace ibweave {
 // is legal, and the backbone serves the pairs whose route is broken.
 TurnRule grid_rule(const SwitchGraph& graph, const Grid& grid, SwitchId root);
 
+// For an intact grid: the same with the backbone left to multicast, so that each pair has one route.
+TurnRule strict_grid_rule(const SwitchGraph& graph, const Grid& grid, SwitchId root);
+
 // Two lanes, for a KNS with crossbars and 2 to kMaxArrivalClasses dimensions. Routes round a fault may cross
 // any slab that has no fault, because a crossbar puts what comes from such a slab on lane 1. May leave pairs
 // without a route.

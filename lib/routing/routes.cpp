@@ -6,6 +6,17 @@
 
 namespace ibweave {
 
+namespace {
+
+bool has_same_routes(const Routes& routes, const Destination& a, const Destination& b) {
+    const ConstTree first = routes.tree(a);
+    const ConstTree second = routes.tree(b);
+    return a.at == b.at && std::equal(first.begin(), first.begin() + a.at, second.begin()) &&
+           std::equal(first.begin() + a.at + 1, first.end(), second.begin() + a.at + 1);
+}
+
+}  // namespace
+
 Routes::Routes(const Problem& routed, TurnRule turn_rule)
     : problem(&routed), rule(std::move(turn_rule)), shortest(routed, rule), tables(routed.fabric()) {
     for (const Destination& to : routed.management) use_shortest_tree(to);
@@ -36,18 +47,21 @@ void TreeFlow::trace(ConstTree tree, SwitchId destination) {
     late_carriers_.assign(1, destination);
     // Until the sums are made, a count is one too high, so that 0 can stand for "not met yet".
     hosts_behind_[destination] = 1;
+    const auto take_in = [&](SwitchId at) {
+        hosts_behind_[at] = 1 + graph.hosts(at);
+        carriers_.push_back(at);
+        return next_[at] = graph.target(graph.channel(at, tree[at]));
+    };
     for (const SwitchId source : problem_->sources) {
-        if (tree[source] == kNoPort) continue;
-        const std::size_t known = carriers_.size();
-        for (SwitchId at = source; hosts_behind_[at] == 0; at = graph.target(graph.channel(at, tree[at]))) {
-            hosts_behind_[at] = 1 + graph.hosts(at);
-            carriers_.push_back(at);
-        }
-        std::reverse(carriers_.begin() + known, carriers_.end());
+        if (tree[source] == kNoPort || hosts_behind_[source] != 0) continue;
+        SwitchId at = take_in(source);
+        if (hosts_behind_[at] != 0) continue;
+        const std::size_t first = carriers_.size() - 1;
+        while (hosts_behind_[at] == 0) at = take_in(at);
+        std::reverse(carriers_.begin() + first, carriers_.end());
     }
-    for (auto at = carriers_.rbegin(); at != carriers_.rend(); ++at) {
-        hosts_behind_[graph.target(graph.channel(*at, tree[*at]))] += --hosts_behind_[*at];
-    }
+    for (auto at = carriers_.rbegin(); at != carriers_.rend(); ++at)
+        hosts_behind_[next_[*at]] += --hosts_behind_[*at];
 }
 
 Loads loads_of(const Routes& routes, const HostClass& hosts) {
@@ -57,9 +71,12 @@ Loads loads_of(const Routes& routes, const HostClass& hosts) {
     parallel_for(
         (hosts.size() + kBatch - 1) / kBatch, problem.threads, [&](std::size_t batch, unsigned worker) {
             TreeFlow flow(problem);
-            for (std::size_t i = batch * kBatch; i < std::min(hosts.size(), (batch + 1) * kBatch); ++i) {
+            const std::size_t end = std::min(hosts.size(), (batch + 1) * kBatch);
+            for (std::size_t i = batch * kBatch; i < end; ++i) {
                 const ConstTree tree = routes.tree(hosts[i]);
-                const double share = hosts[i].share();
+                double share = hosts[i].share();
+                for (; i + 1 < end && has_same_routes(routes, hosts[i], hosts[i + 1]); ++i)
+                    share += hosts[i + 1].share();
                 flow.trace(tree, hosts[i].at);
                 for (const SwitchId at : flow.carriers()) {
                     partial[worker][problem.graph.channel(at, tree[at])] += share * flow.hosts_behind(at);

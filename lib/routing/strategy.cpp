@@ -16,6 +16,7 @@ namespace {
 // Effort is counted in links examined rather than in seconds, so that every machine gets the same tables.
 constexpr std::size_t kSetUpEffort = 10'000'000;
 constexpr std::size_t kFewestTrials = 3;
+constexpr std::size_t kFinalists = 2;
 constexpr std::size_t kTrialEffort = 130'000'000;
 constexpr std::size_t kFullEffort = 100'000'000;
 constexpr unsigned kTrialRounds = 2;
@@ -47,7 +48,10 @@ public:
         const bool has_formula = best_ && best_->strategy->formula;
         if (has_formula && round_effort() > kFullEffort && is_within(1.25)) return;
         if (has_formula ? is_evenly_filled(*best_->strategy) && is_within(1.04) : is_within(1.0001)) return;
-        if (std::optional<Solution> solution = start(strategy, failure_)) finish(std::move(*solution));
+        if (std::optional<Solution> solution = start(strategy, failure_)) {
+            balance(*solution);
+            keep_if_better(std::move(*solution));
+        }
     }
 
     void try_detours(std::vector<const Strategy*> strategies) {
@@ -63,13 +67,21 @@ public:
             trials[i] = start(*strategies[i], failures[i]);
             if (trials[i] && strategies.size() > 1 && !sample.empty()) run_trial(*trials[i], sample);
         });
-        std::optional<Solution> chosen;
+        std::vector<Solution> finalists;
         for (std::size_t i = 0; i < trials.size(); ++i) {
-            if (!trials[i]) failure_ = failures[i];
-            if (trials[i] && (!chosen || trials[i]->quality.peak < chosen->quality.peak))
-                chosen = std::move(trials[i]);
+            if (trials[i]) {
+                finalists.push_back(std::move(*trials[i]));
+            } else {
+                failure_ = failures[i];
+            }
         }
-        if (chosen) finish(std::move(*chosen));
+        std::stable_sort(finalists.begin(), finalists.end(), [](const Solution& a, const Solution& b) {
+            return a.quality.peak < b.quality.peak;
+        });
+        finalists.resize(std::min(finalists.size(), kFinalists));
+        parallel_for(finalists.size(), problem_.threads,
+                     [&](std::size_t i, unsigned) { balance(finalists[i]); });
+        for (Solution& finalist : finalists) keep_if_better(std::move(finalist));
     }
 
     Solution result() {
@@ -119,22 +131,31 @@ private:
     Loads spread(const Strategy& strategy, Routes& routes, const HostClass& hosts) const {
         if (strategy.paths == Paths::Detours)
             return balance_with_detours(routes, hosts, kFullRounds, kFullEffort);
-        if (!strategy.formula) return balance_minimal(routes, hosts);
-        apply_dmodk(routes, *strategy.formula, hosts);
+        if (strategy.paths == Paths::Unique) {
+            for (const Destination& to : hosts) routes.use_shortest_tree(to);
+        } else if (strategy.formula) {
+            apply_dmodk(routes, *strategy.formula, hosts);
+        } else {
+            return balance_minimal(routes, hosts);
+        }
         return loads_of(routes, hosts);
     }
 
-    void finish(Solution solution) {
+    void balance(Solution& solution) const {
         const Strategy& strategy = *solution.strategy;
         for (const HostClass& hosts : problem_.classes) {
             Loads loads = spread(strategy, *solution.routes, hosts);
             ReliefLimits limits{.floor = pressure_floor(problem_, hosts, loads),
                                 .detours = strategy.paths == Paths::Detours};
             const bool is_first = &hosts == &problem_.classes.front();
-            if (is_first) limits.floor = floor_ = std::max(floor_, limits.floor);
+            if (is_first) limits.floor = solution.floor = std::max(floor_, limits.floor);
             const Quality quality = relieve(*solution.routes, hosts, loads, limits);
             if (is_first) solution.quality = quality;
         }
+    }
+
+    void keep_if_better(Solution solution) {
+        floor_ = std::max(floor_, solution.floor);
         if (!best_ || badness(solution) < badness(*best_)) best_ = std::move(solution);
     }
 
@@ -164,7 +185,7 @@ Solution solve(const Problem& problem, const std::vector<Strategy>& strategies) 
     StrategySearch search(problem);
     std::vector<const Strategy*> with_detours;
     for (const Strategy& strategy : strategies) {
-        if (strategy.paths == Paths::Minimal) {
+        if (strategy.paths != Paths::Detours) {
             search.try_minimal(strategy);
         } else {
             with_detours.push_back(&strategy);

@@ -13,6 +13,7 @@
 namespace ibweave {
 
 enum class Paths {
+    Unique,   // the shortest, with no balancing: for a rule that leaves no choice
     Minimal,  // the shortest that the rule allows
     Detours,  // any that the rule allows
 };
@@ -34,7 +35,8 @@ struct Solution {
 };
 
 // Tries the minimal strategies in turn, and stops at one that is near the floor. Failing that, it gives each
-// strategy with detours a short trial and the best a full one. Throws Mismatch if no rule serves all pairs.
+// strategy with detours a short trial and the best two a full one. Throws Mismatch if no rule serves all
+// pairs.
 Solution solve(const Problem& problem, const std::vector<Strategy>& strategies);
 
 }  // namespace ibweave

@@ -12,3 +12,6 @@ target_link_libraries(join_group PRIVATE ibumad)
 ibweave_test(e2e ibweave_e2e_support nlohmann_json::nlohmann_json)
 target_compile_definitions(test_e2e PRIVATE IBWEAVE_EXAMPLES="${PROJECT_SOURCE_DIR}/fabric-sims")
 add_dependencies(test_e2e ibweave join_group)
+
+add_library(failing_new MODULE support/failing_new.cpp)
+add_dependencies(test_e2e failing_new)

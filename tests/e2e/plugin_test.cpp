@@ -1,6 +1,7 @@
 // The plugin as a guest in opensm: loading, falling through, bad settings, leaving.
 #include "formats/ibnetdiscover.h"
 #include "formats/tables_file.h"
+#include "generators/generate.h"
 #include "tests/e2e/tools.h"
 #include "tests/support/sketch.h"
 
@@ -61,6 +62,19 @@ TEST(Plugin, RoutesWithoutAFileThatItCannotRead) {
         EXPECT_TRUE(is_safe(routed(trial))) << line;
         EXPECT_THAT(trial.sm().log(), ContainsRegex("ibweave: [^\n]*" + line.substr(line.rfind(' ') + 1)));
         EXPECT_TRUE(is_safe(rerouted(trial))) << line;
+    }
+}
+
+TEST(Plugin, RefusesCleanlyWhenAnAllocationFailsAndRoutesAtTheNextSweep) {
+    const Ibsim sim(generate("torus:3,5:1"));
+    for (const int allocation : {30, 200, 700, 1200, 2500}) {
+        OpensmSettings settings = with_engines("weave");
+        settings.environment["LD_PRELOAD"] += " " + built_file("libfailing_new.so").string();
+        settings.environment["FAILING_ALLOCATION"] = std::to_string(allocation);
+        Opensm sm(sim, settings);
+        sm.wait_for_log("ibweave: weave refuses: out of memory");
+        sm.wait_for_log("SUBNET UP");
+        EXPECT_THAT(sm.log(), testing::HasSubstr("ibweave: weave: general graph")) << allocation;
     }
 }
 
