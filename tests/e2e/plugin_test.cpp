@@ -66,7 +66,7 @@ TEST(Plugin, RoutesWithoutAFileThatItCannotRead) {
 }
 
 TEST(Plugin, RefusesCleanlyWhenAnAllocationFailsAndRoutesAtTheNextSweep) {
-    const Ibsim sim(generate("torus:3,5:1"));
+    const Ibsim sim(ibsim_text(generate("torus:3,5:1")));
     for (const int allocation : {30, 200, 700, 1200, 2500}) {
         OpensmSettings settings = with_engines("weave");
         settings.environment["LD_PRELOAD"] += " " + built_file("libfailing_new.so").string();
