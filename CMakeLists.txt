@@ -26,6 +26,8 @@ find_package(nlohmann_json REQUIRED)
 
 # Fused multiply-add would let two subnet managers on different processors compute different routes.
 add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off $<$<BOOL:${IBWEAVE_WERROR}>:-Werror>)
+# GCC 12 sees overlapping copies in std::string that are not there (its bug 105329).
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 add_compile_definitions(IBWEAVE_VERSION="${PROJECT_VERSION}")
 
 # One static library from the sources of the current folder.

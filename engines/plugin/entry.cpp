@@ -133,14 +133,19 @@ void delete_plugin(void* plugin) noexcept {
     delete static_cast<Plugin*>(plugin);
 }
 
-// OpenSM's unicast cache takes any switch with hosts for a leaf that no route crosses, and would keep
-// routes through one that is gone. Our engines keep their own routes, so the cache has nothing to add.
 void report_event(void* data, osm_epi_event_id_t event, void*) noexcept {
-    if (event != OSM_EVENT_ID_HEAVY_SWEEP_START) return;
+    if (event != OSM_EVENT_ID_UCAST_ROUTING_DONE && event != OSM_EVENT_ID_HEAVY_SWEEP_START) return;
     osm_opensm_t& osm = static_cast<Plugin*>(data)->router.osm();
-    const bool is_ours = osm.routing_engine_used != nullptr &&
-                         osm.routing_engine_used->mcast_build_stree == build_multicast_tree;
-    if (is_ours && osm.subn.opt.use_ucast_cache) osm_ucast_cache_invalidate(&osm.sm.ucast_mgr);
+    const osm_routing_engine* used = osm.routing_engine_used;
+    if (used == nullptr || used->mcast_build_stree != build_multicast_tree) return;
+    if (event == OSM_EVENT_ID_UCAST_ROUTING_DONE) {
+        guarded(used->context, "wrote no host order",
+                [](const EngineSlot& slot) { slot.router.write_host_order(); });
+    } else if (osm.subn.opt.use_ucast_cache) {
+        // The cache takes any switch with hosts for a leaf that no route crosses, and would keep routes
+        // through one that is gone. Our engines keep their own routes, so it has nothing to add.
+        osm_ucast_cache_invalidate(&osm.sm.ucast_mgr);
+    }
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "analysis/multicast_check.h"
+#include "engines/plugin/hop_tables.h"
 #include "engines/plugin/snapshot.h"
 #include "engines/plugin/switch_tables.h"
 #include "formats/folder.h"
@@ -72,7 +73,7 @@ void SubnetRouter::install() {
     Pending next = std::move(pending_.value());
     pending_.reset();
     const RoutedFabric& routed = *next.routed;
-    if (next.routed != installed()) write_host_order(routed, next.lines);
+
     log_.standing(next.lines);
     const std::string summary = fmt::format("{}: {}", routed.engine, routed.routing.summary());
     const unsigned threads = routed.request.options.threads;
@@ -91,14 +92,13 @@ void SubnetRouter::install() {
     osm_log(&osm_.log, OSM_LOG_INFO, "ibweave: %s; %.3f s\n", summary.c_str(), taken.count());
 }
 
-void SubnetRouter::write_host_order(const RoutedFabric& routed, std::vector<LogLine>& lines) const {
-    if (osm_.subn.opt.dump_files_dir == nullptr) return;
-    try {
-        write_file(std::filesystem::path(osm_.subn.opt.dump_files_dir) / kHostOrderName,
-                   host_order_text(routed.fabric, routed.routing.host_order));
-    } catch (const Error& failure) {
-        lines.push_back({fmt::format("warning: the host order is not written: {}", failure.what())});
-    }
+void SubnetRouter::write_host_order() {
+    const std::shared_ptr<const RoutedFabric> routed = installed();
+    if (!routed || osm_.subn.opt.dump_files_dir == nullptr) return;
+    std::string text = host_order_text(routed->fabric, routed->routing.host_order);
+    if (text == written_order_) return;
+    written_order_ = std::move(text);
+    write_file(std::filesystem::path(osm_.subn.opt.dump_files_dir) / kHostOrderName, written_order_);
 }
 
 void SubnetRouter::build_multicast_tree(osm_mgrp_box_t& group) {

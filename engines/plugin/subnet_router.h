@@ -21,6 +21,8 @@ public:
     void prepare(const Engine& engine);
     // Writes what prepare() computed into the forwarding tables.
     void install();
+    // For when OpenSM has let go of its lock: path queries should not wait for a disk.
+    void write_host_order();
     void build_multicast_tree(osm_mgrp_box_t& group);
 
     // Null before the first install(). Safe from any thread.
@@ -37,11 +39,10 @@ private:
         std::optional<std::pair<Fabric, ForwardingTables>> remnant;
     };
 
-    void write_host_order(const RoutedFabric& routed, std::vector<LogLine>& lines) const;
-
     osm_opensm_t& osm_;
     PluginLog log_;
     std::optional<Pending> pending_;
+    std::string written_order_;
     mutable std::mutex installed_mutex_;
     std::shared_ptr<const RoutedFabric> installed_;
     std::optional<analysis::UsedTurns> turns_with_multicast_;

@@ -1,16 +1,12 @@
 #include "engines/plugin/switch_tables.h"
 
 #include <algorithm>
-#include <cstdlib>
-#include <new>
 
 #include "fabric/error.h"
 #include "fabric/names.h"
 #include "fabric/parallel.h"
-#include "topology/distances.h"
 
 namespace ibweave {
-namespace {
 
 std::vector<osm_switch_t*> switches_of(const osm_opensm_t& osm, const Fabric& fabric) {
     std::vector<osm_switch_t*> switches;
@@ -20,46 +16,6 @@ std::vector<osm_switch_t*> switches_of(const osm_opensm_t& osm, const Fabric& fa
             throw Error("{} left the subnet during routing; sweep again", switch_name(fabric, at));
     }
     return switches;
-}
-
-// Rows are filled in place rather than by osm_switch_set_hops, which costs a call for each port and LID.
-void write_hops_of(osm_switch_t& table, SwitchId at, const SwitchGraph& graph, const Distances& hops,
-                   std::span<const Lid> lid_of) {
-    const std::vector<std::uint8_t> no_path(graph.size(), OSM_NO_PATH);
-    std::vector<const std::uint8_t*> beyond(table.num_ports, no_path.data());
-    for (const Link& link : graph.links(at)) beyond[raw(link.port)] = hops.from(link.to).data();
-    const std::size_t ports = beyond.size();
-    for (SwitchId to = 0; to < graph.size(); ++to) {
-        const unsigned lid = raw(lid_of[to]);
-        if (lid == 0 || lid > table.max_lid_ho) continue;
-        // OpenSM frees each row with free().
-        if (table.hops[lid] == nullptr) table.hops[lid] = static_cast<std::uint8_t*>(std::malloc(ports));
-        std::uint8_t* __restrict row = table.hops[lid];
-        if (row == nullptr) throw std::bad_alloc();
-        row[0] = hops.from(at)[to];
-        for (std::size_t port = 1; port < ports; ++port) {
-            const std::uint8_t further = beyond[port][to];
-            row[port] = further + (further != OSM_NO_PATH);
-        }
-    }
-}
-
-}  // namespace
-
-void write_hop_tables(osm_opensm_t& osm, const Fabric& fabric, unsigned threads) {
-    const std::vector<osm_switch_t*> switches = switches_of(osm, fabric);
-    const SwitchGraph graph = SwitchGraph::cabled(fabric);
-    const Distances hops = Distances::hops(graph, threads);
-    std::vector<Lid> lid_of;
-    for (const Switch& at : fabric.switches()) lid_of.push_back(fabric.endpoints()[at.self].lid);
-    try {
-        parallel_for(switches.size(), threads, [&](std::size_t at, unsigned) {
-            write_hops_of(*switches[at], at, graph, hops, lid_of);
-        });
-    } catch (...) {
-        for (osm_switch_t* table : switches) osm_switch_clear_hops(table);
-        throw;
-    }
 }
 
 void write_forwarding_tables(osm_opensm_t& osm, const Fabric& fabric, const ForwardingTables& tables,

@@ -8,9 +8,8 @@
 
 namespace ibweave {
 
-// The least hops to every switch by every port, which OpenSM's dumps and multicast read.
-// If it throws, the hop tables are left empty, as the next engine expects.
-void write_hop_tables(osm_opensm_t& osm, const Fabric& fabric, unsigned threads);
+// By SwitchId. Throws Error if one has left the subnet.
+std::vector<osm_switch_t*> switches_of(const osm_opensm_t& osm, const Fabric& fabric);
 
 void write_forwarding_tables(osm_opensm_t& osm, const Fabric& fabric, const ForwardingTables& tables,
                              unsigned threads);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "fabric/parallel.h"
 #include "routing/cheapest_tree.h"
 
 namespace ibweave {
@@ -37,15 +38,31 @@ public:
                       std::max<std::size_t>(1, problem.sources.size());
     }
 
-    void run(const HostClass& hosts, const CostCurve& curve) {
+    void run(std::span<const Destination> hosts, const CostCurve& curve) {
+        price_by(curve);
+        rebuild(hosts);
+    }
+
+    void price_by(const CostCurve& curve) {
         curve_ = curve;
         for (const Link& link : routes_.graph().all_links()) reprice(link.channel);
+    }
+
+    void rebuild(std::span<const Destination> hosts) {
         for (const Destination& to : hosts) {
-            if (has_run_) add_tree(to, -to.share());
+            if (routes_.tree(to)[to.at] != kNoPort) add_tree(to, -to.share());
             builder_.build(to, cost_);
             add_tree(to, to.share());
         }
-        has_run_ = true;
+    }
+
+    // Takes in what another has routed meanwhile, under the default curve.
+    void catch_up(const Loads& change) {
+        for (ChannelId channel = 0; channel < change.size(); ++channel) loads_[channel] += change[channel];
+        const float* slowness = routes_.problem->slowness.data();
+        for (ChannelId channel = 0; channel < change.size(); ++channel) {
+            cost_[channel] = static_cast<float>(loads_[channel] + one_source_) * slowness[channel];
+        }
     }
 
     const Builder& builder() const { return builder_; }
@@ -75,7 +92,56 @@ private:
     std::vector<float> cost_;
     CostCurve curve_;
     double one_source_ = 1;
-    bool has_run_ = false;
+};
+
+// Two workers each take half of the switches' hosts, and swap loads after each switch. In a large fabric one
+// switch's hosts are too few to mislead the other. There are two at any thread count, so tables stay the
+// same.
+class PairedRounds {
+public:
+    PairedRounds(Routes& routes, const HostClass& hosts)
+        : threads_(std::min(2U, worker_count(routes.problem->threads))), sides_{Side(routes), Side(routes)} {
+        for (auto first = hosts.begin(); first != hosts.end();) {
+            const auto end =
+                std::find_if(first, hosts.end(), [&](const Destination& to) { return to.at != first->at; });
+            batches_.emplace_back(first, end);
+            first = end;
+        }
+    }
+
+    void run() {
+        const std::size_t half = (batches_.size() + 1) / 2;
+        for (std::size_t step = 0; step < half; ++step, turn_ ^= 1) {
+            parallel_for(2, threads_, [&](std::size_t index, unsigned) {
+                Side& side = sides_[index];
+                side.rounds.catch_up(sides_[1 - index].change[turn_ ^ 1]);
+                Loads& change = side.change[turn_] = side.rounds.loads();
+                if (step + index * half < batches_.size()) side.rounds.rebuild(batches_[step + index * half]);
+                std::transform(side.rounds.loads().begin(), side.rounds.loads().end(), change.begin(),
+                               change.begin(), std::minus());
+            });
+        }
+    }
+
+    std::size_t work() const { return sides_[0].rounds.builder().work() + sides_[1].rounds.builder().work(); }
+
+    Loads loads() && {
+        sides_[0].rounds.catch_up(sides_[1].change[turn_ ^ 1]);
+        return std::move(sides_[0].rounds.loads());
+    }
+
+private:
+    struct alignas(64) Side {
+        explicit Side(Routes& routes)
+            : rounds(routes, Loads(routes.graph().channel_count())), change{rounds.loads(), rounds.loads()} {}
+        Rounds<MinimalTreeBuilder> rounds;
+        std::array<Loads, 2> change;  // one is written while the other side reads the last
+    };
+
+    unsigned threads_;
+    std::array<Side, 2> sides_;
+    std::vector<std::span<const Destination>> batches_;
+    std::size_t turn_ = 0;
 };
 
 // Between the mean pressure and the peak: the mean that a flow meets.
@@ -102,6 +168,11 @@ float expected_load(const Routes& routes, const HostClass& hosts) {
     return static_cast<float>(1 + hops / (routes.graph().link_count() + 1));
 }
 
+// A tree counts as routed, and as part of the loads, once its last entry is set.
+void forget_trees(Routes& routes, const HostClass& hosts) {
+    for (const Destination& to : hosts) routes.tree(to)[to.at] = kNoPort;
+}
+
 CostCurve detour_curve(float scale, unsigned power) {
     // The base keeps routes short while the fabric is idle, and the steep term sets in 30% above the usual
     // load.
@@ -113,6 +184,15 @@ CostCurve detour_curve(float scale, unsigned power) {
 Loads balance_minimal(Routes& routes, const HostClass& hosts) {
     constexpr unsigned kRounds = 5;
     constexpr std::size_t kEffort = 60'000'000;
+    constexpr std::size_t kSourcesForPairing = 100;
+    constexpr std::size_t kLidsPerSourceForPairing = 8;
+    const std::size_t sources = routes.problem->sources.size();
+    if (sources >= kSourcesForPairing && hosts.size() >= kLidsPerSourceForPairing * sources &&
+        routes.problem->roles.routed_first.empty()) {
+        PairedRounds paired(routes, hosts);
+        for (unsigned round = 0; round < kRounds && paired.work() <= kEffort; ++round) paired.run();
+        return std::move(paired).loads();
+    }
     Rounds<MinimalTreeBuilder> rounds(routes, Loads(routes.graph().channel_count()));
     for (unsigned round = 0; round < kRounds; ++round) {
         rounds.run(hosts, {});
@@ -125,6 +205,7 @@ Loads balance_with_detours(Routes& routes, const HostClass& hosts, unsigned roun
     constexpr unsigned kFirstPower = 2;
     constexpr unsigned kLastPower = 12;
     Rounds<DetourTreeBuilder> rounds(routes, Loads(routes.graph().channel_count()));
+    forget_trees(routes, hosts);
     rounds.run(hosts, detour_curve(expected_load(routes, hosts), kFirstPower));
     round_count = std::clamp<std::size_t>(effort / (rounds.builder().work() + 1), 2, round_count);
     for (unsigned round = 1; round < round_count; ++round) {
@@ -137,6 +218,7 @@ Loads balance_with_detours(Routes& routes, const HostClass& hosts, unsigned roun
 
 void add_destinations(Routes& routes, const HostClass& added, bool detours, Loads& loads) {
     constexpr unsigned kPower = 6;
+    forget_trees(routes, added);
     if (detours) {
         const float scale = std::max(expected_load(routes, added), typical_pressure(*routes.problem, loads));
         Rounds<DetourTreeBuilder> rounds(routes, std::move(loads));

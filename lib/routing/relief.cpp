@@ -33,7 +33,9 @@ Quality relieve(Routes& routes, const HostClass& hosts, Loads& loads, const Reli
         const Quality now{peak_pressure(problem, loads), sample.bandwidth(routes)};
         if (4 * (peak - now.peak) < peak - aim) step = (1 - aim / peak) / 2;
         const bool paid_off = now.badness(limits.floor) < best.badness(limits.floor);
-        setbacks = paid_off ? 0 : setbacks + 1 + (now.peak < peak && now.peak <= near_floor);
+        // Near the floor, each further step costs more bandwidth than the last.
+        if (!paid_off && now.peak < peak && now.peak <= near_floor) break;
+        setbacks = paid_off ? 0 : setbacks + 1;
         peak = now.peak;
         if (paid_off) {
             best = now;

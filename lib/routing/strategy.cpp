@@ -149,7 +149,12 @@ private:
                                 .detours = strategy.paths == Paths::Detours};
             const bool is_first = &hosts == &problem_.classes.front();
             if (is_first) limits.floor = solution.floor = std::max(floor_, limits.floor);
-            const Quality quality = relieve(*solution.routes, hosts, loads, limits);
+            // Such routes end the search, so their bandwidth is compared with no other.
+            const double peak = peak_pressure(problem_, loads);
+            const bool is_final =
+                peak <= limits.floor && (strategy.paths == Paths::Unique || is_evenly_filled(strategy));
+            const Quality quality =
+                is_final ? Quality{peak} : relieve(*solution.routes, hosts, loads, limits);
             if (is_first) solution.quality = quality;
         }
     }

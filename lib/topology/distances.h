@@ -19,7 +19,7 @@ public:
     // Hop counts to all switches.
     static Distances hops(const SwitchGraph& graph, unsigned threads);
 
-    // In the order of the targets.
+    // In the order of the targets. The row is padded to a multiple of 64 bytes, which may be read.
     std::span<const std::uint8_t> from(SwitchId at) const { return {&table_[at * stride_], target_count_}; }
 
 private:
