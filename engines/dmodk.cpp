@@ -29,9 +29,10 @@ Proposal propose_dmodk(const Survey& survey) {
     if (proposal.tree->regular) {
         strategies.insert(strategies.begin(),
                           {"D-mod-K", strategies.front().rule, Paths::Minimal, proposal.tree});
-    } else {
-        add_up_down(strategies, survey.problem, 1);
     }
+    // An order by levels can shut out good routes of a tree that is not cabled by the book.
+    if (!proposal.tree->regular || !proposal.shape.miscabling.surplus.empty())
+        add_up_down(strategies, survey.problem, 1);
     return proposal;
 }
 

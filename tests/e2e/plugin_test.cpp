@@ -72,9 +72,9 @@ TEST(Plugin, RefusesCleanlyWhenAnAllocationFailsAndRoutesAtTheNextSweep) {
         settings.environment["LD_PRELOAD"] += " " + built_file("libfailing_new.so").string();
         settings.environment["FAILING_ALLOCATION"] = std::to_string(allocation);
         Opensm sm(sim, settings);
-        sm.wait_for_log("ibweave: weave refuses: out of memory");
-        sm.wait_for_log("SUBNET UP");
-        EXPECT_THAT(sm.log(), testing::HasSubstr("ibweave: weave: general graph")) << allocation;
+        ASSERT_EQ(sm.wait(), Sweep::Refused) << allocation;
+        EXPECT_THAT(sm.log(), testing::HasSubstr("ibweave: weave refuses: out of memory")) << allocation;
+        EXPECT_EQ(sm.resweep(), Sweep::Up) << allocation;
     }
 }
 
