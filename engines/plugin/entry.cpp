@@ -67,7 +67,7 @@ std::uint8_t path_sl(void* context, std::uint8_t hint, ib_net16_t source, ib_net
     return raw(routed->routing.path_lanes->sl(lid_from(source), lid_from(destination)));
 }
 
-ib_api_status_t build_multicast_tree(void* context, osm_mgrp_box_t* group) noexcept {
+ib_api_status_t build_multicast_tree(void* context, osm_mgrp_box_t* group) {
     const auto build = [&](const EngineSlot& slot) { slot.router.build_multicast_tree(*group); };
     return guarded(context, "built no multicast tree", build) ? IB_SUCCESS : IB_ERROR;
 }
@@ -90,7 +90,7 @@ void offer_lane_callbacks(const EngineSlot& slot) {
     }
 }
 
-int build_forwarding_tables(void* context) noexcept {
+int build_forwarding_tables(void* context) {
     const auto install = [](const EngineSlot& slot) {
         slot.router.install();
         offer_lane_callbacks(slot);

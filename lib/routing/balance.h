@@ -10,7 +10,7 @@ namespace ibweave {
 Loads balance_minimal(Routes& routes, const HostClass& hosts);
 
 // Any legal routes, under a cost that grows steeper each round. `effort` caps the links examined.
-Loads balance_with_detours(Routes& routes, const HostClass& hosts, unsigned rounds, std::size_t effort);
+Loads balance_with_detours(Routes& routes, const HostClass& hosts, unsigned round_count, std::size_t effort);
 
 // Routes only `added`, around the `loads` of what is routed already, and adds to those.
 void add_destinations(Routes& routes, const HostClass& added, bool detours, Loads& loads);

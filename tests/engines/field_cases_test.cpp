@@ -109,8 +109,8 @@ TEST(FieldCases, APortWithoutALidIsListed) {
 TEST(FieldCases, LoadFollowsLinkSpeed) {
     const Fabric fabric = Sketch::tree(2, 6, 10).cut("L0", "S0").cable("L0", "S0", {.width = 1}).build();
     const Routing routing = strictly_routed(fabric);
-    EXPECT_NEAR(load_between(fabric, routing, "L0", "S0"), 500 / 5, 10);
-    EXPECT_NEAR(load_between(fabric, routing, "S0", "L0"), 500 / 5, 10);
+    EXPECT_NEAR(load_between(fabric, routing, "L0", "S0"), 500.0 / 5, 10);
+    EXPECT_NEAR(load_between(fabric, routing, "S0", "L0"), 500.0 / 5, 10);
 }
 
 TEST(FieldCases, StrayCablesGetAWarningAndDoNoHarm) {
