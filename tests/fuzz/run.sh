@@ -32,6 +32,7 @@ fuzz() {
 
 export -f fuzz
 export build seconds seeds
-export ASAN_OPTIONS=${ASAN_OPTIONS:-quarantine_size_mb=32}
+# With the runtime as a shared library, -fsanitize=fuzzer links libstdc++ ahead of it.
+export ASAN_OPTIONS=${ASAN_OPTIONS:-quarantine_size_mb=32:verify_asan_link_order=0}
 # shellcheck disable=SC2016 # the inner shell expands $1
 printf '%s\n' "${targets[@]}" | xargs -n 1 -P "${JOBS:-$(nproc)}" bash -c 'fuzz "$1"' _

@@ -7,4 +7,7 @@ target_link_libraries(mock_multicast_group PRIVATE ${IBWEAVE_ibmad})
 # ibsim's library must be first in the programs that it is preloaded into, which ASan does not allow.
 target_compile_options(mock_multicast_group PRIVATE -fno-sanitize=all)
 target_link_options(mock_multicast_group PRIVATE -fno-sanitize=all)
-add_dependencies(test_live ibweave ibweave_plugin ibweave_mock_verbs mock_multicast_group)
+add_dependencies(test_live ibweave ibweave_mock_verbs mock_multicast_group)
+if(IBWEAVE_PLUGIN)
+    add_dependencies(test_live ibweave_plugin)
+endif()
