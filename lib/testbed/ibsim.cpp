@@ -91,6 +91,14 @@ Invocation Ibsim::attach(Invocation client, const std::string& host) const {
 }
 
 Outcome Ibsim::run(const std::vector<std::string>& arguments, const std::string& host) const {
+    // ibsim's client library has races that hang about one client in some thousands, whatever its own
+    // timeout.
+    constexpr int kRetries = 2;
+    constexpr Seconds kHung{30};
+    for (int retry = 0; retry < kRetries; ++retry) {
+        Process client(attach({arguments}, host), folder_);
+        if (wait_until([&] { return !client.running(); }, kHung)) return client.finish();
+    }
     return Process(attach({arguments}, host), folder_).finish();
 }
 

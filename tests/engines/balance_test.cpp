@@ -106,6 +106,12 @@ TEST(Threads, GiveTheSameTables) {
     }
 }
 
+TEST(Threads, GiveTheSameTablesWhenTwoWorkersShareTheRounds) {
+    const Fabric fabric(generate("xgft:9,10,10:1,3,3", {.cut = 3, .absent = 80}));
+    EXPECT_TRUE(route(fabric, "weave", {.options = {.threads = 1}}).tables.unicast ==
+                route(fabric, "weave", {.options = {.threads = 3}}).tables.unicast);
+}
+
 TEST(FreshStarts, GiveTheSameRoutesWhateverTheLids) {
     for (const char* spec : {"xgft:5,6:1,3", "torus:3,5:2"}) {
         FabricPlan plan = generate(spec, {.cut = 1});
