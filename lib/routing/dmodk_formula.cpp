@@ -51,8 +51,10 @@ public:
                NextHops& next) const {
         next.aim_at(hosts.front().at);
         std::vector<Digits> digits(hosts.size() * tree_.height);
+        std::vector<Port*> trees;
+        trees.reserve(hosts.size());
         for (std::size_t i = 0; i < hosts.size(); ++i) {
-            routes_.tree(hosts[i])[hosts[i].at] = hosts[i].exit;
+            trees.emplace_back(routes_.tree(hosts[i]).data())[hosts[i].at] = hosts[i].exit;
             std::uint64_t rest = number[hosts[i].endpoint] + hosts[i].offset;
             for (unsigned l = 0; l < tree_.height; ++l) {
                 const unsigned up = rest % width(l);
@@ -64,7 +66,8 @@ public:
         for (const SwitchId at : next.switches()) {
             const std::span<const Link> choices = next.of(at);
             if (choices.size() == 1) {
-                for (const Destination& to : hosts) routes_.tree(to)[at] = choices[0].port;
+                const Port only = choices[0].port;
+                for (Port* tree : trees) tree[at] = only;
                 continue;
             }
             const auto climbs = [&](const Link& link) { return level(link.to) == level(at) + 1; };
@@ -81,8 +84,7 @@ public:
             for (std::size_t i = 0; i < hosts.size(); ++i) {
                 const Digits& digit = digits[lower * hosts.size() + i];
                 const Port port = port_in_slot[up ? digit.up : digit.down];
-                routes_.tree(hosts[i])[at] =
-                    port != kNoPort ? port : choices[(at + digit.rest) % choices.size()].port;
+                trees[i][at] = port != kNoPort ? port : choices[(at + digit.rest) % choices.size()].port;
             }
         }
     }

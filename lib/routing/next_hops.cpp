@@ -73,21 +73,28 @@ void NextHops::collect_for(SwitchId at) {
     const unsigned nearer = hops[at] - 1;
     const std::size_t first = link_count_;
     Ceiling lowest = kAtDestination;
+    Rank lowest_own = kTopRank;
     std::uint8_t branches = 0;
+    std::size_t end = first;
+    const unsigned classes = rule.class_count();
     for (const Link& link : routes_.graph().links(at)) {
-        if (hops[link.to] != nearer || !rule.admits(link.channel, ceiling_[link.to])) continue;
-        if (pin != kNoPort && link.port != pin) continue;
-        for (unsigned k = 0; k < rule.class_count(); ++k) {
+        if (hops[link.to] != nearer || (pin != kNoPort && link.port != pin)) continue;
+        const Rank beyond = ceiling_[link.to][classes == 1 ? 0 : rule.arrival(link.channel)];
+        const Rank own = rule.rank(link.channel, 0);
+        if (own == kClosed || own >= beyond) continue;
+        lowest_own = std::min(lowest_own, own);
+        for (unsigned k = 1; k < classes; ++k) {
             const Rank rank = rule.rank(link.channel, k);
-            lowest[k] =
-                std::min(lowest[k], rank < ceiling_[link.to][rule.arrival(link.channel)] ? rank : kClosed);
+            lowest[k] = std::min(lowest[k], rank < beyond ? rank : kClosed);
         }
         branches |= branches_[link.to];
-        links_[link_count_++] = link;
+        links_[end++] = link;
     }
-    range_[at] = {first, link_count_ - first};
+    lowest[0] = lowest_own;
+    link_count_ = end;
+    range_[at] = {first, end - first};
     ceiling_[at] = lowest;
-    branches_[at] = branches | (link_count_ - first > 1);
+    branches_[at] = branches | (end - first > 1);
 }
 
 }  // namespace ibweave

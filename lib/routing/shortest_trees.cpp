@@ -9,13 +9,26 @@
 namespace ibweave {
 namespace {
 
+// For each link, the rank of the channel that comes back along it. Read in order, unlike the rule's own
+// table.
+std::vector<Rank> inbound_ranks(const SwitchGraph& graph, const TurnRule& rule) {
+    std::vector<Rank> ranks;
+    for (const Link& link : graph.all_links()) ranks.push_back(rule.rank(link.reverse, 0));
+    return ranks;
+}
+
 // A breadth-first search from the destination, in which each switch keeps the port that leaves the most
 // room for others. That can still strand a switch, when a neighbour's shortest route begins with a turn that
 // its packets may not make. The search is then repeated with a legal path from that switch pinned.
 class ShortestSearch {
 public:
     ShortestSearch(const SwitchGraph& graph, const TurnRule& rule)
-        : graph_(graph), rule_(rule), ceiling_(graph.size()), pin_(graph.size()) {}
+        : graph_(graph),
+          rule_(rule),
+          inbound_(inbound_ranks(graph, rule)),
+          bar_(graph.size()),
+          ceiling_(graph.size()),
+          pin_(graph.size()) {}
 
     void run(SwitchId destination, Tree tree, std::span<std::uint8_t> hops) {
         destination_ = destination;
@@ -75,18 +88,22 @@ private:
         hops_[destination_] = 0;
         ceiling_[destination_] = kAtDestination;
         queue_.assign(1, destination_);
-        const unsigned last_class = rule_.class_count() - 1;
+        std::fill(bar_.begin(), bar_.end(), kClosed);
+        Rank* const bar = bar_.data();
+        std::size_t final_up_to = 0;
         for (std::size_t i = 0; i < queue_.size(); ++i) {
             const SwitchId at = queue_[i];
             const unsigned next_hops = hops_[at] + 1;
             if (next_hops > kMaxSwitchHops) break;
             if (queue_.size() == graph_.size() && next_hops > hops_[queue_.back()]) break;
+            for (; final_up_to < queue_.size() && hops_[queue_[final_up_to]] < next_hops; ++final_up_to) {
+                bar[queue_[final_up_to]] = kTopRank;
+            }
             const Ceiling beyond = ceiling_[at];
+            const Rank* inbound = inbound_.data() + (graph_.links(at).data() - graph_.all_links().data());
             for (const Link& link : graph_.links(at)) {
                 const SwitchId from = link.to;
-                if (hops_[from] < next_hops || !rule_.admits(link.reverse, beyond)) continue;
-                if (reached(from) && last_class == 0 && rule_.rank(link.reverse, 0) <= ceiling_[from][0])
-                    continue;
+                if (*inbound++ <= bar[from] || !rule_.admits(link.reverse, beyond)) continue;
                 if (pin_[from] != kNoPort && pin_[from] != link.peer_port) continue;
                 const Ceiling ceiling = rule_.through(link.reverse, beyond);
                 if (!reached(from)) {
@@ -96,6 +113,7 @@ private:
                 }
                 hops_[from] = next_hops;
                 ceiling_[from] = ceiling;
+                if (rule_.class_count() == 1) bar[from] = ceiling[0];
                 tree_[from] = link.peer_port;
             }
         }
@@ -156,6 +174,8 @@ private:
 
     const SwitchGraph& graph_;
     const TurnRule& rule_;
+    std::vector<Rank> inbound_;
+    std::vector<Rank> bar_;  // by switch: a channel from it is of interest only above this rank
     SwitchId destination_ = kNone;
     Tree tree_;
     std::span<std::uint8_t> hops_;
