@@ -30,9 +30,9 @@ add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off $<$<BOOL:${IBWEAVE_
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 add_compile_definitions(IBWEAVE_VERSION="${PROJECT_VERSION}")
 
-# One static library from the sources of the current folder.
+# One static library from the sources of the current folder and those below it.
 function(ibweave_library name)
-    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
     add_library(ibweave_${name} STATIC ${sources})
     target_include_directories(ibweave_${name} PUBLIC ${PROJECT_SOURCE_DIR}/lib ${PROJECT_SOURCE_DIR})
     target_link_libraries(ibweave_${name} PUBLIC ${ARGN})
@@ -49,8 +49,12 @@ function(ibweave_add_folders pattern)
 endfunction()
 
 ibweave_add_folders(lib/*)
-ibweave_add_folders(engines)
+add_subdirectory(engines)
+add_subdirectory(frontend)
 get_property(IBWEAVE_LIBRARIES GLOBAL PROPERTY IBWEAVE_LIBRARIES)
+if(IBWEAVE_PLUGIN)
+    add_subdirectory(plugin)
+endif()
 add_subdirectory(tools)
 ibweave_add_folders(packaging)
 if(IBWEAVE_TESTS)

@@ -4,19 +4,21 @@
 
 #include <array>
 
-#include "engines/engine.h"
+#include "engines/engines.h"
 #include "fabric/error.h"
 #include "fabric/names.h"
 
 namespace ibweave {
 namespace {
 
+constexpr Engine kUpdown{"updown", "", propose_updown};
+
 constexpr std::array kEngines{
-    Engine{"weave", "", propose_weave},
-    Engine{"path2sl", "", propose_weave, true},
+    Engine{"weave", "", propose_weave, &kUpdown},
+    Engine{"path2sl", "", propose_weave, &kUpdown, true},
     Engine{"kns", "a KNS", propose_kns},
     Engine{"dmodk", "a fat tree", propose_dmodk},
-    Engine{"updown", "", propose_updown},
+    kUpdown,
     Engine{"hyperx", "a HyperX", propose_hyperx},
     Engine{"dragonfly", "a Dragonfly", propose_dragonfly},
     Engine{"megafly", "a Megafly", propose_megafly},

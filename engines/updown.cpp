@@ -1,5 +1,5 @@
 // Up*/down* on one VL: any graph, and free of cycles for management traffic too.
-#include "engines/engine.h"
+#include "engines/engines.h"
 #include "routing/general_strategies.h"
 #include "topology/tree_levels.h"
 

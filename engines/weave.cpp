@@ -1,5 +1,5 @@
 // The engine to name: it hands the fabric to the engine that fits, or routes it as a general graph.
-#include "engines/engine.h"
+#include "engines/engines.h"
 #include "routing/general_strategies.h"
 
 namespace ibweave {

@@ -5,7 +5,7 @@
 #include "fabric/error.h"
 #include "fabric/names.h"
 #include "live/checkup.h"
-#include "testbed/process.h"
+#include "process/process.h"
 
 namespace ibweave {
 namespace {

@@ -6,9 +6,9 @@
 #include <numbers>
 
 #include "fabric/names.h"
+#include "report/arrangement.h"
 #include "report/layout.h"
 #include "report/markup.h"
-#include "report/switch_graph.h"
 
 namespace ibweave::report {
 namespace {

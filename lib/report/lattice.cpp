@@ -6,7 +6,7 @@
 #include <map>
 #include <numeric>
 
-#include "report/switch_graph.h"
+#include "report/arrangement.h"
 
 namespace ibweave::report {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "report/switch_graph.h"
+#include "report/arrangement.h"
 
 namespace ibweave::report {
 namespace {

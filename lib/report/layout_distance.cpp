@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "report/arrangement.h"
 #include "report/layout.h"
-#include "report/switch_graph.h"
 
 namespace ibweave::report {
 namespace {

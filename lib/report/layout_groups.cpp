@@ -4,9 +4,9 @@
 #include <map>
 #include <numbers>
 
+#include "report/arrangement.h"
 #include "report/layout.h"
 #include "report/markup.h"
-#include "report/switch_graph.h"
 
 namespace ibweave::report {
 namespace {

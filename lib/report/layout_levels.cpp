@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "report/arrangement.h"
 #include "report/layout.h"
 #include "report/markup.h"
-#include "report/switch_graph.h"
 
 namespace ibweave::report {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "analysis/diff.h"
+#include "analysis/diff/diff.h"
 #include "report/survey.h"
 
 namespace ibweave::report {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/diff.h"
+#include "analysis/diff/diff.h"
 #include "report/survey.h"
 
 namespace ibweave::report {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/metrics.h"
+#include "analysis/metrics/metrics.h"
 #include "report/slow_cables.h"
 #include "topology/shape.h"
 

@@ -5,7 +5,7 @@
 #include <tuple>
 
 #include "fabric/parallel.h"
-#include "routing/next_hops.h"
+#include "routing/trees/next_hops.h"
 
 namespace ibweave {
 namespace {

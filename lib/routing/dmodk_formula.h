@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "routing/routes.h"
+#include "routing/trees/routes.h"
 #include "topology/fat_tree.h"
 
 namespace ibweave {

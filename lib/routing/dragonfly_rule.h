@@ -1,6 +1,6 @@
 #pragma once
 
-#include "routing/turn_rule.h"
+#include "routing/rules/turn_rule.h"
 #include "topology/groups.h"
 
 namespace ibweave {

@@ -7,10 +7,10 @@
 #include <tuple>
 
 #include "fabric/names.h"
+#include "graph/distances.h"
 #include "routing/grid_faults.h"
 #include "routing/grid_rule.h"
-#include "routing/switch_orders.h"
-#include "topology/distances.h"
+#include "routing/rules/switch_orders.h"
 
 namespace ibweave {
 namespace {

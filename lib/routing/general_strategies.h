@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "routing/strategy.h"
+#include "routing/balance/strategy.h"
 #include "topology/grid.h"
 
 namespace ibweave {

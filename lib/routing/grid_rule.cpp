@@ -5,8 +5,8 @@
 #include <set>
 #include <tuple>
 
+#include "graph/disjoint_sets.h"
 #include "routing/grid_faults.h"
-#include "topology/disjoint_sets.h"
 
 namespace ibweave {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "routing/turn_rule.h"
+#include "routing/rules/turn_rule.h"
 #include "topology/grid.h"
 
 namespace ibweave {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/credit_loop.h"
+#include "analysis/verify/credit_loop.h"
 #include "fabric/tables.h"
 #include "sim/traffic.h"
 

@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "analysis/path.h"
+#include "analysis/verify/path.h"
 #include "fabric/names.h"
 
 namespace ibweave::sim {

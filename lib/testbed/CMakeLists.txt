@@ -1,4 +1,8 @@
-ibweave_library(testbed ibweave_formats ${CMAKE_DL_LIBS})
+ibweave_library(testbed ibweave_formats ibweave_process ${CMAKE_DL_LIBS})
+# The probe is a plugin of its own.
+get_target_property(sources ibweave_testbed SOURCES)
+list(FILTER sources EXCLUDE REGEX "/probe/[^/]*$")
+set_target_properties(ibweave_testbed PROPERTIES SOURCES "${sources}")
 find_file(IBWEAVE_UMAD2SIM libumad2sim.so
           PATHS /usr/local/lib /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE} /usr/lib64 PATH_SUFFIXES umad2sim)
 if(IBWEAVE_UMAD2SIM)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "testbed/process.h"
+#include "process/process.h"
 
 namespace ibweave {
 

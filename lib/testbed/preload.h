@@ -2,7 +2,7 @@
 // when it cannot preload a library. So that is checked before each program starts.
 #pragma once
 
-#include "testbed/process.h"
+#include "process/process.h"
 
 namespace ibweave {
 

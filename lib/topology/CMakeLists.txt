@@ -1,1 +1,1 @@
-ibweave_library(topology ibweave_fabric)
+ibweave_library(topology ibweave_graph)

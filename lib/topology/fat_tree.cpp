@@ -5,7 +5,7 @@
 #include <map>
 
 #include "fabric/names.h"
-#include "topology/disjoint_sets.h"
+#include "graph/disjoint_sets.h"
 #include "topology/miscabling.h"
 #include "topology/mismatch.h"
 #include "topology/tree_levels.h"

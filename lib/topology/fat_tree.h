@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
+#include "graph/switch_graph.h"
 #include "topology/shape.h"
-#include "topology/switch_graph.h"
 
 namespace ibweave {
 

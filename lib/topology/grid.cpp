@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "fabric/names.h"
-#include "topology/disjoint_sets.h"
+#include "graph/disjoint_sets.h"
 #include "topology/mismatch.h"
 
 namespace ibweave {

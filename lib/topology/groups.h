@@ -3,9 +3,9 @@
 
 #include <vector>
 
-#include "topology/disjoint_sets.h"
+#include "graph/disjoint_sets.h"
+#include "graph/switch_graph.h"
 #include "topology/shape.h"
-#include "topology/switch_graph.h"
 
 namespace ibweave {
 

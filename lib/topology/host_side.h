@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "topology/switch_graph.h"
+#include "graph/switch_graph.h"
 
 namespace ibweave {
 

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "fabric/names.h"
-#include "topology/disjoint_sets.h"
+#include "graph/disjoint_sets.h"
 #include "topology/grid.h"
 #include "topology/host_side.h"
 #include "topology/miscabling.h"

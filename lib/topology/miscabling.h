@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "graph/switch_graph.h"
 #include "topology/shape.h"
-#include "topology/switch_graph.h"
 
 namespace ibweave {
 

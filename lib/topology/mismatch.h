@@ -1,6 +1,7 @@
 #pragma once
 
 #include "fabric/error.h"
+#include "graph/switch_graph.h"
 
 namespace ibweave {
 
@@ -9,5 +10,8 @@ class Mismatch : public Error {
 public:
     using Error::Error;
 };
+
+// Throws Mismatch unless cables join all the switches, and there is at least one.
+void require_connected(const SwitchGraph& graph);
 
 }  // namespace ibweave

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "topology/switch_graph.h"
+#include "graph/switch_graph.h"
 
 namespace ibweave {
 

@@ -1,8 +1,8 @@
-#include "analysis/diff.h"
+#include "analysis/diff/diff.h"
 
 #include <gmock/gmock.h>
 
-#include "analysis/path.h"
+#include "analysis/verify/path.h"
 #include "generators/generate.h"
 #include "tests/analysis/routed.h"
 

@@ -1,8 +1,8 @@
-#include "analysis/metrics.h"
+#include "analysis/metrics/metrics.h"
 
 #include <gmock/gmock.h>
 
-#include "analysis/load_bound.h"
+#include "analysis/metrics/load_bound.h"
 #include "generators/generate.h"
 #include "tests/analysis/routed.h"
 

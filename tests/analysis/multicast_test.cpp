@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/multicast_check.h"
+#include "analysis/verify/multicast_check.h"
 #include "tests/analysis/routed.h"
 
 namespace ibweave {

@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-#include "analysis/load_bound.h"
+#include "analysis/metrics/load_bound.h"
 #include "fabric/shuffler.h"
 #include "generators/generate.h"
 #include "tests/analysis/routed.h"

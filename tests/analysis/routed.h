@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "analysis/verify.h"
+#include "analysis/verify/verify.h"
 #include "tests/support/shortest_paths.h"
 #include "tests/support/sketch.h"
 

@@ -1,4 +1,4 @@
-#include "analysis/trace.h"
+#include "analysis/verify/trace.h"
 
 #include <gmock/gmock.h>
 

@@ -3,8 +3,8 @@
 
 #include <map>
 
-#include "analysis/assessment.h"
-#include "analysis/diff.h"
+#include "analysis/diff/diff.h"
+#include "analysis/metrics/assessment.h"
 #include "generators/generate.h"
 #include "tests/support/shortest_paths.h"
 

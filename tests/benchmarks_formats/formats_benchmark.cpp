@@ -5,7 +5,7 @@
 #include "formats/fabric_file.h"
 #include "formats/tables_file.h"
 #include "generators/generate.h"
-#include "testbed/scratch_folder.h"
+#include "process/scratch_folder.h"
 #include "tests/support/shortest_paths.h"
 
 namespace ibweave {

@@ -2,8 +2,8 @@
 #include <benchmark/benchmark.h>
 #include <sys/resource.h>
 
-#include "engines/route.h"
 #include "generators/generate.h"
+#include "tests/support/by_name.h"
 
 namespace ibweave {
 namespace {

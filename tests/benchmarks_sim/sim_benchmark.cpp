@@ -2,9 +2,9 @@
 #include <benchmark/benchmark.h>
 #include <sys/resource.h>
 
-#include "engines/route.h"
 #include "generators/generate.h"
 #include "sim/simulate.h"
+#include "tests/support/by_name.h"
 
 namespace ibweave::sim {
 namespace {

@@ -1,2 +1,2 @@
-ibweave_test(cli ibweave_formats ibweave_generators ibweave_testbed nlohmann_json::nlohmann_json)
+ibweave_test(cli ibweave_formats ibweave_generators ibweave_process nlohmann_json::nlohmann_json)
 add_dependencies(test_cli ibweave)

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "formats/tables_file.h"
-#include "testbed/process.h"
+#include "process/process.h"
 #include "tests/analysis/routed.h"
 
 namespace ibweave {

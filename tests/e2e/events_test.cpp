@@ -1,8 +1,8 @@
 // Changes to a running subnet.
 #include <set>
 
-#include "analysis/path.h"
-#include "analysis/verify.h"
+#include "analysis/verify/path.h"
+#include "analysis/verify/verify.h"
 #include "fabric/names.h"
 #include "tests/e2e/tools.h"
 #include "tests/support/sketch.h"

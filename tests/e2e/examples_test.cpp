@@ -1,7 +1,7 @@
 // Each folder of fabric-sims, run as its reader would run it.
 #include <fstream>
 
-#include "analysis/path.h"
+#include "analysis/verify/path.h"
 #include "fabric/names.h"
 #include "formats/fabric_file.h"
 #include "formats/tables_file.h"

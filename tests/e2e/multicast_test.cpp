@@ -1,4 +1,4 @@
-#include "analysis/verify.h"
+#include "analysis/verify/verify.h"
 #include "formats/ibnetdiscover.h"
 #include "formats/tables_file.h"
 #include "generators/generate.h"

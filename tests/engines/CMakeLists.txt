@@ -1,1 +1,1 @@
-ibweave_test(engines ibweave_engines ibweave_generators rapidcheck)
+ibweave_test(engines ibweave_frontend ibweave_generators rapidcheck)

@@ -2,9 +2,8 @@
 // three leaves cabled to both, and two hosts on each leaf. Those that need OpenSM are in tests/e2e.
 #include <fstream>
 
-#include "engines/operator_files.h"
-#include "engines/routing_memory.h"
 #include "fabric/names.h"
+#include "frontend/operator_files.h"
 #include "tests/engines/helpers.h"
 
 namespace ibweave {

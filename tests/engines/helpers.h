@@ -4,10 +4,10 @@
 
 #include <set>
 
-#include "analysis/metrics.h"
-#include "analysis/multicast_check.h"
-#include "engines/route.h"
+#include "analysis/metrics/metrics.h"
+#include "analysis/verify/multicast_check.h"
 #include "generators/generate.h"
+#include "tests/support/by_name.h"
 #include "tests/support/sketch.h"
 
 namespace ibweave {

@@ -1,3 +1,4 @@
+#include "frontend/options.h"
 #include "tests/engines/helpers.h"
 
 namespace ibweave {
@@ -82,12 +83,12 @@ TEST(SafetyLanes, AreNotUsedWhereASwitchCannotMapSls) {
 
 TEST(PluginOptions, KeepTheGoodOnesAndWarnOfTheRest) {
     std::vector<std::string> warnings;
-    const RouteOptions options = parse_plugin_options(
+    const Options options = parse_plugin_options(
         "--other x --lanes DBBM --threads many --lane-vls=0-2,5 --lane-sls 3-99 --drain-file \"/a b\"",
         warnings);
-    EXPECT_EQ(options.lanes, LaneMapping::Dbbm);
-    EXPECT_EQ(options.threads, 0U);
-    EXPECT_THAT(options.lane_vls, testing::ElementsAre(Vl{0}, Vl{1}, Vl{2}, Vl{5}));
+    EXPECT_EQ(options.routing.lanes, LaneMapping::Dbbm);
+    EXPECT_EQ(options.routing.threads, 0U);
+    EXPECT_THAT(options.routing.lane_vls, testing::ElementsAre(Vl{0}, Vl{1}, Vl{2}, Vl{5}));
     EXPECT_EQ(options.drain_file, "/a b");
     EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("--other x"), HasSubstr("--threads many"),
                                                HasSubstr("0 to 15")));

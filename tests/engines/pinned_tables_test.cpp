@@ -5,7 +5,6 @@
 #include <fstream>
 #include <sstream>
 
-#include "engines/routing_memory.h"
 #include "tests/engines/helpers.h"
 
 namespace ibweave {

@@ -1,4 +1,3 @@
-#include "engines/routing_memory.h"
 #include "tests/engines/helpers.h"
 
 namespace ibweave {

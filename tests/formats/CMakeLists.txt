@@ -1,1 +1,1 @@
-ibweave_test(formats ibweave_formats ibweave_generators ibweave_testbed)
+ibweave_test(formats ibweave_formats ibweave_generators ibweave_process)

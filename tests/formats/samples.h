@@ -13,7 +13,7 @@
 #include "fabric/names.h"
 #include "formats/fabric_file.h"
 #include "formats/tables_file.h"
-#include "testbed/scratch_folder.h"
+#include "process/scratch_folder.h"
 
 namespace ibweave {
 

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "engines/options.h"
 #include "formats/fabric_file.h"
 #include "formats/guid_list.h"
 #include "formats/ibnetdiscover.h"
@@ -14,6 +13,7 @@
 #include "formats/part_list.h"
 #include "formats/table_formats.h"
 #include "formats/tables_file.h"
+#include "frontend/options.h"
 #include "generators/generate.h"
 #include "sim/flow_file.h"
 
@@ -82,10 +82,10 @@ void fuzz_further_tables(std::string_view input, Warnings& warnings) {
 // Runs inside opensm, where not even Error may escape.
 void fuzz_plugin_options(std::string_view input, Warnings& warnings) {
     try {
-        const RouteOptions options = parse_plugin_options(std::string(input), warnings);
-        for (const Sl sl : options.lane_sls) require(raw(sl) < kSlCount, "an SL is out of range");
-        for (const Vl vl : options.lane_vls) require(raw(vl) < kMaxDataVls, "a VL is out of range");
-        require(options.rebalance_threshold >= 1, "the threshold is below 1");
+        const Options options = parse_plugin_options(std::string(input), warnings);
+        for (const Sl sl : options.routing.lane_sls) require(raw(sl) < kSlCount, "an SL is out of range");
+        for (const Vl vl : options.routing.lane_vls) require(raw(vl) < kMaxDataVls, "a VL is out of range");
+        require(options.routing.rebalance_threshold >= 1, "the threshold is below 1");
     } catch (const Error& error) {
         require(false, error.what());
     }

@@ -5,8 +5,8 @@
 #include <map>
 #include <set>
 
-#include "analysis/fabric_diff.h"
-#include "analysis/metrics.h"
+#include "analysis/diff/fabric_diff.h"
+#include "analysis/metrics/metrics.h"
 #include "fabric/error.h"
 #include "tests/support/shortest_paths.h"
 #include "tests/support/sketch.h"

@@ -1,4 +1,4 @@
-ibweave_test(live ibweave_live ibweave_generators)
+ibweave_test(live ibweave_live ibweave_generators ibweave_testbed)
 # Stands in for libibverbs, so that `doctor` never meets the host's adapters.
 add_library(ibweave_mock_verbs MODULE mock/verbs.cpp)
 set_target_properties(ibweave_mock_verbs PROPERTIES CXX_VISIBILITY_PRESET default)

@@ -1,5 +1,5 @@
 #include "live/checkup.h"
-#include "testbed/process.h"
+#include "process/process.h"
 #include "tests/formats/samples.h"
 
 namespace ibweave {

@@ -1,9 +1,9 @@
 // What was written against the release, or stored by it, keeps working. README.md says what the files hold.
 #include <nlohmann/json.hpp>
 
-#include "engines/options.h"
 #include "engines/registry.h"
 #include "formats/ibnetdiscover.h"
+#include "frontend/options.h"
 #include "testbed/opensm.h"
 #include "tests/formats/samples.h"
 
@@ -97,14 +97,14 @@ TEST_F(Release, ThePluginKeepsItsEnginesAndOptions) {
         Words(engine_names().begin(), engine_names().end()),
         IsSupersetOf({"weave", "path2sl", "kns", "dmodk", "updown", "hyperx", "dragonfly", "megafly"}));
     for (const char* scheme : {"none", "path2sl", "dbbm", "bbq"})
-        EXPECT_TRUE(parse_plugin_options(std::string("--lanes ") + scheme, warnings).lanes) << scheme;
-    const RouteOptions options = parse_plugin_options(
+        EXPECT_TRUE(parse_plugin_options(std::string("--lanes ") + scheme, warnings).routing.lanes) << scheme;
+    const Options options = parse_plugin_options(
         "--lane-sls 0-1,6 --lane-vls 2 --threads 3 --drain-file drain --rebalance-threshold 1.5", warnings);
-    EXPECT_THAT(options.lane_sls, ElementsAre(Sl{0}, Sl{1}, Sl{6}));
-    EXPECT_THAT(options.lane_vls, ElementsAre(Vl{2}));
-    EXPECT_EQ(options.threads, 3U);
+    EXPECT_THAT(options.routing.lane_sls, ElementsAre(Sl{0}, Sl{1}, Sl{6}));
+    EXPECT_THAT(options.routing.lane_vls, ElementsAre(Vl{2}));
+    EXPECT_EQ(options.routing.threads, 3U);
     EXPECT_EQ(options.drain_file, "drain");
-    EXPECT_EQ(options.rebalance_threshold, 1.5);
+    EXPECT_EQ(options.routing.rebalance_threshold, 1.5);
     EXPECT_THAT(warnings, IsEmpty());
 }
 

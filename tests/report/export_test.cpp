@@ -3,9 +3,9 @@
 #include <nlohmann/json.hpp>
 
 #include "generators/generate.h"
+#include "process/process.h"
 #include "report/dot.h"
 #include "report/slurm.h"
-#include "testbed/process.h"
 #include "tests/report/hostile.h"
 #include "tests/support/shortest_paths.h"
 

@@ -7,8 +7,8 @@
 #include <nlohmann/json.hpp>
 
 #include "generators/generate.h"
+#include "process/process.h"
 #include "report/chart.h"
-#include "testbed/process.h"
 #include "tests/report/hostile.h"
 #include "tests/support/shortest_paths.h"
 

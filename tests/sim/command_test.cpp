@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "formats/tables_file.h"
-#include "testbed/process.h"
+#include "process/process.h"
 #include "tests/sim/rig.h"
 
 namespace ibweave::sim {

@@ -1,9 +1,9 @@
 // Our engines' tables under simulated traffic.
 #include <gtest/gtest.h>
 
-#include "engines/route.h"
 #include "generators/generate.h"
 #include "tests/sim/rig.h"
+#include "tests/support/by_name.h"
 
 namespace ibweave::sim {
 namespace {

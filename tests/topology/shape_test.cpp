@@ -6,8 +6,8 @@
 #include <set>
 
 #include "generators/generate.h"
+#include "graph/distances.h"
 #include "tests/support/sketch.h"
-#include "topology/distances.h"
 
 namespace ibweave {
 namespace {

@@ -4,7 +4,7 @@
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 
-#include "analysis/diff.h"
+#include "analysis/diff/diff.h"
 
 namespace ibweave {
 

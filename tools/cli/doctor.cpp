@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "engines/options.h"
 #include "engines/registry.h"
 #include "fabric/ids.h"
+#include "frontend/options.h"
 #include "live/checkup.h"
 #include "tools/cli/command.h"
 #include "tools/cli/inputs.h"
@@ -43,8 +43,8 @@ void print_findings_json(const Findings& findings, std::size_t problems) {
 
 OptionsReading read_options_as_plugin(const std::string& text) {
     OptionsReading reading;
-    const RouteOptions options = parse_plugin_options(text, reading.complaints);
-    if (options.lanes) reading.spreads_paths = *options.lanes != LaneMapping::None;
+    const Options options = parse_plugin_options(text, reading.complaints);
+    if (options.routing.lanes) reading.spreads_paths = *options.routing.lanes != LaneMapping::None;
     return reading;
 }
 

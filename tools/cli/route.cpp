@@ -1,16 +1,17 @@
-#include "engines/route.h"
+#include "pipeline/route.h"
 
 #include <fmt/format.h>
 
 #include <chrono>
 #include <nlohmann/json.hpp>
 
-#include "engines/operator_files.h"
 #include "engines/registry.h"
 #include "fabric/names.h"
 #include "formats/folder.h"
 #include "formats/host_order.h"
 #include "formats/tables_file.h"
+#include "frontend/operator_files.h"
+#include "frontend/options.h"
 #include "tools/cli/command.h"
 #include "tools/cli/inputs.h"
 #include "tools/cli/verdict_output.h"
@@ -26,6 +27,7 @@ struct RouteArguments {
     std::vector<std::string> without;
     unsigned vls = 0;
     RoleFiles files;
+    Options options;
     Request request;
 };
 
@@ -46,7 +48,7 @@ Fabric fabric_to_route(const Fabric& whole, const RouteArguments& arguments, War
     }
     FabricPlan plan = without(whole.plan(), nodes, cables);
     for (Cable& cable : plan.cables) cable.vls = arguments.vls > 0 ? arguments.vls : cable.vls;
-    Fabric left = drained(Fabric(std::move(plan)), arguments.request.options.drain_file, warnings);
+    Fabric left = drained(Fabric(std::move(plan)), arguments.options.drain_file, warnings);
     if (left.hosts().size() < whole.hosts().size()) {
         warnings.push_back(fmt::format("--without cuts off {}",
                                        counted(whole.hosts().size() - left.hosts().size(), "host")));
@@ -59,7 +61,7 @@ RouteOutcome run_engines(const Fabric& fabric, const RouteArguments& arguments, 
     for (const std::string& engine : arguments.engines) {
         const auto start = std::chrono::steady_clock::now();
         try {
-            outcome.routing = route(fabric, engine, arguments.request, previous);
+            outcome.routing = route(fabric, engine_named(engine), arguments.request, previous);
         } catch (const Refusal& refusal) {
             outcome.refusals.push_back(fmt::format("{} refuses: {}", engine, refusal.what()));
             continue;
@@ -128,6 +130,7 @@ ExitCode run_route(RouteArguments arguments) {
     const Fabric whole = load_fabric(arguments.inputs);
     Warnings warnings;
     const Fabric fabric = fabric_to_route(whole, arguments, warnings);
+    arguments.request.options = arguments.options.routing;
     arguments.request.roles = read_roles(fabric, arguments.files, warnings);
 
     // A folder of tables has the topology that they were made for, which shows what has been repaired since.
@@ -179,7 +182,7 @@ Action define_route(CLI::App& app) {
                    "Route as if this SWITCH or SWITCH:PORT were gone; may be repeated")
         ->type_name("PART")
         ->allow_extra_args(false);
-    add_route_options(app, arguments->request.options);
+    add_route_options(app, arguments->options);
     add_json_flag(app, arguments->inputs.json);
 
     const std::string from_conf = "What the plugin takes from opensm.conf";

@@ -9,8 +9,8 @@
 #include <numeric>
 #include <set>
 
-#include "analysis/trace.h"
-#include "analysis/verify.h"
+#include "analysis/verify/trace.h"
+#include "analysis/verify/verify.h"
 #include "fabric/names.h"
 #include "fabric/parallel.h"
 #include "formats/line_reader.h"

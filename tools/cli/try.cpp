@@ -5,7 +5,7 @@
 #include <set>
 #include <sstream>
 
-#include "analysis/diff.h"
+#include "analysis/diff/diff.h"
 #include "fabric/error.h"
 #include "fabric/names.h"
 #include "formats/part_list.h"

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "analysis/metrics.h"
+#include "analysis/metrics/metrics.h"
 #include "testbed/recorded_sweep.h"
 
 namespace ibweave {

@@ -4,7 +4,7 @@
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 
-#include "analysis/assessment.h"
+#include "analysis/metrics/assessment.h"
 
 namespace ibweave {
 

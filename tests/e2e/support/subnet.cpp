@@ -2,7 +2,7 @@
 
 #include <dlfcn.h>
 
-#include "analysis/verify.h"
+#include "analysis/verify/verify.h"
 #include "fabric/error.h"
 
 namespace ibweave {

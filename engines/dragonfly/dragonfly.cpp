@@ -1,0 +1,29 @@
+// Dragonfly: local, global, local on two or three VLs; on one VL, up/down.
+#include "engines/engines.h"
+#include "routing/dragonfly_rule.h"
+#include "routing/general_strategies.h"
+
+namespace ibweave {
+
+Proposal propose_dragonfly(const Survey& survey) {
+    constexpr unsigned kRootGroups = 3;
+    const Problem& problem = survey.problem;
+    const auto groups = std::make_shared<const Groups>(recognise_dragonfly(survey.cabled));
+    Proposal proposal{.shape = groups->shape, .gains_from_lanes = true};
+    const unsigned lanes = problem.lanes_for_safety;
+    if (lanes > 1) {
+        const auto direct = [&problem, groups] { return direct_dragonfly_rule(problem.graph, *groups, 0); };
+        proposal.strategies.push_back({"local, global, local", direct, Paths::Minimal});
+    }
+    for (unsigned i = 0; i < kRootGroups && lanes > 1; ++i) {
+        const unsigned root = i * groups->members.size() / kRootGroups;
+        const auto rule = [&problem, groups, root, lanes] {
+            return dragonfly_rule(problem.graph, *groups, root, lanes);
+        };
+        proposal.strategies.push_back({"local, global, local with detours", rule, Paths::Detours});
+    }
+    add_up_down(proposal.strategies, problem, problem.lanes_for_safety);
+    return proposal;
+}
+
+}  // namespace ibweave

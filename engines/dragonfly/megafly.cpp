@@ -1,0 +1,16 @@
+// Megafly (Dragonfly+): up to a spine, over a global cable, and down. One VL.
+#include "engines/engines.h"
+#include "routing/general_strategies.h"
+#include "topology/groups.h"
+
+namespace ibweave {
+
+Proposal propose_megafly(const Survey& survey) {
+    Proposal proposal{recognise_megafly(survey.cabled).shape};
+    // All spines come before all leaves but the root, so such a route has no turn from down to up.
+    add_level_routing(proposal.strategies, survey.problem, proposal.shape.level);
+    add_up_down(proposal.strategies, survey.problem, 1);
+    return proposal;
+}
+
+}  // namespace ibweave

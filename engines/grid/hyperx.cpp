@@ -1,0 +1,18 @@
+// Dimension order on a HyperX, hypercube or flattened butterfly.
+#include "engines/engines.h"
+#include "routing/general_strategies.h"
+#include "routing/grid_faults.h"
+
+namespace ibweave {
+
+Proposal propose_hyperx(const Survey& survey) {
+    const Problem& problem = survey.problem;
+    const auto grid = std::make_shared<const Grid>(recognise_hyperx(survey.cabled));
+    Proposal proposal{grid->shape};
+    add_dimension_order(proposal.strategies, problem, grid);
+    proposal.gains_from_lanes = !is_intact(problem.graph, *grid);
+    if (proposal.gains_from_lanes) add_up_down(proposal.strategies, problem, problem.lanes_for_safety);
+    return proposal;
+}
+
+}  // namespace ibweave

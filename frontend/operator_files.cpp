@@ -1,0 +1,90 @@
+#include "frontend/operator_files.h"
+
+#include <algorithm>
+#include <map>
+
+#include "fabric/error.h"
+#include "fabric/names.h"
+#include "formats/guid_list.h"
+
+namespace ibweave {
+namespace {
+
+// A GUID names a port or, as a node GUID, all the ports of an adapter.
+std::vector<EndpointId> read_endpoints(const Fabric& fabric, const char* option, const std::string& path,
+                                       Warnings& warnings) {
+    if (path.empty()) return {};
+    std::vector<ListedGuid> listed;
+    try {
+        listed = read_guid_list(path, warnings);
+    } catch (const Error& error) {
+        warnings.push_back(fmt::format("{} is ignored: {}", option, error.what()));
+        return {};
+    }
+    std::multimap<Guid, EndpointId> ports_of_node;
+    for (EndpointId id = 0; id < fabric.endpoints().size(); ++id)
+        ports_of_node.emplace(fabric.endpoint_node(id).guid, id);
+    std::vector<EndpointId> endpoints;
+    for (const ListedGuid& entry : listed) {
+        const auto [first, end] = ports_of_node.equal_range(entry.guid);
+        if (const EndpointId port = fabric.find_endpoint(entry.guid); port != kNone) {
+            endpoints.push_back(port);
+        } else if (first == end) {
+            warnings.push_back(
+                fmt::format("{}:{}: {} is not in the fabric; remove the line if it is gone for good",
+                            printable(path), entry.line, guid_text(entry.guid)));
+        } else {
+            for (auto at = first; at != end; ++at) endpoints.push_back(at->second);
+        }
+    }
+    if (endpoints.empty()) {
+        warnings.push_back(
+            fmt::format("{} is ignored: {} names nothing in the fabric; list one GUID to a line", option,
+                        printable(path)));
+    }
+    return endpoints;
+}
+
+}  // namespace
+
+Roles read_roles(const Fabric& fabric, const RoleFiles& files, Warnings& warnings) {
+    Roles roles;
+    // As in OpenSM's updn, an adapter stands for its switch.
+    for (const EndpointId id : read_endpoints(fabric, "root_guid_file", files.root_guid_file, warnings)) {
+        const SwitchId at = fabric.endpoints()[id].at;
+        if (std::find(roles.roots.begin(), roles.roots.end(), at) == roles.roots.end())
+            roles.roots.push_back(at);
+    }
+    roles.compute = read_endpoints(fabric, "cn_guid_file", files.cn_guid_file, warnings);
+    roles.io = read_endpoints(fabric, "io_guid_file", files.io_guid_file, warnings);
+    roles.routed_first =
+        read_endpoints(fabric, "guid_routing_order_file", files.guid_routing_order_file, warnings);
+    return roles;
+}
+
+std::vector<CableId> cables_of(const Fabric& fabric, const Part& part) {
+    std::vector<CableId> cables;
+    for (const Channel& channel : fabric.ports(part.at)) {
+        if (channel.cable != kNone && part.port.value_or(channel.port) == channel.port)
+            cables.push_back(channel.cable);
+    }
+    return cables;
+}
+
+Fabric drained(Fabric fabric, const std::string& drain_file, Warnings& warnings) {
+    if (drain_file.empty()) return fabric;
+    std::vector<Part> parts;
+    try {
+        parts = read_part_list(drain_file, fabric, warnings);
+    } catch (const Error& error) {
+        warnings.push_back(fmt::format("nothing is drained: {}", error.what()));
+    }
+    if (parts.empty()) return fabric;
+    FabricPlan plan = fabric.plan();
+    for (const Part& part : parts) {
+        for (const CableId cable : cables_of(fabric, part)) plan.cables[cable].healthy = false;
+    }
+    return Fabric(std::move(plan));
+}
+
+}  // namespace ibweave

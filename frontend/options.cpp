@@ -1,0 +1,130 @@
+#include "frontend/options.h"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <map>
+#include <sstream>
+
+#include "fabric/names.h"
+
+namespace ibweave {
+namespace {
+
+// "0-3,6"
+template <class Id>
+std::vector<Id> parse_id_list(const std::string& option, const std::string& text, unsigned count) {
+    std::vector<Id> ids;
+    std::istringstream items(text.empty() ? "," : text);
+    for (std::string item; std::getline(items, item, ',');) {
+        const char* const end = item.data() + item.size();
+        unsigned first = 0;
+        std::from_chars_result read = std::from_chars(item.data(), end, first);
+        unsigned last = first;
+        if (read.ec == std::errc{} && read.ptr != end && *read.ptr == '-')
+            read = std::from_chars(read.ptr + 1, end, last);
+        if (read.ec != std::errc{} || read.ptr != end || first > last || last >= count) {
+            throw CLI::ValidationError(option,
+                                       fmt::format("give numbers from 0 to {}, as in 0-3,6", count - 1));
+        }
+        for (unsigned id = first; id <= last; ++id) ids.push_back(static_cast<Id>(id));
+    }
+    return ids;
+}
+
+template <class Id>
+void add_id_list(CLI::App& arguments, const char* option, std::vector<Id>& ids, unsigned count,
+                 const char* help) {
+    const auto take = [option, &ids, count](const std::string& list) {
+        ids = parse_id_list<Id>(option, list, count);
+    };
+    arguments.add_option_function<std::string>(option, take, help)->type_name("LIST");
+}
+
+// With quotes honoured as on a command line. A prefix command passes on all that follows its first word.
+std::vector<std::string> words_of(const std::string& text) {
+    CLI::App splitter;
+    splitter.prefix_command()->parse("options " + text);
+    const std::vector<std::string> words = splitter.remaining();
+    return {words.begin() + 1, words.end()};
+}
+
+std::string joined(const std::vector<std::string>& words) {
+    return fmt::format("{}", fmt::join(words, " "));
+}
+
+// Each option with the words that follow it.
+std::vector<std::vector<std::string>> split_by_option(const std::string& text) {
+    std::vector<std::vector<std::string>> groups;
+    for (std::string& word : words_of(text)) {
+        if (word.empty()) continue;
+        if (groups.empty() || word.starts_with("--")) groups.emplace_back();
+        groups.back().push_back(std::move(word));
+    }
+    return groups;
+}
+
+}  // namespace
+
+void add_route_options(CLI::App& arguments, Options& options) {
+    constexpr unsigned kMostThreads = 256;
+    const std::map<std::string, LaneMapping> mappings{{"none", LaneMapping::None},
+                                                      {"path2sl", LaneMapping::Path2Sl},
+                                                      {"dbbm", LaneMapping::Dbbm},
+                                                      {"bbq", LaneMapping::Bbq}};
+    arguments
+        .add_option_function<std::string>(
+            "--lanes",
+            [&options, mappings](const std::string& name) { options.routing.lanes = mappings.at(name); },
+            "How to spread paths over SLs; needs QoS (default: path2sl for that engine, else none)")
+        ->transform(CLI::IsMember(mappings, CLI::ignore_case));
+    add_id_list(arguments, "--lane-sls", options.routing.lane_sls, kSlCount,
+                "The SLs that ibweave may take, such as 0-3,6 (default: all)");
+    add_id_list(arguments, "--lane-vls", options.routing.lane_vls, kMaxDataVls,
+                "The VLs that ibweave may take (default: all)");
+    arguments
+        .add_option("--threads", options.routing.threads,
+                    "Threads to route with; the tables are the same (default: one per core)")
+        ->check(CLI::Range(0U, kMostThreads));
+    arguments
+        .add_option("--drain-file", options.drain_file,
+                    "Cables and switches to keep traffic off, one to a line")
+        ->type_name("FILE");
+    arguments
+        .add_option_function<double>(
+            "--rebalance-threshold",
+            [&](double factor) {
+                if (!(factor >= 1))
+                    throw CLI::ValidationError("--rebalance-threshold", "give a factor of at least 1");
+                options.routing.rebalance_threshold = factor;
+            },
+            "Move working routes once the peak load passes this times that of a fresh start (default: 1.1)")
+        ->type_name("FACTOR");
+}
+
+Options parse_plugin_options(const std::string& text, std::vector<std::string>& warnings) {
+    Options options;
+    for (const std::vector<std::string>& words : split_by_option(text)) {
+        Options changed = options;
+        CLI::App arguments;
+        arguments.set_help_flag();
+        arguments.allow_extras();
+        add_route_options(arguments, changed);
+        try {
+            arguments.parse(std::vector<std::string>(words.rbegin(), words.rend()));
+            options = changed;
+            if (arguments.remaining().empty()) continue;
+            warnings.push_back(fmt::format(
+                "event_plugin_options: \"{}\" is not an option of ibweave and is left to other plugins",
+                printable(joined(arguments.remaining()))));
+        } catch (const CLI::Error& error) {
+            warnings.push_back(
+                fmt::format("event_plugin_options: \"{}\" is ignored: {}; correct it in opensm.conf",
+                            printable(joined(words)), printable(error.what())));
+        }
+    }
+    return options;
+}
+
+}  // namespace ibweave

@@ -1,0 +1,26 @@
+// The options that `ibweave route` and the plugin's `event_plugin_options` share.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "pipeline/request.h"
+
+namespace CLI {
+class App;
+}
+
+namespace ibweave {
+
+struct Options {
+    RouteOptions routing{};
+    std::string drain_file{};
+};
+
+void add_route_options(CLI::App& arguments, Options& options);
+
+// All plugins share one string, so words that are not ours only get a warning. A bad value leaves that one
+// option at its default, with a warning.
+Options parse_plugin_options(const std::string& text, std::vector<std::string>& warnings);
+
+}  // namespace ibweave

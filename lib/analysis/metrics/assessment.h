@@ -1,0 +1,25 @@
+// All that `ibweave verify` finds out about one set of tables.
+#pragma once
+
+#include "analysis/metrics/metrics.h"
+#include "analysis/verify/verify.h"
+
+namespace ibweave {
+
+struct Assessment {
+    Verdict verdict{};
+    Metrics metrics{};
+    GrantedVerdict granted{};
+    Sl fixed_sl{};
+    SlVerdict fixed{};
+    // What the tables held.
+    bool has_lanes = false;
+    bool has_path_sls = false;
+    std::size_t multicast_groups = 0;
+};
+
+// `verdict` is that of verify() on the same tables.
+Assessment assess(const Fabric& fabric, const Tables& tables, Verdict verdict, Sl fixed_sl = Sl{0},
+                  unsigned threads = 0);
+
+}  // namespace ibweave

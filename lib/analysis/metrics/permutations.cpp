@@ -1,0 +1,137 @@
+#include "analysis/metrics/permutations.h"
+
+#include <algorithm>
+
+#include "fabric/parallel.h"
+#include "fabric/shuffler.h"
+
+namespace ibweave::analysis {
+namespace {
+
+constexpr unsigned kPairings = 200, kShiftsSampled = 500;
+
+struct Sharing {
+    double bandwidth = 0;
+    unsigned worst = 1;
+};
+
+struct FlowHop {
+    unsigned flow;
+    ChannelId channel;
+};
+
+class PermutationMeter {
+public:
+    PermutationMeter(const Fabric& fabric, const ForwardingTables& tables)
+        : fabric_(fabric), tables_(tables) {
+        std::vector<EndpointId> ids = fabric.hosts();
+        std::erase_if(ids, [&](EndpointId id) { return fabric.endpoints()[id].lid_count == 0; });
+        std::stable_sort(ids.begin(), ids.end(), [&](EndpointId a, EndpointId b) {
+            return fabric.endpoint_node(a).description < fabric.endpoint_node(b).description;
+        });
+        for (const EndpointId id : ids) hosts_.push_back(fabric.endpoints()[id]);
+        for (const Channel& channel : fabric.channels()) next_.push_back(channel.to);
+    }
+
+    std::size_t host_count() const { return hosts_.size(); }
+
+    // senders[i] sends to host i, in order of name.
+    Sharing measure(const std::vector<unsigned>& senders, std::vector<FlowHop>& hops) const {
+        std::vector<std::uint16_t> busiest = walk(senders, hops), flows(next_.size());
+        for (const FlowHop& hop : hops) flows[hop.channel] += busiest[hop.flow] != 0;
+        for (const FlowHop& hop : hops) {
+            if (busiest[hop.flow] != 0) busiest[hop.flow] = std::max(busiest[hop.flow], flows[hop.channel]);
+        }
+        Sharing sharing;
+        for (const unsigned count : busiest) {
+            sharing.bandwidth += count == 0 ? 0 : 1.0 / count;
+            sharing.worst = std::max(sharing.worst, count);
+        }
+        sharing.bandwidth /= hosts_.size();
+        return sharing;
+    }
+
+private:
+    // Returns 1 for each flow that arrives. All flows take each step together, so that their lookups in the
+    // tables, which miss the cache, overlap.
+    std::vector<std::uint16_t> walk(const std::vector<unsigned>& senders, std::vector<FlowHop>& hops) const {
+        struct Underway {
+            unsigned flow;
+            SwitchId at;
+            Port port;
+        };
+        std::vector<Underway> underway(hosts_.size());
+        for (unsigned flow = 0; flow < hosts_.size(); ++flow)
+            underway[flow] = {flow, hosts_[senders[flow]].at, kNoPort};
+        std::vector<std::uint16_t> arrived(hosts_.size());
+        hops.clear();
+        for (unsigned cables = 2; cables <= kMaxHops && !underway.empty(); ++cables) {
+            for (Underway& one : underway) one.port = tables_.port(one.at, hosts_[one.flow].lid);
+            std::size_t kept = 0;
+            for (const Underway one : underway) {
+                if (raw(one.port) > fabric_.switches()[one.at].port_count) continue;
+                const ChannelId channel = fabric_.channel_id(one.at, one.port);
+                if (next_[channel] == kNone) {
+                    arrived[one.flow] =
+                        one.at == hosts_[one.flow].at && one.port == hosts_[one.flow].switch_port;
+                    continue;
+                }
+                hops.push_back({one.flow, channel});
+                underway[kept++] = {one.flow, next_[channel], kNoPort};
+            }
+            underway.resize(kept);
+        }
+        return arrived;
+    }
+
+    const Fabric& fabric_;
+    const ForwardingTables& tables_;
+    std::vector<Endpoint> hosts_;
+    std::vector<SwitchId> next_;
+};
+
+// With an odd count, one host is left to talk to itself.
+std::vector<unsigned> random_pairing(std::size_t count, std::uint64_t seed) {
+    const std::vector<unsigned> order = Shuffler(seed).permutation(count);
+    std::vector<unsigned> partners(count);
+    for (std::size_t i = 0; i < count; ++i) partners[order[i]] = order[std::min(i ^ 1, count - 1)];
+    return partners;
+}
+
+std::vector<unsigned> shifted_by(std::size_t count, std::size_t distance) {
+    std::vector<unsigned> senders(count);
+    for (std::size_t from = 0; from < count; ++from) senders[(from + distance) % count] = from;
+    return senders;
+}
+
+Sharing mean_sharing(const PermutationMeter& meter, std::size_t count, unsigned threads,
+                     const std::function<std::vector<unsigned>(std::size_t)>& permutation) {
+    std::vector<Sharing> each(count);
+    std::vector<std::vector<FlowHop>> hops(worker_count(threads));
+    parallel_for(count, threads, [&](std::size_t i, unsigned worker) {
+        each[i] = meter.measure(permutation(i), hops[worker]);
+    });
+    Sharing all;
+    for (const Sharing& one : each) all = {all.bandwidth + one.bandwidth, std::max(all.worst, one.worst)};
+    return {all.bandwidth / count, all.worst};
+}
+
+}  // namespace
+
+void measure_permutations(const Fabric& fabric, const ForwardingTables& tables, unsigned threads,
+                          Metrics& metrics) {
+    const PermutationMeter meter(fabric, tables);
+    const std::size_t hosts = meter.host_count();
+    if (hosts < 2) return;
+    metrics.bisection_bandwidth = mean_sharing(meter, kPairings, threads, [&](std::size_t i) {
+                                      return random_pairing(hosts, i);
+                                  }).bandwidth;
+    // Odd, so that the distances sampled do not keep step with the leaves.
+    const std::size_t stride = hosts / kShiftsSampled | 1;
+    const Sharing shifts = mean_sharing(meter, (hosts - 2) / stride + 1, threads,
+                                        [&](std::size_t i) { return shifted_by(hosts, 1 + i * stride); });
+    metrics.shift_bandwidth = shifts.bandwidth;
+    metrics.shift_worst = shifts.worst;
+}
+
+}  // namespace ibweave::analysis

@@ -1,0 +1,12 @@
+// Bandwidth under permutations, where a flow gets one over the number of flows on its busiest channel.
+#pragma once
+
+#include "analysis/metrics/metrics.h"
+
+namespace ibweave::analysis {
+
+// Fills in the bisection and shift figures. Flows use base LIDs, and one that is lost gets nothing.
+void measure_permutations(const Fabric& fabric, const ForwardingTables& tables, unsigned threads,
+                          Metrics& metrics);
+
+}  // namespace ibweave::analysis

@@ -1,0 +1,1 @@
+ibweave_library(graph ibweave_fabric)

@@ -1,0 +1,1 @@
+ibweave_library(pipeline ibweave_routing ibweave_analysis)

@@ -1,0 +1,64 @@
+#include "pipeline/diagnosis.h"
+
+#include "fabric/names.h"
+#include "topology/miscabling.h"
+
+namespace ibweave {
+namespace {
+
+void note_unhealthy_cables(const Problem& problem, Routing& routing) {
+    const Fabric& fabric = problem.fabric();
+    for (ChannelId id = 0; id < fabric.channels().size(); ++id) {
+        const Channel& channel = fabric.channels()[id];
+        if (!channel.joins_switches() || channel.reverse < id || fabric.cable_of(id).healthy) continue;
+        const std::string cable = fmt::format("the drained or unhealthy cable from {} to {}",
+                                              port_name(fabric, id), port_name(fabric, channel.reverse));
+        if (problem.graph.target(id) == kNone) {
+            routing.advice.push_back(cable + " carries no traffic");
+        } else if (routing.verdict.load[id] + routing.verdict.load[channel.reverse] == 0) {
+            routing.advice.push_back(cable + " carries only management traffic, which has no other way");
+        } else {
+            routing.warnings.push_back(
+                cable + " still carries traffic, since hosts have no other way; do not pull it");
+        }
+    }
+}
+
+void note_unreachable(const Fabric& fabric, Routing& routing) {
+    for (const EndpointId id : routing.verdict.unaddressed) {
+        routing.warnings.push_back(
+            fmt::format("{} has no LID and gets no route; check the port", endpoint_name(fabric, id)));
+    }
+    if (fabric.component_count() > 1) {
+        routing.warnings.push_back(
+            fmt::format("the switches fall into {} parts with no cable between them, which leaves {} host "
+                        "pairs without a route; join the parts",
+                        fabric.component_count(), routing.verdict.unjoined_host_pairs));
+    }
+}
+
+}  // namespace
+
+void diagnose(const Problem& problem, const Proposal& proposal, const Solution& solution, bool qos,
+              Routing& routing) {
+    constexpr double kWorthLanes = 1.05;
+    for (std::string& line : describe(problem.fabric(), proposal.shape.miscabling))
+        routing.warnings.push_back(std::move(line));
+    note_unhealthy_cables(problem, routing);
+    note_unreachable(problem.fabric(), routing);
+    if (!routing.verdict.management.credit_loop.empty()) {
+        routing.advice.emplace_back(
+            "host traffic cannot deadlock, but traffic to and from the switches' own LIDs closes a cycle; "
+            "the engine updown avoids that too, at a higher load");
+    }
+    if (proposal.gains_from_lanes && problem.lanes_for_safety == 1 &&
+        solution.quality.peak > kWorthLanes * solution.floor) {
+        routing.advice.push_back(
+            fmt::format("on one VL the peak load is {:.2f} times a lower bound; {} would allow more short "
+                        "routes and can lower it",
+                        solution.quality.peak / solution.floor,
+                        qos ? "two VLs on every link, with all 16 SLs left to ibweave," : "`qos TRUE`"));
+    }
+}
+
+}  // namespace ibweave

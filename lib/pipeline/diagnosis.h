@@ -1,0 +1,12 @@
+#pragma once
+
+#include "pipeline/engine.h"
+#include "pipeline/route.h"
+
+namespace ibweave {
+
+// Adds what the operator should know of the fabric and of the verified routing to its warnings and advice.
+void diagnose(const Problem& problem, const Proposal& proposal, const Solution& solution, bool qos,
+              Routing& routing);
+
+}  // namespace ibweave

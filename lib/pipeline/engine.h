@@ -1,0 +1,34 @@
+// An engine recognises a topology and proposes turn rules for it. The pipeline does the rest.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "routing/balance/strategy.h"
+
+namespace ibweave {
+
+struct Survey {
+    const SwitchGraph& cabled;  // to recognise: a drained cable is still part of the topology
+    const Problem& problem;     // to make rules for
+};
+
+struct Proposal {
+    Shape shape;
+    std::vector<Strategy> strategies{};  // the likeliest first; they may refer to the survey's problem
+    std::vector<std::string> warnings{};
+    bool gains_from_lanes = false;
+    std::shared_ptr<const FatTree> tree{};  // if the hosts are best numbered along one
+};
+
+struct Engine {
+    std::string_view name;      // for `routing_engine` and `-e`; null-terminated
+    std::string_view topology;  // what it needs, to follow "the fabric is not"; empty if it takes any
+    Proposal (*propose)(const Survey&);  // throws Mismatch when the fabric is not its kind
+    const Engine* fallback = nullptr;    // routes in its place if none of its strategies gives safe tables
+    bool spreads_paths = false;          // hands out path SLs unless told otherwise
+};
+
+}  // namespace ibweave

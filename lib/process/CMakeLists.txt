@@ -1,0 +1,1 @@
+ibweave_library(process ibweave_fabric)

@@ -1,0 +1,135 @@
+#include "routing/balance/entry_mover.h"
+
+#include <algorithm>
+
+namespace ibweave {
+
+EntryMover::EntryMover(Routes& routes, Loads& loads, const ReliefLimits& limits)
+    : routes_(routes),
+      graph_(routes.graph()),
+      loads_(loads),
+      limits_(limits),
+      flow_(*routes.problem),
+      behind_heat_(graph_.size()) {}
+
+void EntryMover::cool(const Destination& to, double aim) {
+    to_ = &to;
+    tree_ = routes_.tree(to);
+    aim_ = aim;
+    flow_.trace(tree_, to.at);
+    work_ += flow_.carriers().size();
+    const auto is_hot = [&](SwitchId at) {
+        const ChannelId channel = graph_.channel(at, tree_[at]);
+        return loads_[channel] * routes_.problem->slowness[channel] > aim;
+    };
+    // Nearest the destination first: moving a whole branch keeps its routes merged.
+    for (const SwitchId at : flow_.carriers()) {
+        const SwitchId next = flow_.next_when_traced(at);
+        behind_heat_[at] = is_hot(at) || (next != to.at && behind_heat_[next]);
+        if (!behind_heat_[at] || flow_.hosts_behind(at) == 0) continue;
+        if (limits_.keep == nullptr || limits_.keep->toward(to.lid)[at] != tree_[at]) try_to_move(at);
+    }
+}
+
+void EntryMover::roll_back() {
+    for (; !undo_.empty(); undo_.pop_back()) *undo_.back().entry = undo_.back().port;
+}
+
+// False if the route leads back to `from`, or is too long.
+bool EntryMover::follow(ChannelId first, SwitchId from, unsigned longest, Path& path) {
+    path.length = 0;
+    for (ChannelId channel = first; path.length < longest; ++work_) {
+        path.channels[path.length++] = channel;
+        const SwitchId next = graph_.target(channel);
+        if (next == to_->at) return true;
+        if (next == from) break;
+        channel = graph_.channel(next, tree_[next]);
+    }
+    return false;
+}
+
+double EntryMover::excess_cost(ChannelId channel, double load) const {
+    const double excess = std::max(0.0, load * routes_.problem->slowness[channel] - aim_);
+    return excess * excess;
+}
+
+void EntryMover::try_to_move(SwitchId at) {
+    // Routes this long are near the hop limit, which a move would have to check for all switches behind it.
+    constexpr unsigned kLongestDetour = 12;
+    const ChannelId present = graph_.channel(at, tree_[at]);
+    Path old_path;
+    if (!follow(present, at, kMaxSwitchHops, old_path)) return;
+    const int hosts = static_cast<int>(flow_.hosts_behind(at));
+    const double moved = hosts * to_->share();
+    double old_cost = 0;
+    for (unsigned i = 0; i < old_path.length; ++i) {
+        const ChannelId channel = old_path.channels[i];
+        old_cost += excess_cost(channel, loads_[channel]) - excess_cost(channel, loads_[channel] - moved);
+    }
+    if (old_cost == 0) return;
+
+    shift(old_path, -hosts);
+    const unsigned longest = old_path.length + (limits_.detours && old_path.length < kLongestDetour ? 2 : 0);
+    const unsigned old_overlap = routes_.overlap(*to_, at, present);
+    // Among equally cool routes, the one that meets the least traffic for other destinations.
+    std::pair<double, double> least{old_cost * (1 - 1e-9), 0};
+    Path best = old_path;
+    Path path;
+    for (const Link& link : graph_.links(at)) {
+        if (link.channel == present || !follow(link.channel, at, longest, path)) continue;
+        std::pair<double, double> cost{0, 0};
+        for (unsigned i = 0; i < path.length; ++i) {
+            const ChannelId channel = path.channels[i];
+            const double own =
+                i == 0 ? 0 : to_->share() * flow_.hosts_behind(graph_.target(path.channels[i - 1]));
+            cost.first +=
+                excess_cost(channel, loads_[channel] + moved) - excess_cost(channel, loads_[channel]);
+            cost.second += (loads_[channel] - own) * routes_.problem->slowness[channel];
+        }
+        if (cost >= least || routes_.overlap(*to_, at, link.channel) > old_overlap || !is_legal(at, path))
+            continue;
+        least = cost;
+        best = path;
+    }
+    shift(best, hosts);
+    if (best.channels[0] == present) return;
+    undo_.push_back({&tree_[at], tree_[at]});
+    tree_[at] = graph_.fabric().channels()[best.channels[0]].port;
+}
+
+void EntryMover::shift(const Path& path, int hosts) {
+    for (unsigned i = 0; i < path.length; ++i) {
+        loads_[path.channels[i]] += hosts * to_->share();
+        const SwitchId next = graph_.target(path.channels[i]);
+        if (flow_.hosts_behind(next) == 0) flow_.note_carrier(next);
+        flow_.hosts_behind(next) += hosts;
+    }
+}
+
+bool EntryMover::is_bound(SwitchId at) {
+    return routes_.rule.binds_management || flow_.hosts_behind(at) > 0;
+}
+
+// For the packets that start at `at`, and for those that its neighbours send to it.
+bool EntryMover::is_legal(SwitchId at, const Path& path) {
+    const TurnRule& rule = routes_.rule;
+    Ceiling ceiling = kAtDestination;
+    for (unsigned i = path.length; i-- > 0;) ceiling = rule.through(path.channels[i], ceiling);
+    if (ceiling[0] == kClosed) return false;
+    const auto sends_here = [&](const Link& link) {
+        return tree_[link.to] == link.peer_port && is_bound(link.to);
+    };
+    work_ += graph_.links(at).size() / 4;
+    for (const Link& child : graph_.links(at)) {
+        if (!sends_here(child)) continue;
+        const Ceiling behind = rule.through(child.reverse, ceiling);
+        if (behind[0] == kClosed) return false;
+        if (rule.class_count() == 1) continue;
+        for (const Link& grandchild : graph_.links(child.to)) {
+            if (sends_here(grandchild) && behind[rule.arrival(grandchild.reverse)] == kClosed) return false;
+        }
+    }
+    return true;
+}
+
+}  // namespace ibweave

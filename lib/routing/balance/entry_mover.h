@@ -1,0 +1,53 @@
+// The single move of relief: one switch sends one destination's traffic by another port.
+#pragma once
+
+#include <vector>
+
+#include "routing/balance/relief.h"
+
+namespace ibweave {
+
+class EntryMover {
+public:
+    EntryMover(Routes& routes, Loads& loads, const ReliefLimits& limits);
+
+    // Makes each legal move in this tree that lowers the squared excess of pressure over `aim`.
+    void cool(const Destination& to, double aim);
+
+    // roll_back() restores the entries, but not the loads, to what they were at the last commit().
+    void commit() { undo_.clear(); }
+    void roll_back();
+    // Steps taken along routes, as a measure of time that is the same on every machine.
+    std::size_t work() const { return work_; }
+
+private:
+    struct Path {
+        std::array<ChannelId, kMaxSwitchHops> channels;
+        unsigned length = 0;
+    };
+    struct OldEntry {
+        Port* entry;
+        Port port;
+    };
+
+    bool follow(ChannelId first, SwitchId from, unsigned longest, Path& path);
+    void try_to_move(SwitchId at);
+    void shift(const Path& path, int hosts);
+    double excess_cost(ChannelId channel, double load) const;
+    bool is_legal(SwitchId at, const Path& path);
+    bool is_bound(SwitchId at);
+
+    Routes& routes_;
+    const SwitchGraph& graph_;
+    Loads& loads_;
+    const ReliefLimits& limits_;
+    TreeFlow flow_;
+    std::vector<std::uint8_t> behind_heat_;  // by switch: whether its route crossed a hot channel
+    const Destination* to_ = nullptr;
+    Tree tree_;
+    double aim_ = 0;
+    std::vector<OldEntry> undo_;
+    std::size_t work_ = 0;
+};
+
+}  // namespace ibweave

@@ -1,0 +1,20 @@
+// Lowers the peak load by moving single entries whose route crosses a busy channel. Whole trees are too
+// coarse for that, and moving more than these entries costs bisection bandwidth.
+#pragma once
+
+#include "routing/balance/quality.h"
+
+namespace ibweave {
+
+struct ReliefLimits {
+    double floor = 0;        // a lower bound on the peak pressure
+    double good_enough = 0;  // stop at this peak pressure
+    bool detours = false;    // whether a route may grow longer
+    // If given, entries that equal these stay as they are.
+    const ForwardingTables* keep = nullptr;
+};
+
+// `loads` are those of `hosts`, and stay so.
+Quality relieve(Routes& routes, const HostClass& hosts, Loads& loads, const ReliefLimits& limits);
+
+}  // namespace ibweave

@@ -1,0 +1,42 @@
+// What an engine proposes, and the search for the best of its proposals.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "routing/balance/quality.h"
+#include "routing/trees/multicast_backbone.h"
+#include "topology/fat_tree.h"
+
+namespace ibweave {
+
+enum class Paths {
+    Unique,   // the shortest, with no balancing: for a rule that leaves no choice
+    Minimal,  // the shortest that the rule allows
+    Detours,  // any that the rule allows
+};
+
+struct Strategy {
+    std::string name;                // for the log: "dimension order"
+    std::function<TurnRule()> rule;  // called only if the strategy gets its turn
+    Paths paths = Paths::Minimal;
+    // If set, D-mod-K on this tree takes the place of the balancing rounds.
+    std::shared_ptr<const FatTree> formula{};
+};
+
+struct Solution {
+    const Strategy* strategy = nullptr;
+    std::unique_ptr<Routes> routes;
+    MulticastBackbone backbone;
+    Quality quality;  // of the first class of hosts
+    double floor = 0;
+};
+
+// Tries the minimal strategies in turn, and stops at one that is near the floor. Failing that, it gives each
+// strategy with detours a short trial and the best two a full one. Throws Mismatch if no rule serves all
+// pairs.
+Solution solve(const Problem& problem, const std::vector<Strategy>& strategies);
+
+}  // namespace ibweave

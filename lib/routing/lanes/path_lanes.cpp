@@ -1,0 +1,83 @@
+#include "routing/lanes/path_lanes.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "graph/disjoint_sets.h"
+
+namespace ibweave {
+namespace {
+
+// By switch: the largest part of the fabric round it whose traffic to another such part shares channels.
+std::vector<unsigned> coarse_groups(const SwitchGraph& graph, const Shape& shape) {
+    std::vector<unsigned> group(graph.size());
+    if (shape.kind == ShapeKind::Dragonfly || shape.kind == ShapeKind::Megafly) {
+        for (SwitchId at = 0; at < graph.size(); ++at) group[at] = shape.coordinates[at][0];
+    } else if (shape.kind == ShapeKind::FatTree) {
+        const unsigned top = *std::max_element(shape.level.begin(), shape.level.end());
+        DisjointSets pods(graph.size());
+        for (const Link& link : graph.all_links()) {
+            if (shape.level[link.to] < top && shape.level[graph.origin(link)] < top)
+                pods.join(link.to, graph.origin(link));
+        }
+        for (SwitchId at = 0; at < graph.size(); ++at) group[at] = pods.find(at);
+    }
+    return group;
+}
+
+// Numbers things in the order in which they are first met.
+unsigned number_of(std::map<unsigned, unsigned>& numbers, unsigned thing) {
+    return numbers.emplace(thing, numbers.size()).first->second;
+}
+
+}  // namespace
+
+PathLanes::PathLanes(const Problem& problem, const Shape& shape, const std::vector<EndpointId>& host_order,
+                     LaneMapping mapping, std::vector<Sl> sls, const PathLanes* previous)
+    : mapping_(mapping), sls_(std::move(sls)), key_by_lid_(raw(problem.fabric().top_lid()) + 1) {
+    if (previous != nullptr && previous->mapping_ == mapping && previous->sls_ == sls_)
+        key_by_port_ = previous->key_by_port_;
+    const Fabric& fabric = problem.fabric();
+    const std::vector<unsigned> group = coarse_groups(problem.graph, shape);
+    std::map<unsigned, unsigned> groups;
+    std::map<unsigned, unsigned> switches;
+    int bands = 1;
+    for (const EndpointId host : fabric.hosts()) {
+        if (mapping == LaneMapping::Bbq)
+            bands = std::max(bands, shape.coordinates[fabric.endpoints()[host].at].back() + 1);
+    }
+    for (const EndpointId host : host_order) {
+        if (host != kNone) number_of(groups, group[fabric.endpoints()[host].at]);
+    }
+    for (std::size_t number = 0; number < host_order.size(); ++number) {
+        if (host_order[number] == kNone) continue;
+        const Endpoint& host = fabric.endpoints()[host_order[number]];
+        Key key{.is_host = true};
+        if (mapping == LaneMapping::Dbbm) {
+            key.member = number % sls_.size();
+        } else if (mapping == LaneMapping::Bbq) {
+            key.member = std::max(0, shape.coordinates[host.at].back()) * sls_.size() / bands;
+        } else if (shape.kind == ShapeKind::Kns || shape.kind == ShapeKind::HyperX) {
+            key.member =
+                std::accumulate(shape.coordinates[host.at].begin(), shape.coordinates[host.at].end(), 0);
+        } else {
+            // Too few groups could not fill the lanes.
+            key.group = groups.size() >= sls_.size() ? number_of(groups, group[host.at]) : 0;
+            key.member = number_of(switches, host.at);
+        }
+        key = key_by_port_.emplace(host.guid, key).first->second;
+        std::fill_n(key_by_lid_.begin() + raw(host.lid), host.lid_count, key);
+    }
+}
+
+Sl PathLanes::sl(Lid source, Lid destination) const {
+    if (std::max(raw(source), raw(destination)) >= key_by_lid_.size()) return Sl{0};
+    const Key& from = key_by_lid_[raw(source)];
+    const Key& to = key_by_lid_[raw(destination)];
+    if (!from.is_host || !to.is_host) return Sl{0};
+    if (mapping_ != LaneMapping::Path2Sl) return sls_[to.member];
+    // A sum is symmetric, and for the sources behind one channel it varies only with the destination.
+    return sls_[(from.group != to.group ? from.group + to.group : from.member + to.member) % sls_.size()];
+}
+
+}  // namespace ibweave

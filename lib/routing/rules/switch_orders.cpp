@@ -1,0 +1,108 @@
+#include "routing/rules/switch_orders.h"
+
+#include <algorithm>
+#include <queue>
+#include <tuple>
+
+namespace ibweave {
+namespace {
+
+// Grows an order from `root`, always by the neighbour of the placed switches that `priority` rates highest.
+// `touch(from, link)` tells it of each cable from a newly placed switch; priorities may only rise.
+template <class Touch, class Priority>
+std::vector<SwitchId> grow_order(const SwitchGraph& graph, SwitchId root, const Touch& touch,
+                                 const Priority& priority) {
+    std::vector<SwitchId> order;
+    std::vector<bool> placed(graph.size());
+    std::priority_queue<std::pair<decltype(priority(root)), SwitchId>> queue;
+    for (SwitchId i = 0; order.size() < graph.size(); ++i) {
+        const SwitchId start = (root + i) % graph.size();
+        for (queue.emplace(priority(start), ~start); !queue.empty();) {
+            const SwitchId at = ~queue.top().second;  // complemented, so that the lowest GUID wins a tie
+            queue.pop();
+            if (placed[at]) continue;
+            placed[at] = true;
+            order.push_back(at);
+            for (const Link& link : graph.links(at)) {
+                if (placed[link.to]) continue;
+                const auto before = priority(link.to);
+                touch(at, link);
+                if (priority(link.to) != before) queue.emplace(priority(link.to), ~link.to);
+            }
+        }
+    }
+    return order;
+}
+
+std::vector<SwitchId> level_order_from(const SwitchGraph& graph, const std::vector<unsigned>& level,
+                                       SwitchId root) {
+    // A switch that only a child has reached is placed at once, before a second child can get ahead of it.
+    enum Reached : int { Not, Sideways, FromAbove, FromBelow };
+    std::vector<int> reached(graph.size(), Not);
+    const auto touch = [&](SwitchId from, const Link& link) {
+        const int how = level[from] < level[link.to]                      ? FromBelow
+                        : level[from] > level[link.to] || level[from] > 0 ? FromAbove
+                                                                          : Sideways;
+        reached[link.to] = std::max(reached[link.to], how);
+    };
+    const auto priority = [&](SwitchId at) {
+        const int height = static_cast<int>(level[at]);
+        return std::pair(reached[at], reached[at] == FromBelow ? -height : height);
+    };
+    return grow_order(graph, root, touch, priority);
+}
+
+// A turn is illegal where both its cables lead to earlier switches. Only between two parents is that no loss.
+std::size_t forbidden_tree_turns(const SwitchGraph& graph, const std::vector<unsigned>& level,
+                                 const std::vector<SwitchId>& order) {
+    std::vector<bool> placed(graph.size());
+    std::size_t forbidden = 0;
+    for (const SwitchId at : order) {
+        std::size_t children = 0;
+        std::size_t others = 0;
+        for (const SwitchId near : graph.neighbours(at)) {
+            if (!placed[near]) continue;
+            const std::size_t cables = level[near] < level[at] ? graph.cables_between(at, near) : 0;
+            forbidden += cables * children;
+            children += cables;
+            others += cables == 0;
+        }
+        forbidden += children * others;
+        placed[at] = true;
+    }
+    return forbidden;
+}
+
+}  // namespace
+
+std::vector<SwitchId> adjacency_order(const SwitchGraph& graph, SwitchId root) {
+    std::vector<int> cables(graph.size());
+    std::vector<int> last_met(graph.size());
+    int clock = 0;
+    const auto touch = [&](SwitchId, const Link& link) {
+        ++cables[link.to];
+        last_met[link.to] = ++clock;
+    };
+    return grow_order(graph, root, touch, [&](SwitchId at) { return std::pair(cables[at], last_met[at]); });
+}
+
+std::vector<SwitchId> level_order(const SwitchGraph& graph, const std::vector<unsigned>& level) {
+    constexpr std::size_t kLinksToSearch = 1'000'000;
+    std::vector<SwitchId> leaves;
+    for (SwitchId at = 0; at < graph.size(); ++at) {
+        if (level[at] == 0) leaves.push_back(at);
+    }
+    const std::size_t tries = std::min(leaves.size(), 4 + kLinksToSearch / (graph.link_count() + 1));
+    std::vector<SwitchId> best;
+    std::size_t fewest = 0;
+    for (std::size_t i = 0; i < tries && (best.empty() || fewest > 0); ++i) {
+        std::vector<SwitchId> order = level_order_from(graph, level, leaves[i * leaves.size() / tries]);
+        const std::size_t forbidden = forbidden_tree_turns(graph, level, order);
+        if (!best.empty() && forbidden >= fewest) continue;
+        best = std::move(order);
+        fewest = forbidden;
+    }
+    return best;
+}
+
+}  // namespace ibweave

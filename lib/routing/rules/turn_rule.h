@@ -1,0 +1,105 @@
+// An order of the (channel, lane) pairs that every route must climb. No cycle can climb all the way round,
+// which is the proof against deadlock.
+//
+// A switch picks the lane from its input and output port. Inputs that lead to the same choices form an
+// arrival class. Class 0 is for packets that start at the switch, and must never rank above another class.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "graph/switch_graph.h"
+
+namespace ibweave {
+
+using Rank = std::uint32_t;
+inline constexpr Rank kClosed = 0;  // as a rank: not for host traffic
+inline constexpr Rank kTopRank = kNone;
+inline constexpr unsigned kMaxArrivalClasses = 4;
+
+// For a switch on a route, by arrival class: the channel that brings a packet must rank below this.
+using Ceiling = std::array<Rank, kMaxArrivalClasses>;
+inline constexpr Ceiling kAtDestination{kTopRank, kTopRank, kTopRank, kTopRank};
+inline constexpr Ceiling kNoLegalRoute{};
+
+class TurnRule {
+public:
+    TurnRule() = default;
+    // Every channel starts closed, on lane 0 and in arrival class 0.
+    TurnRule(const SwitchGraph& graph, unsigned class_count)
+        : class_count_(class_count),
+          rank_(graph.channel_count() * class_count, kClosed),
+          lane_(rank_.size()),
+          arrival_(graph.channel_count()) {}
+
+    // Equal lanes of one channel must get equal ranks.
+    void set(ChannelId out, unsigned arrival_class, unsigned lane, Rank rank) {
+        rank_[out * class_count_ + arrival_class] = rank;
+        lane_[out * class_count_ + arrival_class] = lane;
+        lane_count_ = std::max(lane_count_, lane + 1);
+    }
+    void set_arrival(ChannelId in, unsigned arrival_class) { arrival_[in] = arrival_class; }
+
+    unsigned class_count() const { return class_count_; }
+    unsigned lane_count() const { return lane_count_; }
+    unsigned arrival(ChannelId in) const { return arrival_[in]; }
+    unsigned lane(ChannelId out, unsigned arrival_class) const {
+        return lane_[out * class_count_ + arrival_class];
+    }
+    Rank rank(ChannelId out, unsigned arrival_class) const {
+        return rank_[out * class_count_ + arrival_class];
+    }
+
+    // Whether packets that start at the channel's switch may take it to a switch with that ceiling.
+    bool admits(ChannelId out, const Ceiling& beyond) const {
+        const Rank first = rank(out, 0);
+        return first != kClosed && first < beyond[arrival_[out]];
+    }
+    // The ceiling of a switch that forwards by `out`.
+    Ceiling through(ChannelId out, const Ceiling& beyond) const {
+        Ceiling ceiling{};
+        for (unsigned k = 0; k < class_count_; ++k) {
+            if (rank(out, k) < beyond[arrival_[out]]) ceiling[k] = rank(out, k);
+        }
+        return ceiling;
+    }
+
+    // Whether the routes from one switch to another must obey the rule.
+    bool binds(const SwitchGraph& graph, SwitchId from, SwitchId to) const {
+        return binds_management || (graph.hosts(from) > 0 && graph.hosts(to) > 0);
+    }
+
+    // False for a rule that cannot reach every switch from every switch, such as dimension order on a KNS.
+    bool binds_management = true;
+    // All switches, in an order in which a multicast tree can grow legally.
+    std::vector<SwitchId> growth_order;
+    // If set, multicast obeys this instead: a rule with the same lanes that allows every turn of this one.
+    std::shared_ptr<const TurnRule> wider_for_multicast;
+
+private:
+    unsigned class_count_ = 1;
+    unsigned lane_count_ = 1;
+    std::vector<Rank> rank_;
+    std::vector<std::uint8_t> lane_;
+    std::vector<std::uint8_t> arrival_;
+};
+
+// Ranks within an up/down phase are below this, so a phase's number times this keeps phases apart.
+inline constexpr Rank kPhaseSpan = 2 * kMaxSwitches + 2;
+
+// The rank of a step between two places in an order of switches: all steps up, then all steps down.
+constexpr Rank up_down_rank(unsigned from_position, unsigned to_position) {
+    return to_position < from_position ? kMaxSwitches - from_position : kMaxSwitches + 1 + from_position;
+}
+
+// Up*/down*, where up is towards the front of `order`. It serves every pair if each switch but the first of
+// its component has an earlier neighbour.
+TurnRule up_down_rule(const SwitchGraph& graph, std::vector<SwitchId> order);
+
+// A one-lane rule moved to lane 1, with each packet's first hop on lane 0. Nothing waits for lane 0, so any
+// turn may follow the first hop.
+TurnRule with_free_first_hop(const SwitchGraph& graph, const TurnRule& rule);
+
+}  // namespace ibweave

@@ -1,0 +1,28 @@
+// Forwarding tables in the making, and what all steps that work on them share.
+#pragma once
+
+#include "fabric/forwarding_tables.h"
+#include "routing/trees/shortest_trees.h"
+
+namespace ibweave {
+
+struct Routes {
+    // Management destinations are routed at once; hosts are left to the caller. Throws Mismatch.
+    Routes(const Problem& routed, TurnRule turn_rule);
+
+    const SwitchGraph& graph() const { return problem->graph; }
+    Tree tree(const Destination& to) { return tables.toward(to.lid); }
+    ConstTree tree(const Destination& to) const { return tables.toward(to.lid); }
+    void use_shortest_tree(const Destination& to);
+
+    // How much a link at `at` repeats the routes to the other LIDs of the same port: a shared next switch
+    // counts for more than all shared cables.
+    unsigned overlap(const Destination& to, SwitchId at, ChannelId channel) const;
+
+    const Problem* problem;
+    TurnRule rule;
+    ShortestTrees shortest;
+    ForwardingTables tables;
+};
+
+}  // namespace ibweave

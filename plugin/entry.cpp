@@ -1,0 +1,157 @@
+// The C functions that OpenSM calls. No exception leaves them.
+#include <algorithm>
+#include <list>
+
+#include "plugin/lane_callbacks.h"
+#include "plugin/subnet_router.h"
+
+namespace ibweave {
+namespace {
+
+// The context of one engine's callbacks.
+struct EngineSlot {
+    SubnetRouter& router;
+    const Engine& engine;
+};
+
+struct Plugin {
+    explicit Plugin(osm_opensm_t& osm) : router(osm) {}
+    SubnetRouter router;
+    std::list<EngineSlot> slots;
+};
+
+// False, after a line in the log, if the step threw.
+template <class Step>
+bool guarded(void* context, const char* event, const Step& step) noexcept {
+    const EngineSlot& slot = *static_cast<EngineSlot*>(context);
+    try {
+        step(slot);
+        return true;
+    } catch (const std::bad_alloc&) {
+        slot.router.log().error(slot.engine.name.data(), event,
+                                "out of memory; give opensm more, or lower --threads");
+    } catch (const std::exception& failure) {
+        slot.router.log().error(slot.engine.name.data(), event, failure.what());
+    } catch (...) {
+        slot.router.log().error(slot.engine.name.data(), event, "an unknown exception; please report this");
+    }
+    return false;
+}
+
+void update_sl2vl(void* context, osm_physp_t* port, std::uint8_t in, std::uint8_t,
+                  ib_slvl_table_t* table) noexcept {
+    guarded(context, "left an SL2VL table as configured", [&](const EngineSlot& slot) {
+        const std::shared_ptr<const RoutedFabric> routed = slot.router.installed();
+        update_lane_map(routed->fabric, routed->routing, *port, static_cast<Port>(in), *table);
+    });
+}
+
+void update_vlarb(void* context, osm_physp_t* port, std::uint8_t, ib_vl_arb_table_t* table, unsigned length,
+                  unsigned block) noexcept {
+    guarded(context, "left a VL arbitration table as configured", [&](const EngineSlot& slot) {
+        update_arbitration_block(slot.router.installed()->routing.lane_plan, *port, {table->vl_entry, length},
+                                 block);
+    });
+}
+
+// The hint is the choice of the administrator's QoS policy or partition.
+std::uint8_t path_sl(void* context, std::uint8_t hint, ib_net16_t source, ib_net16_t destination) noexcept {
+    const SubnetRouter& router = static_cast<EngineSlot*>(context)->router;
+    const ib_net16_t manager = router.osm().subn.sm_base_lid;
+    const std::shared_ptr<const RoutedFabric> routed = router.installed();
+    if (hint != 0 || !routed || !routed->routing.path_lanes) return hint;
+    const Fabric& fabric = routed->fabric;
+    const EndpointId own = fabric.endpoint_of(lid_from(manager));
+    if (fabric.endpoint_of(lid_from(source)) == own || fabric.endpoint_of(lid_from(destination)) == own)
+        return 0;
+    return raw(routed->routing.path_lanes->sl(lid_from(source), lid_from(destination)));
+}
+
+ib_api_status_t build_multicast_tree(void* context, osm_mgrp_box_t* group) {
+    const auto build = [&](const EngineSlot& slot) { slot.router.build_multicast_tree(*group); };
+    return guarded(context, "built no multicast tree", build) ? IB_SUCCESS : IB_ERROR;
+}
+
+int build_lid_matrices(void* context) noexcept {
+    return guarded(context, "refuses", [](const EngineSlot& slot) { slot.router.prepare(slot.engine); }) ? 0
+                                                                                                         : -1;
+}
+
+// With update_sl2vl set, OpenSM sends a packet for every pair of ports, so it is set only when needed.
+void offer_lane_callbacks(const EngineSlot& slot) {
+    const std::shared_ptr<const RoutedFabric> routed = slot.router.installed();
+    const bool takes_lanes = routed->routing.lane_plan.takes_lanes();
+    for (osm_routing_engine* engine = slot.router.osm().routing_engine_list; engine != nullptr;
+         engine = engine->next) {
+        if (engine->context != &slot) continue;
+        engine->update_sl2vl = takes_lanes ? update_sl2vl : nullptr;
+        engine->update_vlarb = takes_lanes ? update_vlarb : nullptr;
+        engine->path_sl = routed->routing.path_lanes ? path_sl : nullptr;
+    }
+}
+
+int build_forwarding_tables(void* context) {
+    const auto install = [](const EngineSlot& slot) {
+        slot.router.install();
+        offer_lane_callbacks(slot);
+    };
+    if (guarded(context, "refuses", install)) return 0;
+    const cl_qmap_t& switches = static_cast<EngineSlot*>(context)->router.osm().subn.sw_guid_tbl;
+    cl_qmap_apply_func(
+        &switches,
+        [](cl_map_item_t* item, void*) { osm_switch_clear_hops(reinterpret_cast<osm_switch_t*>(item)); },
+        nullptr);
+    return -1;
+}
+
+int set_up_engine(osm_routing_engine* engine, osm_opensm_t*) noexcept {
+    engine->build_lid_matrices = build_lid_matrices;
+    engine->ucast_build_fwd_tables = build_forwarding_tables;
+    engine->mcast_build_stree = build_multicast_tree;
+    return 0;
+}
+
+void* create_plugin(osm_opensm_t* osm) noexcept {
+    std::unique_ptr<Plugin> plugin;
+    try {
+        plugin = std::make_unique<Plugin>(*osm);
+        for (const Engine& engine : engines()) plugin->slots.push_back({plugin->router, engine});
+    } catch (const std::exception& failure) {
+        PluginLog(osm->log).error("the plugin", "did not load", failure.what());
+        return nullptr;
+    }
+    for (EngineSlot& slot : plugin->slots) {
+        const external_routing_engine_module_t module{slot.engine.name.data(), set_up_engine, &slot};
+        if (osm_register_external_routing_engine(osm, &module, &slot) == CL_SUCCESS) continue;
+        plugin->router.log().error(module.name, "is not registered",
+                                   "OpenSM is out of memory, or another plugin has that name");
+    }
+    return plugin.release();
+}
+
+void delete_plugin(void* plugin) noexcept {
+    delete static_cast<Plugin*>(plugin);
+}
+
+void report_event(void* data, osm_epi_event_id_t event, void*) noexcept {
+    if (event != OSM_EVENT_ID_UCAST_ROUTING_DONE && event != OSM_EVENT_ID_HEAVY_SWEEP_START) return;
+    osm_opensm_t& osm = static_cast<Plugin*>(data)->router.osm();
+    const osm_routing_engine* used = osm.routing_engine_used;
+    if (used == nullptr || used->mcast_build_stree != build_multicast_tree) return;
+    if (event == OSM_EVENT_ID_UCAST_ROUTING_DONE) {
+        guarded(used->context, "wrote no host order",
+                [](const EngineSlot& slot) { slot.router.write_host_order(); });
+    } else if (osm.subn.opt.use_ucast_cache) {
+        // The cache takes any switch with hosts for a leaf that no route crosses, and would keep routes
+        // through one that is gone. Our engines keep their own routes, so it has nothing to add.
+        osm_ucast_cache_invalidate(&osm.sm.ucast_mgr);
+    }
+}
+
+}  // namespace
+}  // namespace ibweave
+
+extern "C" {
+__attribute__((visibility("default"))) osm_event_plugin_t osm_event_plugin{
+    OSM_VERSION, ibweave::create_plugin, ibweave::delete_plugin, ibweave::report_event};
+}

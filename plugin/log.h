@@ -1,0 +1,32 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "plugin/opensm_api.h"
+
+namespace ibweave {
+
+struct LogLine {
+    std::string text;
+    osm_log_level_t level = OSM_LOG_INFO;
+};
+
+// Lines in OpenSM's log, each starting with "ibweave: ".
+class PluginLog {
+public:
+    explicit PluginLog(osm_log_t& log) : log_(&log) {}
+
+    void write(const LogLine& line) const noexcept;
+    // Allocates nothing, so it can report a failed allocation.
+    void error(const char* subject, const char* event, const char* reason) const noexcept;
+    // Logs the lines that the last call did not have, so that a lasting condition is told once.
+    void standing(const std::vector<LogLine>& lines);
+
+private:
+    osm_log_t* log_;
+    std::set<std::string> told_;
+};
+
+}  // namespace ibweave

@@ -1,0 +1,142 @@
+#include "plugin/snapshot.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+#include <unordered_map>
+
+#include "routing/lanes/lane_plan.h"
+
+namespace ibweave {
+namespace {
+
+unsigned vls_of_code(unsigned code) {
+    return std::min(kMaxDataVls, 1U << (std::clamp(code, 1U, 5U) - 1));
+}
+
+LinkRate rate_of(osm_physp_t& port) {
+    const ib_port_info_t& info = port.port_info;
+    LinkRate rate;
+    for (const auto& [bit, lanes] : {std::pair{1, 1}, {2, 4}, {4, 8}, {8, 12}, {16, 2}}) {
+        if (info.link_width_active == bit) rate.width = lanes;
+    }
+    // A switch states its capabilities at port 0 only.
+    const osm_physp_t* capable = port.p_node->sw != nullptr ? osm_node_get_physp_ptr(port.p_node, 0) : &port;
+    const bool has_extended =
+        capable != nullptr && (capable->port_info.capability_mask & IB_PORT_CAP_HAS_EXT_SPEEDS) != 0;
+    const unsigned extended = has_extended ? ib_port_info_get_link_speed_ext_active(&info) : 0;
+    const unsigned basic = ib_port_info_get_link_speed_active(&info);
+    if (extended != 0) {
+        rate.speed = static_cast<LaneSpeed>(raw(LaneSpeed::Fdr) + std::bit_width(extended) - 1);
+    } else if ((port.ext_port_info.link_speed_active & FDR10) != 0) {
+        rate.speed = LaneSpeed::Fdr10;
+    } else {
+        rate.speed = basic >= 4 ? LaneSpeed::Qdr : basic >= 2 ? LaneSpeed::Ddr : LaneSpeed::Sdr;
+    }
+    return rate;
+}
+
+// A port may still show a LID that OpenSM has given to another, or not yet accepted.
+Address address_of(const osm_opensm_t& osm, const osm_physp_t& port) {
+    Address address{static_cast<Port>(port.port_num), guid_from(port.port_guid)};
+    const unsigned lid = cl_ntoh16(port.port_info.base_lid);
+    const unsigned lmc = osm_physp_get_lmc(&port);
+    for (unsigned offset = 0; offset < 1U << lmc; ++offset) {
+        const bool is_unicast = lid != 0 && lid + offset <= kMaxUnicastLid;
+        const osm_port_t* owner = is_unicast ? osm_get_port_by_lid_ho(&osm.subn, lid + offset) : nullptr;
+        if (owner == nullptr || owner->guid != port.port_guid) break;
+        address.lid = static_cast<Lid>(lid);
+        address.lmc = std::bit_width(offset + 1) - 1;
+    }
+    return address;
+}
+
+Node node_of(const osm_opensm_t& osm, osm_node_t& from) {
+    const std::uint8_t type = osm_node_get_type(&from);
+    Node node{.kind = type == IB_NODE_TYPE_SWITCH   ? NodeKind::Switch
+                      : type == IB_NODE_TYPE_ROUTER ? NodeKind::Router
+                                                    : NodeKind::Adapter,
+              .guid = guid_from(from.node_info.node_guid),
+              .system_guid = guid_from(from.node_info.sys_guid),
+              .description = from.print_desc != nullptr ? from.print_desc : "",
+              .port_count = osm_node_get_num_physp(&from) - 1U};
+    for (unsigned number = 0; number <= (node.kind == NodeKind::Switch ? 0 : node.port_count); ++number) {
+        const osm_physp_t* port = osm_node_get_physp_ptr(&from, number);
+        if (port == nullptr || (number == 0) != (node.kind == NodeKind::Switch)) continue;
+        node.addresses.push_back(address_of(osm, *port));
+        if (number == 0) node.maps_sls = (port->port_info.capability_mask & IB_PORT_CAP_HAS_SL_MAP) != 0;
+    }
+    return node;
+}
+
+Cable cable_of(osm_opensm_t& osm, osm_physp_t& near, osm_physp_t& far) {
+    const osm_subn_opt_t& options = osm.subn.opt;
+    Cable cable{.rate = rate_of(near)};
+    cable.healthy = osm_link_is_healthy(&near) &&
+                    !(options.avoid_throttled_links && osm_link_is_throttled(&near, options.fdr10 == 1));
+    // Routing runs before a new VL count reaches the ports, and SL2VL is masked by the old one until then.
+    const unsigned coming =
+        osm_physp_calc_link_op_vls(&osm.log, &osm.subn, &near, ib_port_info_get_op_vls(&near.port_info));
+    cable.vls = std::min({vls_of_code(coming), operational_vls(near), operational_vls(far)});
+    return cable;
+}
+
+std::string text_or_empty(const char* text) {
+    return text != nullptr ? text : "";
+}
+
+}  // namespace
+
+unsigned operational_vls(const osm_physp_t& port) {
+    return vls_of_code(ib_port_info_get_op_vls(&port.port_info));
+}
+
+FabricPlan snapshot_subnet(osm_opensm_t& osm) {
+    FabricPlan plan;
+    std::vector<osm_node_t*> nodes = items_of<osm_node_t>(osm.subn.node_guid_tbl);
+    // A switch that has not answered SwitchInfo has no table to fill.
+    std::erase_if(nodes, [](osm_node_t* node) {
+        return osm_node_get_type(node) == IB_NODE_TYPE_SWITCH &&
+               (node->sw == nullptr || osm_node_get_physp_ptr(node, 0) == nullptr);
+    });
+    std::unordered_map<const osm_node_t*, NodeId> id_of;
+    for (osm_node_t* node : nodes) {
+        id_of.emplace(node, plan.nodes.size());
+        plan.nodes.push_back(node_of(osm, *node));
+    }
+    for (NodeId id = 0; id < nodes.size(); ++id) {
+        for (unsigned number = 1; number <= plan.nodes[id].port_count; ++number) {
+            osm_physp_t* near = osm_node_get_physp_ptr(nodes[id], number);
+            osm_physp_t* far = near != nullptr ? near->p_remote_physp : nullptr;
+            if (far == nullptr || far->p_remote_physp != near) continue;
+            const auto other = id_of.find(far->p_node);
+            if (other == id_of.end() ||
+                std::pair(other->second, far->port_num) <= std::pair(id, near->port_num))
+                continue;
+            Cable& cable = plan.cables.emplace_back(cable_of(osm, *near, *far));
+            cable.a = {id, static_cast<Port>(number)};
+            cable.b = {other->second, static_cast<Port>(far->port_num)};
+        }
+    }
+    return plan;
+}
+
+RoleFiles role_files_of(const osm_subn_opt_t& options) {
+    return {text_or_empty(options.root_guid_file), text_or_empty(options.cn_guid_file),
+            text_or_empty(options.io_guid_file), text_or_empty(options.guid_routing_order_file)};
+}
+
+LaneMap configured_lanes_of(const osm_subn_opt_t& options) {
+    const char* list =
+        options.qos_swe_options.sl2vl != nullptr ? options.qos_swe_options.sl2vl : options.qos_options.sl2vl;
+    if (list == nullptr) return default_lane_map();
+    LaneMap map;
+    for (unsigned sl = 0; sl < kSlCount; ++sl) {
+        char* end = nullptr;
+        map.set(static_cast<Sl>(sl), static_cast<Vl>(std::strtoul(list, &end, 0) % 16));
+        list = *end != '\0' ? end + 1 : end;
+    }
+    return map;
+}
+
+}  // namespace ibweave

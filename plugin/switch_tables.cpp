@@ -1,0 +1,57 @@
+#include "plugin/switch_tables.h"
+
+#include <algorithm>
+
+#include "fabric/error.h"
+#include "fabric/names.h"
+#include "fabric/parallel.h"
+
+namespace ibweave {
+
+std::vector<osm_switch_t*> switches_of(const osm_opensm_t& osm, const Fabric& fabric) {
+    std::vector<osm_switch_t*> switches;
+    for (SwitchId at = 0; at < fabric.switches().size(); ++at) {
+        switches.push_back(switch_with(osm, fabric.switches()[at].guid));
+        if (switches.back() == nullptr)
+            throw Error("{} left the subnet during routing; sweep again", switch_name(fabric, at));
+    }
+    return switches;
+}
+
+void write_forwarding_tables(osm_opensm_t& osm, const Fabric& fabric, const ForwardingTables& tables,
+                             unsigned threads) {
+    // Our tables run by LID and OpenSM's by switch. Tiles keep both sides of the transposition in the cache.
+    constexpr std::size_t kTile = 64;
+    const std::vector<osm_switch_t*> switches = switches_of(osm, fabric);
+    const std::size_t stride = switches.size();
+    const Port* const entries = tables.toward(kNoLid).data();
+    parallel_for((stride + kTile - 1) / kTile, threads, [&](std::size_t tile, unsigned) {
+        for (std::size_t first = 0; first < tables.lid_count(); first += kTile) {
+            for (std::size_t at = tile * kTile; at < std::min(stride, (tile + 1) * kTile); ++at) {
+                std::uint8_t* const lft = switches[at]->new_lft;
+                const std::size_t end =
+                    std::min({first + kTile, tables.lid_count(), std::size_t{switches[at]->lft_size}});
+                for (std::size_t lid = first; lid < end; ++lid) lft[lid] = raw(entries[lid * stride + at]);
+            }
+        }
+    });
+}
+
+void write_multicast_tree(osm_opensm_t& osm, const Fabric& fabric, Lid group,
+                          std::span<const ChannelId> ports) {
+    std::vector<osm_mcast_tbl_t*> tables;
+    for (const ChannelId port : ports) {
+        const SwitchId at = fabric.channels()[port].from;
+        osm_switch_t* table = switch_with(osm, fabric.switches()[at].guid);
+        if (table == nullptr || raw(group) > table->mcast_tbl.max_mlid_ho ||
+            raw(group) - kFirstMulticastLid >= table->mcast_tbl.mft_depth) {
+            throw Error("{} is gone or has no room in its multicast table; use fewer groups",
+                        switch_name(fabric, at));
+        }
+        tables.push_back(&table->mcast_tbl);
+    }
+    for (std::size_t i = 0; i < ports.size(); ++i)
+        osm_mcast_tbl_set(tables[i], raw(group), raw(fabric.channels()[ports[i]].port));
+}
+
+}  // namespace ibweave
