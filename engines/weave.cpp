@@ -5,7 +5,7 @@
 namespace ibweave {
 
 Proposal propose_weave(const Survey& survey) {
-    Proposal proposal{.shape = recognise_shape(survey.problem.fabric()), .gains_from_lanes = true};
+    Proposal proposal{.shape = recognise_shape(survey.problem.fabric()), .gains_from_layers = true};
     switch (proposal.shape.kind) {
         case ShapeKind::FatTree:
             return propose_dmodk(survey);
@@ -20,7 +20,7 @@ Proposal propose_weave(const Survey& survey) {
         case ShapeKind::General:
             break;
     }
-    add_up_down(proposal.strategies, survey.problem, survey.problem.lanes_for_safety);
+    add_up_down(proposal.strategies, survey.problem, survey.problem.layers);
     return proposal;
 }
 

@@ -69,10 +69,10 @@ std::vector<std::vector<std::string>> split_by_option(const std::string& text) {
 
 void add_route_options(CLI::App& arguments, Options& options) {
     constexpr unsigned kMostThreads = 256;
-    const std::map<std::string, LaneMapping> mappings{{"none", LaneMapping::None},
-                                                      {"path2sl", LaneMapping::Path2Sl},
-                                                      {"dbbm", LaneMapping::Dbbm},
-                                                      {"bbq", LaneMapping::Bbq}};
+    const std::map<std::string, PathSlScheme> mappings{{"none", PathSlScheme::None},
+                                                       {"path2sl", PathSlScheme::Path2Sl},
+                                                       {"dbbm", PathSlScheme::Dbbm},
+                                                       {"bbq", PathSlScheme::Bbq}};
     arguments
         .add_option_function<std::string>(
             "--lanes",

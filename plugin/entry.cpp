@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <list>
 
-#include "plugin/lane_callbacks.h"
 #include "plugin/subnet_router.h"
+#include "plugin/vl_callbacks.h"
 
 namespace ibweave {
 namespace {
@@ -42,14 +42,14 @@ void update_sl2vl(void* context, osm_physp_t* port, std::uint8_t in, std::uint8_
                   ib_slvl_table_t* table) noexcept {
     guarded(context, "left an SL2VL table as configured", [&](const EngineSlot& slot) {
         const std::shared_ptr<const RoutedFabric> routed = slot.router.installed();
-        update_lane_map(routed->fabric, routed->routing, *port, static_cast<Port>(in), *table);
+        update_sl2vl_map(routed->fabric, routed->routing, *port, static_cast<Port>(in), *table);
     });
 }
 
 void update_vlarb(void* context, osm_physp_t* port, std::uint8_t, ib_vl_arb_table_t* table, unsigned length,
                   unsigned block) noexcept {
     guarded(context, "left a VL arbitration table as configured", [&](const EngineSlot& slot) {
-        update_arbitration_block(slot.router.installed()->routing.lane_plan, *port, {table->vl_entry, length},
+        update_arbitration_block(slot.router.installed()->routing.vl_plan, *port, {table->vl_entry, length},
                                  block);
     });
 }
@@ -59,12 +59,12 @@ std::uint8_t path_sl(void* context, std::uint8_t hint, ib_net16_t source, ib_net
     const SubnetRouter& router = static_cast<EngineSlot*>(context)->router;
     const ib_net16_t manager = router.osm().subn.sm_base_lid;
     const std::shared_ptr<const RoutedFabric> routed = router.installed();
-    if (hint != 0 || !routed || !routed->routing.path_lanes) return hint;
+    if (hint != 0 || !routed || !routed->routing.path_sl_plan) return hint;
     const Fabric& fabric = routed->fabric;
     const EndpointId own = fabric.endpoint_of(lid_from(manager));
     if (fabric.endpoint_of(lid_from(source)) == own || fabric.endpoint_of(lid_from(destination)) == own)
         return 0;
-    return raw(routed->routing.path_lanes->sl(lid_from(source), lid_from(destination)));
+    return raw(routed->routing.path_sl_plan->sl(lid_from(source), lid_from(destination)));
 }
 
 ib_api_status_t build_multicast_tree(void* context, osm_mgrp_box_t* group) {
@@ -78,22 +78,22 @@ int build_lid_matrices(void* context) noexcept {
 }
 
 // With update_sl2vl set, OpenSM sends a packet for every pair of ports, so it is set only when needed.
-void offer_lane_callbacks(const EngineSlot& slot) {
+void offer_vl_callbacks(const EngineSlot& slot) {
     const std::shared_ptr<const RoutedFabric> routed = slot.router.installed();
-    const bool takes_lanes = routed->routing.lane_plan.takes_lanes();
+    const bool takes_vls = routed->routing.vl_plan.takes_vls();
     for (osm_routing_engine* engine = slot.router.osm().routing_engine_list; engine != nullptr;
          engine = engine->next) {
         if (engine->context != &slot) continue;
-        engine->update_sl2vl = takes_lanes ? update_sl2vl : nullptr;
-        engine->update_vlarb = takes_lanes ? update_vlarb : nullptr;
-        engine->path_sl = routed->routing.path_lanes ? path_sl : nullptr;
+        engine->update_sl2vl = takes_vls ? update_sl2vl : nullptr;
+        engine->update_vlarb = takes_vls ? update_vlarb : nullptr;
+        engine->path_sl = routed->routing.path_sl_plan ? path_sl : nullptr;
     }
 }
 
 int build_forwarding_tables(void* context) {
     const auto install = [](const EngineSlot& slot) {
         slot.router.install();
-        offer_lane_callbacks(slot);
+        offer_vl_callbacks(slot);
     };
     if (guarded(context, "refuses", install)) return 0;
     const cl_qmap_t& switches = static_cast<EngineSlot*>(context)->router.osm().subn.sw_guid_tbl;

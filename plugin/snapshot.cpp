@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <unordered_map>
 
-#include "routing/lanes/lane_plan.h"
+#include "routing/lanes/vl_plan.h"
 
 namespace ibweave {
 namespace {
@@ -17,8 +17,8 @@ unsigned vls_of_code(unsigned code) {
 LinkRate rate_of(osm_physp_t& port) {
     const ib_port_info_t& info = port.port_info;
     LinkRate rate;
-    for (const auto& [bit, lanes] : {std::pair{1, 1}, {2, 4}, {4, 8}, {8, 12}, {16, 2}}) {
-        if (info.link_width_active == bit) rate.width = lanes;
+    for (const auto& [bit, width] : {std::pair{1, 1}, {2, 4}, {4, 8}, {8, 12}, {16, 2}}) {
+        if (info.link_width_active == bit) rate.width = width;
     }
     // A switch states its capabilities at port 0 only.
     const osm_physp_t* capable = port.p_node->sw != nullptr ? osm_node_get_physp_ptr(port.p_node, 0) : &port;
@@ -27,11 +27,13 @@ LinkRate rate_of(osm_physp_t& port) {
     const unsigned extended = has_extended ? ib_port_info_get_link_speed_ext_active(&info) : 0;
     const unsigned basic = ib_port_info_get_link_speed_active(&info);
     if (extended != 0) {
-        rate.speed = static_cast<LaneSpeed>(raw(LaneSpeed::Fdr) + std::bit_width(extended) - 1);
+        rate.speed = static_cast<SignallingRate>(raw(SignallingRate::Fdr) + std::bit_width(extended) - 1);
     } else if ((port.ext_port_info.link_speed_active & FDR10) != 0) {
-        rate.speed = LaneSpeed::Fdr10;
+        rate.speed = SignallingRate::Fdr10;
     } else {
-        rate.speed = basic >= 4 ? LaneSpeed::Qdr : basic >= 2 ? LaneSpeed::Ddr : LaneSpeed::Sdr;
+        rate.speed = basic >= 4   ? SignallingRate::Qdr
+                     : basic >= 2 ? SignallingRate::Ddr
+                                  : SignallingRate::Sdr;
     }
     return rate;
 }
@@ -126,11 +128,11 @@ RoleFiles role_files_of(const osm_subn_opt_t& options) {
             text_or_empty(options.io_guid_file), text_or_empty(options.guid_routing_order_file)};
 }
 
-LaneMap configured_lanes_of(const osm_subn_opt_t& options) {
+Sl2VlMap configured_sl2vl_of(const osm_subn_opt_t& options) {
     const char* list =
         options.qos_swe_options.sl2vl != nullptr ? options.qos_swe_options.sl2vl : options.qos_options.sl2vl;
-    if (list == nullptr) return default_lane_map();
-    LaneMap map;
+    if (list == nullptr) return default_sl2vl_map();
+    Sl2VlMap map;
     for (unsigned sl = 0; sl < kSlCount; ++sl) {
         char* end = nullptr;
         map.set(static_cast<Sl>(sl), static_cast<Vl>(std::strtoul(list, &end, 0) % 16));

@@ -1,7 +1,7 @@
 // Copies what routing needs out of OpenSM's structures. Nothing that is returned points into them.
 #pragma once
 
-#include "fabric/lane_tables.h"
+#include "fabric/sl2vl_tables.h"
 #include "frontend/operator_files.h"
 #include "plugin/opensm_api.h"
 
@@ -10,7 +10,7 @@ namespace ibweave {
 FabricPlan snapshot_subnet(osm_opensm_t& osm);
 RoleFiles role_files_of(const osm_subn_opt_t& options);
 // The SL2VL table that opensm.conf asks for on switch ports.
-LaneMap configured_lanes_of(const osm_subn_opt_t& options);
+Sl2VlMap configured_sl2vl_of(const osm_subn_opt_t& options);
 // The data VLs that a port works with now.
 unsigned operational_vls(const osm_physp_t& port);
 

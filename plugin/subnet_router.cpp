@@ -40,7 +40,7 @@ void SubnetRouter::prepare(const Engine& engine) {
     Pending next{nullptr, std::chrono::steady_clock::now(), {}, {}};
     const osm_subn_opt_t& options = osm_.subn.opt;
     Warnings warnings;
-    Request request{.qos = options.qos != FALSE, .configured_lanes = configured_lanes_of(options)};
+    Request request{.qos = options.qos != FALSE, .configured_sl2vl = configured_sl2vl_of(options)};
     const Options ours = parse_plugin_options(
         options.event_plugin_options != nullptr ? options.event_plugin_options : "", warnings);
     request.options = ours.routing;

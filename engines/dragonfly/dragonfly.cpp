@@ -9,20 +9,20 @@ Proposal propose_dragonfly(const Survey& survey) {
     constexpr unsigned kRootGroups = 3;
     const Problem& problem = survey.problem;
     const auto groups = std::make_shared<const Groups>(recognise_dragonfly(survey.cabled));
-    Proposal proposal{.shape = groups->shape, .gains_from_lanes = true};
-    const unsigned lanes = problem.lanes_for_safety;
-    if (lanes > 1) {
+    Proposal proposal{.shape = groups->shape, .gains_from_layers = true};
+    const unsigned layers = problem.layers;
+    if (layers > 1) {
         const auto direct = [&problem, groups] { return direct_dragonfly_rule(problem.graph, *groups, 0); };
         proposal.strategies.push_back({"local, global, local", direct, Paths::Minimal});
     }
-    for (unsigned i = 0; i < kRootGroups && lanes > 1; ++i) {
+    for (unsigned i = 0; i < kRootGroups && layers > 1; ++i) {
         const unsigned root = i * groups->members.size() / kRootGroups;
-        const auto rule = [&problem, groups, root, lanes] {
-            return dragonfly_rule(problem.graph, *groups, root, lanes);
+        const auto rule = [&problem, groups, root, layers] {
+            return dragonfly_rule(problem.graph, *groups, root, layers);
         };
         proposal.strategies.push_back({"local, global, local with detours", rule, Paths::Detours});
     }
-    add_up_down(proposal.strategies, problem, problem.lanes_for_safety);
+    add_up_down(proposal.strategies, problem, problem.layers);
     return proposal;
 }
 

@@ -10,8 +10,8 @@ Proposal propose_hyperx(const Survey& survey) {
     const auto grid = std::make_shared<const Grid>(recognise_hyperx(survey.cabled));
     Proposal proposal{grid->shape};
     add_dimension_order(proposal.strategies, problem, grid);
-    proposal.gains_from_lanes = !is_intact(problem.graph, *grid);
-    if (proposal.gains_from_lanes) add_up_down(proposal.strategies, problem, problem.lanes_for_safety);
+    proposal.gains_from_layers = !is_intact(problem.graph, *grid);
+    if (proposal.gains_from_layers) add_up_down(proposal.strategies, problem, problem.layers);
     return proposal;
 }
 

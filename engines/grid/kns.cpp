@@ -14,12 +14,12 @@ Proposal propose_kns(const Survey& survey) {
     const bool intact = is_intact(problem.graph, *grid);
     const bool has_crossbars = *std::max_element(grid->shape.level.begin(), grid->shape.level.end()) == 1;
     const std::size_t dimensions = grid->extent.size();
-    proposal.gains_from_lanes =
+    proposal.gains_from_layers =
         !intact && has_crossbars && dimensions >= 2 && dimensions <= kMaxArrivalClasses;
-    if (proposal.gains_from_lanes && problem.lanes_for_safety > 1) {
+    if (proposal.gains_from_layers && problem.layers > 1) {
         const SwitchId root = soundest_router(problem.graph, *grid);
         add_strategies(proposal.strategies, problem, "dimension order with detours on a second VL",
-                       [&problem, grid, root] { return two_lane_kns_rule(problem.graph, *grid, root); },
+                       [&problem, grid, root] { return two_layer_kns_rule(problem.graph, *grid, root); },
                        {Paths::Minimal, Paths::Detours});
     }
     add_dimension_order(proposal.strategies, problem, grid);

@@ -12,7 +12,7 @@ namespace {
 
 struct SpeedFacts {
     std::string_view name;
-    double lane_gbps;
+    double gbps_at_1x;
 };
 
 constexpr std::array<SpeedFacts, 9> kSpeeds{{{"SDR", 2},
@@ -28,22 +28,22 @@ constexpr std::array<SpeedFacts, 9> kSpeeds{{{"SDR", 2},
 }  // namespace
 
 double LinkRate::gbps() const {
-    return width * kSpeeds[raw(speed)].lane_gbps;
+    return width * kSpeeds[raw(speed)].gbps_at_1x;
 }
 
 std::string LinkRate::name() const {
     return fmt::format("{}x{}", width, speed_name(speed));
 }
 
-std::string_view speed_name(LaneSpeed speed) {
+std::string_view speed_name(SignallingRate speed) {
     return kSpeeds[raw(speed)].name;
 }
 
-std::optional<LaneSpeed> speed_named(std::string_view name) {
+std::optional<SignallingRate> speed_named(std::string_view name) {
     for (std::size_t i = 0; i < kSpeeds.size(); ++i) {
         const std::string_view known = kSpeeds[i].name;
         if (name.size() == known.size() && strncasecmp(name.data(), known.data(), known.size()) == 0) {
-            return static_cast<LaneSpeed>(i);
+            return static_cast<SignallingRate>(i);
         }
     }
     return std::nullopt;

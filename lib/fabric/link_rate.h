@@ -7,12 +7,12 @@
 
 namespace ibweave {
 
-enum class LaneSpeed : std::uint8_t { Sdr, Ddr, Qdr, Fdr10, Fdr, Edr, Hdr, Ndr, Xdr };
+enum class SignallingRate : std::uint8_t { Sdr, Ddr, Qdr, Fdr10, Fdr, Edr, Hdr, Ndr, Xdr };
 
 // The default is what ibsim gives a link whose rate is not stated.
 struct LinkRate {
     std::uint8_t width = 4;
-    LaneSpeed speed = LaneSpeed::Sdr;
+    SignallingRate speed = SignallingRate::Sdr;
 
     // Data rate, after line coding.
     double gbps() const;
@@ -21,8 +21,8 @@ struct LinkRate {
     bool operator==(const LinkRate&) const = default;
 };
 
-std::string_view speed_name(LaneSpeed speed);
+std::string_view speed_name(SignallingRate speed);
 // From "EDR" and the like, in any letter case.
-std::optional<LaneSpeed> speed_named(std::string_view name);
+std::optional<SignallingRate> speed_named(std::string_view name);
 
 }  // namespace ibweave

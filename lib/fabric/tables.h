@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "fabric/forwarding_tables.h"
-#include "fabric/lane_tables.h"
+#include "fabric/sl2vl_tables.h"
 
 namespace ibweave {
 
@@ -37,7 +37,7 @@ using PathSls = std::function<Sl(Lid source, Lid destination)>;
 
 struct Tables {
     ForwardingTables unicast{};
-    LaneTables lanes{};
+    Sl2VlTables sl2vl{};
     MulticastTables multicast{};
     ArbitrationTables arbitration{};
     PathSls path_sl{};  // null: SL 0 for every path

@@ -12,8 +12,8 @@ namespace {
 constexpr std::pair<const char*, Content> kUsualNames[]{
     {kTopologyName, Content::Topology}, {kSubnetListName, Content::Topology},
     {kLftsName, Content::Unicast},      {kFdbsName, Content::Unicast},
-    {kMcfdbsName, Content::Multicast},  {kSl2vlName, Content::Lanes},
-    {kSlvlName, Content::Lanes},        {"ibdiagnet2.slvl", Content::Lanes},
+    {kMcfdbsName, Content::Multicast},  {kSl2vlName, Content::Sl2Vl},
+    {kSlvlName, Content::Sl2Vl},        {"ibdiagnet2.slvl", Content::Sl2Vl},
     {kVlarbName, Content::Arbitration}, {kPathSlsName, Content::ServiceLevels}};
 
 // A content, and the place of its format in the list of formats.

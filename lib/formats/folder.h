@@ -8,7 +8,7 @@
 namespace ibweave {
 
 // In the order of reading.
-enum class Content { Topology, Unicast, Multicast, Lanes, Arbitration, ServiceLevels };
+enum class Content { Topology, Unicast, Multicast, Sl2Vl, Arbitration, ServiceLevels };
 
 inline constexpr const char* kTopologyName = "fabric.ibnetdiscover";
 inline constexpr const char* kSubnetListName = "opensm-subnet.lst";

@@ -109,7 +109,7 @@ private:
         HalfCable half{.near = near};
         if (const Number width = state.decimal(); width && state.eat("x")) {
             half.rate = {static_cast<std::uint8_t>(lines_.need(width, "a link width", 12)),
-                         scan_lane_speed(state)};
+                         scan_signalling_rate(state)};
         }
         const Number guid = text.has_hex_prefix() ? text.hex() : std::nullopt;
         const std::uint64_t lid = lines_.need(text.decimal(), "the peer's LID", UINT16_MAX);

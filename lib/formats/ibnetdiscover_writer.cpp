@@ -84,12 +84,12 @@ private:
 };
 
 FabricPlan slowed_for_ibsim(FabricPlan plan) {
-    std::map<LaneSpeed, LaneSpeed, std::greater<>> slowed;
+    std::map<SignallingRate, SignallingRate, std::greater<>> slowed;
     for (const Cable& cable : plan.cables) slowed[cable.rate.speed];
-    LaneSpeed ceiling = LaneSpeed::Hdr;
+    SignallingRate ceiling = SignallingRate::Hdr;
     for (auto& [speed, result] : slowed) {
         result = std::min(speed, ceiling);
-        ceiling = static_cast<LaneSpeed>(std::max(raw(result) - 1, 0));
+        ceiling = static_cast<SignallingRate>(std::max(raw(result) - 1, 0));
     }
     for (Cable& cable : plan.cables) cable.rate.speed = slowed[cable.rate.speed];
     return plan;
@@ -138,7 +138,7 @@ std::string ibsim_text(const FabricPlan& plan) {
     if (manager != order.end()) std::rotate(order.begin(), manager, manager + 1);
     // FDR10 is a vendor's extension, which OpenSM asks only that vendor's devices about.
     const bool has_fdr10 = std::any_of(slowed.cables.begin(), slowed.cables.end(), [](const Cable& cable) {
-        return cable.rate.speed == LaneSpeed::Fdr10;
+        return cable.rate.speed == SignallingRate::Fdr10;
     });
     const std::vector<Guid> guids = ibsim_node_guids(plan);
     std::string text;

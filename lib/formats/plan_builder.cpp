@@ -98,17 +98,17 @@ std::optional<LinkRate> scan_named_rate(Scanner& text) {
     Scanner ahead = text;
     const std::uint64_t width = ahead.decimal().value_or(0);
     if (width == 0 || width > 12 || !ahead.eat("x")) return std::nullopt;
-    const std::optional<LaneSpeed> speed = speed_named(ahead.word());
+    const std::optional<SignallingRate> speed = speed_named(ahead.word());
     text = ahead;
     if (!speed) return std::nullopt;
     return LinkRate{static_cast<std::uint8_t>(width), *speed};
 }
 
-LaneSpeed scan_lane_speed(Scanner text) {
-    if (Scanner(text).seek("fdr10")) return LaneSpeed::Fdr10;
-    using enum LaneSpeed;
-    const std::pair<unsigned, LaneSpeed> steps[]{{200, Xdr}, {100, Ndr}, {50, Hdr}, {25, Edr},
-                                                 {14, Fdr},  {10, Qdr},  {5, Ddr}};
+SignallingRate scan_signalling_rate(Scanner text) {
+    if (Scanner(text).seek("fdr10")) return SignallingRate::Fdr10;
+    using enum SignallingRate;
+    const std::pair<unsigned, SignallingRate> steps[]{{200, Xdr}, {100, Ndr}, {50, Hdr}, {25, Edr},
+                                                      {14, Fdr},  {10, Qdr},  {5, Ddr}};
     const std::uint64_t gbps = text.decimal().value_or(0);
     for (const auto& [least, speed] : steps) {
         if (gbps >= least) return speed;

@@ -56,6 +56,6 @@ private:
 // From "4xEDR" or "4x EDR". Empty for a rate that the tool could not tell, such as "4x???".
 std::optional<LinkRate> scan_named_rate(Scanner& text);
 // From a lane's rate in Gb/s, signalling or nominal: "2.5", "53.125", "50", "FDR10", "10.0 Gbps (FDR10)".
-LaneSpeed scan_lane_speed(Scanner text);
+SignallingRate scan_signalling_rate(Scanner text);
 
 }  // namespace ibweave

@@ -20,11 +20,11 @@ std::uint8_t width_of_code(std::uint64_t code) {
     return LinkRate{}.width;
 }
 
-LaneSpeed speed_of_codes(std::uint64_t code, std::uint64_t extended_code) {
+SignallingRate speed_of_codes(std::uint64_t code, std::uint64_t extended_code) {
     if (const unsigned step = std::bit_width(extended_code & 15); step > 0) {
-        return static_cast<LaneSpeed>(raw(LaneSpeed::Fdr) + step - 1);
+        return static_cast<SignallingRate>(raw(SignallingRate::Fdr) + step - 1);
     }
-    return static_cast<LaneSpeed>(std::bit_width((code & 7) >> 1));
+    return static_cast<SignallingRate>(std::bit_width((code & 7) >> 1));
 }
 
 std::uint8_t vls_of_code(std::uint64_t code) {
@@ -38,12 +38,12 @@ unsigned width_code(std::uint8_t width) {
     return 0;
 }
 
-unsigned speed_code(LaneSpeed speed) {
-    return 1U << raw(std::min(speed, LaneSpeed::Qdr));
+unsigned speed_code(SignallingRate speed) {
+    return 1U << raw(std::min(speed, SignallingRate::Qdr));
 }
 
-unsigned extended_speed_code(LaneSpeed speed) {
-    return speed < LaneSpeed::Fdr ? 0 : 1U << (raw(speed) - raw(LaneSpeed::Fdr));
+unsigned extended_speed_code(SignallingRate speed) {
+    return speed < SignallingRate::Fdr ? 0 : 1U << (raw(speed) - raw(SignallingRate::Fdr));
 }
 
 unsigned vls_code(std::uint8_t vls) {

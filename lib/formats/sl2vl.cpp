@@ -16,13 +16,13 @@
 namespace ibweave {
 namespace {
 
-class LaneSection : public Section {
+class Sl2VlSection : public Section {
 public:
     using Section::Section;
 
 protected:
-    LaneMap scan_vls(Scanner text) const {
-        LaneMap map;
+    Sl2VlMap scan_vls(Scanner text) const {
+        Sl2VlMap map;
         for (std::uint8_t sl = 0; sl < kSlCount; ++sl) {
             text.eat("|");
             map.set(Sl{sl}, static_cast<Vl>(lines_.need(text.decimal(), "a VL", raw(kDropVl))));
@@ -30,14 +30,14 @@ protected:
         return map;
     }
 
-    void enter(EndpointId id, Port in, Port out, LaneMap map) {
+    void enter(EndpointId id, Port in, Port out, Sl2VlMap map) {
         if (id == kNone) return;
         const Fabric& fabric = draft_.fabric;
         const Endpoint& endpoint = fabric.endpoints()[id];
         if (endpoint.kind != EndpointKind::Switch) {
-            draft_.lanes_of(id).set_injection(id, map);
+            draft_.sl2vl_of(id).set_injection(id, map);
         } else if (raw(std::max(in, out)) <= fabric.switches()[endpoint.at].port_count) {
-            draft_.lanes_of(id).set_turn(in, fabric.channel_id(endpoint.at, out), map);
+            draft_.sl2vl_of(id).set_turn(in, fabric.channel_id(endpoint.at, out), map);
         }
     }
 };
@@ -46,14 +46,14 @@ bool scan_sl2vl_header(Scanner& text) {
     return (text.eat("switch") || text.eat("channel adapter") || text.eat("router")) && text.has_hex_prefix();
 }
 
-class Sl2vlDumpSection : public LaneSection {
+class Sl2vlDumpSection : public Sl2VlSection {
 public:
-    Sl2vlDumpSection(LineReader& lines, TableDraft& draft) : LaneSection(lines, draft) {
+    Sl2vlDumpSection(LineReader& lines, TableDraft& draft) : Sl2VlSection(lines, draft) {
         Scanner header(lines.line());
         scan_sl2vl_header(header);
         endpoint_ = draft.fabric.find_endpoint(lines.need_guid(header.hex()));
-        if (endpoint_ != kNone) draft.lanes_of(endpoint_);
-        draft.lanes_cover_adapters = true;
+        if (endpoint_ != kNone) draft.sl2vl_of(endpoint_);
+        draft.sl2vl_covers_adapters = true;
     }
 
     bool take(Scanner text) override {
@@ -81,12 +81,12 @@ private:
     EndpointId endpoint_ = kNone;
     unsigned rule_count_ = 0;
     std::string last_text_;
-    LaneMap last_map_;
+    Sl2VlMap last_map_;
 };
 
-class SlvlSection : public LaneSection {
+class SlvlSection : public Sl2VlSection {
 public:
-    SlvlSection(LineReader& lines, TableDraft& draft) : LaneSection(lines, draft) {
+    SlvlSection(LineReader& lines, TableDraft& draft) : Sl2VlSection(lines, draft) {
         SlvlSection::take(Scanner(lines.line()));
     }
 
@@ -95,7 +95,7 @@ public:
         const auto [first, last] = draft_.endpoints_of_node(lines_.need_guid(text.hex()));
         const Port in = lines_.need_port(text.decimal());
         const Port out = lines_.need_port(text.decimal());
-        LaneMap map;
+        Sl2VlMap map;
         for (unsigned sl = 0; sl < kSlCount; sl += 2) {
             const std::uint64_t pair = lines_.need(text.hex(), "two VLs", UINT8_MAX);
             map.set(static_cast<Sl>(sl), static_cast<Vl>(pair >> 4));
@@ -111,9 +111,9 @@ public:
     }
 };
 
-class Sl2vlQuerySection : public LaneSection {
+class Sl2vlQuerySection : public Sl2VlSection {
 public:
-    Sl2vlQuerySection(LineReader& lines, TableDraft& draft) : LaneSection(lines, draft) {
+    Sl2vlQuerySection(LineReader& lines, TableDraft& draft) : Sl2VlSection(lines, draft) {
         Scanner header(lines.line());
         header.seek(":");
         endpoint_ = scan_queried_port(header, lines, draft);
@@ -136,23 +136,23 @@ private:
 // Calls visit(in, out, map) for each turn of a switch into a cable or its own port 0, or for an adapter's one
 // map.
 template <class Visit>
-void for_each_lane_map(const Fabric& fabric, const LaneTables& lanes, EndpointId id, const Visit& visit) {
+void for_each_sl2vl_map(const Fabric& fabric, const Sl2VlTables& sl2vl, EndpointId id, const Visit& visit) {
     const Endpoint& endpoint = fabric.endpoints()[id];
-    if (endpoint.kind != EndpointKind::Switch) return visit(0, 0, lanes.injection(id));
+    if (endpoint.kind != EndpointKind::Switch) return visit(0, 0, sl2vl.injection(id));
     for (const Channel& out : fabric.ports(endpoint.at)) {
         if (out.cable == kNone && out.port != Port{0}) continue;
         for (const Channel& in : fabric.ports(endpoint.at)) {
-            visit(raw(in.port), raw(out.port), lanes.turn(in.port, fabric.channel_id(endpoint.at, out.port)));
+            visit(raw(in.port), raw(out.port), sl2vl.turn(in.port, fabric.channel_id(endpoint.at, out.port)));
         }
     }
 }
 
 // Formats each distinct map once: a large fabric has millions of turns, but few maps.
-class LaneMapTexts {
+class Sl2VlTexts {
 public:
-    explicit LaneMapTexts(std::string (*vl_text)(unsigned sl, unsigned vl)) : vl_text_(vl_text) {}
+    explicit Sl2VlTexts(std::string (*vl_text)(unsigned sl, unsigned vl)) : vl_text_(vl_text) {}
 
-    const std::string& of(LaneMap map) {
+    const std::string& of(Sl2VlMap map) {
         std::string& text = texts_[map.packed()];
         if (!text.empty()) return text;
         for (std::uint8_t sl = 0; sl < kSlCount; ++sl) text += vl_text_(sl, raw(map.vl(Sl{sl})));
@@ -190,16 +190,16 @@ SectionPointer open_sl2vl_query(LineReader& lines, TableDraft& draft) {
     return std::make_unique<Sl2vlQuerySection>(lines, draft);
 }
 
-void write_sl2vl_dump(OutputFile& file, const Fabric& fabric, const LaneTables& lanes) {
+void write_sl2vl_dump(OutputFile& file, const Fabric& fabric, const Sl2VlTables& sl2vl) {
     const std::string rule = '#' + std::string(56, '-') + '\n';
-    LaneMapTexts texts([](unsigned, unsigned vl) { return fmt::format(" {:<2}", vl); });
+    Sl2VlTexts texts([](unsigned, unsigned vl) { return fmt::format(" {:<2}", vl); });
     for (EndpointId id = 0; id < fabric.endpoints().size(); ++id) {
         const Node& node = fabric.endpoint_node(id);
         file.write(fmt::format(
             "{} {}, base LID {}, \"{}\"\n#in out : 0  1  2  3  4  5  6  7  8  9  10 11 12 13 14 15\n{}",
             kind_name(node.kind), guid_text(fabric.endpoints()[id].guid), raw(fabric.endpoints()[id].lid),
             one_line_description(node), rule));
-        for_each_lane_map(fabric, lanes, id, [&](unsigned in, unsigned out, LaneMap map) {
+        for_each_sl2vl_map(fabric, sl2vl, id, [&](unsigned in, unsigned out, Sl2VlMap map) {
             file.write(fmt::format("{:<3} {:<3} :", in, out));
             file.write(texts.of(map));
         });
@@ -207,13 +207,13 @@ void write_sl2vl_dump(OutputFile& file, const Fabric& fabric, const LaneTables& 
     }
 }
 
-void write_slvl(OutputFile& file, const Fabric& fabric, const LaneTables& lanes) {
-    LaneMapTexts texts(
+void write_slvl(OutputFile& file, const Fabric& fabric, const Sl2VlTables& sl2vl) {
+    Sl2VlTexts texts(
         [](unsigned sl, unsigned vl) { return fmt::format("{}{:x}", sl % 2 == 0 ? " 0x" : "", vl); });
     for (EndpointId id = 0; id < fabric.endpoints().size(); ++id) {
         const std::string guid = guid_text(fabric.endpoint_node(id).guid);
         const unsigned adapter_port = raw(fabric.endpoints()[id].node_port);
-        for_each_lane_map(fabric, lanes, id, [&](unsigned in, unsigned out, LaneMap map) {
+        for_each_sl2vl_map(fabric, sl2vl, id, [&](unsigned in, unsigned out, Sl2VlMap map) {
             file.write(guid);
             file.write(fmt::format(" {} {}", in, adapter_port == 0 ? out : adapter_port));
             file.write(texts.of(map));

@@ -46,7 +46,7 @@ void add_list_cable(const LineReader& lines, PlanBuilder& builder, bool& has_spe
     const bool has_speed = text.seek("spd=") && !text.done();
     if (has_speeds && !has_speed && lines.ends_abruptly())
         lines.fail("the link has no speed; capture it again");
-    if (has_speed) half.rate.speed = scan_lane_speed(text);
+    if (has_speed) half.rate.speed = scan_signalling_rate(text);
     has_speeds = has_speed;
     builder.add_half(std::move(half));
 }
@@ -94,12 +94,12 @@ FabricPlan read_subnet_list(LineReader& lines) {
 }
 
 void write_subnet_list(OutputFile& file, const FabricPlan& plan) {
-    constexpr std::string_view kLaneRates[]{"2.5", "5", "10", "FDR10", "14", "25", "50", "100", "200"};
+    constexpr std::string_view kSignallingRates[]{"2.5", "5", "10", "FDR10", "14", "25", "50", "100", "200"};
     for (const Cable& cable : plan.cables) {
         for (const auto& [near, far] : {std::pair(cable.a, cable.b), std::pair(cable.b, cable.a)}) {
             file.write(fmt::format("{} {} PHY={}x LOG=ACT SPD={}\n", list_end_text(plan, near, 6),
                                    list_end_text(plan, far, 8), cable.rate.width,
-                                   kLaneRates[raw(cable.rate.speed)]));
+                                   kSignallingRates[raw(cable.rate.speed)]));
         }
     }
 }

@@ -56,7 +56,7 @@ public:
         }
         check_last_hops();
         check_spare_lids();
-        if (!tables.lanes.empty()) check_lanes();
+        if (!tables.sl2vl.empty()) check_sl2vl();
         for (auto& [group, channels] : tables.multicast) {
             std::sort(channels.begin(), channels.end());
             channels.erase(std::unique(channels.begin(), channels.end()), channels.end());
@@ -147,11 +147,11 @@ private:
     }
 
     // Taking VL0 for what is missing could hide a credit loop.
-    void check_lanes() const {
+    void check_sl2vl() const {
         for (EndpointId id = 0; id < fabric_.endpoints().size(); ++id) {
             const Endpoint& endpoint = fabric_.endpoints()[id];
-            const bool is_expected = endpoint.kind == EndpointKind::Switch || draft_.lanes_cover_adapters;
-            if (is_expected && !draft_.has_lanes[id] && last_hop(endpoint) == endpoint.switch_port) {
+            const bool is_expected = endpoint.kind == EndpointKind::Switch || draft_.sl2vl_covers_adapters;
+            if (is_expected && !draft_.has_sl2vl[id] && last_hop(endpoint) == endpoint.switch_port) {
                 throw Error(
                     "{}: no SL2VL table for {}: the SL2VL dump is truncated or from another fabric; capture "
                     "it again or remove it",

@@ -8,7 +8,7 @@ TableDraft::TableDraft(const Fabric& of)
     : fabric(of),
       tables(of.switches().size()),
       table_origins(of.switches().size()),
-      has_lanes(of.endpoints().size()) {
+      has_sl2vl(of.endpoints().size()) {
     for (EndpointId id = 0; id < of.endpoints().size(); ++id)
         endpoints_by_node_.emplace(of.endpoint_node(id).guid, id);
 }
@@ -49,10 +49,10 @@ EndpointId TableDraft::endpoint_with(Lid lid) const {
     return owner == Guid{} ? fabric.endpoint_of(lid) : fabric.find_endpoint(owner);
 }
 
-LaneTables& TableDraft::lanes_of(EndpointId id) {
-    if (bound.lanes.empty()) bound.lanes = LaneTables(fabric);
-    has_lanes[id] = true;
-    return bound.lanes;
+Sl2VlTables& TableDraft::sl2vl_of(EndpointId id) {
+    if (bound.sl2vl.empty()) bound.sl2vl = Sl2VlTables(fabric);
+    has_sl2vl[id] = true;
+    return bound.sl2vl;
 }
 
 void TableDraft::add_multicast(const LineReader& lines, SwitchId at, Lid group, std::uint64_t port) {

@@ -35,7 +35,7 @@ struct TableDraft {
         return endpoints_by_node_.equal_range(node_guid);
     }
     // Marks the endpoint's SL2VL as known.
-    LaneTables& lanes_of(EndpointId id);
+    Sl2VlTables& sl2vl_of(EndpointId id);
     void add_multicast(const LineReader& lines, SwitchId at, Lid group, std::uint64_t port);
 
     const Fabric& fabric;
@@ -47,8 +47,8 @@ struct TableDraft {
     // By LID: the text that told it. One arena keeps them in the order in which they are compared.
     std::pmr::monotonic_buffer_resource remark_arena;
     std::pmr::vector<std::pmr::string> owner_remarks{&remark_arena};
-    std::vector<bool> has_lanes;            // by endpoint
-    bool lanes_cover_adapters = false;      // the format lists every adapter too
+    std::vector<bool> has_sl2vl;            // by endpoint
+    bool sl2vl_covers_adapters = false;     // the format lists every adapter too
     std::vector<std::vector<Sl>> path_sls;  // by source endpoint, then LID
     Tables bound;                           // the parts that need no LIDs
 

@@ -52,12 +52,12 @@ SectionPointer open_mfts(LineReader& lines, TableDraft& draft);
 // opensm-sl2vl.dump
 bool starts_sl2vl_dump(Scanner text);
 SectionPointer open_sl2vl_dump(LineReader& lines, TableDraft& draft);
-void write_sl2vl_dump(OutputFile& file, const Fabric& fabric, const LaneTables& lanes);
+void write_sl2vl_dump(OutputFile& file, const Fabric& fabric, const Sl2VlTables& sl2vl);
 
 // ibdmchk -d and ibdiagnet.slvl
 bool starts_slvl(Scanner text);
 SectionPointer open_slvl(LineReader& lines, TableDraft& draft);
-void write_slvl(OutputFile& file, const Fabric& fabric, const LaneTables& lanes);
+void write_slvl(OutputFile& file, const Fabric& fabric, const Sl2VlTables& sl2vl);
 
 // smpquery sl2vl
 bool starts_sl2vl_query(Scanner text);
@@ -85,9 +85,9 @@ inline constexpr TableFormat kTableFormats[]{
     {Content::Unicast, starts_fdbs, open_fdbs},
     {Content::Multicast, starts_mcfdbs, open_mcfdbs},
     {Content::Multicast, starts_mfts, open_mfts},
-    {Content::Lanes, starts_sl2vl_dump, open_sl2vl_dump},
-    {Content::Lanes, starts_slvl, open_slvl},
-    {Content::Lanes, starts_sl2vl_query, open_sl2vl_query},
+    {Content::Sl2Vl, starts_sl2vl_dump, open_sl2vl_dump},
+    {Content::Sl2Vl, starts_slvl, open_slvl},
+    {Content::Sl2Vl, starts_sl2vl_query, open_sl2vl_query},
     {Content::Arbitration, starts_vlarb, open_vlarb},
     {Content::ServiceLevels, starts_path_sls, open_path_sls},
 };

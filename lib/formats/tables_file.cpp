@@ -125,8 +125,8 @@ void write_tables(const std::filesystem::path& folder, const Fabric& fabric, con
     write_lfts(output.add(kLftsName), fabric, tables.unicast);
     write_fdbs(output.add(kFdbsName), fabric, tables.unicast);
     write_mcfdbs(output.add(kMcfdbsName), fabric, tables.multicast);
-    if (!tables.lanes.empty()) write_sl2vl_dump(output.add(kSl2vlName), fabric, tables.lanes);
-    if (!tables.lanes.empty() || tables.path_sl) write_slvl(output.add(kSlvlName), fabric, tables.lanes);
+    if (!tables.sl2vl.empty()) write_sl2vl_dump(output.add(kSl2vlName), fabric, tables.sl2vl);
+    if (!tables.sl2vl.empty() || tables.path_sl) write_slvl(output.add(kSlvlName), fabric, tables.sl2vl);
     if (tables.path_sl) write_path_sls(output.add(kPathSlsName), fabric, tables.path_sl);
     if (!tables.arbitration.by_channel.empty() || !tables.arbitration.by_endpoint.empty()) {
         write_vlarb(output.add(kVlarbName), fabric, tables.arbitration);

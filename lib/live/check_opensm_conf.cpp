@@ -114,7 +114,7 @@ private:
     }
 
     // What cannot work without qos; empty if nothing.
-    std::string lane_user() const {
+    std::string path_sl_user() const {
         if (options_.spreads_paths) return *options_.spreads_paths ? "--lanes" : "";
         return is_among(listed_, "path2sl") ? "path2sl" : "";
     }
@@ -125,7 +125,7 @@ private:
         const std::string off = value.empty() || value == "FALSE"
                                     ? "is off"
                                     : stated("qos") + ", and opensm takes all but TRUE for off";
-        if (const std::string user = lane_user(); !user.empty()) {
+        if (const std::string user = path_sl_user(); !user.empty()) {
             return {"qos", Health::Problem, fmt::format("{}, so {} keeps all traffic on one lane", off, user),
                     "set `qos TRUE`"};
         }

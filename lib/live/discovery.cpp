@@ -44,9 +44,9 @@ LinkRate active_rate(const ibnd_port_t& port) {
         width_of_code(attribute_field(port.info, IB_PORT_LINK_WIDTH_ACTIVE_F)),
         speed_of_codes(attribute_field(port.info, IB_PORT_LINK_SPEED_ACTIVE_F),
                        is_extended ? attribute_field(port.info, IB_PORT_LINK_SPEED_EXT_ACTIVE_F) : 0)};
-    if (rate.speed == LaneSpeed::Qdr &&
+    if (rate.speed == SignallingRate::Qdr &&
         (attribute_field(port.ext_info, IB_MLNX_EXT_PORT_LINK_SPEED_ACTIVE_F) & 1) != 0) {
-        rate.speed = LaneSpeed::Fdr10;
+        rate.speed = SignallingRate::Fdr10;
     }
     return rate;
 }

@@ -23,7 +23,7 @@ public:
           fabric_(snapshot.fabric),
           tables_(snapshot.tables),
           silences_(snapshot.silences),
-          with_lanes_(options.with_lanes) {
+          with_vl_tables_(options.with_vl_tables) {
         int classes[]{IB_SMI_CLASS, IB_SMI_DIRECT_CLASS};
         port_.reset(mad_rpc_open_port(options.adapter.empty() ? nullptr : options.adapter.data(),
                                       options.port, classes, 2));
@@ -31,8 +31,8 @@ public:
         mad_rpc_set_timeout(port_.get(), options.timeout_ms);
         smp_mkey_set(port_.get(), options.management_key);
         tables_.unicast = ForwardingTables(fabric_);
-        if (!with_lanes_) return;
-        tables_.lanes = LaneTables(fabric_);
+        if (!with_vl_tables_) return;
+        tables_.sl2vl = Sl2VlTables(fabric_);
         tables_.arbitration.by_channel.resize(fabric_.channels().size());
         tables_.arbitration.by_endpoint.resize(fabric_.endpoints().size());
     }
@@ -44,17 +44,17 @@ public:
         ask(own.self, [&] {
             read_unicast(at);
             read_multicast(at);
-            if (with_lanes_) read_switch_lanes(at);
+            if (with_vl_tables_) read_switch_vl_tables(at);
         });
-        for (EndpointId id = own.self + 1; with_lanes_ && id < own.self + own.endpoint_count; ++id) {
-            ask(id, [&] { read_adapter_lanes(id); });
+        for (EndpointId id = own.self + 1; with_vl_tables_ && id < own.self + own.endpoint_count; ++id) {
+            ask(id, [&] { read_adapter_vl_tables(id); });
         }
     }
 
     // SL n on VL n everywhere, though links lack some of those VLs: no subnet manager writes that.
-    bool lanes_are_unprogrammed() const {
+    bool sl2vl_is_unprogrammed() const {
         const auto& cables = fabric_.plan().cables;
-        return with_lanes_ && maps_are_identity_ &&
+        return with_vl_tables_ && maps_are_identity_ &&
                std::any_of(cables.begin(), cables.end(),
                            [](const Cable& cable) { return cable.vls < kMaxDataVls; });
     }
@@ -150,10 +150,10 @@ private:
         }
     }
 
-    LaneMap read_lane_map(Port in, Port out) {
+    Sl2VlMap read_sl2vl_map(Port in, Port out) {
         const Attribute table =
             query("SL2VL table", IB_ATTR_SLVL_TABLE, raw(in) << 8 | raw(out)).value_or(Attribute{});
-        LaneMap map;
+        Sl2VlMap map;
         for (std::uint8_t sl = 0; sl < kSlCount; ++sl)
             map.set(Sl{sl}, static_cast<Vl>(table[sl / 2] >> (sl % 2 == 0 ? 4 : 0) & 15));
         for (std::uint8_t sl = 0; sl < kMaxDataVls; ++sl) maps_are_identity_ &= map.vl(Sl{sl}) == Vl{sl};
@@ -180,21 +180,21 @@ private:
             .high_limit = static_cast<std::uint8_t>(attribute_field(info, IB_PORT_VL_HIGH_LIMIT_F))};
     }
 
-    void read_switch_lanes(SwitchId at) {
+    void read_switch_vl_tables(SwitchId at) {
         for (const Channel& out : fabric_.ports(at)) {
             if (out.cable == kNone) continue;
             const ChannelId id = fabric_.channel_id(at, out.port);
             for (const Channel& in : fabric_.ports(at)) {
                 if (in.cable != kNone || in.port == Port{0})
-                    tables_.lanes.set_turn(in.port, id, read_lane_map(in.port, out.port));
+                    tables_.sl2vl.set_turn(in.port, id, read_sl2vl_map(in.port, out.port));
             }
             tables_.arbitration.by_channel[id] = read_arbitration(found_switch(at), out.port);
         }
     }
 
-    void read_adapter_lanes(EndpointId id) {
+    void read_adapter_vl_tables(EndpointId id) {
         const Endpoint& endpoint = fabric_.endpoints()[id];
-        tables_.lanes.set_injection(id, read_lane_map(Port{0}, Port{0}));
+        tables_.sl2vl.set_injection(id, read_sl2vl_map(Port{0}, Port{0}));
         tables_.arbitration.by_endpoint[id] =
             read_arbitration(discovery_.node(endpoint.node), endpoint.node_port);
     }
@@ -203,7 +203,7 @@ private:
     const Fabric& fabric_;
     Tables& tables_;
     std::vector<Silence>& silences_;
-    bool with_lanes_;
+    bool with_vl_tables_;
     bool maps_are_identity_ = true;
     std::unique_ptr<ibmad_port, decltype(&mad_rpc_close_port)> port_{nullptr, mad_rpc_close_port};
     ib_portid_t route_{};
@@ -223,7 +223,7 @@ Snapshot take_snapshot(const SnapshotOptions& options) {
         queries.read_switch(at);
     }
     if (options.progress) options.progress(count, count);
-    if (queries.lanes_are_unprogrammed()) snapshot.tables.lanes = {};
+    if (queries.sl2vl_is_unprogrammed()) snapshot.tables.sl2vl = {};
     return snapshot;
 }
 

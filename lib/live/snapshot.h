@@ -15,7 +15,7 @@ struct SnapshotOptions {
     int port = 0;           // 0: its first active one
     unsigned timeout_ms = 1000;
     std::uint64_t management_key = 0;
-    bool with_lanes = true;  // SL2VL and VL arbitration, which take most of the queries
+    bool with_vl_tables = true;  // SL2VL and VL arbitration, which take most of the queries
     std::function<void(std::size_t switches_done, std::size_t switches)> progress{};
 };
 

@@ -41,7 +41,7 @@ void note_unreachable(const Fabric& fabric, Routing& routing) {
 
 void diagnose(const Problem& problem, const Proposal& proposal, const Solution& solution, bool qos,
               Routing& routing) {
-    constexpr double kWorthLanes = 1.05;
+    constexpr double kWorthLayers = 1.05;
     for (std::string& line : describe(problem.fabric(), proposal.shape.miscabling))
         routing.warnings.push_back(std::move(line));
     note_unhealthy_cables(problem, routing);
@@ -51,12 +51,12 @@ void diagnose(const Problem& problem, const Proposal& proposal, const Solution& 
             "host traffic cannot deadlock, but traffic to and from the switches' own LIDs closes a cycle; "
             "the engine updown avoids that too, at a higher load");
     }
-    if (proposal.gains_from_lanes && problem.lanes_for_safety == 1 &&
-        solution.quality.peak > kWorthLanes * solution.floor) {
+    if (proposal.gains_from_layers && problem.layers == 1 &&
+        solution.quality.peak > kWorthLayers * solution.bound) {
         routing.advice.push_back(
             fmt::format("on one VL the peak load is {:.2f} times a lower bound; {} would allow more short "
                         "routes and can lower it",
-                        solution.quality.peak / solution.floor,
+                        solution.quality.peak / solution.bound,
                         qos ? "two VLs on every link, with all 16 SLs left to ibweave," : "`qos TRUE`"));
     }
 }

@@ -19,7 +19,7 @@ struct Proposal {
     Shape shape;
     std::vector<Strategy> strategies{};  // the likeliest first; they may refer to the survey's problem
     std::vector<std::string> warnings{};
-    bool gains_from_lanes = false;
+    bool gains_from_layers = false;
     std::shared_ptr<const FatTree> tree{};  // if the hosts are best numbered along one
 };
 

@@ -45,9 +45,9 @@ public:
         : engine_(engine),
           request_(request),
           previous_(previous),
-          budget_(request.lane_budget()),
+          allowance_(request.vl_allowance()),
           cabled_(SwitchGraph::cabled(fabric)),
-          problem_(fabric, request.roles, budget_.lanes_for_safety(fabric), request.options.threads) {}
+          problem_(fabric, request.roles, allowance_.layers(fabric), request.options.threads) {}
 
     Routing run() const {
         if (cabled_.size() == 0) return without_switches();
@@ -122,54 +122,54 @@ private:
         routing.host_order = order_hosts(problem_, proposal);
         routing.backbone = std::move(solution.backbone);
         routing.tables.unicast = std::move(solution.routes->tables);
-        assign_lanes(proposal.shape, solution.routes->rule, routing);
+        assign_vls(proposal.shape, solution.routes->rule, routing);
         solution.routes.reset();
         routing.verdict = verify(fabric(), routing.tables, problem_.threads);
         diagnose(problem_, proposal, solution, request_.qos, routing);
         return routing;
     }
 
-    LaneMapping choose_mapping(const Shape& shape, std::vector<std::string>& warnings) const {
-        const LaneMapping mapping =
-            request_.options.lanes.value_or(engine_.spreads_paths ? LaneMapping::Path2Sl : LaneMapping::None);
-        if (mapping != LaneMapping::None && !request_.qos) {
+    PathSlScheme choose_scheme(const Shape& shape, std::vector<std::string>& warnings) const {
+        const PathSlScheme scheme = request_.options.lanes.value_or(
+            engine_.spreads_paths ? PathSlScheme::Path2Sl : PathSlScheme::None);
+        if (scheme != PathSlScheme::None && !request_.qos) {
             warnings.emplace_back(
                 "qos is off, so all paths share one lane; set `qos TRUE` in opensm.conf (--qos for `ibweave "
                 "route`) to spread them");
-            return LaneMapping::None;
+            return PathSlScheme::None;
         }
-        if (mapping == LaneMapping::Bbq && shape.kind != ShapeKind::Kns && shape.kind != ShapeKind::HyperX) {
+        if (scheme == PathSlScheme::Bbq && shape.kind != ShapeKind::Kns && shape.kind != ShapeKind::HyperX) {
             warnings.emplace_back(
                 "--lanes bbq needs the coordinates of a KNS, so all paths share one lane; use --lanes "
                 "path2sl");
-            return LaneMapping::None;
+            return PathSlScheme::None;
         }
-        return mapping;
+        return scheme;
     }
 
-    void assign_lanes(const Shape& shape, const TurnRule& rule, Routing& routing) const {
-        const LaneMapping mapping = choose_mapping(shape, routing.warnings);
-        routing.lane_plan = LanePlan(fabric(), budget_, rule.lane_count(), mapping != LaneMapping::None);
-        routing.tables.lanes = routing.lane_plan.tables(fabric(), rule);
-        routing.tables.arbitration = routing.lane_plan.arbitration_tables(fabric());
-        if (routing.lane_plan.path_sls().empty()) {
-            if (mapping != LaneMapping::None)
+    void assign_vls(const Shape& shape, const TurnRule& rule, Routing& routing) const {
+        const PathSlScheme scheme = choose_scheme(shape, routing.warnings);
+        routing.vl_plan = VlPlan(fabric(), allowance_, rule.layer_count(), scheme != PathSlScheme::None);
+        routing.tables.sl2vl = routing.vl_plan.tables(fabric(), rule);
+        routing.tables.arbitration = routing.vl_plan.arbitration_tables(fabric());
+        if (routing.vl_plan.path_sls().empty()) {
+            if (scheme != PathSlScheme::None)
                 routing.warnings.emplace_back(
                     "no link has a VL of --lane-vls, so no SLs are handed out; list lower VLs");
             return;
         }
-        routing.path_lanes = std::make_shared<const PathLanes>(
-            problem_, shape, routing.host_order, mapping, routing.lane_plan.path_sls(),
-            previous_ != nullptr ? previous_->path_lanes : nullptr);
-        routing.tables.path_sl = [lanes = routing.path_lanes](Lid source, Lid destination) {
-            return lanes->sl(source, destination);
+        routing.path_sl_plan = std::make_shared<const PathSlPlan>(
+            problem_, shape, routing.host_order, scheme, routing.vl_plan.path_sls(),
+            previous_ != nullptr ? previous_->path_sl_plan : nullptr);
+        routing.tables.path_sl = [plan = routing.path_sl_plan](Lid source, Lid destination) {
+            return plan->sl(source, destination);
         };
     }
 
     const Engine& engine_;
     const Request& request_;
     const Previous* previous_;
-    LaneBudget budget_;
+    VlAllowance allowance_;
     SwitchGraph cabled_;
     Problem problem_;
 };

@@ -19,11 +19,11 @@ public:
     using Error::Error;
 };
 
-// What is in use now. `path_lanes` may be null.
+// What is in use now. `path_sl_plan` may be null.
 struct Previous {
     const Fabric& fabric;
     const ForwardingTables& tables;
-    const PathLanes* path_lanes = nullptr;
+    const PathSlPlan* path_sl_plan = nullptr;
     bool keep_routes = true;  // false keeps only the SLs
 };
 
@@ -37,8 +37,8 @@ struct Routing {
     std::vector<std::string> advice;
     std::vector<EndpointId> host_order;  // for placing MPI ranks; kNone is a gap
     MulticastBackbone backbone;
-    LanePlan lane_plan;
-    std::shared_ptr<const PathLanes> path_lanes;  // null when no SLs are handed out
+    VlPlan vl_plan;
+    std::shared_ptr<const PathSlPlan> path_sl_plan;  // null when no SLs are handed out
 
     // "2-level fat tree with 36 leaves, by D-mod-K; peak load 630; 1 VL"
     std::string summary() const;

@@ -38,12 +38,12 @@ std::shared_ptr<const RoutedFabric> route_again(const Fabric& fabric, const Engi
             RoutedFabric{fabric, std::string(engine.name), request, route(fabric, engine, request)});
     if (last->engine == engine.name && last->request == request && last->fabric.plan() == fabric.plan())
         return last;
-    // New roles or more lanes call for other routes, however well the old ones work.
-    const bool same_aims = shared_roles(fabric, request.roles, last->fabric) ==
-                               shared_roles(last->fabric, last->request.roles, fabric) &&
-                           (request.lane_budget().lanes_for_safety(fabric) == 1 ||
-                            last->request.lane_budget().lanes_for_safety(last->fabric) > 1);
-    const Previous previous{last->fabric, last->routing.tables.unicast, last->routing.path_lanes.get(),
+    // New roles or more layers call for other routes, however well the old ones work.
+    const bool same_aims =
+        shared_roles(fabric, request.roles, last->fabric) ==
+            shared_roles(last->fabric, last->request.roles, fabric) &&
+        (request.vl_allowance().layers(fabric) == 1 || last->request.vl_allowance().layers(last->fabric) > 1);
+    const Previous previous{last->fabric, last->routing.tables.unicast, last->routing.path_sl_plan.get(),
                             same_aims};
     return std::make_shared<RoutedFabric>(
         RoutedFabric{fabric, std::string(engine.name), request, route(fabric, engine, request, &previous)});

@@ -56,8 +56,9 @@ void write_dot_cables(std::string& out, const Survey& survey) {
     std::set<ChannelId> marked_slow(survey.unhealthy_cables.begin(), survey.unhealthy_cables.end());
     for (const SlowCable& cable : survey.slow_cables) marked_slow.insert(cable.channel);
     std::set<ChannelId> in_loop;
-    for (const Lane& lane : survey.routing ? survey.routing->verdict.hosts.credit_loop : CreditLoop{}) {
-        in_loop.insert({lane.channel, fabric.channels()[lane.channel].reverse});
+    for (const ChannelVl& channel_vl :
+         survey.routing ? survey.routing->verdict.hosts.credit_loop : CreditLoop{}) {
+        in_loop.insert({channel_vl.channel, fabric.channels()[channel_vl.channel].reverse});
     }
     for (const Trunk& trunk : find_trunks(fabric)) {
         const auto has_any_of = [&](const std::set<ChannelId>& cables) {

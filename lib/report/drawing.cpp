@@ -180,10 +180,10 @@ private:
     void draw_loop(const CreditLoop& loop, const std::string& name, const std::string& label, bool shown) {
         if (loop.empty()) return;
         open_layer(name, label, fmt::format(R"(stroke="{}" stroke-width="4")", kLoopColour), shown);
-        for (const Lane& lane : loop) {
-            const Channel& channel = fabric_.channels()[lane.channel];
+        for (const ChannelVl& channel_vl : loop) {
+            const Channel& channel = fabric_.channels()[channel_vl.channel];
             if (!channel.joins_switches()) continue;
-            draw_curve(channel.from, channel.to, fmt::format("{}, VL{}", label, raw(lane.vl)));
+            draw_curve(channel.from, channel.to, fmt::format("{}, VL{}", label, raw(channel_vl.vl)));
             const Point from = layout_.places[channel.from].at;
             const Point to = layout_.places[channel.to].at;
             const Point tip =

@@ -79,9 +79,9 @@ std::string side_heading(const Side& side) {
 
 std::string loop_table(const Side& side, const CreditLoop& loop) {
     std::vector<Row> rows;
-    for (const Lane& lane : loop) {
-        rows.push_back(
-            {port_link(side, lane.channel), far_end_link(side, lane.channel), fmt::to_string(raw(lane.vl))});
+    for (const ChannelVl& channel_vl : loop) {
+        rows.push_back({port_link(side, channel_vl.channel), far_end_link(side, channel_vl.channel),
+                        fmt::to_string(raw(channel_vl.vl))});
     }
     return "<p class=\"note\">Each lane waits for the next, and the last for the first.</p>\n" +
            html_table({{"From"}, {"To"}, {"VL", true}}, rows);

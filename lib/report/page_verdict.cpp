@@ -154,7 +154,7 @@ std::string changes_list(const Side& after, const TablesDiff& diff) {
     note(diff.fabric.rates_changed.size(), "cable", "at another rate");
     note(diff.host_pairs_rerouted, "host pair", "rerouted, of " + with_commas(diff.host_pairs_compared));
     note(diff.changed.blocks, "block", "of 64 LIDs changed, of " + with_commas(diff.blocks_compared));
-    note(diff.changed.lane_maps, "SL2VL table", "changed");
+    note(diff.changed.sl2vl_maps, "SL2VL table", "changed");
     note(diff.changed.arbitration, "port", "with other VL arbitration");
     note(diff.path_sls_changed, "host pair", "on another SL");
     note(diff.multicast_changed.size(), "multicast group", "changed");

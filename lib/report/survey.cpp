@@ -47,7 +47,7 @@ Survey survey_fabric(std::string source, const Fabric& fabric, const Tables* tab
     for (ChannelId id = 0; id < weighted.size(); ++id) {
         if (weighted[id] > 0) weighted[id] = verdict.load[id] / weighted[id];
     }
-    const bool safe_on_granted_sls = !verdict.hosts.credit_loop.empty() && !tables->lanes.empty() &&
+    const bool safe_on_granted_sls = !verdict.hosts.credit_loop.empty() && !tables->sl2vl.empty() &&
                                      verify_granted(fabric, *tables).hosts.sound();
     survey.routing = {std::move(verdict), std::move(metrics), safe_on_granted_sls, std::move(weighted)};
     return survey;

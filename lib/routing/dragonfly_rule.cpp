@@ -30,7 +30,7 @@ std::vector<unsigned> places_in_groups(const SwitchGraph& graph, const Groups& g
 TurnRule rule_with_transit(const SwitchGraph& graph, const Groups& groups, unsigned root_group,
                            unsigned transit_groups) {
     const unsigned count = groups.members.size();
-    const unsigned last_lane = transit_groups > 1 ? 2 : 1;
+    const unsigned last_layer = transit_groups > 1 ? 2 : 1;
     const auto position = [&](SwitchId at) {
         return std::min((groups.of(at) + count - root_group) % count, transit_groups);
     };
@@ -54,17 +54,18 @@ TurnRule rule_with_transit(const SwitchGraph& graph, const Groups& groups, unsig
         const Rank within = up_down_rank(place[at], place[link.to]);
         rule.set_arrival(link.channel, FromLocal);
         rule.set(link.channel, FromHost, 0, within);
-        rule.set(link.channel, FromGlobalUp, 1, (last_lane == 2 ? rising(at) : falling(at)) + within);
+        rule.set(link.channel, FromGlobalUp, 1, (last_layer == 2 ? rising(at) : falling(at)) + within);
         for (const unsigned k : {FromLocal, FromGlobalDown})
-            rule.set(link.channel, k, last_lane, falling(at) + within);
+            rule.set(link.channel, k, last_layer, falling(at) + within);
     }
     return rule;
 }
 
 }  // namespace
 
-TurnRule dragonfly_rule(const SwitchGraph& graph, const Groups& groups, unsigned root_group, unsigned lanes) {
-    return rule_with_transit(graph, groups, root_group, lanes >= 3 ? groups.members.size() : 1);
+TurnRule dragonfly_rule(const SwitchGraph& graph, const Groups& groups, unsigned root_group,
+                        unsigned layers) {
+    return rule_with_transit(graph, groups, root_group, layers >= 3 ? groups.members.size() : 1);
 }
 
 TurnRule direct_dragonfly_rule(const SwitchGraph& graph, const Groups& groups, unsigned root_group) {

@@ -5,12 +5,12 @@
 
 namespace ibweave {
 
-// Local, global, local, with the last local hop on a later lane. Detours through a third group go up and
-// then down in an order of the groups that starts at `root_group`: with two lanes through that group alone,
+// Local, global, local, with the last local hop on a later layer. Detours through a third group go up and
+// then down in an order of the groups that starts at `root_group`: with two layers through that group alone,
 // with three through any earlier one. The detours are our own derivation. May leave pairs without a route.
-TurnRule dragonfly_rule(const SwitchGraph& graph, const Groups& groups, unsigned root_group, unsigned lanes);
+TurnRule dragonfly_rule(const SwitchGraph& graph, const Groups& groups, unsigned root_group, unsigned layers);
 
-// The same on two lanes, with the detours left to multicast. Where a detour is the shorter route, it would
+// The same on two layers, with the detours left to multicast. Where a detour is the shorter route, it would
 // overload the root group.
 TurnRule direct_dragonfly_rule(const SwitchGraph& graph, const Groups& groups, unsigned root_group);
 

@@ -36,9 +36,9 @@ std::vector<SwitchId> candidate_roots(const Problem& problem) {
 
 void add_strategies(std::vector<Strategy>& to, const Problem& problem, const std::string& name,
                     const std::function<TurnRule()>& rule, std::initializer_list<Paths> paths,
-                    unsigned lanes) {
+                    unsigned layers) {
     for (const Paths kind : paths) {
-        if (lanes == 1) {
+        if (layers == 1) {
             to.push_back({name, rule, kind});
         } else {
             to.push_back({name + ", first hop on its own VL",
@@ -47,7 +47,7 @@ void add_strategies(std::vector<Strategy>& to, const Problem& problem, const std
     }
 }
 
-void add_up_down(std::vector<Strategy>& to, const Problem& problem, unsigned lanes) {
+void add_up_down(std::vector<Strategy>& to, const Problem& problem, unsigned layers) {
     const std::vector<SwitchId> roots =
         problem.roles.roots.empty() ? candidate_roots(problem) : problem.roles.roots;
     for (const SwitchId root : roots) {
@@ -55,10 +55,10 @@ void add_up_down(std::vector<Strategy>& to, const Problem& problem, unsigned lan
         const auto rule = [&problem, root] {
             return up_down_rule(problem.graph, adjacency_order(problem.graph, root));
         };
-        // On one lane, minimal routes crowd round the root.
-        if (root == roots.front() && lanes > 1)
-            add_strategies(to, problem, name, rule, {Paths::Minimal}, lanes);
-        add_strategies(to, problem, name, rule, {Paths::Detours}, lanes);
+        // On one layer, minimal routes crowd round the root.
+        if (root == roots.front() && layers > 1)
+            add_strategies(to, problem, name, rule, {Paths::Minimal}, layers);
+        add_strategies(to, problem, name, rule, {Paths::Detours}, layers);
     }
 }
 

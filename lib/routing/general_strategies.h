@@ -8,13 +8,13 @@
 
 namespace ibweave {
 
-// One for each kind of Paths. `lanes` above 1 frees each packet's first hop from a one-lane rule.
+// One for each kind of Paths. `layers` above 1 frees each packet's first hop from a one-layer rule.
 void add_strategies(std::vector<Strategy>& to, const Problem& problem, const std::string& name,
                     const std::function<TurnRule()>& rule, std::initializer_list<Paths> paths,
-                    unsigned lanes = 1);
+                    unsigned layers = 1);
 
 // Up/down from the operator's root, or else from several central switches. It serves any graph.
-void add_up_down(std::vector<Strategy>& to, const Problem& problem, unsigned lanes);
+void add_up_down(std::vector<Strategy>& to, const Problem& problem, unsigned layers);
 
 // Up/down that keeps to the levels of a tree.
 void add_level_routing(std::vector<Strategy>& to, const Problem& problem, const std::vector<unsigned>& level);

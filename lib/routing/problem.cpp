@@ -32,13 +32,13 @@ std::vector<HostClass> classify_hosts(const Fabric& fabric, const Roles& roles) 
 
 }  // namespace
 
-Problem::Problem(const Fabric& fabric, Roles given_roles, unsigned lanes, unsigned thread_count)
+Problem::Problem(const Fabric& fabric, Roles given_roles, unsigned layer_count, unsigned thread_count)
     : graph(SwitchGraph::usable(fabric)),
       roles(std::move(given_roles)),
-      lanes_for_safety(lanes),
+      layers(layer_count),
       threads(thread_count),
       classes(classify_hosts(fabric, roles)),
-      slowness(graph.channel_count(), 1) {
+      rate_factor(graph.channel_count(), 1) {
     for (SwitchId at = 0; at < graph.size(); ++at) {
         if (graph.hosts(at) > 0) sources.push_back(at);
     }
@@ -49,7 +49,7 @@ Problem::Problem(const Fabric& fabric, Roles given_roles, unsigned lanes, unsign
     for (const Link& link : graph.all_links())
         fastest = std::max(fastest, fabric.cable_of(link.channel).rate.gbps());
     for (const Link& link : graph.all_links()) {
-        slowness[link.channel] = static_cast<float>(fastest / fabric.cable_of(link.channel).rate.gbps());
+        rate_factor[link.channel] = static_cast<float>(fastest / fabric.cable_of(link.channel).rate.gbps());
     }
 }
 

@@ -38,19 +38,19 @@ inline constexpr unsigned kMaxSwitchHops = kMaxHops - 2;
 
 struct Problem {
     // The fabric must outlive the problem.
-    Problem(const Fabric& fabric, Roles given_roles, unsigned lanes, unsigned thread_count);
+    Problem(const Fabric& fabric, Roles given_roles, unsigned layer_count, unsigned thread_count);
 
     const Fabric& fabric() const { return graph.fabric(); }
 
     SwitchGraph graph;
     Roles roles;
-    unsigned lanes_for_safety;  // how many VLs a turn rule may use
+    unsigned layers;  // how many VLs a turn rule may use
     unsigned threads;
     std::vector<SwitchId> sources;        // the switches with hosts
     std::vector<HostClass> classes;       // compute, I/O, the rest; none is empty
     std::vector<Destination> management;  // switches and services
-    // By channel: how many times slower it is than the fastest link. A load times this is its "pressure".
-    std::vector<float> slowness;
+    // By channel: how many times slower it is than the fastest link. A load times this is its scaled load.
+    std::vector<float> rate_factor;
 };
 
 }  // namespace ibweave

@@ -11,9 +11,9 @@ using Tick = std::uint32_t;
 
 // What happens at one tick, by kind.
 struct Events {
-    std::vector<std::uint32_t> credited_lanes;
+    std::vector<std::uint32_t> credited_vls;
     std::vector<std::uint32_t> idle_links;
-    std::vector<std::uint32_t> routable_lanes;
+    std::vector<std::uint32_t> routable_vls;
     std::vector<std::uint32_t> due_streams;
 };
 
@@ -30,9 +30,9 @@ public:
 
     void advance() {
         Events& done = slots_[now_++ & mask_];
-        done.credited_lanes.clear();
+        done.credited_vls.clear();
         done.idle_links.clear();
-        done.routable_lanes.clear();
+        done.routable_vls.clear();
         done.due_streams.clear();
     }
 

@@ -18,11 +18,11 @@ void aim(LinkState& link, const Fabric& fabric, SwitchId to, Port port) {
     link.to_port_count = fabric.switches()[to].port_count;
 }
 
-void copy_lane_map(LinkState& link, const Scenario& scenario, ChannelId out) {
+void copy_sl2vl_map(LinkState& link, const Scenario& scenario, ChannelId out) {
     const Channel& channel = scenario.fabric.channels()[out];
-    link.map = scenario.tables.lanes.turn(channel.port, out);
+    link.map = scenario.tables.sl2vl.turn(channel.port, out);
     for (const Channel& in : scenario.fabric.ports(channel.from)) {
-        if (in.cable != kNone && scenario.tables.lanes.turn(in.port, out) != link.map)
+        if (in.cable != kNone && scenario.tables.sl2vl.turn(in.port, out) != link.map)
             link.map_depends_on_input = true;
     }
 }
@@ -33,7 +33,7 @@ Links::Links(const Scenario& scenario)
     : channel_count_(scenario.fabric.channels().size()),
       vl_bits_(std::bit_width(std::bit_width(unsigned{scenario.vls_in_use()}) - 1U)),
       links_(channel_count_ + scenario.fabric.endpoints().size()),
-      lanes_(links_.size() << vl_bits_),
+      channel_vls_(links_.size() << vl_bits_),
       random_(~scenario.options.seed) {
     const ArbitrationTables& arbitration = scenario.tables.arbitration;
     for (ChannelId id = 0; id < channel_count_; ++id) {
@@ -42,12 +42,12 @@ Links::Links(const Scenario& scenario)
         const Cable& cable = scenario.fabric.cable_of(id);
         links_[id].to_endpoint = channel.endpoint;
         if (channel.joins_switches()) aim(links_[id], scenario.fabric, channel.to, channel.peer_port);
-        copy_lane_map(links_[id], scenario, id);
+        copy_sl2vl_map(links_[id], scenario, id);
         connect(id, scenario, cable, known_arbitration(arbitration.by_channel, id));
         if (channel.endpoint == kNone) continue;
         const LinkId back = injection(channel.endpoint);
         aim(links_[back], scenario.fabric, channel.from, channel.port);
-        links_[back].map = scenario.tables.lanes.injection(channel.endpoint);
+        links_[back].map = scenario.tables.sl2vl.injection(channel.endpoint);
         connect(back, scenario, cable, known_arbitration(arbitration.by_endpoint, channel.endpoint));
     }
 }
@@ -58,9 +58,9 @@ void Links::connect(LinkId id, const Scenario& scenario, const Cable& cable,
     LinkState& state = links_[id];
     state.packet_ticks = scenario.packet_ticks(cable);
     state.usable = state.credited = scenario.vls_in_use() & (vl_bit(cable.vls) - 1);
-    state.lane_capacity =
+    state.vl_capacity =
         options.buffer_bytes / options.packet_bytes / std::max(std::popcount(state.usable), 1);
-    for (unsigned vl = 0; vl < 1U << vl_bits_; ++vl) lane(lane_id(id, vl)).credits = state.lane_capacity;
+    for (unsigned vl = 0; vl < 1U << vl_bits_; ++vl) channel_vl(vl_id(id, vl)).credits = state.vl_capacity;
     // A port with one VL has nothing to arbitrate, and ignores its tables.
     if (arbitration != nullptr && cable.vls > 1) {
         VlArbiter arbiter(*arbitration, options.packet_bytes);
@@ -79,16 +79,18 @@ Tick Links::slowest_packet_ticks() const {
 
 // A FIFO waits for at most one other, so one walk from each finds every cycle.
 CreditLoop Links::find_deadlock() const {
-    const auto is_stuck = [&](LaneId id) {
-        return lanes_[id].waits_for != kNone && lanes_[id].held == links_[link_of(id)].lane_capacity;
+    const auto is_stuck = [&](ChannelVlId id) {
+        return channel_vls_[id].waits_for != kNone &&
+               channel_vls_[id].held == links_[link_of(id)].vl_capacity;
     };
-    std::vector<LaneId> reached_from(lanes_.size(), kNone);
-    for (LaneId start = 0; start < lanes_.size(); ++start) {
-        LaneId at = start;
-        for (; reached_from[at] == kNone && is_stuck(at); at = lanes_[at].waits_for) reached_from[at] = start;
+    std::vector<ChannelVlId> reached_from(channel_vls_.size(), kNone);
+    for (ChannelVlId start = 0; start < channel_vls_.size(); ++start) {
+        ChannelVlId at = start;
+        for (; reached_from[at] == kNone && is_stuck(at); at = channel_vls_[at].waits_for)
+            reached_from[at] = start;
         if (reached_from[at] != start) continue;
         CreditLoop cycle;
-        for (LaneId id = at; cycle.empty() || id != at; id = lanes_[id].waits_for) {
+        for (ChannelVlId id = at; cycle.empty() || id != at; id = channel_vls_[id].waits_for) {
             cycle.push_back({link_of(id), static_cast<Vl>(vl_of(id))});
         }
         return cycle;

@@ -36,12 +36,12 @@ public:
     }
     void remove(PacketId id) { packets_[id].next = std::exchange(first_free_, id); }
 
-    void push(LaneState& fifo, PacketId id) {
+    void push(ChannelVlState& fifo, PacketId id) {
         packets_[id].next = kNone;
         (fifo.first_packet == kNone ? fifo.first_packet : packets_[fifo.last_packet].next) = id;
         fifo.last_packet = id;
     }
-    PacketId pop(LaneState& fifo) {
+    PacketId pop(ChannelVlState& fifo) {
         return std::exchange(fifo.first_packet, packets_[fifo.first_packet].next);
     }
 

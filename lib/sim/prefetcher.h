@@ -19,7 +19,7 @@ public:
     void warm(const Events& events);
 
 private:
-    void fetch_lane(LaneId id) const;
+    void fetch_vl(ChannelVlId id) const;
     void expect_departure(LinkId id, VlSet ready);
     void follow_arrivals();
     void follow_departures();
@@ -28,9 +28,9 @@ private:
     const Links& links_;
     const PacketPool& packets_;
     const SendQueues& queues_;
-    std::vector<LaneId> arrivals_;           // the FIFOs whose first packet is about to be routed
-    std::vector<LaneId> switch_departures_;  // the lanes that links are likely to send on next
-    std::vector<LaneId> host_departures_;
+    std::vector<ChannelVlId> arrivals_;           // the FIFOs whose first packet is about to be routed
+    std::vector<ChannelVlId> switch_departures_;  // the channel VLs that links are likely to send on next
+    std::vector<ChannelVlId> host_departures_;
 };
 
 }  // namespace ibweave::sim

@@ -90,23 +90,23 @@ std::vector<Sl> Scenario::find_sls() const {
 }
 
 VlSet Scenario::find_vls() const {
-    if (tables.lanes.empty()) return vl_bit(0);
+    if (tables.sl2vl.empty()) return vl_bit(0);
     const std::vector<Sl> sls = find_sls();
     VlSet vls = 0;
-    const auto add = [&](LaneMap map, ChannelId channel) {
+    const auto add = [&](Sl2VlMap map, ChannelId channel) {
         const unsigned vl_count = fabric.cable_of(channel).vls;
         for (const Sl sl : sls) {
             if (raw(map.vl(sl)) < vl_count) vls |= vl_bit(raw(map.vl(sl)));
         }
     };
     for (const Stream& stream : traffic.streams) {
-        add(tables.lanes.injection(stream.source), channel_to(stream.source));
+        add(tables.sl2vl.injection(stream.source), channel_to(stream.source));
     }
     for (ChannelId out = 0; out < fabric.channels().size(); ++out) {
         if (fabric.channels()[out].cable == kNone) continue;
         for (const Channel& in : fabric.ports(fabric.channels()[out].from)) {
             if (in.cable == kNone || in.port == fabric.channels()[out].port) continue;
-            add(tables.lanes.turn(in.port, out), out);
+            add(tables.sl2vl.turn(in.port, out), out);
         }
     }
     return vls != 0 ? vls : vl_bit(0);

@@ -63,8 +63,8 @@ private:
     void run_tick() {
         const Events& events = events_.current();
         if (events.idle_links.size() >= Prefetcher::kFewestWorthIt) prefetcher_.warm(events);
-        for (const LaneId lane : events.credited_lanes) take_credit(lane);
-        for (const LaneId lane : events.routable_lanes) route_head(lane);
+        for (const ChannelVlId channel_vl : events.credited_vls) take_credit(channel_vl);
+        for (const ChannelVlId channel_vl : events.routable_vls) route_head(channel_vl);
         for (const std::uint32_t stream : events.due_streams) {
             if (queues_.due(stream) <= now()) produce(stream);
             await_packet(stream);
@@ -105,13 +105,13 @@ private:
     }
 
     // Has the first packet of a FIFO ask for its output, once it is there.
-    void route_head(LaneId from) {
-        LaneState& fifo = links_.lane(from);
+    void route_head(ChannelVlId from) {
+        ChannelVlState& fifo = links_.channel_vl(from);
         const LinkState& in = links_.link(links_.link_of(from));
         while (fifo.first_packet != kNone) {
             const Packet& packet = packets_[fifo.first_packet];
             if (packet.routable > now()) return wake_at(packet.routable, from);
-            if (const LaneId to = next_lane(packet, in); to != kNone) {
+            if (const ChannelVlId to = next_vl(packet, in); to != kNone) {
                 // A faster output must not run out of bytes that have yet to arrive.
                 const Tick out_ticks = links_.link(links_.link_of(to)).packet_ticks;
                 const Tick start = packet.routable + std::max(in.packet_ticks, out_ticks) - out_ticks;
@@ -123,10 +123,12 @@ private:
         fifo.engaged = false;
     }
 
-    void wake_at(Tick time, LaneId lane) { events_.after(time - now()).routable_lanes.push_back(lane); }
+    void wake_at(Tick time, ChannelVlId channel_vl) {
+        events_.after(time - now()).routable_vls.push_back(channel_vl);
+    }
 
     // kNone, with the loss noted, if the switch discards the packet.
-    LaneId next_lane(const Packet& packet, const LinkState& in) {
+    ChannelVlId next_vl(const Packet& packet, const LinkState& in) {
         const Port port = tables_.unicast.port(in.to, packet.destination);
         const auto lose = [&](std::optional<Vl> dead_vl = {}, ChannelId out = kNone) {
             const EndpointId source = scenario_.traffic.streams[packet.stream].source;
@@ -138,12 +140,12 @@ private:
         const LinkState& link = links_.link(out);
         if (link.to == kNone && link.to_endpoint != fabric_.endpoint_of(packet.destination)) return lose();
         const Vl vl =
-            (link.map_depends_on_input ? tables_.lanes.turn(in.to_port, out) : link.map).vl(packet.sl);
+            (link.map_depends_on_input ? tables_.sl2vl.turn(in.to_port, out) : link.map).vl(packet.sl);
         if ((link.usable & vl_bit(raw(vl))) == 0) return lose(vl, out);
-        return links_.lane_id(out, raw(vl));
+        return links_.vl_id(out, raw(vl));
     }
 
-    void request(LaneId from, LaneId to) {
+    void request(ChannelVlId from, ChannelVlId to) {
         links_.add_waiter(from, to);
         try_to_send(links_.link_of(to));
     }
@@ -166,11 +168,12 @@ private:
         events_.after(link.packet_ticks).idle_links.push_back(id);
 
         const unsigned vl = links_.pick_vl(link, ready);
-        const LaneId lane = links_.lane_id(id, vl);
+        const ChannelVlId channel_vl = links_.vl_id(id, vl);
         const EndpointId host = links_.sending_host(id);
-        const PacketId packet = host != kNone ? take_from_host(link, host, vl) : take_from_waiter(link, lane);
+        const PacketId packet =
+            host != kNone ? take_from_host(link, host, vl) : take_from_waiter(link, channel_vl);
         if (link.to == kNone) return deliver(packet, link);
-        enter_fifo(packet, link, lane);
+        enter_fifo(packet, link, channel_vl);
     }
 
     PacketId take_from_host(LinkState& link, EndpointId host, unsigned vl) {
@@ -183,9 +186,9 @@ private:
                              .sl = ticket.sl});
     }
 
-    PacketId take_from_waiter(LinkState& link, LaneId lane) {
-        link.sending_from = links_.take_waiter(lane);
-        return packets_.pop(links_.lane(link.sending_from));
+    PacketId take_from_waiter(LinkState& link, ChannelVlId channel_vl) {
+        link.sending_from = links_.take_waiter(channel_vl);
+        return packets_.pop(links_.channel_vl(link.sending_from));
     }
 
     void deliver(PacketId id, const LinkState& link) {
@@ -195,14 +198,14 @@ private:
         packets_.remove(id);
     }
 
-    void enter_fifo(PacketId id, LinkState& link, LaneId lane) {
-        LaneState& fifo = links_.lane(lane);
-        link.credited ^= VlSet{--fifo.credits == 0} << links_.vl_of(lane);
+    void enter_fifo(PacketId id, LinkState& link, ChannelVlId channel_vl) {
+        ChannelVlState& fifo = links_.channel_vl(channel_vl);
+        link.credited ^= VlSet{--fifo.credits == 0} << links_.vl_of(channel_vl);
         ++fifo.held;
         ++packets_[id].hops;
         packets_[id].routable = now() + hop_delay_;
         packets_.push(fifo, id);
-        if (!std::exchange(fifo.engaged, true)) wake_at(packets_[id].routable, lane);
+        if (!std::exchange(fifo.engaged, true)) wake_at(packets_[id].routable, channel_vl);
     }
 
     // The FIFO's next packet asks before the link picks, or one FIFO could never use its VL's whole weight.
@@ -216,22 +219,22 @@ private:
         try_to_send(id);
     }
 
-    void free_place(LaneId lane) {
-        LaneState& fifo = links_.lane(lane);
+    void free_place(ChannelVlId channel_vl) {
+        ChannelVlState& fifo = links_.channel_vl(channel_vl);
         --fifo.held;
         // A sender that has a credit cannot need a second within one packet time, so the delay cannot show.
         if (fifo.credits > 0 && cable_delay_ < Scenario::kTicksPerPacket) {
             ++fifo.credits;
         } else {
-            events_.after(cable_delay_).credited_lanes.push_back(lane);
+            events_.after(cable_delay_).credited_vls.push_back(channel_vl);
         }
     }
 
-    void take_credit(LaneId lane) {
-        LinkState& link = links_.link(links_.link_of(lane));
-        ++links_.lane(lane).credits;
-        link.credited |= vl_bit(links_.vl_of(lane));
-        if (link.blocked) try_to_send(links_.link_of(lane));
+    void take_credit(ChannelVlId channel_vl) {
+        LinkState& link = links_.link(links_.link_of(channel_vl));
+        ++links_.channel_vl(channel_vl).credits;
+        link.credited |= vl_bit(links_.vl_of(channel_vl));
+        if (link.blocked) try_to_send(links_.link_of(channel_vl));
     }
 
     const Scenario& scenario_;

@@ -13,7 +13,7 @@ namespace {
 struct RecordedPort {
     probe::PortRecord state;
     PortArbitration arbitration;
-    std::vector<LaneMap> maps;  // by input port
+    std::vector<Sl2VlMap> maps;  // by input port
 };
 
 struct RecordedNode {
@@ -37,7 +37,7 @@ Record take(std::istream& in) {
     return take<Record>(in, 1).front();
 }
 
-std::vector<ArbitrationEntry> served_entries(std::span<const probe::LaneRecord::Entry> table) {
+std::vector<ArbitrationEntry> served_entries(std::span<const probe::ArbitrationRecord::Entry> table) {
     std::vector<ArbitrationEntry> entries;
     for (const auto& [vl, weight] : table) {
         if (weight != 0) entries.push_back({static_cast<Vl>(vl & 15), weight});
@@ -45,11 +45,12 @@ std::vector<ArbitrationEntry> served_entries(std::span<const probe::LaneRecord::
     return entries;
 }
 
-void take_lanes(std::istream& in, unsigned inputs, RecordedPort& port) {
-    const auto lanes = take<probe::LaneRecord>(in);
-    port.arbitration = {served_entries(lanes.high), served_entries(lanes.low), lanes.high_limit};
+void take_vl_tables(std::istream& in, unsigned inputs, RecordedPort& port) {
+    const auto arbitration = take<probe::ArbitrationRecord>(in);
+    port.arbitration = {served_entries(arbitration.high), served_entries(arbitration.low),
+                        arbitration.high_limit};
     for (const probe::Sl2VlRecord& table : take<probe::Sl2VlRecord>(in, inputs)) {
-        LaneMap& map = port.maps.emplace_back();
+        Sl2VlMap& map = port.maps.emplace_back();
         for (unsigned sl = 0; sl < kSlCount; ++sl) map.set(static_cast<Sl>(sl), static_cast<Vl>(table[sl]));
     }
 }
@@ -62,7 +63,7 @@ RecordedNodes take_nodes(std::istream& in, const probe::SweepRecord& sweep) {
         node.ports.resize(record.port_count + 1);
         for (RecordedPort& port : node.ports) {
             port.state = take<probe::PortRecord>(in);
-            if (sweep.qos) take_lanes(in, record.is_switch ? node.ports.size() : 1, port);
+            if (sweep.qos) take_vl_tables(in, record.is_switch ? node.ports.size() : 1, port);
         }
         if (record.is_switch) node.lft = take<Port>(in, sweep.lid_count);
     }
@@ -135,20 +136,20 @@ ForwardingTables recorded_unicast(const Fabric& fabric, const RecordedNodes& nod
     return unicast;
 }
 
-void add_recorded_lanes(const Fabric& fabric, const RecordedNodes& nodes, Tables& tables) {
-    tables.lanes = LaneTables(fabric);
+void add_recorded_vl_tables(const Fabric& fabric, const RecordedNodes& nodes, Tables& tables) {
+    tables.sl2vl = Sl2VlTables(fabric);
     for (ChannelId id = 0; id < fabric.channels().size(); ++id) {
         const Channel& out = fabric.channels()[id];
         const RecordedPort& port = nodes.at(fabric.switches()[out.from].guid).ports.at(raw(out.port));
         for (unsigned in = 0; in < port.maps.size(); ++in) {
-            tables.lanes.set_turn(static_cast<Port>(in), id, port.maps[in]);
+            tables.sl2vl.set_turn(static_cast<Port>(in), id, port.maps[in]);
         }
         tables.arbitration.by_channel.push_back(port.arbitration);
     }
     for (EndpointId id = 0; id < fabric.endpoints().size(); ++id) {
         const Endpoint& endpoint = fabric.endpoints()[id];
         const RecordedPort& port = nodes.at(fabric.endpoint_node(id).guid).ports.at(raw(endpoint.node_port));
-        if (endpoint.kind != EndpointKind::Switch) tables.lanes.set_injection(id, port.maps.front());
+        if (endpoint.kind != EndpointKind::Switch) tables.sl2vl.set_injection(id, port.maps.front());
         tables.arbitration.by_endpoint.push_back(port.arbitration);
     }
 }
@@ -164,7 +165,7 @@ RecordedSweep read_recorded_sweep(const std::filesystem::path& file, const Fabri
     const RecordedNodes nodes = by_real_guid(take_nodes(in, sweep), simulated);
     RecordedSweep recorded{Fabric(plan_as_found(simulated, nodes)), {}, sweep.engine_seconds};
     recorded.tables.unicast = recorded_unicast(recorded.fabric, nodes);
-    if (sweep.qos) add_recorded_lanes(recorded.fabric, nodes, recorded.tables);
+    if (sweep.qos) add_recorded_vl_tables(recorded.fabric, nodes, recorded.tables);
     recorded.tables.path_sl = take_path_sls(in, sweep.lid_count);
     return recorded;
 }

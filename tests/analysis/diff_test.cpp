@@ -63,7 +63,7 @@ TEST(Diff, SeesLanesPathSlsArbitrationAndMulticast) {
     after.tables.path_sl = [](Lid from, Lid to) { return from < to ? Sl{1} : Sl{0}; };
     after.tables.multicast[Lid{0xC000}] = {after.port_of("L0-h0")};
     const TablesDiff diff = diff_of(before, after);
-    EXPECT_EQ(diff.changed, (ChangeCounts{.lane_maps = 1, .arbitration = 1}));
+    EXPECT_EQ(diff.changed, (ChangeCounts{.sl2vl_maps = 1, .arbitration = 1}));
     EXPECT_EQ(diff.path_sls_changed, 1);
     EXPECT_THAT(diff.multicast_changed, testing::ElementsAre(Lid{0xC000}));
     EXPECT_TRUE(diff_of(after, after).empty());

@@ -6,7 +6,7 @@ namespace ibweave {
 namespace {
 
 // A ring of five whose routes take two hops at most. Hosts send on `first`, and switches pass on on `second`.
-Routed ring_with_lanes(LaneMap first, LaneMap second) {
+Routed ring_with_lanes(Sl2VlMap first, Sl2VlMap second) {
     Routed ring(Sketch::ring(5, 1));
     for (ChannelId out = 0; out < ring.fabric.channels().size(); ++out) {
         for (const Channel& in : ring.fabric.ports(ring.fabric.channels()[out].from)) {
@@ -41,7 +41,7 @@ TEST(Lanes, ALoopMayExistOnlyAcrossSls) {
 }
 
 TEST(Lanes, GrantedSlsCanBeSafeWhereArbitraryOnesAreNot) {
-    const LaneMap map = with_sl_on(every_sl_on(0), 1, 1);
+    const Sl2VlMap map = with_sl_on(every_sl_on(0), 1, 1);
     Routed ring = ring_with_lanes(map, map);
     EXPECT_FALSE(verify_granted(ring.fabric, ring.tables).hosts.sound());
     ring.tables.path_sl = [apart = lid_named(ring.fabric, "R0-h0")](Lid, Lid to) {
@@ -78,19 +78,19 @@ TEST(Lanes, Vl15IsAFaultOnlyForSl0AndGrantedSls) {
     EXPECT_THAT(tree.verdict().hosts.problems,
                 testing::ElementsAre(testing::HasSubstr("SL 7 to VL15, which drops it")));
     tree.tables.path_sl = nullptr;
-    tree.tables.lanes.set_injection(endpoint_named(tree.fabric, "L0-h0"), with_sl_on({}, 0, 15));
+    tree.tables.sl2vl.set_injection(endpoint_named(tree.fabric, "L0-h0"), with_sl_on({}, 0, 15));
     EXPECT_THAT(tree.verdict().hosts.problems, testing::ElementsAre(testing::StartsWith("\"L0-h0\"")));
 }
 
 TEST(Lanes, CountsTheDestinationsThatShareOne) {
     Routed tree(Sketch::tree(1, 2, 4));
-    EXPECT_EQ(verify_granted(tree.fabric, tree.tables).most_destinations_per_lane, 4);
+    EXPECT_EQ(verify_granted(tree.fabric, tree.tables).most_destinations_per_vl, 4);
     for (ChannelId out = 0; out < tree.fabric.channels().size(); ++out)
         tree.map_port(out, with_sl_on({}, 1, 1));
     tree.tables.path_sl = [](Lid, Lid to) { return static_cast<Sl>(raw(to) % 2); };
     const GrantedVerdict granted = verify_granted(tree.fabric, tree.tables);
-    EXPECT_EQ(granted.most_destinations_per_lane, 2);
-    EXPECT_EQ(granted.mean_destinations_per_lane, 2);
+    EXPECT_EQ(granted.most_destinations_per_vl, 2);
+    EXPECT_EQ(granted.mean_destinations_per_vl, 2);
 }
 
 }  // namespace

@@ -13,8 +13,8 @@
 namespace ibweave {
 namespace {
 
-using OracleLane = std::pair<ChannelId, Vl>;
-using OracleWaits = std::set<std::pair<OracleLane, OracleLane>>;
+using OracleVl = std::pair<ChannelId, Vl>;
+using OracleWaits = std::set<std::pair<OracleVl, OracleVl>>;
 using SlChoice = std::function<std::vector<Sl>(const Endpoint&, Lid)>;
 
 struct OracleTraffic {
@@ -76,11 +76,11 @@ private:
         };
         Port in = fabric_.endpoints()[from].switch_port;
         if (!passes(fabric_.channel_id(fabric_.endpoints()[from].at, in),
-                    tables_.lanes.injection(from).vl(sl)))
+                    tables_.sl2vl.injection(from).vl(sl)))
             return;
-        OracleLane held{kNone, Vl{}};
+        OracleVl held{kNone, Vl{}};
         for (const ChannelId out : path) {
-            const OracleLane lane{out, tables_.lanes.turn(in, out).vl(sl)};
+            const OracleVl lane{out, tables_.sl2vl.turn(in, out).vl(sl)};
             if (!passes(out, lane.second) || out == path.back()) return;
             traffic.vls.insert(lane.second);
             if (held.first != kNone) traffic.waits.emplace(held, lane);
@@ -96,7 +96,7 @@ private:
 
 bool oracle_has_cycle(OracleWaits waits) {
     for (std::size_t removed = 1; removed > 0;) {
-        std::set<OracleLane> waiting;
+        std::set<OracleVl> waiting;
         for (const auto& wait : waits) waiting.insert(wait.first);
         removed = std::erase_if(waits, [&](const auto& wait) { return !waiting.contains(wait.second); });
     }
@@ -108,7 +108,7 @@ void expect_lanes_agree(const TrafficVerdict& verdict, const OracleTraffic& orac
     EXPECT_EQ(!loop.empty(), oracle_has_cycle(oracle.waits));
     EXPECT_EQ(verdict.blocking_maps > 0, oracle.blocked);
     for (std::size_t i = 0; i < loop.size(); ++i) {
-        const Lane &held = loop[i], &wanted = loop[(i + 1) % loop.size()];
+        const ChannelVl &held = loop[i], &wanted = loop[(i + 1) % loop.size()];
         EXPECT_TRUE(oracle.waits.contains({{held.channel, held.vl}, {wanted.channel, wanted.vl}}));
     }
 }
@@ -124,7 +124,7 @@ void expect_agreement(const AnyVerdict& verdict, const Oracle& oracle) {
 void give_random_lanes(Routed& routed, Shuffler& random) {
     const unsigned style = random.below(3), oddness = random.below(2) == 0 ? 40 : 100000;
     const auto map = [&](bool transit) {
-        LaneMap made = every_sl_on(style == 0 ? transit : style == 1 ? 0 : random.below(8));
+        Sl2VlMap made = every_sl_on(style == 0 ? transit : style == 1 ? 0 : random.below(8));
         made = with_sl_on(made, 1, style == 1 ? 1 : random.below(8));
         const unsigned odd_sl = random.below(4), odd_vl = random.below(8) > 0 ? 15 : 9;
         return random.below(oddness) > 0 ? made : with_sl_on(made, odd_sl, odd_vl);
@@ -136,7 +136,7 @@ void give_random_lanes(Routed& routed, Shuffler& random) {
         }
     }
     for (EndpointId id = 0; id < fabric.endpoints().size(); ++id)
-        routed.tables.lanes.set_injection(id, map(false));
+        routed.tables.sl2vl.set_injection(id, map(false));
 }
 
 Routed random_case(Shuffler& random) {

@@ -9,13 +9,13 @@
 
 namespace ibweave {
 
-inline LaneMap every_sl_on(unsigned vl) {
-    LaneMap map;
+inline Sl2VlMap every_sl_on(unsigned vl) {
+    Sl2VlMap map;
     for (std::uint8_t sl = 0; sl < kSlCount; ++sl) map.set(Sl{sl}, static_cast<Vl>(vl));
     return map;
 }
 
-inline LaneMap with_sl_on(LaneMap map, unsigned sl, unsigned vl) {
+inline Sl2VlMap with_sl_on(Sl2VlMap map, unsigned sl, unsigned vl) {
     map.set(static_cast<Sl>(sl), static_cast<Vl>(vl));
     return map;
 }
@@ -37,11 +37,11 @@ struct Routed {
     void send(const std::string& at, const std::string& destination, const std::string& via) {
         set_entry(at, destination, fabric.channels()[channel(at, via)].port);
     }
-    void map_turn(ChannelId in, ChannelId out, LaneMap map) {
-        if (tables.lanes.empty()) tables.lanes = LaneTables(fabric);
-        tables.lanes.set_turn(fabric.channels()[in].port, out, map);
+    void map_turn(ChannelId in, ChannelId out, Sl2VlMap map) {
+        if (tables.sl2vl.empty()) tables.sl2vl = Sl2VlTables(fabric);
+        tables.sl2vl.set_turn(fabric.channels()[in].port, out, map);
     }
-    void map_port(ChannelId out, LaneMap map) {
+    void map_port(ChannelId out, Sl2VlMap map) {
         const SwitchId at = fabric.channels()[out].from;
         for (const Channel& in : fabric.ports(at)) map_turn(fabric.channel_id(at, in.port), out, map);
     }

@@ -47,12 +47,12 @@ void verify_200_cables_cut(benchmark::State& state) {
 void verify_vl_by_input_port(benchmark::State& state) {
     Subject subject(state, 0);
     const Fabric& fabric = subject.fabric;
-    LaneMap transit;
+    Sl2VlMap transit;
     for (std::uint8_t sl = 0; sl < kSlCount; ++sl) transit.set(Sl{sl}, Vl{1});
-    subject.tables.lanes = LaneTables(fabric);
+    subject.tables.sl2vl = Sl2VlTables(fabric);
     for (ChannelId out = 0; out < fabric.channels().size(); ++out) {
         for (const Channel& in : fabric.ports(fabric.channels()[out].from)) {
-            if (in.joins_switches()) subject.tables.lanes.set_turn(in.port, out, transit);
+            if (in.joins_switches()) subject.tables.sl2vl.set_turn(in.port, out, transit);
         }
     }
     subject.time_verify(state);

@@ -34,9 +34,9 @@ TEST(Path2Sl, UsesAsManyVlsAsTheLinksHaveAndIsSymmetric) {
 
 TEST(Path2Sl, SpreadsTheDestinationsOfAChannel) {
     const Fabric fabric(generate("xgft:4,17:1,4"));
-    EXPECT_EQ(verify_granted(fabric, route(fabric, "weave", with_qos()).tables).most_destinations_per_lane,
+    EXPECT_EQ(verify_granted(fabric, route(fabric, "weave", with_qos()).tables).most_destinations_per_vl,
               16U);
-    EXPECT_LE(verify_granted(fabric, route(fabric, "path2sl", with_qos()).tables).most_destinations_per_lane,
+    EXPECT_LE(verify_granted(fabric, route(fabric, "path2sl", with_qos()).tables).most_destinations_per_vl,
               3U);
 }
 
@@ -53,15 +53,15 @@ TEST(Path2Sl, KeepsEachPairsSlAcrossFaultsAndGivesSwitchesSlZero) {
 TEST(Path2Sl, LeavesOtherSlsAndVlsToTheAdministrator) {
     const Fabric fabric(generate("torus:5,6:1"));
     Request request{.options = {.lane_sls = {Sl{0}, Sl{1}}, .lane_vls = {Vl{0}, Vl{2}}}, .qos = true};
-    request.configured_lanes.set(Sl{5}, Vl{1});
+    request.configured_sl2vl.set(Sl{5}, Vl{1});
     const Routing routing = route(fabric, "path2sl", request);
     EXPECT_THAT(all_sls(fabric, routing), testing::Each(testing::AnyOf(Sl{0}, Sl{1})));
     for (ChannelId id = 0; id < fabric.channels().size(); ++id) {
         if (!fabric.channels()[id].joins_switches()) continue;
-        EXPECT_EQ(routing.tables.lanes.turn(Port{2}, id).vl(Sl{1}), Vl{2});
-        EXPECT_EQ(routing.tables.lanes.turn(Port{2}, id).vl(Sl{5}), Vl{1});
+        EXPECT_EQ(routing.tables.sl2vl.turn(Port{2}, id).vl(Sl{1}), Vl{2});
+        EXPECT_EQ(routing.tables.sl2vl.turn(Port{2}, id).vl(Sl{5}), Vl{1});
     }
-    const PortArbitration tables = routing.lane_plan.arbitration({.high = {{Vl{0}, 4}, {Vl{1}, 9}}}, 8);
+    const PortArbitration tables = routing.vl_plan.arbitration({.high = {{Vl{0}, 4}, {Vl{1}, 9}}}, 8);
     EXPECT_THAT(tables.high, testing::ElementsAre(ArbitrationEntry{Vl{1}, 9}));
     EXPECT_THAT(tables.low, testing::ElementsAre(ArbitrationEntry{Vl{0}, 64}, ArbitrationEntry{Vl{2}, 64}));
 }
@@ -74,11 +74,11 @@ TEST(Path2Sl, SaysSoWhenQosIsOff) {
 
 TEST(SafetyLanes, AreNotUsedWhereASwitchCannotMapSls) {
     FabricPlan plan = generate("slimfly:5,1");
-    EXPECT_TRUE(route(Fabric(plan), "weave", with_qos()).lane_plan.takes_lanes());
+    EXPECT_TRUE(route(Fabric(plan), "weave", with_qos()).vl_plan.takes_vls());
     std::find_if(plan.nodes.begin(), plan.nodes.end(), [](const Node& node) {
         return node.kind == NodeKind::Switch;
     })->maps_sls = false;
-    EXPECT_FALSE(route(Fabric(plan), "weave", with_qos()).lane_plan.takes_lanes());
+    EXPECT_FALSE(route(Fabric(plan), "weave", with_qos()).vl_plan.takes_vls());
 }
 
 TEST(PluginOptions, KeepTheGoodOnesAndWarnOfTheRest) {
@@ -86,7 +86,7 @@ TEST(PluginOptions, KeepTheGoodOnesAndWarnOfTheRest) {
     const Options options = parse_plugin_options(
         "--other x --lanes DBBM --threads many --lane-vls=0-2,5 --lane-sls 3-99 --drain-file \"/a b\"",
         warnings);
-    EXPECT_EQ(options.routing.lanes, LaneMapping::Dbbm);
+    EXPECT_EQ(options.routing.lanes, PathSlScheme::Dbbm);
     EXPECT_EQ(options.routing.threads, 0U);
     EXPECT_THAT(options.routing.lane_vls, testing::ElementsAre(Vl{0}, Vl{1}, Vl{2}, Vl{5}));
     EXPECT_EQ(options.drain_file, "/a b");

@@ -20,7 +20,7 @@ public:
         }
         for (const Channel& out : fabric.channels()) {
             for (const Channel& in : fabric.ports(out.from))
-                mix(tables.lanes.turn(in.port, fabric.channel_id(out.from, out.port)).packed());
+                mix(tables.sl2vl.turn(in.port, fabric.channel_id(out.from, out.port)).packed());
         }
         for (const PortArbitration& port : tables.arbitration.by_channel) {
             for (const ArbitrationEntry& entry : port.low) mix(raw(entry.vl) << 8 | entry.weight);

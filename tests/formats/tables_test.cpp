@@ -113,14 +113,14 @@ TEST_F(TablesTest, ReadsEachMulticastFormat) {
 }
 
 TEST_F(TablesTest, ReadsEachSl2vlFormat) {
-    LaneMap map;
+    Sl2VlMap map;
     map.set(Sl{0}, Vl{1});
     map.set(Sl{1}, Vl{1});
     map.set(Sl{15}, kDropVl);
-    LaneTables lanes(fabric);
+    Sl2VlTables lanes(fabric);
     lanes.set_turn(Port{1}, fabric.channel_id(0, Port{2}), map);
     for (const char* name : {"sl2vl/opensm", "sl2vl/slvl", "sl2vl/smpquery"})
-        EXPECT_EQ(with_unicast(sample(name)).lanes, lanes) << name;
+        EXPECT_EQ(with_unicast(sample(name)).sl2vl, lanes) << name;
 }
 
 TEST_F(TablesTest, RefusesATruncatedSl2vlDump) {
@@ -157,7 +157,7 @@ TEST_F(TablesTest, AFolderKeepsEverythingAndDropsWhatIsStale) {
     EXPECT_EQ(ibnetdiscover_text(read_fabric(output, {}, warnings).plan()),
               ibnetdiscover_text(fabric.plan()));
     const Tables read = read_tables(output, with_other_lids(fabric), warnings);
-    EXPECT_EQ(read.lanes, written.lanes);
+    EXPECT_EQ(read.sl2vl, written.sl2vl);
     EXPECT_EQ(read.multicast, written.multicast);
     EXPECT_EQ(read.arbitration.by_channel, written.arbitration.by_channel);
     EXPECT_EQ(read.path_sl(Lid{60}, Lid{59}), Sl{4});

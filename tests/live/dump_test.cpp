@@ -48,8 +48,8 @@ TEST_F(DumpTest, SavesWhatTheDiagnosticToolsShow) {
     EXPECT_EQ(tables.arbitration.by_channel[uplink].low, shown.arbitration.by_channel[uplink].low);
     EXPECT_EQ(tables.arbitration.by_channel[uplink].high, shown.arbitration.by_channel[uplink].high);
     EXPECT_EQ(tables.arbitration.by_endpoint[fabric.hosts().back()].low.at(1), (ArbitrationEntry{Vl{2}, 9}));
-    EXPECT_EQ(tables.lanes.turn(Port{1}, uplink).vl(Sl{1}), Vl{2});
-    EXPECT_EQ(tables.lanes, read_tables(manager->folder().path(), fabric, warnings).lanes);
+    EXPECT_EQ(tables.sl2vl.turn(Port{1}, uplink).vl(Sl{1}), Vl{2});
+    EXPECT_EQ(tables.sl2vl, read_tables(manager->folder().path(), fabric, warnings).sl2vl);
     EXPECT_THAT(warnings, IsEmpty());
 }
 
@@ -81,7 +81,7 @@ TEST_F(DumpTest, LeavesOutSl2vlThatNoManagerProgrammed) {
     manager.reset();
     start(fabric.plan(), {});
     EXPECT_THAT(dump().errors, HasSubstr("SL2VL is not saved"));
-    EXPECT_TRUE(read_tables(saved, fabric, warnings).lanes.empty());
+    EXPECT_TRUE(read_tables(saved, fabric, warnings).sl2vl.empty());
 }
 
 TEST_F(DumpTest, RefusesAnUnknownAdapter) {

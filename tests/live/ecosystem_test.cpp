@@ -29,8 +29,8 @@ TEST_F(EcosystemTest, EveryToolsOutputReadsAlike) {
 TEST_F(EcosystemTest, IbsimLoadsAnyDescriptionsGuidsAndSpeeds) {
     FabricPlan plan = Sketch()
                           .hosts("A", 2)
-                          .cable("A", "B", {4, LaneSpeed::Ndr})
-                          .cable("A", "B", {12, LaneSpeed::Hdr})
+                          .cable("A", "B", {4, SignallingRate::Ndr})
+                          .cable("A", "B", {12, SignallingRate::Hdr})
                           .adapter("router", "B")
                           .plan();
     for (Node& node : plan.nodes) {
@@ -38,12 +38,12 @@ TEST_F(EcosystemTest, IbsimLoadsAnyDescriptionsGuidsAndSpeeds) {
         if (node.kind != NodeKind::Switch) node.guid = node.addresses[0].guid;
         node.description = "lid 9 w=0 \"#@\n" + std::string(300, '=');
     }
-    plan.cables.back().rate = {2, LaneSpeed::Qdr};
+    plan.cables.back().rate = {2, SignallingRate::Qdr};
     sim.emplace(ibsim_text(plan));
     const Fabric loaded = fabric_from(output_of({"ibnetdiscover"}));
     for (Node& node : plan.nodes) node.description = "lid 9 w=0 '#@ " + std::string(49, '=');
-    plan.cables[2].rate.speed = LaneSpeed::Hdr;
-    plan.cables[3].rate.speed = LaneSpeed::Edr;
+    plan.cables[2].rate.speed = SignallingRate::Hdr;
+    plan.cables[3].rate.speed = SignallingRate::Edr;
     EXPECT_EQ(wiring(loaded), wiring(Fabric(plan)));
 }
 
@@ -76,12 +76,12 @@ TEST_F(EcosystemTest, IbdmchkReadsOurTablesAndLanes) {
     };
     EXPECT_THAT(verdict(),
                 AllOf(HasSubstr("Scanned:20 CA to CA paths"), HasSubstr("credit loops in routing")));
-    LaneMap identity;
+    Sl2VlMap identity;
     for (std::uint8_t sl = 0; sl < 8; ++sl) identity.set(Sl{sl}, Vl{sl});
-    tables.lanes = LaneTables(fabric);
+    tables.sl2vl = Sl2VlTables(fabric);
     for (ChannelId out = 0; out < fabric.channels().size(); ++out) {
         for (const Channel& in : fabric.ports(fabric.channels()[out].from))
-            tables.lanes.set_turn(in.port, out, identity);
+            tables.sl2vl.set_turn(in.port, out, identity);
     }
     EXPECT_THAT(verdict(), HasSubstr("no credit loops found"));
 }

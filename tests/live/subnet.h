@@ -12,9 +12,9 @@ namespace ibweave {
 inline FabricPlan varied_tree(unsigned lmc = 0) {
     return Sketch::tree(2, 3, 2)
         .hosts("big", 17)
-        .cable("big", "S0", {2, LaneSpeed::Hdr})
-        .cable("big", "S1", {4, LaneSpeed::Fdr10})
-        .cable("big", "S1", {1, LaneSpeed::Ddr})
+        .cable("big", "S0", {2, SignallingRate::Hdr})
+        .cable("big", "S1", {4, SignallingRate::Fdr10})
+        .cable("big", "S1", {1, SignallingRate::Ddr})
         .adapter("storage", "L0")
         .adapter("storage", "L1")
         .plan(lmc);

@@ -77,14 +77,16 @@ TEST(Lattices, AreFoundWithTheirMissingCables) {
 }
 
 TEST(SlowCables, AreThoseBelowTheUsualRateAtBothEnds) {
-    const LinkRate edr{4, LaneSpeed::Edr};
-    const LinkRate hdr{4, LaneSpeed::Hdr};
+    const LinkRate edr{4, SignallingRate::Edr};
+    const LinkRate hdr{4, SignallingRate::Hdr};
     Sketch sketch;
     for (const char* spine : {"S0", "S1"}) {
         sketch.cable("new1", spine, hdr).cable("new2", spine, hdr).cable("old", spine, edr);
     }
-    const Fabric fabric =
-        sketch.cable("new3", "S0", hdr).cable("new3", "S1", {2, LaneSpeed::Hdr}).hosts("new1", 2).build();
+    const Fabric fabric = sketch.cable("new3", "S0", hdr)
+                              .cable("new3", "S1", {2, SignallingRate::Hdr})
+                              .hosts("new1", 2)
+                              .build();
     const std::vector<SlowCable> slow = find_slow_cables(fabric);
     ASSERT_EQ(slow.size(), 1);
     EXPECT_EQ(fabric.cable_of(slow[0].channel).rate.name(), "2xHDR");

@@ -24,13 +24,13 @@ struct Rig {
     }
     // SL n travels on VL n everywhere.
     void map_each_sl_to_its_vl() {
-        LaneMap map;
+        Sl2VlMap map;
         for (std::uint8_t sl = 0; sl < kSlCount; ++sl) map.set(Sl{sl}, Vl{sl});
-        tables.lanes = LaneTables(fabric);
-        for (EndpointId id = 0; id < fabric.endpoints().size(); ++id) tables.lanes.set_injection(id, map);
+        tables.sl2vl = Sl2VlTables(fabric);
+        for (EndpointId id = 0; id < fabric.endpoints().size(); ++id) tables.sl2vl.set_injection(id, map);
         for (ChannelId out = 0; out < fabric.channels().size(); ++out) {
             for (const Channel& in : fabric.ports(fabric.channels()[out].from)) {
-                tables.lanes.set_turn(in.port, out, map);
+                tables.sl2vl.set_turn(in.port, out, map);
             }
         }
     }

@@ -177,11 +177,11 @@ TEST(Deadlock, IsFoundWhileOtherTrafficFlows) {
 TEST(Deadlock, ALaneChosenByInputAndOutputPortBreaksIt) {
     Rig rig(Sketch::ring(5, 1));
     send_round_the_ring(rig);
-    rig.tables.lanes = LaneTables(rig.fabric);
-    LaneMap to_vl1;
+    rig.tables.sl2vl = Sl2VlTables(rig.fabric);
+    Sl2VlMap to_vl1;
     to_vl1.set(Sl{0}, Vl{1});
     const Port in = rig.fabric.channels()[channel_between(rig.fabric, "R4", "R0")].peer_port;
-    rig.tables.lanes.set_turn(in, channel_between(rig.fabric, "R0", "R1"), to_vl1);
+    rig.tables.sl2vl.set_turn(in, channel_between(rig.fabric, "R0", "R1"), to_vl1);
     const SimResult result = rig.run();
     EXPECT_TRUE(result.sound());
     EXPECT_EQ(result.vl_count, 2);

@@ -27,7 +27,7 @@ nlohmann::ordered_json diff_cable_json(const FabricPlan& plan, CableId id) {
 nlohmann::ordered_json change_counts_json(const ChangeCounts& counts) {
     return {{"entries_changed", counts.entries},        {"host_entries_changed", counts.host_entries},
             {"entries_added", counts.entries_added},    {"entries_removed", counts.entries_removed},
-            {"blocks_changed", counts.blocks},          {"sl2vl_changed", counts.lane_maps},
+            {"blocks_changed", counts.blocks},          {"sl2vl_changed", counts.sl2vl_maps},
             {"arbitration_changed", counts.arbitration}};
 }
 

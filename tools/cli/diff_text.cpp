@@ -58,8 +58,8 @@ std::string diff_summary(const DiffView& view) {
     if (diff.changed.entries_removed > 0) row("Entries removed", count_text(diff.changed.entries_removed));
     row("64-LID blocks", share_words(diff.changed.blocks, diff.blocks_compared));
     row("Host pairs rerouted", share_words(diff.host_pairs_rerouted, diff.host_pairs_compared));
-    const bool one_sided = view.before.tables.lanes.empty() != view.after.tables.lanes.empty();
-    row("SL2VL", counted(diff.changed.lane_maps, "table") + " changed" +
+    const bool one_sided = view.before.tables.sl2vl.empty() != view.after.tables.sl2vl.empty();
+    row("SL2VL", counted(diff.changed.sl2vl_maps, "table") + " changed" +
                      (one_sided ? "; one side has none, which is taken as all on VL0" : ""));
     row_if(diff.changed.arbitration, "VL arbitration", "port", "changed");
     row_if(diff.path_sls_changed, "Path SLs", "host pair", "changed");
@@ -110,7 +110,7 @@ std::string switch_lines(const DiffView& view) {
         const ChangeCounts& counts = view.diff.by_switch[at];
         if (counts == ChangeCounts{}) continue;
         text += row(counts.entries, counts.entries_added, counts.entries_removed, counts.blocks,
-                    counts.lane_maps, counts.arbitration, switch_name(view.after.fabric, at));
+                    counts.sl2vl_maps, counts.arbitration, switch_name(view.after.fabric, at));
     }
     return text.empty()
                ? text

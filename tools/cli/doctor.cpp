@@ -44,7 +44,7 @@ void print_findings_json(const Findings& findings, std::size_t problems) {
 OptionsReading read_options_as_plugin(const std::string& text) {
     OptionsReading reading;
     const Options options = parse_plugin_options(text, reading.complaints);
-    if (options.routing.lanes) reading.spreads_paths = *options.routing.lanes != LaneMapping::None;
+    if (options.routing.lanes) reading.spreads_paths = *options.routing.lanes != PathSlScheme::None;
     return reading;
 }
 

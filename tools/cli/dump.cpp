@@ -48,7 +48,7 @@ void print_dump_json(const DumpArguments& given, const Snapshot& snapshot) {
 
 ExitCode run_dump(DumpArguments& given) {
     OutputFolder(given.folder).add(kLftsName);  // fails now rather than after minutes of queries
-    given.options.with_lanes = !given.no_lanes;
+    given.options.with_vl_tables = !given.no_lanes;
     given.options.progress = show_dump_progress;
     fmt::print(stderr, "Discovering the subnet\n");
     const Snapshot snapshot = take_snapshot(given.options);
@@ -59,7 +59,7 @@ ExitCode run_dump(DumpArguments& given) {
     if (!fabric.endpoints().empty() && fabric.top_lid() == kNoLid) {
         print_warnings({"no port has a LID, so no subnet manager has run; only the topology is of use"});
     }
-    if (!given.no_lanes && snapshot.tables.lanes.empty()) {
+    if (!given.no_lanes && snapshot.tables.sl2vl.empty()) {
         print_warnings({"SL2VL is not saved: it holds its power-on values, as with `qos FALSE`"});
     }
     if (given.json) {

@@ -3,7 +3,7 @@
 namespace ibweave {
 
 Score score_sweep(const RecordedSweep& sweep) {
-    Score score{.seconds = sweep.engine_seconds, .qos = !sweep.tables.lanes.empty()};
+    Score score{.seconds = sweep.engine_seconds, .qos = !sweep.tables.sl2vl.empty()};
     score.verdict = verify(sweep.fabric, sweep.tables);
     score.metrics = measure(sweep.fabric, sweep.tables, score.verdict);
 

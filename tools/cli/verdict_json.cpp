@@ -6,7 +6,7 @@
 namespace ibweave {
 namespace {
 
-nlohmann::ordered_json lanes_verdict_json(const Fabric& fabric, const TrafficVerdict& traffic) {
+nlohmann::ordered_json vls_verdict_json(const Fabric& fabric, const TrafficVerdict& traffic) {
     return {{"credit_loop", credit_loop_json(fabric, traffic.credit_loop)},
             {"blocking_maps", traffic.blocking_maps},
             {"problems", traffic.problems}};
@@ -14,7 +14,7 @@ nlohmann::ordered_json lanes_verdict_json(const Fabric& fabric, const TrafficVer
 
 nlohmann::ordered_json traffic_verdict_json(const Fabric& fabric, const TrafficVerdict& traffic) {
     nlohmann::ordered_json json{{"lost_pairs", traffic.lost_pairs}, {"looping_pairs", traffic.looping_pairs}};
-    json.update(lanes_verdict_json(fabric, traffic));
+    json.update(vls_verdict_json(fabric, traffic));
     return json;
 }
 
@@ -24,8 +24,8 @@ nlohmann::ordered_json sl_verdict_json(const Fabric& fabric, const Verdict& verd
         {"safe", verdict.hosts.lost_pairs == 0 && verdict.hosts.broken_groups == 0 && on_sls.hosts.sound()},
         {"sl_count", on_sls.sl_count},
         {"vl_count", on_sls.vl_count},
-        {"hosts", lanes_verdict_json(fabric, on_sls.hosts)},
-        {"management", lanes_verdict_json(fabric, on_sls.management)}};
+        {"hosts", vls_verdict_json(fabric, on_sls.hosts)},
+        {"management", vls_verdict_json(fabric, on_sls.management)}};
 }
 
 }  // namespace
@@ -43,7 +43,8 @@ nlohmann::ordered_json channel_json(const Fabric& fabric, ChannelId channel) {
 
 nlohmann::ordered_json credit_loop_json(const Fabric& fabric, const CreditLoop& loop) {
     nlohmann::ordered_json json = nlohmann::ordered_json::array();
-    for (const Lane& lane : loop) json.emplace_back(channel_json(fabric, lane.channel))["vl"] = raw(lane.vl);
+    for (const ChannelVl& channel_vl : loop)
+        json.emplace_back(channel_json(fabric, channel_vl.channel))["vl"] = raw(channel_vl.vl);
     return json;
 }
 
@@ -72,8 +73,8 @@ nlohmann::ordered_json verdict_json(const Fabric& fabric, const Assessment& asse
          {"pairs_by_hops", metrics.pairs_by_hops},
          {"mean_hops", metrics.mean_hops},
          {"stretch", metrics.stretch},
-         {"mean_destinations_per_lane", assessment.granted.mean_destinations_per_lane},
-         {"most_destinations_per_lane", assessment.granted.most_destinations_per_lane},
+         {"mean_destinations_per_lane", assessment.granted.mean_destinations_per_vl},
+         {"most_destinations_per_lane", assessment.granted.most_destinations_per_vl},
          {"granted_sls", sl_verdict_json(fabric, verdict, assessment.granted)},
          {"fixed_sl", sl_verdict_json(fabric, verdict, assessment.fixed)},
          {"multicast", {{"groups", assessment.multicast_groups}, {"broken", verdict.hosts.broken_groups}}},

@@ -20,7 +20,7 @@ std::size_t switch_cable_count(const Fabric& fabric);
 std::string fabric_words(const Fabric& fabric);
 // A few words for a table's cell: "safe", "credit loop", "12 lost host pairs".
 std::string safety_words(const Verdict& verdict);
-// One line to each lane, indented.
+// One line to each channel VL, indented.
 std::string credit_loop_lines(const Fabric& fabric, const CreditLoop& loop);
 // Several lines, the verdict first. With `strict`, a loop of management traffic makes it UNSAFE.
 std::string verdict_text(const Fabric& fabric, const Assessment& assessment, bool strict = false);

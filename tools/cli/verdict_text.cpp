@@ -77,7 +77,7 @@ std::string safety_rows(const Fabric& fabric, const Assessment& assessment) {
                                          counted(assessment.granted.sl_count, "SL"),
                                          counted(assessment.granted.vl_count, "VL")));
     }
-    if (assessment.has_lanes || assessment.has_path_sls) {
+    if (assessment.has_sl2vl || assessment.has_path_sls) {
         text += labelled_row(fmt::format("  on SL {} alone", raw(assessment.fixed_sl)),
                              loop_words(assessment.fixed.hosts));
     }
@@ -130,9 +130,9 @@ std::string quality_rows(const Fabric& fabric, const Assessment& assessment) {
                                      counted(metrics.shift_worst, "flow")));
     text += labelled_row("Lanes", fmt::format("{}{}; destinations per lane: {:.1f} on average, {} at most",
                                               counted(assessment.verdict.vl_count, "VL"),
-                                              assessment.has_lanes ? "" : " (no SL2VL tables)",
-                                              assessment.granted.mean_destinations_per_lane,
-                                              count_text(assessment.granted.most_destinations_per_lane)));
+                                              assessment.has_sl2vl ? "" : " (no SL2VL tables)",
+                                              assessment.granted.mean_destinations_per_vl,
+                                              count_text(assessment.granted.most_destinations_per_vl)));
     return text + hop_rows(metrics);
 }
 
@@ -198,8 +198,8 @@ std::string safety_words(const Verdict& verdict) {
 
 std::string credit_loop_lines(const Fabric& fabric, const CreditLoop& loop) {
     std::string text;
-    for (const Lane& lane : loop)
-        text += fmt::format("  {} VL{}\n", port_name(fabric, lane.channel), raw(lane.vl));
+    for (const ChannelVl& channel_vl : loop)
+        text += fmt::format("  {} VL{}\n", port_name(fabric, channel_vl.channel), raw(channel_vl.vl));
     return text;
 }
 

@@ -42,7 +42,7 @@ public:
     TablesDiff run() {
         diff_.fabric = diff_fabrics(before_.fabric, after_.fabric);
         compare_entries();
-        for (ChannelId out = 0; out < was_.channels.size(); ++out) compare_lanes(out);
+        for (ChannelId out = 0; out < was_.channels.size(); ++out) compare_vl_tables(out);
         add_up();
         compare_routes();
         if (before_.tables.path_sl || after_.tables.path_sl) compare_path_sls();
@@ -86,7 +86,7 @@ private:
         diff_.blocks_compared = blocks.size() * shared;
     }
 
-    void compare_lanes(ChannelId out) {
+    void compare_vl_tables(ChannelId out) {
         const Channel& channel = after_.fabric.channels()[out];
         const ChannelId old = was_.channels[out];
         if (old == kNone || channel.cable == kNone) return;
@@ -95,13 +95,13 @@ private:
         for (const Channel& in : after_.fabric.ports(channel.from)) {
             const bool in_use = in.port != channel.port && (in.cable != kNone || in.endpoint != kNone);
             if (!in_use || was_.channels[after_.fabric.channel_id(in.from, in.port)] == kNone) continue;
-            counts.lane_maps += then.lanes.turn(in.port, old) != now.lanes.turn(in.port, out);
+            counts.sl2vl_maps += then.sl2vl.turn(in.port, old) != now.sl2vl.turn(in.port, out);
         }
         counts.arbitration +=
             known_and_different(then.arbitration.by_channel, old, now.arbitration.by_channel, out);
         const EndpointId adapter = before_.fabric.channels()[old].endpoint;
         if (channel.endpoint == kNone || adapter == kNone) return;
-        counts.lane_maps += then.lanes.injection(adapter) != now.lanes.injection(channel.endpoint);
+        counts.sl2vl_maps += then.sl2vl.injection(adapter) != now.sl2vl.injection(channel.endpoint);
         counts.arbitration += known_and_different(then.arbitration.by_endpoint, adapter,
                                                   now.arbitration.by_endpoint, channel.endpoint);
     }
@@ -110,7 +110,7 @@ private:
         for (const ChangeCounts& counts : diff_.by_switch) {
             for (const auto field :
                  {&ChangeCounts::entries, &ChangeCounts::host_entries, &ChangeCounts::entries_added,
-                  &ChangeCounts::entries_removed, &ChangeCounts::blocks, &ChangeCounts::lane_maps,
+                  &ChangeCounts::entries_removed, &ChangeCounts::blocks, &ChangeCounts::sl2vl_maps,
                   &ChangeCounts::arbitration}) {
                 diff_.changed.*field += counts.*field;
             }
@@ -180,9 +180,9 @@ private:
     std::vector<Wait> joint_waits(Grain grain) const {
         const auto renumbered = [&](std::uint32_t number) {
             if (grain == Grain::Channels) return now_.channels[number];
-            const Lane lane = numbered_lane(number);
-            const ChannelId channel = now_.channels[lane.channel];
-            return channel == kNone ? kNone : lane_number({channel, lane.vl});
+            const ChannelVl channel_vl = numbered_channel_vl(number);
+            const ChannelId channel = now_.channels[channel_vl.channel];
+            return channel == kNone ? kNone : channel_vl_number({channel, channel_vl.vl});
         };
         std::vector<Wait> waits = after_.verdict.turns->waits(after_.fabric, kHostTraffic, grain);
         for (const Wait& old : before_.verdict.turns->waits(before_.fabric, kHostTraffic, grain)) {

@@ -22,7 +22,7 @@ struct ChangeCounts {
     std::uint64_t entries_added = 0;    // for new destinations
     std::uint64_t entries_removed = 0;  // for destinations that are gone
     std::uint64_t blocks = 0;           // 64-LID blocks that hold any of the above
-    std::uint64_t lane_maps = 0;        // SL2VL tables, with those of the switch's adapters
+    std::uint64_t sl2vl_maps = 0;       // SL2VL tables, with those of the switch's adapters
     std::uint64_t arbitration = 0;      // ports whose VL arbitration both sides know, likewise
 
     bool operator==(const ChangeCounts&) const = default;

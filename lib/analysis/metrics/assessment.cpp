@@ -6,7 +6,7 @@ Assessment assess(const Fabric& fabric, const Tables& tables, Verdict verdict, S
                   unsigned threads) {
     Assessment assessment{.verdict = std::move(verdict),
                           .fixed_sl = fixed_sl,
-                          .has_lanes = !tables.lanes.empty(),
+                          .has_sl2vl = !tables.sl2vl.empty(),
                           .has_path_sls = static_cast<bool>(tables.path_sl),
                           .multicast_groups = tables.multicast.size()};
     assessment.metrics = measure(fabric, tables, assessment.verdict, threads);

@@ -13,7 +13,7 @@ struct Assessment {
     Sl fixed_sl{};
     SlVerdict fixed{};
     // What the tables held.
-    bool has_lanes = false;
+    bool has_sl2vl = false;
     bool has_path_sls = false;
     std::size_t multicast_groups = 0;
 };

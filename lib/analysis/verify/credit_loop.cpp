@@ -54,15 +54,16 @@ private:
 
 CreditLoop find_credit_loop(const Fabric& fabric, const std::function<std::vector<Wait>(Grain)>& waits) {
     if (WaitGraph(fabric.channels().size(), waits(Grain::Channels)).node_on_cycle() == kNone) return {};
-    return loop_among_lanes(fabric, waits(Grain::Lanes));
+    return loop_among_vls(fabric, waits(Grain::ChannelVls));
 }
 
-CreditLoop loop_among_lanes(const Fabric& fabric, const std::vector<Wait>& waits) {
-    const WaitGraph lanes(fabric.channels().size() * kVlCount, waits);
-    const std::uint32_t start = lanes.node_on_cycle();
+CreditLoop loop_among_vls(const Fabric& fabric, const std::vector<Wait>& waits) {
+    const WaitGraph graph(fabric.channels().size() * kVlCount, waits);
+    const std::uint32_t start = graph.node_on_cycle();
     if (start == kNone) return {};
     CreditLoop loop;
-    for (const std::uint32_t number : lanes.shortest_cycle(start)) loop.push_back(numbered_lane(number));
+    for (const std::uint32_t number : graph.shortest_cycle(start))
+        loop.push_back(numbered_channel_vl(number));
     return loop;
 }
 
@@ -70,9 +71,9 @@ CreditLoop loop_among_lanes(const Fabric& fabric, const std::vector<Wait>& waits
 
 std::string credit_loop_text(const Fabric& fabric, const CreditLoop& loop) {
     std::string text;
-    for (const Lane& lane : loop) {
-        text += fmt::format("{}{} VL{}", text.empty() ? "" : " -> ", port_name(fabric, lane.channel),
-                            raw(lane.vl));
+    for (const ChannelVl& channel_vl : loop) {
+        text += fmt::format("{}{} VL{}", text.empty() ? "" : " -> ", port_name(fabric, channel_vl.channel),
+                            raw(channel_vl.vl));
     }
     return text;
 }

@@ -1,4 +1,4 @@
-// The search for a cycle among lanes that wait for each other's buffers.
+// The search for a cycle among channel VLs that wait for each other's buffers.
 #pragma once
 
 #include <functional>
@@ -9,34 +9,34 @@
 
 namespace ibweave {
 
-struct Lane {
+struct ChannelVl {
     ChannelId channel = kNone;
     Vl vl{};
-    bool operator==(const Lane&) const = default;
+    bool operator==(const ChannelVl&) const = default;
 };
 
-// Each lane waits for the next, and the last for the first. Empty when there is no loop.
-using CreditLoop = std::vector<Lane>;
+// Each channel VL waits for the next, and the last for the first. Empty when there is no loop.
+using CreditLoop = std::vector<ChannelVl>;
 
 // One line: "R0" (0x...) port 2 VL0 -> "R1" (0x...) port 3 VL0 -> ...
 std::string credit_loop_text(const Fabric& fabric, const CreditLoop& loop);
 
 namespace analysis {
 
-// Packets in `holder` wait for room in `wanted`. Each is a ChannelId, or a lane_number, as Grain says.
+// Packets in `holder` wait for room in `wanted`. Each is a ChannelId, or a channel_vl_number, as Grain says.
 struct Wait {
     std::uint32_t holder = 0;
     std::uint32_t wanted = 0;
 };
 
-enum class Grain { Channels, Lanes };
+enum class Grain { Channels, ChannelVls };
 
 inline constexpr unsigned kVlCount = 16;
 
-inline std::uint32_t lane_number(Lane lane) {
-    return lane.channel * kVlCount + raw(lane.vl);
+inline std::uint32_t channel_vl_number(ChannelVl channel_vl) {
+    return channel_vl.channel * kVlCount + raw(channel_vl.vl);
 }
-inline Lane numbered_lane(std::uint32_t number) {
+inline ChannelVl numbered_channel_vl(std::uint32_t number) {
     return {number / kVlCount, static_cast<Vl>(number % kVlCount)};
 }
 
@@ -68,8 +68,8 @@ std::uint32_t find_node_on_cycle(std::size_t size, const Next& next) {
 }
 
 // A short loop, if there is any.
-CreditLoop loop_among_lanes(const Fabric& fabric, const std::vector<Wait>& waits);
-// The same, but asks for the far larger graph of lanes only if the channels have a cycle.
+CreditLoop loop_among_vls(const Fabric& fabric, const std::vector<Wait>& waits);
+// The same, but asks for the far larger graph of channel VLs only if the channels have a cycle.
 CreditLoop find_credit_loop(const Fabric& fabric, const std::function<std::vector<Wait>(Grain)>& waits);
 
 }  // namespace analysis

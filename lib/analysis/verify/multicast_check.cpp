@@ -73,7 +73,7 @@ std::string multicast_problem(const Fabric& fabric, Lid group, std::span<const C
     return {};
 }
 
-std::vector<TurnUse> multicast_turns(const Fabric& fabric, const LaneIndex& lanes,
+std::vector<TurnUse> multicast_turns(const Fabric& fabric, const Sl2VlIndex& sl2vl,
                                      std::span<const ChannelId> ports, SlSet sls) {
     struct Entry {
         ChannelId in;
@@ -84,9 +84,9 @@ std::vector<TurnUse> multicast_turns(const Fabric& fabric, const LaneIndex& lane
     for (const ChannelId id : ports) {
         const EndpointId member = fabric.channels()[id].endpoint;
         if (member != kNone)
-            entries.push_back({id, 0, static_cast<SlSet>(sls & lanes.injection(member).passed)});
+            entries.push_back({id, 0, static_cast<SlSet>(sls & sl2vl.injection(member).passed)});
     }
-    std::vector<SlSet> carried(ports.size() * lanes.depth());
+    std::vector<SlSet> carried(ports.size() * sl2vl.depth());
     std::vector<TurnUse> uses;
     while (!entries.empty()) {
         const Entry entry = entries.back();
@@ -96,13 +96,13 @@ std::vector<TurnUse> multicast_turns(const Fabric& fabric, const LaneIndex& lane
             if (out == entry.in) continue;
             const ChannelId onward = fabric.channels()[out].reverse;
             // A turn from or to an endpoint is in no loop, and matters only if it may block an SL.
-            if ((in.joins_switches() && onward != kNone) || !lanes.passes_every_sl()) {
+            if ((in.joins_switches() && onward != kNone) || !sl2vl.passes_every_sl()) {
                 uses.push_back({in.port, out, entry.came_by, entry.sls});
             }
             if (onward == kNone) continue;
-            const unsigned number = lanes.map_number(lanes.turn(in.port, out));
-            SlSet& known = carried[(&out - ports.data()) * lanes.depth() + number];
-            const SlSet fresh = entry.sls & lanes.map(out, number).passed & ~known;
+            const unsigned number = sl2vl.map_number(sl2vl.turn(in.port, out));
+            SlSet& known = carried[(&out - ports.data()) * sl2vl.depth() + number];
+            const SlSet fresh = entry.sls & sl2vl.map(out, number).passed & ~known;
             known |= fresh;
             if (fresh != 0) entries.push_back({onward, number, fresh});
         }
@@ -118,7 +118,7 @@ TrafficVerdict admit_multicast(const Fabric& fabric, analysis::UsedTurns& turns,
     if (std::string problem = analysis::multicast_problem(fabric, group, ports); !problem.empty()) {
         return {.problems = {std::move(problem)}, .broken_groups = 1};
     }
-    std::vector<TurnUse> fresh = multicast_turns(fabric, turns.lanes(), ports, analysis::kEverySl);
+    std::vector<TurnUse> fresh = multicast_turns(fabric, turns.sl2vl(), ports, analysis::kEverySl);
     std::erase_if(fresh, [&](const TurnUse& use) { return turns.has(use); });
     if (fresh.empty()) return {};
     TrafficVerdict verdict{.credit_loop = turns.credit_loop(fabric, analysis::kHostTraffic, fresh)};

@@ -21,7 +21,7 @@ namespace analysis {
 std::string multicast_problem(const Fabric& fabric, Lid group, std::span<const ChannelId> ports);
 
 // The turns that the members' packets take on those SLs, as host traffic.
-std::vector<TurnUse> multicast_turns(const Fabric& fabric, const LaneIndex& lanes,
+std::vector<TurnUse> multicast_turns(const Fabric& fabric, const Sl2VlIndex& sl2vl,
                                      std::span<const ChannelId> ports, SlSet sls);
 
 }  // namespace analysis

@@ -1,4 +1,4 @@
-// One packet's route, hop by hop, with its lanes.
+// One packet's route, hop by hop, with its VLs.
 #pragma once
 
 #include <optional>

@@ -9,13 +9,13 @@
 
 namespace ibweave::analysis {
 
-UsedTurns::UsedTurns(const Fabric& fabric, const LaneTables& lanes)
-    : lanes_(fabric, lanes), cells_(lanes_.turn_count() * lanes_.depth()), sent_(fabric.endpoints().size()) {}
+UsedTurns::UsedTurns(const Fabric& fabric, const Sl2VlTables& sl2vl)
+    : sl2vl_(fabric, sl2vl), cells_(sl2vl_.turn_count() * sl2vl_.depth()), sent_(fabric.endpoints().size()) {}
 
 template <class Visit>
 void UsedTurns::for_each_use(const Fabric& fabric, ChannelId out, Traffic which, const Visit& visit) const {
     const unsigned port_count = fabric.switches()[fabric.channels()[out].from].port_count;
-    const unsigned depth = lanes_.depth();
+    const unsigned depth = sl2vl_.depth();
     const Traffic* cell = &cells_[cell_of({Port{0}, out})];
     for (unsigned in = 0; in <= port_count; ++in) {
         for (unsigned came_by = 0; came_by < depth; ++came_by, ++cell) {
@@ -30,10 +30,10 @@ void UsedTurns::add_waits(const Fabric& fabric, const TurnUse& use, Grain grain,
     const ChannelId held = fabric.channels()[use.out - raw(out.port) + raw(use.in)].reverse;
     if (held == kNone || !out.joins_switches()) return;
     if (grain == Grain::Channels) return waits.push_back({held, use.out});
-    const CableMap& before = lanes_.map(held, use.came_by);
-    const CableMap& after = lanes_.turn_map(use.in, use.out);
-    if (before.map == LaneMap{} && after.map == LaneMap{}) {
-        return waits.push_back({lane_number({held, Vl{0}}), lane_number({use.out, Vl{0}})});
+    const CableMap& before = sl2vl_.map(held, use.came_by);
+    const CableMap& after = sl2vl_.turn_map(use.in, use.out);
+    if (before.map == Sl2VlMap{} && after.map == Sl2VlMap{}) {
+        return waits.push_back({channel_vl_number({held, Vl{0}}), channel_vl_number({use.out, Vl{0}})});
     }
     std::array<VlSet, kVlCount> listed{};
     for (unsigned left = sls_of(use.traffic) & after.passed; left != 0; left &= left - 1) {
@@ -41,7 +41,7 @@ void UsedTurns::add_waits(const Fabric& fabric, const TurnUse& use, Grain grain,
         const Vl from = before.map.vl(sl), to = after.map.vl(sl);
         if ((listed[raw(from)] >> raw(to) & 1) != 0) continue;
         listed[raw(from)] |= 1U << raw(to);
-        waits.push_back({lane_number({held, from}), lane_number({use.out, to})});
+        waits.push_back({channel_vl_number({held, from}), channel_vl_number({use.out, to})});
     }
 }
 
@@ -63,8 +63,8 @@ bool UsedTurns::channels_have_cycle(const Fabric& fabric, Traffic which) const {
         const Traffic* row = &cells_[cell_of({Port{0}, out})];
         for (; entering[out] != kNone && in <= at.port_count; ++in) {
             if (entering[at.first_channel + in] == kNone) continue;
-            for (unsigned came_by = 0; came_by < lanes_.depth(); ++came_by) {
-                if ((row[in * lanes_.depth() + came_by] & which) != 0)
+            for (unsigned came_by = 0; came_by < sl2vl_.depth(); ++came_by) {
+                if ((row[in * sl2vl_.depth() + came_by] & which) != 0)
                     return entering[at.first_channel + in++];
             }
         }
@@ -76,7 +76,7 @@ bool UsedTurns::channels_have_cycle(const Fabric& fabric, Traffic which) const {
 CreditLoop UsedTurns::credit_loop(const Fabric& fabric, Traffic which, std::span<const TurnUse> more) const {
     if (more.empty()) {
         return channels_have_cycle(fabric, which)
-                   ? loop_among_lanes(fabric, waits(fabric, which, Grain::Lanes))
+                   ? loop_among_vls(fabric, waits(fabric, which, Grain::ChannelVls))
                    : CreditLoop{};
     }
     return find_credit_loop(fabric, [&](Grain grain) {
@@ -91,15 +91,15 @@ VlSet UsedTurns::vls(const Fabric& fabric, Traffic which) const {
     std::vector<Traffic> entering;
     for (SwitchId at = 0; at < fabric.switches().size(); ++at) {
         const std::span<const Channel> ports = fabric.ports(at);
-        entering.assign(ports.size() * lanes_.depth(), 0);
+        entering.assign(ports.size() * sl2vl_.depth(), 0);
         for (const Channel& out : ports) {
             const Traffic* row = &cells_[cell_of({Port{0}, fabric.channel_id(at, out.port)})];
             for (std::size_t cell = 0; cell < entering.size(); ++cell) entering[cell] |= row[cell] & which;
         }
         for (std::size_t cell = 0; cell < entering.size(); ++cell) {
-            const ChannelId held = ports[cell / lanes_.depth()].reverse;
+            const ChannelId held = ports[cell / sl2vl_.depth()].reverse;
             if (held == kNone || entering[cell] == 0) continue;
-            found |= lanes_.map(held, cell % lanes_.depth()).vls(sls_of(entering[cell]));
+            found |= sl2vl_.map(held, cell % sl2vl_.depth()).vls(sls_of(entering[cell]));
         }
     }
     return found;
@@ -107,26 +107,26 @@ VlSet UsedTurns::vls(const Fabric& fabric, Traffic which) const {
 
 UsedTurns::Blocked UsedTurns::blocked(const Fabric& fabric, Traffic which, SlSet needed) const {
     Blocked found;
-    if (lanes_.passes_every_sl()) return found;
-    const auto check = [&](const CableMap& lanes, Traffic traffic, ChannelId channel, const auto& place) {
-        const SlSet excused = sls_of(traffic) & lanes.dropped & ~needed;
-        const SlSet sls = sls_of(traffic) & ~lanes.passed & ~excused;
+    if (sl2vl_.passes_every_sl()) return found;
+    const auto check = [&](const CableMap& sl2vl, Traffic traffic, ChannelId channel, const auto& place) {
+        const SlSet excused = sls_of(traffic) & sl2vl.dropped & ~needed;
+        const SlSet sls = sls_of(traffic) & ~sl2vl.passed & ~excused;
         found.dropped_by_intent |= excused;
         if (sls == 0 || found.count++ >= kProblemsListed) return;
         const auto sl = static_cast<Sl>(std::countr_zero(sls));
-        found.problems.push_back(blocked_text(place(), lanes.map, sl, fabric.cable_of(channel).vls));
+        found.problems.push_back(blocked_text(place(), sl2vl.map, sl, fabric.cable_of(channel).vls));
     };
     for (ChannelId out = 0; out < fabric.channels().size(); ++out) {
         const Channel& channel = fabric.channels()[out];
         if (channel.cable == kNone) continue;
         if (channel.endpoint != kNone) {
-            check(lanes_.injection(channel.endpoint), sent_[channel.endpoint] & which, out,
+            check(sl2vl_.injection(channel.endpoint), sent_[channel.endpoint] & which, out,
                   [&] { return endpoint_name(fabric, channel.endpoint); });
         }
         std::array<Traffic, kMaxPorts + 1> entering{};
         for_each_use(fabric, out, which, [&](const TurnUse& use) { entering[raw(use.in)] |= use.traffic; });
         for (const Channel& in : fabric.ports(channel.from)) {
-            check(lanes_.turn_map(in.port, out), entering[raw(in.port)], out, [&] {
+            check(sl2vl_.turn_map(in.port, out), entering[raw(in.port)], out, [&] {
                 return fmt::format("{}, for packets from port {},", port_name(fabric, out), raw(in.port));
             });
         }

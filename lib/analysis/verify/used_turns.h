@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "analysis/verify/credit_loop.h"
-#include "analysis/verify/lane_index.h"
+#include "analysis/verify/sl2vl_index.h"
 
 namespace ibweave::analysis {
 
@@ -38,17 +38,17 @@ struct TurnUse {
 // Copyable. Each method that takes a Fabric needs the one that the object was made for.
 class UsedTurns {
 public:
-    UsedTurns(const Fabric& fabric, const LaneTables& lanes);
+    UsedTurns(const Fabric& fabric, const Sl2VlTables& sl2vl);
 
-    const LaneIndex& lanes() const { return lanes_; }
-    // By lanes().turn() times lanes().depth(), plus TurnUse::came_by.
+    const Sl2VlIndex& sl2vl() const { return sl2vl_; }
+    // By channel VLs().turn() times channel VLs().depth(), plus TurnUse::came_by.
     std::span<Traffic> cells() { return cells_; }
 
     // Both are safe from many threads. `send` returns the traffic that reaches the endpoint's switch.
     void add(const TurnUse& use) { add_traffic(cells_[cell_of(use)], use.traffic); }
     Traffic send(EndpointId from, Traffic traffic) {
         add_traffic(sent_[from], traffic);
-        return traffic & traffic_on(lanes_.injection(from).passed);
+        return traffic & traffic_on(sl2vl_.injection(from).passed);
     }
 
     bool has(const TurnUse& use) const { return (~cells_[cell_of(use)] & use.traffic) == 0; }
@@ -69,14 +69,14 @@ public:
 
 private:
     std::size_t cell_of(const TurnUse& use) const {
-        return lanes_.turn(use.in, use.out) * lanes_.depth() + use.came_by;
+        return sl2vl_.turn(use.in, use.out) * sl2vl_.depth() + use.came_by;
     }
     template <class Visit>
     void for_each_use(const Fabric& fabric, ChannelId out, Traffic which, const Visit& visit) const;
     bool channels_have_cycle(const Fabric& fabric, Traffic which) const;
     void add_waits(const Fabric& fabric, const TurnUse& use, Grain grain, std::vector<Wait>& waits) const;
 
-    LaneIndex lanes_;
+    Sl2VlIndex sl2vl_;
     std::vector<Traffic> cells_, sent_;
 };
 

@@ -4,9 +4,9 @@
 #include <bit>
 #include <optional>
 
-#include "analysis/verify/lane_carrier.h"
 #include "analysis/verify/losses.h"
 #include "analysis/verify/multicast_check.h"
+#include "analysis/verify/sl_carrier.h"
 #include "fabric/parallel.h"
 
 namespace ibweave {
@@ -48,7 +48,7 @@ public:
             parts[step.channel] += hosts * share;
             if constexpr (RecordsTurns) {
                 const Traffic traffic = kHostTraffic * (hosts != 0) | kManagementTraffic * (behind != hosts);
-                add_traffic(cells[turns.lanes().turn(step.enters, steps[step.next].channel)], traffic);
+                add_traffic(cells[turns.sl2vl().turn(step.enters, steps[step.next].channel)], traffic);
             }
         }
     }
@@ -83,8 +83,8 @@ void follow_unicast(const Fabric& fabric, const Tables& tables, unsigned threads
                     Verdict& verdict) {
     FlowCounter flows(fabric, threads);
     Losses losses(fabric, tables.unicast);
-    std::optional<LaneCarrier> carrier;
-    if (turns.lanes().depth() > 1 || !turns.lanes().passes_every_sl()) {
+    std::optional<SlCarrier> carrier;
+    if (turns.sl2vl().depth() > 1 || !turns.sl2vl().passes_every_sl()) {
         carrier.emplace(fabric, turns, kEverySl, nullptr, threads);
     }
     for_each_tree(fabric, tables.unicast, Destinations::All, threads,
@@ -102,7 +102,7 @@ void follow_unicast(const Fabric& fabric, const Tables& tables, unsigned threads
 
 void add_multicast_turns(const Fabric& fabric, const MulticastTables& groups, SlSet sls, UsedTurns& turns) {
     for (const auto& [group, ports] : groups) {
-        for (const TurnUse& use : multicast_turns(fabric, turns.lanes(), ports, sls)) turns.add(use);
+        for (const TurnUse& use : multicast_turns(fabric, turns.sl2vl(), ports, sls)) turns.add(use);
     }
 }
 
@@ -115,8 +115,8 @@ void check_multicast_trees(const Fabric& fabric, const MulticastTables& groups, 
 }
 
 // Returns the SLs that are dropped by intent.
-SlSet judge_lanes(const Fabric& fabric, const UsedTurns& turns, SlSet used, SlSet needed,
-                  TrafficVerdict& hosts, TrafficVerdict& management) {
+SlSet judge_vls(const Fabric& fabric, const UsedTurns& turns, SlSet used, SlSet needed, TrafficVerdict& hosts,
+                TrafficVerdict& management) {
     const Traffic traffic = traffic_on(used);
     management.credit_loop = turns.credit_loop(fabric, traffic);
     if (!management.credit_loop.empty())
@@ -138,17 +138,18 @@ void add_granted_drops(const TrafficVerdict& granted, TrafficVerdict& verdict) {
     verdict.problems.insert(verdict.problems.end(), granted.problems.begin(), granted.problems.end());
 }
 
-void summarise_sharing(const std::vector<std::vector<std::uint16_t>>& by_worker, std::size_t lane_count,
+void summarise_sharing(const std::vector<std::vector<std::uint16_t>>& by_worker, std::size_t channel_vl_count,
                        GrantedVerdict& verdict) {
-    std::uint64_t total = 0, lanes_in_use = 0;
-    for (std::size_t lane = 0; lane < lane_count; ++lane) {
+    std::uint64_t total = 0, in_use = 0;
+    for (std::size_t channel_vl = 0; channel_vl < channel_vl_count; ++channel_vl) {
         unsigned sharing = 0;
-        for (const auto& destinations : by_worker) sharing += destinations.empty() ? 0 : destinations[lane];
-        verdict.most_destinations_per_lane = std::max(verdict.most_destinations_per_lane, sharing);
+        for (const auto& destinations : by_worker)
+            sharing += destinations.empty() ? 0 : destinations[channel_vl];
+        verdict.most_destinations_per_vl = std::max(verdict.most_destinations_per_vl, sharing);
         total += sharing;
-        lanes_in_use += sharing > 0;
+        in_use += sharing > 0;
     }
-    if (lanes_in_use > 0) verdict.mean_destinations_per_lane = static_cast<double>(total) / lanes_in_use;
+    if (in_use > 0) verdict.mean_destinations_per_vl = static_cast<double>(total) / in_use;
 }
 
 }  // namespace
@@ -157,12 +158,11 @@ void summarise_sharing(const std::vector<std::vector<std::uint16_t>>& by_worker,
 Verdict verify(const Fabric& fabric, const Tables& tables, unsigned threads) {
     using namespace analysis;
     Verdict verdict;
-    const auto turns = std::make_shared<UsedTurns>(fabric, tables.lanes);
+    const auto turns = std::make_shared<UsedTurns>(fabric, tables.sl2vl);
     follow_unicast(fabric, tables, threads, *turns, verdict);
     check_multicast_trees(fabric, tables.multicast, verdict.hosts);
     add_multicast_turns(fabric, tables.multicast, kEverySl, *turns);
-    const SlSet dropped =
-        judge_lanes(fabric, *turns, kEverySl, only(Sl{0}), verdict.hosts, verdict.management);
+    const SlSet dropped = judge_vls(fabric, *turns, kEverySl, only(Sl{0}), verdict.hosts, verdict.management);
     if (dropped != 0 && tables.path_sl) {
         const GrantedVerdict granted = verify_granted(fabric, tables, threads);
         add_granted_drops(granted.hosts, verdict.hosts);
@@ -176,7 +176,7 @@ Verdict verify(const Fabric& fabric, const Tables& tables, unsigned threads) {
 SlVerdict verify_on_sl(const Fabric& fabric, const Verdict& verdict, Sl sl) {
     using namespace analysis;
     SlVerdict result;
-    judge_lanes(fabric, *verdict.turns, only(sl), only(sl), result.hosts, result.management);
+    judge_vls(fabric, *verdict.turns, only(sl), only(sl), result.hosts, result.management);
     result.sl_count = 1;
     result.vl_count = std::popcount(verdict.turns->vls(fabric, kHostTraffic & traffic_on(only(sl))));
     return result;
@@ -184,8 +184,8 @@ SlVerdict verify_on_sl(const Fabric& fabric, const Verdict& verdict, Sl sl) {
 
 GrantedVerdict verify_granted(const Fabric& fabric, const Tables& tables, unsigned threads) {
     using namespace analysis;
-    UsedTurns turns(fabric, tables.lanes);
-    LaneCarrier carrier(fabric, turns, only(Sl{0}), tables.path_sl, threads);
+    UsedTurns turns(fabric, tables.sl2vl);
+    SlCarrier carrier(fabric, turns, only(Sl{0}), tables.path_sl, threads);
     const std::size_t channel_count = fabric.channels().size();
     std::vector<std::vector<std::uint16_t>> sharing(worker_count(threads));  // then by VL and channel
     for_each_tree(
@@ -203,7 +203,7 @@ GrantedVerdict verify_granted(const Fabric& fabric, const Tables& tables, unsign
     GrantedVerdict result;
     result.sl_count = std::popcount(carrier.finish() & kHostTraffic);
     add_multicast_turns(fabric, tables.multicast, only(Sl{0}), turns);
-    judge_lanes(fabric, turns, kEverySl, kEverySl, result.hosts, result.management);
+    judge_vls(fabric, turns, kEverySl, kEverySl, result.hosts, result.management);
     result.vl_count = std::popcount(turns.vls(fabric, kHostTraffic));
     summarise_sharing(sharing, channel_count * kVlCount, result);
     return result;

@@ -62,9 +62,9 @@ struct SlVerdict {
 SlVerdict verify_on_sl(const Fabric& fabric, const Verdict& verdict, Sl sl);
 
 struct GrantedVerdict : SlVerdict {
-    // Host LIDs whose traffic shares one VL of one switch-to-switch channel, over the lanes in use.
-    unsigned most_destinations_per_lane = 0;
-    double mean_destinations_per_lane = 0;
+    // Host LIDs whose traffic shares one VL of one switch-to-switch channel, over the channel VLs in use.
+    unsigned most_destinations_per_vl = 0;
+    double mean_destinations_per_vl = 0;
 };
 
 // When every pair uses the SL of Tables::path_sl, and multicast SL 0. Asks path_sl about each pair.

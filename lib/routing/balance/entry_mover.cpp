@@ -4,29 +4,29 @@
 
 namespace ibweave {
 
-EntryMover::EntryMover(Routes& routes, Loads& loads, const ReliefLimits& limits)
+EntryMover::EntryMover(Routes& routes, Loads& loads, const PeakLimits& limits)
     : routes_(routes),
       graph_(routes.graph()),
       loads_(loads),
       limits_(limits),
       flow_(*routes.problem),
-      behind_heat_(graph_.size()) {}
+      crosses_excess_(graph_.size()) {}
 
-void EntryMover::cool(const Destination& to, double aim) {
+void EntryMover::lower_peak_in(const Destination& to, double aim) {
     to_ = &to;
     tree_ = routes_.tree(to);
     aim_ = aim;
     flow_.trace(tree_, to.at);
     work_ += flow_.carriers().size();
-    const auto is_hot = [&](SwitchId at) {
+    const auto is_over_aim = [&](SwitchId at) {
         const ChannelId channel = graph_.channel(at, tree_[at]);
-        return loads_[channel] * routes_.problem->slowness[channel] > aim;
+        return loads_[channel] * routes_.problem->rate_factor[channel] > aim;
     };
     // Nearest the destination first: moving a whole branch keeps its routes merged.
     for (const SwitchId at : flow_.carriers()) {
         const SwitchId next = flow_.next_when_traced(at);
-        behind_heat_[at] = is_hot(at) || (next != to.at && behind_heat_[next]);
-        if (!behind_heat_[at] || flow_.hosts_behind(at) == 0) continue;
+        crosses_excess_[at] = is_over_aim(at) || (next != to.at && crosses_excess_[next]);
+        if (!crosses_excess_[at] || flow_.hosts_behind(at) == 0) continue;
         if (limits_.keep == nullptr || limits_.keep->toward(to.lid)[at] != tree_[at]) try_to_move(at);
     }
 }
@@ -49,7 +49,7 @@ bool EntryMover::follow(ChannelId first, SwitchId from, unsigned longest, Path& 
 }
 
 double EntryMover::excess_cost(ChannelId channel, double load) const {
-    const double excess = std::max(0.0, load * routes_.problem->slowness[channel] - aim_);
+    const double excess = std::max(0.0, load * routes_.problem->rate_factor[channel] - aim_);
     return excess * excess;
 }
 
@@ -71,7 +71,7 @@ void EntryMover::try_to_move(SwitchId at) {
     shift(old_path, -hosts);
     const unsigned longest = old_path.length + (limits_.detours && old_path.length < kLongestDetour ? 2 : 0);
     const unsigned old_overlap = routes_.overlap(*to_, at, present);
-    // Among equally cool routes, the one that meets the least traffic for other destinations.
+    // Among equally lower_peak_in routes, the one that meets the least traffic for other destinations.
     std::pair<double, double> least{old_cost * (1 - 1e-9), 0};
     Path best = old_path;
     Path path;
@@ -84,7 +84,7 @@ void EntryMover::try_to_move(SwitchId at) {
                 i == 0 ? 0 : to_->share() * flow_.hosts_behind(graph_.target(path.channels[i - 1]));
             cost.first +=
                 excess_cost(channel, loads_[channel] + moved) - excess_cost(channel, loads_[channel]);
-            cost.second += (loads_[channel] - own) * routes_.problem->slowness[channel];
+            cost.second += (loads_[channel] - own) * routes_.problem->rate_factor[channel];
         }
         if (cost >= least || routes_.overlap(*to_, at, link.channel) > old_overlap || !is_legal(at, path))
             continue;

@@ -1,18 +1,18 @@
-// The single move of relief: one switch sends one destination's traffic by another port.
+// The single move that lowers the peak: one switch sends one destination's traffic by another port.
 #pragma once
 
 #include <vector>
 
-#include "routing/balance/relief.h"
+#include "routing/balance/lower_peak.h"
 
 namespace ibweave {
 
 class EntryMover {
 public:
-    EntryMover(Routes& routes, Loads& loads, const ReliefLimits& limits);
+    EntryMover(Routes& routes, Loads& loads, const PeakLimits& limits);
 
-    // Makes each legal move in this tree that lowers the squared excess of pressure over `aim`.
-    void cool(const Destination& to, double aim);
+    // Makes each legal move in this tree that lowers the squared excess of scaled load over `aim`.
+    void lower_peak_in(const Destination& to, double aim);
 
     // roll_back() restores the entries, but not the loads, to what they were at the last commit().
     void commit() { undo_.clear(); }
@@ -40,9 +40,10 @@ private:
     Routes& routes_;
     const SwitchGraph& graph_;
     Loads& loads_;
-    const ReliefLimits& limits_;
+    const PeakLimits& limits_;
     TreeFlow flow_;
-    std::vector<std::uint8_t> behind_heat_;  // by switch: whether its route crossed a hot channel
+    std::vector<std::uint8_t>
+        crosses_excess_;  // by switch: whether its route crossed a channel above the aim
     const Destination* to_ = nullptr;
     Tree tree_;
     double aim_ = 0;

@@ -73,10 +73,10 @@ Loads loads_of(const Routes& routes) {
     return loads_of(routes, all);
 }
 
-double peak_pressure(const Problem& problem, const Loads& loads) {
+double peak_scaled_load(const Problem& problem, const Loads& loads) {
     double peak = 0;
     for (std::size_t channel = 0; channel < loads.size(); ++channel) {
-        peak = std::max(peak, loads[channel] * problem.slowness[channel]);
+        peak = std::max(peak, loads[channel] * problem.rate_factor[channel]);
     }
     return peak;
 }

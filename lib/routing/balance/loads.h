@@ -35,7 +35,7 @@ using Loads = std::vector<double>;
 
 Loads loads_of(const Routes& routes, const HostClass& hosts);
 Loads loads_of(const Routes& routes);
-// The highest load, each scaled by its channel's slowness.
-double peak_pressure(const Problem& problem, const Loads& loads);
+// The highest load, each scaled by its channel's rate_factor.
+double peak_scaled_load(const Problem& problem, const Loads& loads);
 
 }  // namespace ibweave

@@ -11,35 +11,35 @@ namespace ibweave {
 namespace {
 
 // A switch sends all its hosts' traffic for one LID by one cable, so the LIDs are dealt out whole.
-double floor_at_sources(const Problem& problem, const HostClass& hosts, const std::vector<double>& demand) {
+double bound_at_sources(const Problem& problem, const HostClass& hosts, const std::vector<double>& demand) {
     const SwitchGraph& graph = problem.graph;
     std::vector<double> demand_in(graph.fabric().component_count());
     for (SwitchId at = 0; at < graph.size(); ++at) demand_in[graph.component(at)] += demand[at];
     const double share = hosts.front().share();
-    double floor = 0;
+    double bound = 0;
     for (const SwitchId at : problem.sources) {
         double capacity = 0;
         bool uniform = true;
         for (const Link& link : graph.links(at)) {
-            capacity += 1 / problem.slowness[link.channel];
-            uniform &= problem.slowness[link.channel] == 1;
+            capacity += 1 / problem.rate_factor[link.channel];
+            uniform &= problem.rate_factor[link.channel] == 1;
         }
         if (capacity == 0) continue;
         const double lids = (demand_in[graph.component(at)] - demand[at]) / share / capacity;
-        floor = std::max(floor, graph.hosts(at) * share * (uniform ? std::ceil(lids) : lids));
+        bound = std::max(bound, graph.hosts(at) * share * (uniform ? std::ceil(lids) : lids));
     }
-    return floor;
+    return bound;
 }
 
 // Whatever the routes, the busy channels together carry each pair as often as it cannot avoid them.
-double floor_at_busy_channels(const Problem& problem, const std::vector<double>& demand, const Loads& loads,
+double bound_at_busy_channels(const Problem& problem, const std::vector<double>& demand, const Loads& loads,
                               double busy) {
     const SwitchGraph& graph = problem.graph;
     std::vector<std::uint8_t> length(graph.channel_count());
     double capacity = 0;
     for (const Link& link : graph.all_links()) {
-        length[link.channel] = loads[link.channel] * problem.slowness[link.channel] >= busy;
-        capacity += length[link.channel] / problem.slowness[link.channel];
+        length[link.channel] = loads[link.channel] * problem.rate_factor[link.channel] >= busy;
+        capacity += length[link.channel] / problem.rate_factor[link.channel];
     }
     const Distances distances(graph, problem.sources, length, problem.threads);
     double crossings = 0;
@@ -54,15 +54,15 @@ double floor_at_busy_channels(const Problem& problem, const std::vector<double>&
 }
 
 // The cables that are not busy join the switches into parts, and each part's traffic must cross its border.
-double floor_at_borders(const Problem& problem, const std::vector<double>& demand, const Loads& loads,
+double bound_at_borders(const Problem& problem, const std::vector<double>& demand, const Loads& loads,
                         double busy) {
     const SwitchGraph& graph = problem.graph;
     if (graph.fabric().component_count() > 1) return 0;
     DisjointSets parts(graph.size());
     for (const Link& link : graph.all_links()) {
-        const double pressure =
-            std::max(loads[link.channel], loads[link.reverse]) * problem.slowness[link.channel];
-        if (pressure < busy) parts.join(graph.origin(link), link.to);
+        const double scaled =
+            std::max(loads[link.channel], loads[link.reverse]) * problem.rate_factor[link.channel];
+        if (scaled < busy) parts.join(graph.origin(link), link.to);
     }
     struct Part {
         double hosts = 0;
@@ -78,31 +78,31 @@ double floor_at_borders(const Problem& problem, const std::vector<double>& deman
             sum->demand += demand[at];
         }
         for (const Link& link : graph.links(at)) {
-            if (parts.find(link.to) != parts.find(at)) own.capacity += 1 / problem.slowness[link.channel];
+            if (parts.find(link.to) != parts.find(at)) own.capacity += 1 / problem.rate_factor[link.channel];
         }
     }
-    double floor = 0;
+    double bound = 0;
     for (const Part& own : part) {
         const double crossing =
             std::max(own.hosts * (all.demand - own.demand), own.demand * (all.hosts - own.hosts));
-        if (own.capacity > 0) floor = std::max(floor, crossing / own.capacity);
+        if (own.capacity > 0) bound = std::max(bound, crossing / own.capacity);
     }
-    return floor;
+    return bound;
 }
 
 }  // namespace
 
-double pressure_floor(const Problem& problem, const HostClass& hosts, const Loads& loads) {
+double search_bound(const Problem& problem, const HostClass& hosts, const Loads& loads) {
     std::vector<double> demand(problem.graph.size());
     for (const Destination& to : hosts) demand[to.at] += to.share();
-    const double peak = peak_pressure(problem, loads);
-    double floor = floor_at_sources(problem, hosts, demand);
+    const double peak = peak_scaled_load(problem, loads);
+    double bound = bound_at_sources(problem, hosts, demand);
     for (const double part : {0.0, 0.3, 0.6, 0.85}) {
-        floor = std::max(floor, floor_at_borders(problem, demand, loads, part * peak));
-        if (floor < peak)
-            floor = std::max(floor, floor_at_busy_channels(problem, demand, loads, part * peak));
+        bound = std::max(bound, bound_at_borders(problem, demand, loads, part * peak));
+        if (bound < peak)
+            bound = std::max(bound, bound_at_busy_channels(problem, demand, loads, part * peak));
     }
-    return floor;
+    return bound;
 }
 
 BisectionSample::BisectionSample(const Problem& problem, const HostClass& hosts) {
@@ -128,7 +128,7 @@ BisectionSample::BisectionSample(const Problem& problem, const HostClass& hosts)
 
 double BisectionSample::bandwidth(const Routes& routes) const {
     const SwitchGraph& graph = routes.graph();
-    std::vector<float> pressure(graph.channel_count());
+    std::vector<float> scaled(graph.channel_count());
     std::vector<ChannelId> paths;  // one after the other, each ended by kNone
     double sum = 0;
     std::size_t count = 0;
@@ -139,24 +139,24 @@ double BisectionSample::bandwidth(const Routes& routes) const {
             for (SwitchId at = flow.from; at != flow.to && tree[at] != kNoPort;
                  at = graph.target(paths.back())) {
                 paths.push_back(graph.channel(at, tree[at]));
-                pressure[paths.back()] += routes.problem->slowness[paths.back()];
+                scaled[paths.back()] += routes.problem->rate_factor[paths.back()];
             }
             paths.push_back(kNone);
         }
         float worst = 1;
         for (const ChannelId channel : paths) {
             if (channel == kNone) sum += 1 / worst;
-            worst = channel == kNone ? 1 : std::max(worst, pressure[channel]);
+            worst = channel == kNone ? 1 : std::max(worst, scaled[channel]);
         }
         count += flows.size();
-        std::fill(pressure.begin(), pressure.end(), 0);
+        std::fill(scaled.begin(), scaled.end(), 0);
     }
     return sum / count;
 }
 
-// Near the floor, 1% of bandwidth is worth 9% of peak load. Farther off, it is worth 0.5%.
-double Quality::badness(double floor) const {
-    const double excess = floor > 0 ? std::max(1.0, peak / (kNearFloor * floor)) : 1;
+// Near the search bound, 1% of bandwidth is worth 9% of peak load. Farther off, it is worth 0.5%.
+double Quality::score(double bound) const {
+    const double excess = bound > 0 ? std::max(1.0, peak / (kNearBound * bound)) : 1;
     // Products rather than pow(), whose last bit differs between C libraries.
     const double ratio = excess * excess / bisection;
     const double cube = ratio * ratio * ratio;

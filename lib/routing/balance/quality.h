@@ -5,8 +5,8 @@
 
 namespace ibweave {
 
-// No routes to these hosts have a lower peak pressure. `loads` only hints at where the bottleneck is.
-double pressure_floor(const Problem& problem, const HostClass& hosts, const Loads& loads);
+// No routes to these hosts have a lower peak scaled load. `loads` only hints at where the bottleneck is.
+double search_bound(const Problem& problem, const HostClass& hosts, const Loads& loads);
 
 // The mean bandwidth of a flow when hosts pair up at random, from a fixed sample of pairings.
 class BisectionSample {
@@ -24,14 +24,14 @@ private:
 };
 
 struct Quality {
-    // Within this of the floor, peak load gives way to bisection bandwidth.
-    static constexpr double kNearFloor = 1.09;
+    // Within this of the search bound, peak load gives way to bisection bandwidth.
+    static constexpr double kNearBound = 1.09;
 
     double peak = 0;
     double bisection = 1;
 
     // Lower is better.
-    double badness(double floor) const;
+    double score(double bound) const;
 };
 
 }  // namespace ibweave

@@ -8,16 +8,16 @@
 namespace ibweave {
 namespace {
 
-// What a channel costs: base + x + x^power, where x is its pressure over `scale`.
+// What a channel costs: base + x + x^power, where x is its scaled load over `scale`.
 struct CostCurve {
     float scale = 1;
     float base = 0;
 
     unsigned power = 0;  // 0 leaves the last term out
 
-    float operator()(float pressure) const {
+    float operator()(float scaled) const {
         constexpr float kHighest = 64;  // keeps sums along a path finite
-        const float x = pressure / scale;
+        const float x = scaled / scale;
         float steep = power > 0 ? 1 : 0;
         for (unsigned i = 0; i < power; ++i) steep *= std::min(x, kHighest);
         return base + x + steep;
@@ -59,9 +59,9 @@ public:
     // Takes in what another has routed meanwhile, under the default curve.
     void catch_up(const Loads& change) {
         for (ChannelId channel = 0; channel < change.size(); ++channel) loads_[channel] += change[channel];
-        const float* slowness = routes_.problem->slowness.data();
+        const float* rate_factor = routes_.problem->rate_factor.data();
         for (ChannelId channel = 0; channel < change.size(); ++channel) {
-            cost_[channel] = static_cast<float>(loads_[channel] + one_source_) * slowness[channel];
+            cost_[channel] = static_cast<float>(loads_[channel] + one_source_) * rate_factor[channel];
         }
     }
 
@@ -72,7 +72,7 @@ private:
     // With one more source's load, so that a slow link costs more even while it is idle.
     void reprice(ChannelId channel) {
         cost_[channel] =
-            curve_(static_cast<float>(loads_[channel] + one_source_) * routes_.problem->slowness[channel]);
+            curve_(static_cast<float>(loads_[channel] + one_source_) * routes_.problem->rate_factor[channel]);
     }
 
     void add_tree(const Destination& to, double weight) {
@@ -144,13 +144,13 @@ private:
     std::size_t turn_ = 0;
 };
 
-// Between the mean pressure and the peak: the mean that a flow meets.
-float typical_pressure(const Problem& problem, const Loads& loads) {
+// Between the mean scaled load and the peak: the mean that a flow meets.
+float typical_scaled_load(const Problem& problem, const Loads& loads) {
     double sum = 0;
     double weighted = 0;
     for (const Link& link : problem.graph.all_links()) {
         sum += loads[link.channel];
-        weighted += loads[link.channel] * loads[link.channel] * problem.slowness[link.channel];
+        weighted += loads[link.channel] * loads[link.channel] * problem.rate_factor[link.channel];
     }
     return sum > 0 ? static_cast<float>(weighted / sum) : 1;
 }
@@ -211,7 +211,7 @@ Loads balance_with_detours(Routes& routes, const HostClass& hosts, unsigned roun
     for (unsigned round = 1; round < round_count; ++round) {
         const unsigned power =
             kFirstPower + (kLastPower - kFirstPower) * round / std::max(round_count - 1, 3U);
-        rounds.run(hosts, detour_curve(typical_pressure(*routes.problem, rounds.loads()), power));
+        rounds.run(hosts, detour_curve(typical_scaled_load(*routes.problem, rounds.loads()), power));
     }
     return std::move(rounds.loads());
 }
@@ -220,7 +220,8 @@ void add_destinations(Routes& routes, const HostClass& added, bool detours, Load
     constexpr unsigned kPower = 6;
     forget_trees(routes, added);
     if (detours) {
-        const float scale = std::max(expected_load(routes, added), typical_pressure(*routes.problem, loads));
+        const float scale =
+            std::max(expected_load(routes, added), typical_scaled_load(*routes.problem, loads));
         Rounds<DetourTreeBuilder> rounds(routes, std::move(loads));
         rounds.run(added, detour_curve(scale, kPower));
         loads = std::move(rounds.loads());

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "fabric/parallel.h"
-#include "routing/balance/relief.h"
+#include "routing/balance/lower_peak.h"
 #include "routing/balance/rounds.h"
 #include "routing/dmodk_formula.h"
 #include "topology/mismatch.h"
@@ -23,15 +23,15 @@ constexpr unsigned kTrialRounds = 2;
 constexpr unsigned kFullRounds = 12;
 // The formula keeps shift permutations free of contention, which Quality does not see.
 constexpr double kFormulaDiscount = 0.9;
-// Detours are not tried for a solution this near the floor.
+// Detours are not tried for a solution this near the search bound.
 constexpr double kCloseEnough = 1.10;
 
-// The 16-norm of the pressures. After a short trial, the peak itself is mostly chance.
+// The 16-norm of the scaled loads. After a short trial, the peak itself is mostly chance.
 double soft_peak(const Problem& problem, const Loads& loads) {
     constexpr int kSquarings = 4;
     double sum = 0;
     for (const Link& link : problem.graph.all_links()) {
-        double power = loads[link.channel] * problem.slowness[link.channel];
+        double power = loads[link.channel] * problem.rate_factor[link.channel];
         for (int i = 0; i < kSquarings; ++i) power *= power;
         sum += power;
     }
@@ -86,7 +86,7 @@ public:
 
     Solution result() {
         if (!best_) throw Mismatch("{}", failure_);
-        best_->floor = floor_;
+        best_->bound = bound_;
         return std::move(*best_);
     }
 
@@ -96,7 +96,7 @@ private:
         return lids * (problem_.graph.link_count() + 16 * problem_.graph.size());
     }
 
-    bool is_within(double factor) const { return best_ && best_->quality.peak <= factor * floor_; }
+    bool is_within(double factor) const { return best_ && best_->quality.peak <= factor * bound_; }
 
     std::optional<Solution> start(const Strategy& strategy, std::string& failure) const {
         try {
@@ -145,28 +145,27 @@ private:
         const Strategy& strategy = *solution.strategy;
         for (const HostClass& hosts : problem_.classes) {
             Loads loads = spread(strategy, *solution.routes, hosts);
-            ReliefLimits limits{.floor = pressure_floor(problem_, hosts, loads),
-                                .detours = strategy.paths == Paths::Detours};
+            PeakLimits limits{.bound = search_bound(problem_, hosts, loads),
+                              .detours = strategy.paths == Paths::Detours};
             const bool is_first = &hosts == &problem_.classes.front();
-            if (is_first) limits.floor = solution.floor = std::max(floor_, limits.floor);
+            if (is_first) limits.bound = solution.bound = std::max(bound_, limits.bound);
             // Such routes end the search, so their bandwidth is compared with no other.
-            const double peak = peak_pressure(problem_, loads);
+            const double peak = peak_scaled_load(problem_, loads);
             const bool is_final =
-                peak <= limits.floor && (strategy.paths == Paths::Unique || is_evenly_filled(strategy));
+                peak <= limits.bound && (strategy.paths == Paths::Unique || is_evenly_filled(strategy));
             const Quality quality =
-                is_final ? Quality{peak} : relieve(*solution.routes, hosts, loads, limits);
+                is_final ? Quality{peak} : lower_peak(*solution.routes, hosts, loads, limits);
             if (is_first) solution.quality = quality;
         }
     }
 
     void keep_if_better(Solution solution) {
-        floor_ = std::max(floor_, solution.floor);
-        if (!best_ || badness(solution) < badness(*best_)) best_ = std::move(solution);
+        bound_ = std::max(bound_, solution.bound);
+        if (!best_ || score(solution) < score(*best_)) best_ = std::move(solution);
     }
 
-    double badness(const Solution& solution) const {
-        return solution.quality.badness(floor_) *
-               (is_evenly_filled(*solution.strategy) ? kFormulaDiscount : 1);
+    double score(const Solution& solution) const {
+        return solution.quality.score(bound_) * (is_evenly_filled(*solution.strategy) ? kFormulaDiscount : 1);
     }
 
     // Whether the strategy has a formula, and hosts in nearly all its places.
@@ -180,7 +179,7 @@ private:
 
     const Problem& problem_;
     std::optional<Solution> best_;
-    double floor_ = 0;
+    double bound_ = 0;
     std::string failure_ = "it has no way to route";
 };
 

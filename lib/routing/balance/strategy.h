@@ -31,12 +31,12 @@ struct Solution {
     std::unique_ptr<Routes> routes;
     MulticastBackbone backbone;
     Quality quality;  // of the first class of hosts
-    double floor = 0;
+    double bound = 0;
 };
 
-// Tries the minimal strategies in turn, and stops at one that is near the floor. Failing that, it gives each
-// strategy with detours a short trial and the best two a full one. Throws Mismatch if no rule serves all
-// pairs.
+// Tries the minimal strategies in turn, and stops at one that is near the search bound. Failing that, it
+// gives each strategy with detours a short trial and the best two a full one. Throws Mismatch if no rule
+// serves all pairs.
 Solution solve(const Problem& problem, const std::vector<Strategy>& strategies);
 
 }  // namespace ibweave

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "fabric/parallel.h"
-#include "routing/balance/relief.h"
+#include "routing/balance/lower_peak.h"
 #include "routing/balance/rounds.h"
 #include "routing/repair/tree_repair.h"
 #include "routing/rules/fitted_order.h"
@@ -72,7 +72,7 @@ public:
     // Under the rule that the most previous entries obey.
     Solution adopt_rule(const std::vector<Strategy>& strategies) const {
         Solution best{
-            fresh_.strategy, std::make_unique<Routes>(*fresh_.routes), fresh_.backbone, {}, fresh_.floor};
+            fresh_.strategy, std::make_unique<Routes>(*fresh_.routes), fresh_.backbone, {}, fresh_.bound};
         std::size_t fewest = illegal_entries(best.routes->rule);
         const auto consider = [&](TurnRule rule) {
             const std::size_t illegal = illegal_entries(rule);
@@ -90,7 +90,7 @@ public:
             if (fewest > 0) consider(strategy.rule());
         }
         for (const bool free_first_hop : {false, true}) {
-            if (fewest == 0 || (free_first_hop && fresh_.routes->rule.lane_count() == 1)) break;
+            if (fewest == 0 || (free_first_hop && fresh_.routes->rule.layer_count() == 1)) break;
             ForwardingTables arriving = old_;
             clear_unsound(arriving, nullptr);
             const TurnRule fitted = up_down_rule(
@@ -139,15 +139,15 @@ private:
         loads = loads_of(routes, hosts);
         add_destinations(routes, added, detours_, loads);
 
-        const double fresh_peak = peak_pressure(problem_, loads_of(*fresh_.routes, hosts));
+        const double fresh_peak = peak_scaled_load(problem_, loads_of(*fresh_.routes, hosts));
         // In a small fabric one route more or less is a large fraction, and no reason to move others.
         unsigned one_route = 0;
         for (const SwitchId at : problem_.sources) one_route = std::max(one_route, graph_.hosts(at));
         const double highest = std::max(threshold * fresh_peak, fresh_peak + one_route);
-        ReliefLimits limits{.good_enough = fresh_peak, .detours = detours_, .keep = &old_};
-        if (relieve(routes, hosts, loads, limits).peak <= highest) return true;
+        PeakLimits limits{.good_enough = fresh_peak, .detours = detours_, .keep = &old_};
+        if (lower_peak(routes, hosts, loads, limits).peak <= highest) return true;
         limits = {.good_enough = (fresh_peak + highest) / 2, .detours = detours_};
-        return has_lost_a_route() && relieve(routes, hosts, loads, limits).peak <= highest;
+        return has_lost_a_route() && lower_peak(routes, hosts, loads, limits).peak <= highest;
     }
 
     bool has_lost_a_route() const {

@@ -74,14 +74,14 @@ bool TreeRepair::fill(const Destination& to, SwitchId at, Port old, bool may_wai
     return true;
 }
 
-// The hops to the destination, and the sum of squared pressures on the way.
+// The hops to the destination, and the sum of squared scaled loads on the way.
 std::pair<unsigned, double> TreeRepair::cost_by(const Destination& to, ChannelId first) const {
     const ConstTree tree = routes_.tree(to);
     std::pair<unsigned, double> cost{0, 0};
     for (ChannelId channel = first;;) {
-        const double pressure = (loads_[channel] + 1) * routes_.problem->slowness[channel];
+        const double scaled = (loads_[channel] + 1) * routes_.problem->rate_factor[channel];
         ++cost.first;
-        cost.second += pressure * pressure;
+        cost.second += scaled * scaled;
         const SwitchId next = graph_.target(channel);
         if (next == to.at) return cost;
         channel = graph_.channel(next, tree[next]);

@@ -1,7 +1,7 @@
-// An order of the (channel, lane) pairs that every route must climb. No cycle can climb all the way round,
+// An order of the (channel, layer) pairs that every route must climb. No cycle can climb all the way round,
 // which is the proof against deadlock.
 //
-// A switch picks the lane from its input and output port. Inputs that lead to the same choices form an
+// A switch picks the layer from its input and output port. Inputs that lead to the same choices form an
 // arrival class. Class 0 is for packets that start at the switch, and must never rank above another class.
 #pragma once
 
@@ -27,26 +27,26 @@ inline constexpr Ceiling kNoLegalRoute{};
 class TurnRule {
 public:
     TurnRule() = default;
-    // Every channel starts closed, on lane 0 and in arrival class 0.
+    // Every channel starts closed, on layer 0 and in arrival class 0.
     TurnRule(const SwitchGraph& graph, unsigned class_count)
         : class_count_(class_count),
           rank_(graph.channel_count() * class_count, kClosed),
-          lane_(rank_.size()),
+          layer_(rank_.size()),
           arrival_(graph.channel_count()) {}
 
-    // Equal lanes of one channel must get equal ranks.
-    void set(ChannelId out, unsigned arrival_class, unsigned lane, Rank rank) {
+    // Equal layers of one channel must get equal ranks.
+    void set(ChannelId out, unsigned arrival_class, unsigned layer, Rank rank) {
         rank_[out * class_count_ + arrival_class] = rank;
-        lane_[out * class_count_ + arrival_class] = lane;
-        lane_count_ = std::max(lane_count_, lane + 1);
+        layer_[out * class_count_ + arrival_class] = layer;
+        layer_count_ = std::max(layer_count_, layer + 1);
     }
     void set_arrival(ChannelId in, unsigned arrival_class) { arrival_[in] = arrival_class; }
 
     unsigned class_count() const { return class_count_; }
-    unsigned lane_count() const { return lane_count_; }
+    unsigned layer_count() const { return layer_count_; }
     unsigned arrival(ChannelId in) const { return arrival_[in]; }
-    unsigned lane(ChannelId out, unsigned arrival_class) const {
-        return lane_[out * class_count_ + arrival_class];
+    unsigned layer(ChannelId out, unsigned arrival_class) const {
+        return layer_[out * class_count_ + arrival_class];
     }
     Rank rank(ChannelId out, unsigned arrival_class) const {
         return rank_[out * class_count_ + arrival_class];
@@ -75,14 +75,14 @@ public:
     bool binds_management = true;
     // All switches, in an order in which a multicast tree can grow legally.
     std::vector<SwitchId> growth_order;
-    // If set, multicast obeys this instead: a rule with the same lanes that allows every turn of this one.
+    // If set, multicast obeys this instead: a rule with the same layers that allows every turn of this one.
     std::shared_ptr<const TurnRule> wider_for_multicast;
 
 private:
     unsigned class_count_ = 1;
-    unsigned lane_count_ = 1;
+    unsigned layer_count_ = 1;
     std::vector<Rank> rank_;
-    std::vector<std::uint8_t> lane_;
+    std::vector<std::uint8_t> layer_;
     std::vector<std::uint8_t> arrival_;
 };
 
@@ -98,8 +98,8 @@ constexpr Rank up_down_rank(unsigned from_position, unsigned to_position) {
 // its component has an earlier neighbour.
 TurnRule up_down_rule(const SwitchGraph& graph, std::vector<SwitchId> order);
 
-// A one-lane rule moved to lane 1, with each packet's first hop on lane 0. Nothing waits for lane 0, so any
-// turn may follow the first hop.
+// A one-layer rule moved to layer 1, with each packet's first hop on layer 0. Nothing waits for layer 0, so
+// any turn may follow the first hop.
 TurnRule with_free_first_hop(const SwitchGraph& graph, const TurnRule& rule);
 
 }  // namespace ibweave

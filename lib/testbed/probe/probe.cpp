@@ -87,7 +87,7 @@ private:
         for (unsigned number = 0; number <= record.port_count; ++number) {
             const osm_physp_t* port = osm_node_get_physp_ptr(&node, number);
             put_port(port);
-            if (sweep_.qos) put_lanes(port, record.is_switch ? record.port_count + 1 : 1);
+            if (sweep_.qos) put_vl_tables(port, record.is_switch ? record.port_count + 1 : 1);
         }
         if (!record.is_switch) return;
         std::vector<std::uint8_t> acknowledged(sweep_.lid_count, OSM_NO_PATH);
@@ -110,20 +110,20 @@ private:
         put(&record);
     }
 
-    void put_lanes(const osm_physp_t* port, unsigned inputs) {
-        LaneRecord lanes;
+    void put_vl_tables(const osm_physp_t* port, unsigned inputs) {
+        ArbitrationRecord arbitration;
         std::vector<Sl2VlRecord> maps(inputs);
         if (port != nullptr) {
             // Blocks 1 and 2 of the attribute are the low-priority table, 3 and 4 the high.
-            std::memcpy(lanes.low.data(), &port->vl_arb[0], sizeof lanes.low);
-            std::memcpy(lanes.high.data(), &port->vl_arb[2], sizeof lanes.high);
-            lanes.high_limit = port->port_info.vl_high_limit;
+            std::memcpy(arbitration.low.data(), &port->vl_arb[0], sizeof arbitration.low);
+            std::memcpy(arbitration.high.data(), &port->vl_arb[2], sizeof arbitration.high);
+            arbitration.high_limit = port->port_info.vl_high_limit;
             for (unsigned in = 0; in < inputs; ++in) {
                 const ib_slvl_table_t* table = osm_physp_get_slvl_tbl(port, in);
                 for (unsigned sl = 0; sl < maps[in].size(); ++sl) maps[in][sl] = ib_slvl_table_get(table, sl);
             }
         }
-        put(&lanes);
+        put(&arbitration);
         put(maps.data(), maps.size());
     }
 

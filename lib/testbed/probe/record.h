@@ -2,7 +2,8 @@
 // structures are written as they lie in memory:
 //
 //     SweepRecord
-//     for each node:  NodeRecord, then for each port from 0: PortRecord, and with qos: LaneRecord and one
+//     for each node:  NodeRecord, then for each port from 0: PortRecord, and with qos: ArbitrationRecord and
+//     one
 //                     SL2VL table for each input port (one in all for an adapter); last, a switch's LFT
 //     PathSlRecord and a row of SLs, for each source LID that is handed any SL but 0, to the end of the file
 #pragma once
@@ -37,7 +38,7 @@ struct PortRecord {
     std::uint8_t vls = 0;  // operational data VLs; 0 without a link
 };
 
-struct LaneRecord {
+struct ArbitrationRecord {
     using Entry = std::array<std::uint8_t, 2>;  // VL and weight
     std::array<Entry, 64> low{};
     std::array<Entry, 64> high{};

@@ -1,17 +1,17 @@
-#include "plugin/lane_callbacks.h"
+#include "plugin/vl_callbacks.h"
 
 #include "plugin/snapshot.h"
 
 namespace ibweave {
 
-void update_lane_map(const Fabric& fabric, const Routing& routing, const osm_physp_t& port, Port in,
-                     ib_slvl_table_t& table) {
+void update_sl2vl_map(const Fabric& fabric, const Routing& routing, const osm_physp_t& port, Port in,
+                      ib_slvl_table_t& table) {
     const SwitchId at = fabric.find_switch(guid_from(port.p_node->node_info.node_guid));
     const auto out = static_cast<Port>(port.port_num);
-    LaneMap map;
+    Sl2VlMap map;
     if (at != kNone && std::max(raw(in), raw(out)) <= fabric.switches()[at].port_count &&
         fabric.channel(at, out).cable != kNone) {
-        map = routing.tables.lanes.turn(in, fabric.channel_id(at, out));
+        map = routing.tables.sl2vl.turn(in, fabric.channel_id(at, out));
     } else {
         for (unsigned sl = 0; sl < kSlCount; ++sl)
             map.set(static_cast<Sl>(sl), static_cast<Vl>(ib_slvl_table_get(&table, sl)));
@@ -21,13 +21,13 @@ void update_lane_map(const Fabric& fabric, const Routing& routing, const osm_phy
             const Endpoint& adapter = fabric.endpoints()[endpoint];
             vls = fabric.cable_of(fabric.channel_id(adapter.at, adapter.switch_port)).vls;
         }
-        map = routing.lane_plan.edge_map(map, vls);
+        map = routing.vl_plan.edge_map(map, vls);
     }
     for (unsigned sl = 0; sl < kSlCount; ++sl)
         ib_slvl_table_set(&table, sl, raw(map.vl(static_cast<Sl>(sl))));
 }
 
-void update_arbitration_block(const LanePlan& plan, const osm_physp_t& port,
+void update_arbitration_block(const VlPlan& plan, const osm_physp_t& port,
                               std::span<ib_vl_arb_element_t> entries, unsigned block) {
     std::vector<ArbitrationEntry> configured;
     for (const ib_vl_arb_element_t& entry : entries)

@@ -13,21 +13,21 @@ namespace {
 enum Stage : Rank {
     WithinFaultySlab = 1,
     FromFaultySlab,
-    DeliveryOnLane0,
+    DeliveryOnLayer0,
     WithinSoundSlab,
     FromSoundSlab,
     DeliveryToRootSlab,
     WithinRootSlab,
     FromRootSlab,
-    DeliveryOnLane1,
-    TurnBackOnLane1,  // a router that lost its cable in dimension d is entered through dimension d - 1
+    DeliveryOnLayer1,
+    TurnBackOnLayer1,  // a router that lost its cable in dimension d is entered through dimension d - 1
     LastHopOfTurnBack,
     StageCount
 };
 
-class KnsLaneRuleBuilder {
+class LayeredKnsRuleBuilder {
 public:
-    KnsLaneRuleBuilder(const SwitchGraph& graph, const Grid& grid, SwitchId root)
+    LayeredKnsRuleBuilder(const SwitchGraph& graph, const Grid& grid, SwitchId root)
         : graph_(graph), grid_(grid), root_(root), dimensions_(grid.extent.size()), cabled_in_(graph.size()) {
         const std::vector<unsigned> faults = faults_at_routers(graph, grid);
         for (const SwitchId router : grid.routers) {
@@ -86,7 +86,7 @@ private:
     void rank_departure(TurnRule& rule, SwitchId router, const Link& link, unsigned came_by) const {
         const unsigned d = dimension(link);
         if (came_by == d + 1 && slab_stage(router, came_by) == WithinFaultySlab) {
-            rule.set(link.channel, came_by, 1, rank(router, came_by, TurnBackOnLane1));
+            rule.set(link.channel, came_by, 1, rank(router, came_by, TurnBackOnLayer1));
         } else {
             rule.set(link.channel, came_by, 0, rank(router, d, slab_stage(router, d) + 1));
         }
@@ -94,12 +94,12 @@ private:
 
     void rank_delivery(TurnRule& rule, SwitchId router, const Link& link, unsigned arrival_class) const {
         const unsigned d = dimension(link);
-        const unsigned lane = d > 0 && arrival_class > 0;
-        const Stage stage = lane == 0                                 ? DeliveryOnLane0
+        const unsigned layer = d > 0 && arrival_class > 0;
+        const Stage stage = layer == 0                                ? DeliveryOnLayer0
                             : slab_stage(router, d) == WithinRootSlab ? DeliveryToRootSlab
-                                                                      : DeliveryOnLane1;
+                                                                      : DeliveryOnLayer1;
         const bool lacks_next = d + 1 < dimensions_ && (cabled_in_[router] >> (d + 1) & 1) == 0;
-        rule.set(link.reverse, arrival_class, lane,
+        rule.set(link.reverse, arrival_class, layer,
                  lacks_next ? rank(router, d + 1, LastHopOfTurnBack) : rank(router, d, stage));
     }
 
@@ -113,8 +113,8 @@ private:
 
 }  // namespace
 
-TurnRule two_lane_kns_rule(const SwitchGraph& graph, const Grid& grid, SwitchId root) {
-    TurnRule rule = KnsLaneRuleBuilder(graph, grid, root).build();
+TurnRule two_layer_kns_rule(const SwitchGraph& graph, const Grid& grid, SwitchId root) {
+    TurnRule rule = LayeredKnsRuleBuilder(graph, grid, root).build();
     rule.growth_order = grid_rule(graph, grid, root).growth_order;
     return rule;
 }

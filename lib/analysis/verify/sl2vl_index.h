@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "fabric/lane_tables.h"
+#include "fabric/sl2vl_tables.h"
 
 namespace ibweave::analysis {
 
@@ -19,25 +19,25 @@ inline SlSet only(Sl sl) {
     return 1U << (raw(sl) % kSlCount);
 }
 
-// A LaneMap on the cable that it serves.
+// A Sl2VlMap on the cable that it serves.
 struct CableMap {
     CableMap() = default;
-    CableMap(LaneMap lanes, unsigned cable_vls);
+    CableMap(Sl2VlMap sl2vl, unsigned cable_vls);
 
     // The VLs that these SLs travel on.
     VlSet vls(SlSet sls) const;
 
-    LaneMap map;
+    Sl2VlMap map;
     SlSet passed = kEverySl;
     SlSet dropped = 0;  // mapped to VL15. The rest are mapped to a VL that the cable lacks
 };
 
 // Why the map at `place` does not pass that SL.
-std::string blocked_text(const std::string& place, LaneMap lanes, Sl sl, unsigned cable_vls);
+std::string blocked_text(const std::string& place, Sl2VlMap sl2vl, Sl sl, unsigned cable_vls);
 
-class LaneIndex {
+class Sl2VlIndex {
 public:
-    LaneIndex(const Fabric& fabric, const LaneTables& lanes);
+    Sl2VlIndex(const Fabric& fabric, const Sl2VlTables& sl2vl);
 
     // The most distinct maps that any port has.
     unsigned depth() const { return depth_; }
@@ -51,7 +51,7 @@ public:
     const CableMap& injection(EndpointId from) const { return injections_[from]; }
 
 private:
-    void index_port(const Fabric& fabric, const LaneTables& lanes, ChannelId out);
+    void index_port(const Fabric& fabric, const Sl2VlTables& sl2vl, ChannelId out);
 
     std::vector<std::uint32_t> first_turn_{0}, first_map_;
     std::vector<std::uint8_t> map_numbers_;

@@ -1,4 +1,4 @@
-#include "routing/lanes/lane_plan.h"
+#include "routing/lanes/vl_plan.h"
 
 #include <algorithm>
 #include <bit>
@@ -20,14 +20,14 @@ std::size_t count_below(const std::vector<Vl>& vls, unsigned link_vls) {
 
 }  // namespace
 
-LaneMap default_lane_map() {
-    LaneMap map;
+Sl2VlMap default_sl2vl_map() {
+    Sl2VlMap map;
     for (unsigned sl = 0; sl < kSlCount; ++sl)
         map.set(static_cast<Sl>(sl), static_cast<Vl>(sl == 15 ? 7 : sl));
     return map;
 }
 
-unsigned LaneBudget::lanes_for_safety(const Fabric& fabric) const {
+unsigned VlAllowance::layers(const Fabric& fabric) const {
     if (!qos || or_all(sls, kSlCount).size() < kSlCount) return 1;
     unsigned fewest = kMaxDataVls;
     for (const Channel& channel : fabric.channels()) {
@@ -38,31 +38,33 @@ unsigned LaneBudget::lanes_for_safety(const Fabric& fabric) const {
     return std::max<std::size_t>(1, count_below(or_all(vls, kMaxDataVls), fewest));
 }
 
-LanePlan::LanePlan(const Fabric& fabric, const LaneBudget& budget, unsigned rule_lanes, bool spreads_paths)
-    : budget_{budget.qos, or_all(budget.sls, kSlCount), or_all(budget.vls, kMaxDataVls), budget.configured},
-      rule_lanes_(rule_lanes) {
-    if (!budget.qos || !spreads_paths) return;
+VlPlan::VlPlan(const Fabric& fabric, const VlAllowance& allowance, unsigned rule_layers, bool spreads_paths)
+    : allowance_{allowance.qos, or_all(allowance.sls, kSlCount), or_all(allowance.vls, kMaxDataVls),
+                 allowance.configured},
+      rule_layers_(rule_layers) {
+    if (!allowance.qos || !spreads_paths) return;
     unsigned most = 0;
     for (const Cable& cable : fabric.plan().cables) most = std::max<unsigned>(most, cable.vls);
-    path_sls_.assign(budget_.sls.begin(), budget_.sls.begin() + std::min(budget_.sls.size(), vls_on(most)));
+    path_sls_.assign(allowance_.sls.begin(),
+                     allowance_.sls.begin() + std::min(allowance_.sls.size(), vls_on(most)));
 }
 
-std::size_t LanePlan::vls_on(unsigned link_vls) const {
-    return count_below(budget_.vls, link_vls);
+std::size_t VlPlan::vls_on(unsigned link_vls) const {
+    return count_below(allowance_.vls, link_vls);
 }
 
-LaneMap LanePlan::map(LaneMap configured, unsigned link_vls, unsigned lane, unsigned lanes) const {
-    const std::size_t bands = vls_on(link_vls) / lanes;
-    LaneMap result = configured;
+Sl2VlMap VlPlan::map(Sl2VlMap configured, unsigned link_vls, unsigned layer, unsigned layers) const {
+    const std::size_t bands = vls_on(link_vls) / layers;
+    Sl2VlMap result = configured;
     for (unsigned number = 0; number < kSlCount; ++number) {
         const auto sl = static_cast<Sl>(number);
         const std::size_t index = std::find(path_sls_.begin(), path_sls_.end(), sl) - path_sls_.begin();
         const bool is_granted = index < path_sls_.size();
         const unsigned vl = raw(configured.vl(sl));
         if (!is_granted && configured.vl(sl) == kDropVl) continue;
-        if (bands > 0 && (is_granted || lanes > 1)) {
+        if (bands > 0 && (is_granted || layers > 1)) {
             // Taking the band from the configured VL keeps apart the SLs that the administrator keeps apart.
-            result.set(sl, budget_.vls[(is_granted ? index : vl) % bands * lanes + lane]);
+            result.set(sl, allowance_.vls[(is_granted ? index : vl) % bands * layers + layer]);
         } else {
             // As OpenSM masks a VL that the port lacks.
             result.set(sl, static_cast<Vl>(is_granted ? 0 : vl % std::bit_ceil(link_vls) % link_vls));
@@ -71,17 +73,17 @@ LaneMap LanePlan::map(LaneMap configured, unsigned link_vls, unsigned lane, unsi
     return result;
 }
 
-LaneMap LanePlan::switch_map(LaneMap configured, unsigned link_vls, unsigned lane) const {
-    return map(configured, link_vls, lane, rule_lanes_);
+Sl2VlMap VlPlan::switch_map(Sl2VlMap configured, unsigned link_vls, unsigned layer) const {
+    return map(configured, link_vls, layer, rule_layers_);
 }
 
-LaneMap LanePlan::edge_map(LaneMap configured, unsigned link_vls) const {
+Sl2VlMap VlPlan::edge_map(Sl2VlMap configured, unsigned link_vls) const {
     return map(configured, link_vls, 0, 1);
 }
 
-PortArbitration LanePlan::arbitration(PortArbitration configured, unsigned link_vls) const {
+PortArbitration VlPlan::arbitration(PortArbitration configured, unsigned link_vls) const {
     constexpr std::uint8_t kOnePacket = 64;  // 4 KiB
-    const std::span<const Vl> ours(budget_.vls.data(), vls_on(link_vls));
+    const std::span<const Vl> ours(allowance_.vls.data(), vls_on(link_vls));
     const auto is_void = [&](const ArbitrationEntry& entry) {
         return entry.weight == 0 || raw(entry.vl) >= link_vls ||
                std::binary_search(ours.begin(), ours.end(), entry.vl);
@@ -93,17 +95,18 @@ PortArbitration LanePlan::arbitration(PortArbitration configured, unsigned link_
     return configured;
 }
 
-LaneTables LanePlan::tables(const Fabric& fabric, const TurnRule& rule) const {
-    if (!budget_.qos) return {};
-    LaneTables tables(fabric);
+Sl2VlTables VlPlan::tables(const Fabric& fabric, const TurnRule& rule) const {
+    if (!allowance_.qos) return {};
+    Sl2VlTables tables(fabric);
     for (ChannelId id = 0; id < fabric.channels().size(); ++id) {
         const Channel& out = fabric.channels()[id];
         if (out.cable == kNone) continue;
         const unsigned link_vls = fabric.cable_of(id).vls;
-        std::array<LaneMap, kMaxArrivalClasses> by_class;
+        std::array<Sl2VlMap, kMaxArrivalClasses> by_class;
         for (unsigned k = 0; k < rule.class_count(); ++k) {
-            by_class[k] = out.joins_switches() ? switch_map(budget_.configured, link_vls, rule.lane(id, k))
-                                               : edge_map(budget_.configured, link_vls);
+            by_class[k] = out.joins_switches()
+                              ? switch_map(allowance_.configured, link_vls, rule.layer(id, k))
+                              : edge_map(allowance_.configured, link_vls);
         }
         for (const Channel& in : fabric.ports(out.from)) {
             tables.set_turn(in.port, id, by_class[in.joins_switches() ? rule.arrival(in.reverse) : 0]);
@@ -113,8 +116,8 @@ LaneTables LanePlan::tables(const Fabric& fabric, const TurnRule& rule) const {
     return tables;
 }
 
-ArbitrationTables LanePlan::arbitration_tables(const Fabric& fabric) const {
-    if (!takes_lanes()) return {};
+ArbitrationTables VlPlan::arbitration_tables(const Fabric& fabric) const {
+    if (!takes_vls()) return {};
     ArbitrationTables tables{std::vector<PortArbitration>(fabric.channels().size()),
                              std::vector<PortArbitration>(fabric.endpoints().size())};
     for (ChannelId id = 0; id < fabric.channels().size(); ++id) {

@@ -10,10 +10,10 @@
 namespace ibweave::analysis {
 
 // One for all threads. Call carry() for each tree, and then finish().
-class LaneCarrier {
+class SlCarrier {
 public:
     // Each pair uses the SL that `granted` gives it or, if that is null, all of `sls`.
-    LaneCarrier(const Fabric& fabric, UsedTurns& turns, SlSet sls, PathSls granted, unsigned threads);
+    SlCarrier(const Fabric& fabric, UsedTurns& turns, SlSet sls, PathSls granted, unsigned threads);
 
     void carry(const RouteTree& tree, unsigned worker);
     // After carry(): the VLs on which that traffic leaves a switch, other than the destination's.
@@ -29,7 +29,7 @@ private:
 
     const Fabric& fabric_;
     UsedTurns& turns_;
-    const LaneIndex& lanes_;
+    const Sl2VlIndex& sl2vl_;
     SlSet sls_;
     PathSls granted_;
     // By channel and map: what the switch's own endpoints put on it, when the destination is a host.

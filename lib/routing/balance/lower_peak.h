@@ -6,15 +6,15 @@
 
 namespace ibweave {
 
-struct ReliefLimits {
-    double floor = 0;        // a lower bound on the peak pressure
-    double good_enough = 0;  // stop at this peak pressure
+struct PeakLimits {
+    double bound = 0;        // a lower bound on the peak scaled load
+    double good_enough = 0;  // stop at this peak scaled load
     bool detours = false;    // whether a route may grow longer
     // If given, entries that equal these stay as they are.
     const ForwardingTables* keep = nullptr;
 };
 
 // `loads` are those of `hosts`, and stay so.
-Quality relieve(Routes& routes, const HostClass& hosts, Loads& loads, const ReliefLimits& limits);
+Quality lower_peak(Routes& routes, const HostClass& hosts, Loads& loads, const PeakLimits& limits);
 
 }  // namespace ibweave

@@ -1,4 +1,4 @@
-#include "routing/balance/relief.h"
+#include "routing/balance/lower_peak.h"
 
 #include <algorithm>
 
@@ -6,7 +6,7 @@
 
 namespace ibweave {
 
-Quality relieve(Routes& routes, const HostClass& hosts, Loads& loads, const ReliefLimits& limits) {
+Quality lower_peak(Routes& routes, const HostClass& hosts, Loads& loads, const PeakLimits& limits) {
     constexpr std::size_t kEffort = 150'000'000;
     constexpr double kFinestStep = 0.004;
     constexpr double kPolishStep = 0.02;
@@ -14,8 +14,8 @@ Quality relieve(Routes& routes, const HostClass& hosts, Loads& loads, const Reli
     constexpr unsigned kPatience = 4;
     const Problem& problem = *routes.problem;
     const BisectionSample sample(problem, hosts);
-    Quality best{peak_pressure(problem, loads), sample.bandwidth(routes)};
-    const double lowest = std::max(limits.floor, limits.good_enough);
+    Quality best{peak_scaled_load(problem, loads), sample.bandwidth(routes)};
+    const double lowest = std::max(limits.bound, limits.good_enough);
     if (best.peak <= lowest) return best;
 
     // Each pass aims one step below the peak. A pass that falls well short of its aim halves the step.
@@ -25,16 +25,16 @@ Quality relieve(Routes& routes, const HostClass& hosts, Loads& loads, const Reli
     double step = limits.detours ? kDetourStep : 1;
     for (unsigned setbacks = 0;
          peak > lowest && step >= kFinestStep && setbacks < kPatience && mover.work() < kEffort;) {
-        const double near_floor = Quality::kNearFloor * limits.floor;
-        if (peak <= near_floor) step = std::min(step, kPolishStep);
+        const double near_bound = Quality::kNearBound * limits.bound;
+        if (peak <= near_bound) step = std::min(step, kPolishStep);
         const double aim =
-            std::max({peak * (1 - step), lowest, peak > near_floor * (1 + kFinestStep) ? near_floor : 0});
-        for (const Destination& to : hosts) mover.cool(to, aim);
-        const Quality now{peak_pressure(problem, loads), sample.bandwidth(routes)};
+            std::max({peak * (1 - step), lowest, peak > near_bound * (1 + kFinestStep) ? near_bound : 0});
+        for (const Destination& to : hosts) mover.lower_peak_in(to, aim);
+        const Quality now{peak_scaled_load(problem, loads), sample.bandwidth(routes)};
         if (4 * (peak - now.peak) < peak - aim) step = (1 - aim / peak) / 2;
-        const bool paid_off = now.badness(limits.floor) < best.badness(limits.floor);
-        // Near the floor, each further step costs more bandwidth than the last.
-        if (!paid_off && now.peak < peak && now.peak <= near_floor) break;
+        const bool paid_off = now.score(limits.bound) < best.score(limits.bound);
+        // Near the search bound, each further step costs more bandwidth than the last.
+        if (!paid_off && now.peak < peak && now.peak <= near_bound) break;
         setbacks = paid_off ? 0 : setbacks + 1;
         peak = now.peak;
         if (paid_off) {

@@ -1,4 +1,4 @@
-#include "routing/lanes/path_lanes.h"
+#include "routing/lanes/path_sl_plan.h"
 
 #include <algorithm>
 #include <numeric>
@@ -32,10 +32,10 @@ unsigned number_of(std::map<unsigned, unsigned>& numbers, unsigned thing) {
 
 }  // namespace
 
-PathLanes::PathLanes(const Problem& problem, const Shape& shape, const std::vector<EndpointId>& host_order,
-                     LaneMapping mapping, std::vector<Sl> sls, const PathLanes* previous)
-    : mapping_(mapping), sls_(std::move(sls)), key_by_lid_(raw(problem.fabric().top_lid()) + 1) {
-    if (previous != nullptr && previous->mapping_ == mapping && previous->sls_ == sls_)
+PathSlPlan::PathSlPlan(const Problem& problem, const Shape& shape, const std::vector<EndpointId>& host_order,
+                       PathSlScheme scheme, std::vector<Sl> sls, const PathSlPlan* previous)
+    : scheme_(scheme), sls_(std::move(sls)), key_by_lid_(raw(problem.fabric().top_lid()) + 1) {
+    if (previous != nullptr && previous->scheme_ == scheme && previous->sls_ == sls_)
         key_by_port_ = previous->key_by_port_;
     const Fabric& fabric = problem.fabric();
     const std::vector<unsigned> group = coarse_groups(problem.graph, shape);
@@ -43,7 +43,7 @@ PathLanes::PathLanes(const Problem& problem, const Shape& shape, const std::vect
     std::map<unsigned, unsigned> switches;
     int bands = 1;
     for (const EndpointId host : fabric.hosts()) {
-        if (mapping == LaneMapping::Bbq)
+        if (scheme == PathSlScheme::Bbq)
             bands = std::max(bands, shape.coordinates[fabric.endpoints()[host].at].back() + 1);
     }
     for (const EndpointId host : host_order) {
@@ -53,15 +53,15 @@ PathLanes::PathLanes(const Problem& problem, const Shape& shape, const std::vect
         if (host_order[number] == kNone) continue;
         const Endpoint& host = fabric.endpoints()[host_order[number]];
         Key key{.is_host = true};
-        if (mapping == LaneMapping::Dbbm) {
+        if (scheme == PathSlScheme::Dbbm) {
             key.member = number % sls_.size();
-        } else if (mapping == LaneMapping::Bbq) {
+        } else if (scheme == PathSlScheme::Bbq) {
             key.member = std::max(0, shape.coordinates[host.at].back()) * sls_.size() / bands;
         } else if (shape.kind == ShapeKind::Kns || shape.kind == ShapeKind::HyperX) {
             key.member =
                 std::accumulate(shape.coordinates[host.at].begin(), shape.coordinates[host.at].end(), 0);
         } else {
-            // Too few groups could not fill the lanes.
+            // Too few groups could not fill the VLs.
             key.group = groups.size() >= sls_.size() ? number_of(groups, group[host.at]) : 0;
             key.member = number_of(switches, host.at);
         }
@@ -70,12 +70,12 @@ PathLanes::PathLanes(const Problem& problem, const Shape& shape, const std::vect
     }
 }
 
-Sl PathLanes::sl(Lid source, Lid destination) const {
+Sl PathSlPlan::sl(Lid source, Lid destination) const {
     if (std::max(raw(source), raw(destination)) >= key_by_lid_.size()) return Sl{0};
     const Key& from = key_by_lid_[raw(source)];
     const Key& to = key_by_lid_[raw(destination)];
     if (!from.is_host || !to.is_host) return Sl{0};
-    if (mapping_ != LaneMapping::Path2Sl) return sls_[to.member];
+    if (scheme_ != PathSlScheme::Path2Sl) return sls_[to.member];
     // A sum is symmetric, and for the sources behind one channel it varies only with the destination.
     return sls_[(from.group != to.group ? from.group + to.group : from.member + to.member) % sls_.size()];
 }

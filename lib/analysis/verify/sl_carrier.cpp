@@ -1,4 +1,4 @@
-#include "analysis/verify/lane_carrier.h"
+#include "analysis/verify/sl_carrier.h"
 
 #include "fabric/parallel.h"
 
@@ -12,41 +12,41 @@ Traffic class_of(const Endpoint& source, bool to_host) {
 
 }  // namespace
 
-LaneCarrier::LaneCarrier(const Fabric& fabric, UsedTurns& turns, SlSet sls, PathSls granted, unsigned threads)
+SlCarrier::SlCarrier(const Fabric& fabric, UsedTurns& turns, SlSet sls, PathSls granted, unsigned threads)
     : fabric_(fabric),
       turns_(turns),
-      lanes_(turns.lanes()),
+      sl2vl_(turns.sl2vl()),
       sls_(sls),
       granted_(std::move(granted)),
-      starting_(fabric.channels().size() * lanes_.depth()),
+      starting_(fabric.channels().size() * sl2vl_.depth()),
       first_hops_(fabric.channels().size()),
       leaving_(worker_count(threads)) {
     for (EndpointId id = 0; id < fabric.endpoints().size(); ++id) {
         const Endpoint& source = fabric.endpoints()[id];
-        const Traffic sent = class_of(source, true) & traffic_on(sls & lanes_.injection(id).passed);
+        const Traffic sent = class_of(source, true) & traffic_on(sls & sl2vl_.injection(id).passed);
         for (const Channel& channel : fabric.ports(source.at)) {
             const ChannelId out = fabric.channel_id(source.at, channel.port);
-            const unsigned number = lanes_.map_number(lanes_.turn(source.switch_port, out));
-            starting_[out * lanes_.depth() + number] |= sent & traffic_on(lanes_.map(out, number).passed);
+            const unsigned number = sl2vl_.map_number(sl2vl_.turn(source.switch_port, out));
+            starting_[out * sl2vl_.depth() + number] |= sent & traffic_on(sl2vl_.map(out, number).passed);
         }
     }
 }
 
-std::span<const Endpoint> LaneCarrier::endpoints_at(SwitchId at) const {
+std::span<const Endpoint> SlCarrier::endpoints_at(SwitchId at) const {
     return {&fabric_.endpoints()[fabric_.switches()[at].self], fabric_.switches()[at].endpoint_count};
 }
 
 // Records a route's first turn, and returns the traffic that comes as far as it.
-Traffic LaneCarrier::enter(const Endpoint& source, ChannelId out, Traffic traffic) {
+Traffic SlCarrier::enter(const Endpoint& source, ChannelId out, Traffic traffic) {
     add_traffic(sent_, traffic);
     const Traffic entering = turns_.send(&source - fabric_.endpoints().data(), traffic);
     turns_.add({source.switch_port, out, 0, entering});
     return entering;
 }
 
-void LaneCarrier::start_alike(const RouteTree& tree, std::vector<Traffic>& leaving) {
+void SlCarrier::start_alike(const RouteTree& tree, std::vector<Traffic>& leaving) {
     const bool to_host = tree.destination().is_host();
-    const unsigned depth = lanes_.depth();
+    const unsigned depth = sl2vl_.depth();
     for (const SwitchId at : tree.arriving()) {
         const ChannelId out = tree.step(at).channel;
         add_traffic(first_hops_[out], to_host ? kHostTraffic : kManagementTraffic);
@@ -58,7 +58,7 @@ void LaneCarrier::start_alike(const RouteTree& tree, std::vector<Traffic>& leavi
     }
 }
 
-void LaneCarrier::start_granted(const RouteTree& tree, std::vector<Traffic>& leaving) {
+void SlCarrier::start_granted(const RouteTree& tree, std::vector<Traffic>& leaving) {
     const Endpoint& destination = tree.destination();
     std::fill(leaving.begin(), leaving.end(), 0);
     for (const SwitchId at : tree.arriving()) {
@@ -71,14 +71,14 @@ void LaneCarrier::start_granted(const RouteTree& tree, std::vector<Traffic>& lea
             }
             const Traffic entering =
                 enter(source, out, class_of(source, destination.is_host()) & traffic_on(sls));
-            const unsigned number = lanes_.map_number(lanes_.turn(source.switch_port, out));
-            leaving[at * lanes_.depth() + number] |= entering & traffic_on(lanes_.map(out, number).passed);
+            const unsigned number = sl2vl_.map_number(sl2vl_.turn(source.switch_port, out));
+            leaving[at * sl2vl_.depth() + number] |= entering & traffic_on(sl2vl_.map(out, number).passed);
         }
     }
 }
 
-void LaneCarrier::carry(const RouteTree& tree, unsigned worker) {
-    const unsigned depth = lanes_.depth();
+void SlCarrier::carry(const RouteTree& tree, unsigned worker) {
+    const unsigned depth = sl2vl_.depth();
     std::vector<Traffic>& leaving = leaving_[worker];
     leaving.resize(fabric_.switches().size() * depth);
     granted_ ? start_granted(tree, leaving) : start_alike(tree, leaving);
@@ -87,28 +87,28 @@ void LaneCarrier::carry(const RouteTree& tree, unsigned worker) {
     for (std::size_t rank = order.size(); rank-- > 1;) {
         const RouteTree::Step& step = tree.step(order[rank]);
         const ChannelId out = tree.step(step.next).channel;
-        const std::size_t turn = lanes_.turn(step.enters, out);
+        const std::size_t turn = sl2vl_.turn(step.enters, out);
         Traffic entering = 0;
         for (unsigned came_by = 0; came_by < depth; ++came_by) {
             const Traffic traffic = leaving[order[rank] * depth + came_by];
             add_traffic(cells[turn * depth + came_by], traffic);
             entering |= traffic;
         }
-        const unsigned number = lanes_.map_number(turn);
-        leaving[step.next * depth + number] |= entering & traffic_on(lanes_.map(out, number).passed);
+        const unsigned number = sl2vl_.map_number(turn);
+        leaving[step.next * depth + number] |= entering & traffic_on(sl2vl_.map(out, number).passed);
     }
 }
 
-VlSet LaneCarrier::vls_leaving(const RouteTree& tree, unsigned worker, SwitchId at, Traffic which) const {
+VlSet SlCarrier::vls_leaving(const RouteTree& tree, unsigned worker, SwitchId at, Traffic which) const {
     VlSet vls = 0;
-    for (unsigned number = 0; number < lanes_.depth(); ++number) {
-        const Traffic traffic = leaving_[worker][at * lanes_.depth() + number] & which;
-        if (traffic != 0) vls |= lanes_.map(tree.step(at).channel, number).vls(sls_of(traffic));
+    for (unsigned number = 0; number < sl2vl_.depth(); ++number) {
+        const Traffic traffic = leaving_[worker][at * sl2vl_.depth() + number] & which;
+        if (traffic != 0) vls |= sl2vl_.map(tree.step(at).channel, number).vls(sls_of(traffic));
     }
     return vls;
 }
 
-Traffic LaneCarrier::finish() {
+Traffic SlCarrier::finish() {
     for (ChannelId out = 0; out < first_hops_.size(); ++out) {
         const Channel& channel = fabric_.channels()[out];
         for (const Endpoint& source : endpoints_at(channel.from)) {

@@ -1,0 +1,58 @@
+// Shares the VLs out between safety and throughput.
+//
+// The VLs that we may take are cut into bands, each with one VL for every layer of the turn rule. An SL picks
+// the band and the turn picks the layer. Each band obeys the rule by itself, so any SL is safe.
+#pragma once
+
+#include <vector>
+
+#include "fabric/tables.h"
+#include "routing/rules/turn_rule.h"
+
+namespace ibweave {
+
+// OpenSM's default qos_sl2vl.
+Sl2VlMap default_sl2vl_map();
+
+// What the administrator leaves to us, and has set for the rest.
+struct VlAllowance {
+    bool qos = false;
+    std::vector<Sl> sls;  // empty: all
+    std::vector<Vl> vls;  // empty: all
+    Sl2VlMap configured = default_sl2vl_map();
+    bool operator==(const VlAllowance&) const = default;
+
+    // How many layers a turn rule can have on every link. A rule needs all 16 SLs to follow it.
+    unsigned layers(const Fabric& fabric) const;
+};
+
+class VlPlan {
+public:
+    VlPlan() = default;
+    VlPlan(const Fabric& fabric, const VlAllowance& allowance, unsigned rule_layers, bool spreads_paths);
+
+    // If not, the configured SL2VL and VL arbitration serve as they are.
+    bool takes_vls() const { return rule_layers_ > 1 || !path_sls_.empty(); }
+    // The SLs to spread paths over. They do not depend on the rule, so a fault does not change them.
+    const std::vector<Sl>& path_sls() const { return path_sls_; }
+
+    // What a port with `link_vls` VLs gets in place of `configured`, for packets on one layer of the rule.
+    Sl2VlMap switch_map(Sl2VlMap configured, unsigned link_vls, unsigned layer) const;
+    // The same on a cable to an adapter, where the rule needs no layers.
+    Sl2VlMap edge_map(Sl2VlMap configured, unsigned link_vls) const;
+    // Equal weights for our VLs. The entries of other VLs stay.
+    PortArbitration arbitration(PortArbitration configured, unsigned link_vls) const;
+
+    Sl2VlTables tables(const Fabric& fabric, const TurnRule& rule) const;
+    ArbitrationTables arbitration_tables(const Fabric& fabric) const;
+
+private:
+    std::size_t vls_on(unsigned link_vls) const;
+    Sl2VlMap map(Sl2VlMap configured, unsigned link_vls, unsigned layer, unsigned layers) const;
+
+    VlAllowance allowance_;
+    unsigned rule_layers_ = 1;
+    std::vector<Sl> path_sls_;
+};
+
+}  // namespace ibweave
