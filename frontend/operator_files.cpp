@@ -22,7 +22,7 @@ std::vector<EndpointId> read_endpoints(const Fabric& fabric, const char* option,
         return {};
     }
     std::multimap<Guid, EndpointId> ports_of_node;
-    for (EndpointId id = 0; id < fabric.endpoints().size(); ++id)
+    for (EndpointId id{0}; id < fabric.endpoints().size(); ++id)
         ports_of_node.emplace(fabric.endpoint_node(id).guid, id);
     std::vector<EndpointId> endpoints;
     for (const ListedGuid& entry : listed) {

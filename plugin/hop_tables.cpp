@@ -72,14 +72,14 @@ void write_hops_of(osm_switch_t& table, SwitchId at, const SwitchGraph& graph, c
     for (const Link& link : graph.links(at)) beyond[raw(link.port)] = hops.from(link.to).data();
     std::array<Tile, (kMaxPorts + 2) / kTileSide> tiles;
     const std::size_t ports = table.num_ports;
-    for (SwitchId first = 0; first < graph.size(); first += kTileSide) {
+    for (std::size_t first = 0; first < graph.size(); first += kTileSide) {
         for (std::size_t port = 0; port < (ports + kTileSide - 1) / kTileSide * kTileSide; ++port) {
             TileRow& row = tiles[port / kTileSide][port % kTileSide] = ~TileRow{};
             if (beyond[port] != nullptr) std::memcpy(&row, beyond[port] + first, kTileSide);
             row -= reinterpret_cast<TileRow>(row != OSM_NO_PATH);  // true is all ones, so this adds a hop
             if (port % kTileSide == kTileSide - 1) transpose(tiles[port / kTileSide]);
         }
-        for (SwitchId to = first; to < std::min<std::size_t>(first + kTileSide, graph.size()); ++to) {
+        for (SwitchId to(first); to < std::min<std::size_t>(first + kTileSide, graph.size()); ++to) {
             if (lid_of[to] == kNoLid || raw(lid_of[to]) > table.max_lid_ho) continue;
             std::array<TileRow, tiles.size()> whole;
             for (std::size_t part = 0; part * kTileSide < ports; ++part)
@@ -101,7 +101,7 @@ void write_hop_tables(osm_opensm_t& osm, const Fabric& fabric, unsigned threads)
     for (const Switch& at : fabric.switches()) lid_of.push_back(fabric.endpoints()[at.self].lid);
     try {
         parallel_for(switches.size(), threads, [&](std::size_t at, unsigned) {
-            write_hops_of(*switches[at], at, graph, hops, lid_of);
+            write_hops_of(*switches[at], SwitchId(at), graph, hops, lid_of);
         });
     } catch (...) {
         for (osm_switch_t* table : switches) osm_switch_clear_hops(table);

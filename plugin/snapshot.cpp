@@ -106,7 +106,7 @@ FabricPlan snapshot_subnet(osm_opensm_t& osm) {
         id_of.emplace(node, plan.nodes.size());
         plan.nodes.push_back(node_of(osm, *node));
     }
-    for (NodeId id = 0; id < nodes.size(); ++id) {
+    for (NodeId id{0}; id < nodes.size(); ++id) {
         for (unsigned number = 1; number <= plan.nodes[id].port_count; ++number) {
             osm_physp_t* near = osm_node_get_physp_ptr(nodes[id], number);
             osm_physp_t* far = near != nullptr ? near->p_remote_physp : nullptr;

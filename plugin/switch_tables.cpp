@@ -10,7 +10,7 @@ namespace ibweave {
 
 std::vector<osm_switch_t*> switches_of(const osm_opensm_t& osm, const Fabric& fabric) {
     std::vector<osm_switch_t*> switches;
-    for (SwitchId at = 0; at < fabric.switches().size(); ++at) {
+    for (SwitchId at{0}; at < fabric.switches().size(); ++at) {
         switches.push_back(switch_with(osm, fabric.switches()[at].guid));
         if (switches.back() == nullptr)
             throw Error("{} left the subnet during routing; sweep again", switch_name(fabric, at));

@@ -68,7 +68,7 @@ Fabric::Fabric(FabricPlan plan) : plan_(std::move(plan)) {
 SwitchId Fabric::find_switch(Guid node_guid) const {
     const auto found = std::partition_point(switches_.begin(), switches_.end(),
                                             [&](const Switch& at) { return at.guid < node_guid; });
-    return found != switches_.end() && found->guid == node_guid ? found - switches_.begin() : kNone;
+    return found != switches_.end() && found->guid == node_guid ? SwitchId(found - switches_.begin()) : kNone;
 }
 
 EndpointId Fabric::find_endpoint(Guid port_guid) const {
@@ -78,7 +78,7 @@ EndpointId Fabric::find_endpoint(Guid port_guid) const {
 }
 
 void Fabric::index_switches() {
-    for (NodeId id = 0; id < plan_.nodes.size(); ++id) {
+    for (NodeId id{0}; id < plan_.nodes.size(); ++id) {
         const Node& node = plan_.nodes[id];
         if (node.kind != NodeKind::Switch) continue;
         switches_.push_back({.node = id, .guid = node.guid, .port_count = node.port_count});
@@ -89,8 +89,8 @@ void Fabric::index_switches() {
     }
     std::sort(switches_.begin(), switches_.end(),
               [](const Switch& a, const Switch& b) { return a.guid < b.guid; });
-    for (SwitchId id = 0; id < switches_.size(); ++id) {
-        switches_[id].first_channel = channels_.size();
+    for (SwitchId id{0}; id < switches_.size(); ++id) {
+        switches_[id].first_channel = channels_.next_id();
         for (unsigned port = 0; port <= switches_[id].port_count; ++port) {
             channels_.push_back({.from = id, .port = static_cast<Port>(port)});
         }
@@ -99,7 +99,7 @@ void Fabric::index_switches() {
 
 void Fabric::index_cables() {
     std::vector<SwitchId> switch_of(plan_.nodes.size(), kNone);
-    for (SwitchId id = 0; id < switches_.size(); ++id) switch_of[switches_[id].node] = id;
+    for (SwitchId id{0}; id < switches_.size(); ++id) switch_of[switches_[id].node] = id;
     const auto attach = [&](CableId id, const CableEnd& near, const CableEnd& far) {
         if (switch_of[near.node] == kNone) return;
         Channel& channel = channels_[channel_id(switch_of[near.node], near.port)];
@@ -108,18 +108,18 @@ void Fabric::index_cables() {
         channel.to = switch_of[far.node];
         if (channel.joins_switches()) channel.reverse = channel_id(channel.to, far.port);
     };
-    for (CableId id = 0; id < plan_.cables.size(); ++id) {
+    for (CableId id{0}; id < plan_.cables.size(); ++id) {
         attach(id, plan_.cables[id].a, plan_.cables[id].b);
         attach(id, plan_.cables[id].b, plan_.cables[id].a);
     }
 }
 
 void Fabric::index_endpoints() {
-    for (ChannelId id = 0; id < channels_.size(); ++id) {
+    for (ChannelId id{0}; id < channels_.size(); ++id) {
         const Channel& channel = channels_[id];
         Switch& at = switches_[channel.from];
         if (channel.port == Port{0}) {
-            at.self = endpoints_.size();
+            at.self = endpoints_.next_id();
             add_endpoint(at.node, Port{0}, id);
         } else if (channel.cable != kNone && !channel.joins_switches()) {
             const Cable& cable = plan_.cables[channel.cable];
@@ -147,7 +147,7 @@ void Fabric::add_endpoint(NodeId node_id, Port node_port, ChannelId channel) {
             "{} port {} has LID {} and LMC {}, but unicast LIDs end at {} and LMC at {}; correct them",
             node_name(node), raw(node_port), raw(address->lid), address->lmc, kMaxUnicastLid, kMaxLmc);
     }
-    const EndpointId id = endpoints_.size();
+    const EndpointId id = endpoints_.next_id();
     const Endpoint& endpoint =
         endpoints_.emplace_back(Endpoint{.kind = kind_of(node),
                                          .node = node_id,
@@ -177,7 +177,7 @@ void Fabric::add_endpoint(NodeId node_id, Port node_port, ChannelId channel) {
 
 void Fabric::index_components() {
     std::vector<bool> seen(switches_.size());
-    for (SwitchId first = 0; first < switches_.size(); ++first) {
+    for (SwitchId first{0}; first < switches_.size(); ++first) {
         if (seen[first]) continue;
         seen[first] = true;
         for (std::vector<SwitchId> todo{first}; !todo.empty();) {

@@ -16,7 +16,7 @@ struct Switch {
     NodeId node = kNone;
     Guid guid{};
     unsigned port_count = 0;      // ports 1 to port_count, besides port 0
-    ChannelId first_channel = 0;  // of port 0
+    ChannelId first_channel{0};   // of port 0
     EndpointId self = kNone;      // port 0; the switch's other endpoints follow it
     unsigned endpoint_count = 0;  // port 0 included
     unsigned host_count = 0;
@@ -62,9 +62,9 @@ public:
     explicit Fabric(FabricPlan plan);
 
     const FabricPlan& plan() const { return plan_; }
-    const std::vector<Switch>& switches() const { return switches_; }
-    const std::vector<Endpoint>& endpoints() const { return endpoints_; }
-    const std::vector<Channel>& channels() const { return channels_; }
+    const ListBy<SwitchId, Switch>& switches() const { return switches_; }
+    const ListBy<EndpointId, Endpoint>& endpoints() const { return endpoints_; }
+    const ListBy<ChannelId, Channel>& channels() const { return channels_; }
     // The endpoints of kind Host, ascending.
     const std::vector<EndpointId>& hosts() const { return hosts_; }
     unsigned component_count() const { return component_count_; }
@@ -98,9 +98,9 @@ private:
     void index_components();
 
     FabricPlan plan_;
-    std::vector<Switch> switches_;
-    std::vector<Endpoint> endpoints_;
-    std::vector<Channel> channels_;
+    ListBy<SwitchId, Switch> switches_;
+    ListBy<EndpointId, Endpoint> endpoints_;
+    ListBy<ChannelId, Channel> channels_;
     std::vector<EndpointId> hosts_;
     std::vector<EndpointId> endpoint_by_lid_{kNone};
     std::vector<std::pair<Guid, EndpointId>> endpoint_by_guid_;

@@ -2,8 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 #include <type_traits>
+
+#include "fabric/index.h"
 
 namespace ibweave {
 
@@ -18,14 +19,11 @@ constexpr std::underlying_type_t<Id> raw(Id id) {
     return static_cast<std::underlying_type_t<Id>>(id);
 }
 
-using NodeId = std::uint32_t;
-using CableId = std::uint32_t;
-using SwitchId = std::uint32_t;
-using ChannelId = std::uint32_t;
-using EndpointId = std::uint32_t;
-
-// "No such index", for any of the dense indices above.
-inline constexpr std::uint32_t kNone = std::numeric_limits<std::uint32_t>::max();
+using NodeId = Index<struct NodeTag>;
+using CableId = Index<struct CableTag>;
+using SwitchId = Index<struct SwitchTag>;
+using ChannelId = Index<struct ChannelTag>;
+using EndpointId = Index<struct EndpointTag>;
 
 inline constexpr Lid kNoLid{0};
 inline constexpr Port kNoPort{255};

@@ -50,7 +50,7 @@ FabricPlan without(const FabricPlan& plan, const std::vector<NodeId>& nodes,
     const std::set<CableId> gone_cables(cables.begin(), cables.end());
     FabricPlan left;
     std::set<std::pair<NodeId, Port>> cabled;
-    for (CableId id = 0; id < plan.cables.size(); ++id) {
+    for (CableId id{0}; id < plan.cables.size(); ++id) {
         const Cable& cable = plan.cables[id];
         if (gone_cables.contains(id) || gone_nodes.contains(cable.a.node) ||
             gone_nodes.contains(cable.b.node)) {
@@ -60,13 +60,13 @@ FabricPlan without(const FabricPlan& plan, const std::vector<NodeId>& nodes,
         cabled.insert({{cable.a.node, cable.a.port}, {cable.b.node, cable.b.port}});
     }
     std::vector<NodeId> renumbered(plan.nodes.size(), kNone);
-    for (NodeId id = 0; id < plan.nodes.size(); ++id) {
+    for (NodeId id{0}; id < plan.nodes.size(); ++id) {
         Node node = plan.nodes[id];
         if (node.kind != NodeKind::Switch) {
             std::erase_if(node.addresses, [&](const Address& at) { return !cabled.contains({id, at.port}); });
         }
         if (gone_nodes.contains(id) || node.addresses.empty()) continue;
-        renumbered[id] = left.nodes.size();
+        renumbered[id] = left.nodes.next_id();
         left.nodes.push_back(std::move(node));
     }
     for (Cable& cable : left.cables) {

@@ -47,8 +47,8 @@ struct Cable {
 };
 
 struct FabricPlan {
-    std::vector<Node> nodes;
-    std::vector<Cable> cables;  // each cable once
+    ListBy<NodeId, Node> nodes;
+    ListBy<CableId, Cable> cables;  // each cable once
     bool operator==(const FabricPlan&) const = default;
 };
 

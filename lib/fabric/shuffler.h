@@ -15,9 +15,10 @@ public:
     std::size_t below(std::size_t limit) { return engine_() % limit; }
 
     // 0 to count - 1, in random order.
-    std::vector<unsigned> permutation(std::size_t count) {
-        std::vector<unsigned> order(count);
-        std::iota(order.begin(), order.end(), 0);
+    template <class Number = unsigned>
+    std::vector<Number> permutation(std::size_t count) {
+        std::vector<Number> order(count);
+        std::iota(order.begin(), order.end(), Number{0});
         for (std::size_t left = count; left > 1; --left) std::swap(order[left - 1], order[below(left)]);
         return order;
     }

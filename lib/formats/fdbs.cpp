@@ -57,7 +57,7 @@ std::vector<std::vector<std::uint8_t>> switch_distances(const Fabric& fabric) {
         if (channel.joins_switches()) neighbours[channel.from].push_back(channel.to);
     }
     std::vector distances(count, std::vector<std::uint8_t>(count, kUnknownHops));
-    for (SwitchId from = 0; from < count; ++from) {
+    for (SwitchId from{0}; from < count; ++from) {
         std::vector<std::uint8_t>& distance = distances[from];
         distance[from] = 0;
         std::vector<SwitchId> queue{from};
@@ -127,7 +127,7 @@ void write_fdbs(OutputFile& file, const Fabric& fabric, const ForwardingTables& 
     std::vector<std::string> starts;
     for (unsigned lid = 0; lid <= raw(fabric.top_lid()); ++lid)
         starts.push_back(fmt::format("0x{:04X} : ", lid));
-    for (SwitchId at = 0; at < fabric.switches().size(); ++at) {
+    for (SwitchId at{0}; at < fabric.switches().size(); ++at) {
         std::string text = fmt::format("dump_ucast_routes: Switch {}\nLID    : Port : Hops : Optimal\n",
                                        guid_text(fabric.switches()[at].guid));
         for (unsigned lid = 1; lid < starts.size(); ++lid) {

@@ -169,7 +169,7 @@ private:
     void add_address(Port port, std::uint64_t guid, Scanner comment) {
         const Number lid = comment.seek("lid") ? comment.number() : std::nullopt;
         const unsigned lmc = comment.eat("lmc") ? lines_.need(comment.number(), "an LMC", kMaxLmc) : 0;
-        builder_.add_address(node_count_ - 1, port, Guid{guid}, lid, lmc);
+        builder_.add_address(NodeId(node_count_ - 1), port, Guid{guid}, lid, lmc);
     }
 
     bool take_port(Scanner text) {
@@ -180,7 +180,7 @@ private:
         if (!peer)
             return false;  // the other end of the cable will miss it, unless it is a shell's "[1]+ Done"
         if (node_count_ == 0) lines_.fail("a port comes before any node: the start of the file is missing");
-        HalfCable half{.near = {node_count_ - 1, lines_.need_port(number)},
+        HalfCable half{.near = {NodeId(node_count_ - 1), lines_.need_port(number)},
                        .peer = std::string(*peer),
                        .peer_port = Port{1}};
         if (text.eat("[")) {
@@ -226,7 +226,7 @@ private:
 
     LineReader& lines_;
     PlanBuilder builder_;
-    NodeId node_count_ = 0;
+    std::uint32_t node_count_ = 0;
     std::array<GuidCounter, 3> counters_{{{0x200000}, {0x100000}, {0}}};
     std::uint64_t system_guid_ = 0;
     Number switch_port_guid_;

@@ -128,7 +128,7 @@ void write_lfts(OutputFile& file, const Fabric& fabric, const ForwardingTables& 
     const std::vector<std::string> patterns = lft_line_patterns(fabric);
     const unsigned top = raw(fabric.top_lid());
     std::string entries;
-    for (SwitchId at = 0; at < fabric.switches().size(); ++at) {
+    for (SwitchId at{0}; at < fabric.switches().size(); ++at) {
         entries.clear();
         for (unsigned lid = 1; lid <= top; ++lid) {
             const Port port = unicast.port(at, static_cast<Lid>(lid));

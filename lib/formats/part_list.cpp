@@ -17,7 +17,7 @@ SwitchId switch_called(const Fabric& fabric, std::string_view text) {
         if (const SwitchId id = fabric.find_switch(Guid{*guid}); id != kNone) return id;
     }
     SwitchId found = kNone;
-    for (SwitchId id = 0; id < fabric.switches().size(); ++id) {
+    for (SwitchId id{0}; id < fabric.switches().size(); ++id) {
         if (name.empty() || trimmed(fabric.switch_node(id).description) != trimmed(name)) continue;
         if (found != kNone) {
             throw Error("{} and {} have the same description; name the switch by its GUID",

@@ -193,7 +193,7 @@ SectionPointer open_sl2vl_query(LineReader& lines, TableDraft& draft) {
 void write_sl2vl_dump(OutputFile& file, const Fabric& fabric, const Sl2VlTables& sl2vl) {
     const std::string rule = '#' + std::string(56, '-') + '\n';
     Sl2VlTexts texts([](unsigned, unsigned vl) { return fmt::format(" {:<2}", vl); });
-    for (EndpointId id = 0; id < fabric.endpoints().size(); ++id) {
+    for (EndpointId id{0}; id < fabric.endpoints().size(); ++id) {
         const Node& node = fabric.endpoint_node(id);
         file.write(fmt::format(
             "{} {}, base LID {}, \"{}\"\n#in out : 0  1  2  3  4  5  6  7  8  9  10 11 12 13 14 15\n{}",
@@ -210,7 +210,7 @@ void write_sl2vl_dump(OutputFile& file, const Fabric& fabric, const Sl2VlTables&
 void write_slvl(OutputFile& file, const Fabric& fabric, const Sl2VlTables& sl2vl) {
     Sl2VlTexts texts(
         [](unsigned sl, unsigned vl) { return fmt::format("{}{:x}", sl % 2 == 0 ? " 0x" : "", vl); });
-    for (EndpointId id = 0; id < fabric.endpoints().size(); ++id) {
+    for (EndpointId id{0}; id < fabric.endpoints().size(); ++id) {
         const std::string guid = guid_text(fabric.endpoint_node(id).guid);
         const unsigned adapter_port = raw(fabric.endpoints()[id].node_port);
         for_each_sl2vl_map(fabric, sl2vl, id, [&](unsigned in, unsigned out, Sl2VlMap map) {

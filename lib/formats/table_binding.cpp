@@ -21,7 +21,7 @@ std::vector<Lid> match_lids(const TableDraft& draft) {
         if (owner != kNone && base[owner] == 0) base[owner] = lid;
     }
     std::vector<Lid> file_lids(raw(fabric.top_lid()) + 1, kNoLid);
-    for (EndpointId id = 0; id < base.size(); ++id) {
+    for (EndpointId id{0}; id < base.size(); ++id) {
         const Endpoint& endpoint = fabric.endpoints()[id];
         const bool kept_its_lids = base[id] == 0 || fabric.endpoint_of(static_cast<Lid>(base[id])) == id;
         const unsigned first = kept_its_lids ? raw(endpoint.lid) : base[id];
@@ -51,7 +51,7 @@ public:
         for (unsigned lid = 1; lid < file_lids_.size(); ++lid) {
             if (file_lids_[lid] == kNoLid) continue;
             const std::span<Port> ports = tables.unicast.toward(static_cast<Lid>(lid));
-            for (SwitchId at = 0; at < ports.size(); ++at)
+            for (SwitchId at{0}; at < ports.size(); ++at)
                 ports[at] = entry_or(draft_.tables[at], file_lids_[lid], kNoPort);
         }
         check_last_hops();
@@ -89,7 +89,7 @@ private:
             warn(finding + ": they are from another fabric, or from before a change");
         }
         if (missing > 0) {
-            const SwitchId first = std::find(origins.begin(), origins.end(), "") - origins.begin();
+            const SwitchId first(std::find(origins.begin(), origins.end(), "") - origins.begin());
             warn(
                 fmt::format("no table for {} of the {} switches, such as {}: the capture is truncated, "
                             "incomplete or from another fabric",
@@ -148,7 +148,7 @@ private:
 
     // Taking VL0 for what is missing could hide a credit loop.
     void check_sl2vl() const {
-        for (EndpointId id = 0; id < fabric_.endpoints().size(); ++id) {
+        for (EndpointId id{0}; id < fabric_.endpoints().size(); ++id) {
             const Endpoint& endpoint = fabric_.endpoints()[id];
             const bool is_expected = endpoint.kind == EndpointKind::Switch || draft_.sl2vl_covers_adapters;
             if (is_expected && !draft_.has_sl2vl[id] && last_hop(endpoint) == endpoint.switch_port) {
@@ -181,7 +181,7 @@ private:
         for (unsigned lid = 0; lid < file_lids_.size(); ++lid)
             lookup->sources.push_back(fabric_.endpoint_of(static_cast<Lid>(lid)));
         draft_.bound.path_sl = [lookup](Lid source, Lid destination) {
-            const EndpointId from = entry_or(lookup->sources, source, kNone);
+            const EndpointId from = entry_or(lookup->sources, source, EndpointId{kNone});
             if (from == kNone) return Sl{0};
             const Sl sl =
                 entry_or(lookup->rows[from], entry_or(lookup->file_lids, destination, kNoLid), kUnlistedSl);

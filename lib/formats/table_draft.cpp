@@ -9,7 +9,7 @@ TableDraft::TableDraft(const Fabric& of)
       tables(of.switches().size()),
       table_origins(of.switches().size()),
       has_sl2vl(of.endpoints().size()) {
-    for (EndpointId id = 0; id < of.endpoints().size(); ++id)
+    for (EndpointId id{0}; id < of.endpoints().size(); ++id)
         endpoints_by_node_.emplace(of.endpoint_node(id).guid, id);
 }
 

@@ -115,12 +115,12 @@ SectionPointer open_vlarb(LineReader& lines, TableDraft& draft) {
 }
 
 void write_vlarb(OutputFile& file, const Fabric& fabric, const ArbitrationTables& arbitration) {
-    for (ChannelId id = 0; id < arbitration.by_channel.size(); ++id) {
+    for (ChannelId id{0}; id < arbitration.by_channel.size(); ++id) {
         const Channel& channel = fabric.channels()[id];
         const Lid lid = fabric.endpoints()[fabric.switches()[channel.from].self].lid;
         write_port_arbitration(file, lid, channel.port, arbitration.by_channel[id]);
     }
-    for (EndpointId id = 0; id < arbitration.by_endpoint.size(); ++id) {
+    for (EndpointId id{0}; id < arbitration.by_endpoint.size(); ++id) {
         const Endpoint& endpoint = fabric.endpoints()[id];
         if (endpoint.kind == EndpointKind::Switch) continue;
         write_port_arbitration(file, endpoint.lid, endpoint.node_port, arbitration.by_endpoint[id]);

@@ -35,7 +35,7 @@ bool neighbours_stay_joined(const Fabric& fabric, SwitchId removed, std::vector<
 std::vector<bool> switches_to_drop(const Fabric& fabric, unsigned count, Shuffler random) {
     std::vector<bool> gone(fabric.switches().size());
     unsigned dropped = 0;
-    for (const SwitchId at : random.permutation(gone.size())) {
+    for (const SwitchId at : random.permutation<SwitchId>(gone.size())) {
         if (dropped == count || fabric.switches()[at].host_count > 0) continue;
         gone[at] = true;
         gone[at] = neighbours_stay_joined(fabric, at, gone);
@@ -51,13 +51,13 @@ std::vector<bool> switches_to_drop(const Fabric& fabric, unsigned count, Shuffle
 std::vector<CableId> cables_to_cut(const Fabric& fabric, const std::vector<bool>& gone, unsigned count,
                                    Shuffler random) {
     std::vector<SwitchId> leaders(gone.size());
-    std::iota(leaders.begin(), leaders.end(), 0);
+    std::iota(leaders.begin(), leaders.end(), SwitchId{0});
     const auto leader = [&](SwitchId at) {
         while (leaders[at] != at) at = leaders[at] = leaders[leaders[at]];
         return at;
     };
     std::vector<CableId> spare;
-    for (const ChannelId id : random.permutation(fabric.channels().size())) {
+    for (const ChannelId id : random.permutation<ChannelId>(fabric.channels().size())) {
         const Channel& channel = fabric.channels()[id];
         if (!channel.joins_switches() || channel.reverse < id || gone[channel.from] || gone[channel.to])
             continue;
@@ -83,7 +83,7 @@ FabricPlan damaged(const FabricPlan& plan, const Faults& faults) {
         cables_to_cut(fabric, gone, faults.cut, Shuffler(faults.seed ^ 0xC0000000));
     const std::vector<unsigned> hosts = Shuffler(faults.seed ^ 0xA0000000).permutation(fabric.hosts().size());
     std::vector<NodeId> nodes;
-    for (SwitchId at = 0; at < gone.size(); ++at) {
+    for (SwitchId at{0}; at < gone.size(); ++at) {
         if (gone[at]) nodes.push_back(fabric.switches()[at].node);
     }
     for (unsigned i = 0; i < faults.absent; ++i)

@@ -21,7 +21,7 @@ public:
     Assembly(const Blueprint& blueprint, bool services, Shuffler* scrambler)
         : boxes_(blueprint.switches()), scrambler_(scrambler), next_port_(boxes_.size()) {
         for (const Blueprint::Box& box : boxes_) {
-            first_switch_ += box.hosts;
+            first_switch_ = first_switch_ + box.hosts;
             radix_ = std::max(radix_, (box.used_ports + services + 1) / 2 * 2);
         }
         for (std::size_t at = 0; at < boxes_.size(); ++at) port_orders_.push_back(numbering(radix_));
@@ -79,7 +79,7 @@ private:
     Shuffler* scrambler_;
     std::vector<unsigned> next_port_;
     std::vector<std::vector<unsigned>> port_orders_;
-    NodeId first_switch_ = 0;
+    NodeId first_switch_{0};
     unsigned radix_ = kFewestPorts;
     FabricPlan plan_;
 };

@@ -1,26 +1,28 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
 #include <numeric>
 #include <vector>
+
+#include "fabric/ids.h"
 
 namespace ibweave {
 
 // Union-find. A set is named by its lowest member, so names follow GUID order.
+template <class Member>
 class DisjointSets {
 public:
     explicit DisjointSets(std::size_t count) : parent_(count) {
-        std::iota(parent_.begin(), parent_.end(), 0);
+        std::iota(parent_.begin(), parent_.end(), Member{0});
     }
 
-    std::uint32_t find(std::uint32_t member) {
+    Member find(Member member) {
         while (parent_[member] != member) member = parent_[member] = parent_[parent_[member]];
         return member;
     }
 
     // False if they were in one set already.
-    bool join(std::uint32_t a, std::uint32_t b) {
+    bool join(Member a, Member b) {
         a = find(a);
         b = find(b);
         parent_[std::max(a, b)] = std::min(a, b);
@@ -28,7 +30,9 @@ public:
     }
 
 private:
-    std::vector<std::uint32_t> parent_;
+    std::vector<Member> parent_;
 };
+
+using SwitchSets = DisjointSets<SwitchId>;
 
 }  // namespace ibweave

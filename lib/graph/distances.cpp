@@ -48,11 +48,11 @@ Distances::Distances(const SwitchGraph& graph, std::span<const SwitchId> targets
         }
         for (bool changed = true, forward = true; changed; forward = !forward) {
             changed = false;
-            for (SwitchId i = 0; i < graph.size(); ++i) {
-                changed |= relax_switch(graph, forward ? i : graph.size() - 1 - i, length, blocks);
+            for (SwitchId i{0}; i < graph.size(); ++i) {
+                changed |= relax_switch(graph, forward ? i : SwitchId(graph.size() - 1 - i), length, blocks);
             }
         }
-        for (SwitchId at = 0; at < graph.size(); ++at) {
+        for (SwitchId at{0}; at < graph.size(); ++at) {
             std::copy(blocks[at].begin(), blocks[at].end(), &table_[at * stride_ + first]);
         }
     });
@@ -60,7 +60,7 @@ Distances::Distances(const SwitchGraph& graph, std::span<const SwitchId> targets
 
 Distances Distances::hops(const SwitchGraph& graph, unsigned threads) {
     std::vector<SwitchId> all(graph.size());
-    std::iota(all.begin(), all.end(), 0);
+    std::iota(all.begin(), all.end(), SwitchId{0});
     return {graph, all, std::vector<std::uint8_t>(graph.channel_count(), 1), threads};
 }
 

@@ -13,7 +13,7 @@ SwitchGraph SwitchGraph::cabled(const Fabric& fabric) {
 SwitchGraph SwitchGraph::usable(const Fabric& fabric) {
     std::vector<bool> has_cable(fabric.plan().cables.size());
     std::vector<Channel> unhealthy;
-    DisjointSets joined(fabric.switches().size());
+    SwitchSets joined(fabric.switches().size());
     for (const Channel& channel : fabric.channels()) {
         if (!channel.joins_switches()) continue;
         if (fabric.plan().cables[channel.cable].healthy) {
@@ -42,7 +42,7 @@ SwitchGraph SwitchGraph::usable(const Fabric& fabric) {
 
 SwitchGraph::SwitchGraph(const Fabric& fabric, const std::vector<bool>& has_cable)
     : fabric_(&fabric), first_link_{0}, target_(fabric.channels().size(), kNone) {
-    for (SwitchId at = 0; at < fabric.switches().size(); ++at) {
+    for (SwitchId at{0}; at < fabric.switches().size(); ++at) {
         first_channel_.push_back(fabric.switches()[at].first_channel);
         hosts_.push_back(fabric.switches()[at].host_count);
         for (const Channel& out : fabric.ports(at)) {

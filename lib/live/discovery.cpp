@@ -106,7 +106,7 @@ FabricPlan Discovery::plan() const {
     FabricPlan plan;
     std::unordered_map<const ibnd_node_t*, NodeId> ids;
     for (const ibnd_node_t* node : nodes_) {
-        ids[node] = plan.nodes.size();
+        ids[node] = plan.nodes.next_id();
         plan.nodes.push_back(discovered_node(*node));
     }
     for (const ibnd_node_t* node : nodes_) {

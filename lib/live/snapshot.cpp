@@ -218,7 +218,7 @@ Snapshot take_snapshot(const SnapshotOptions& options) {
     Snapshot snapshot{Fabric(discovery.plan()), {}, {}};
     TableQueries queries(options, discovery, snapshot);
     const std::size_t count = snapshot.fabric.switches().size();
-    for (SwitchId at = 0; at < count; ++at) {
+    for (SwitchId at{0}; at < count; ++at) {
         if (options.progress) options.progress(at, count);
         queries.read_switch(at);
     }

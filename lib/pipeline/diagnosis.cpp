@@ -8,7 +8,7 @@ namespace {
 
 void note_unhealthy_cables(const Problem& problem, Routing& routing) {
     const Fabric& fabric = problem.fabric();
-    for (ChannelId id = 0; id < fabric.channels().size(); ++id) {
+    for (ChannelId id{0}; id < fabric.channels().size(); ++id) {
         const Channel& channel = fabric.channels()[id];
         if (!channel.joins_switches() || channel.reverse < id || fabric.cable_of(id).healthy) continue;
         const std::string cable = fmt::format("the drained or unhealthy cable from {} to {}",

@@ -51,7 +51,7 @@ std::shared_ptr<const RoutedFabric> route_again(const Fabric& fabric, const Engi
 
 ForwardingTables surviving_entries(const RoutedFabric& last, const Fabric& fabric) {
     ForwardingTables tables(fabric);
-    for (SwitchId at = 0; at < fabric.switches().size(); ++at) {
+    for (SwitchId at{0}; at < fabric.switches().size(); ++at) {
         const SwitchId was = last.fabric.find_switch(fabric.switches()[at].guid);
         if (was == kNone || last.fabric.switches()[was].port_count != fabric.switches()[at].port_count)
             continue;

@@ -9,7 +9,7 @@ namespace ibweave::report {
 
 std::vector<Trunk> find_trunks(const Fabric& fabric) {
     std::map<std::pair<SwitchId, SwitchId>, std::vector<ChannelId>> by_ends;
-    for (ChannelId id = 0; id < fabric.channels().size(); ++id) {
+    for (ChannelId id{0}; id < fabric.channels().size(); ++id) {
         const Channel& channel = fabric.channels()[id];
         if (channel.joins_switches() && id < channel.reverse)
             by_ends[{channel.from, channel.to}].push_back(id);
@@ -46,7 +46,7 @@ bool in_name_order(const std::string& a, const std::string& b) {
 
 std::vector<SwitchId> switches_by_name(const Fabric& fabric) {
     std::vector<SwitchId> order(fabric.switches().size());
-    std::iota(order.begin(), order.end(), 0);
+    std::iota(order.begin(), order.end(), SwitchId{0});
     std::stable_sort(order.begin(), order.end(), [&](SwitchId a, SwitchId b) {
         return in_name_order(fabric.switch_node(a).description, fabric.switch_node(b).description);
     });

@@ -21,11 +21,11 @@ constexpr double kLetterWidth = 0.58;  // of the font size
 std::vector<std::string> switch_labels(const Fabric& fabric) {
     std::vector<std::string> labels;
     std::map<std::string, unsigned> uses;
-    for (SwitchId id = 0; id < fabric.switches().size(); ++id) {
+    for (SwitchId id{0}; id < fabric.switches().size(); ++id) {
         std::string label = without_model(fabric.switch_node(id).description);
         ++uses[labels.emplace_back(label)];
     }
-    for (SwitchId id = 0; id < labels.size(); ++id) {
+    for (SwitchId id{0}; id < labels.size(); ++id) {
         std::string& label = labels[id];
         if (label.empty() || uses[label] > 1 || label.ends_with("Mellanox Technologies")) {
             label = fmt::format("..{:06x}", raw(fabric.switches()[id].guid) & 0xFFFFFF);
@@ -199,7 +199,7 @@ private:
 
     void draw_switches() {
         const std::vector<std::string> labels = switch_labels(fabric_);
-        for (SwitchId id = 0; id < labels.size(); ++id) {
+        for (SwitchId id{0}; id < labels.size(); ++id) {
             const Place& place = layout_.places[id];
             const unsigned hosts = fabric_.switches()[id].host_count;
             include(place.at, place.size);

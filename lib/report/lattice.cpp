@@ -74,7 +74,7 @@ struct LatticeMove {
 // By way. Rare ways are the steps that faults have cut off from their class.
 std::map<unsigned, LatticeMove> find_moves(const Neighbours& neighbours, StepClasses& classes) {
     std::map<std::pair<unsigned, unsigned>, std::size_t> counts;
-    for (SwitchId from = 0; from < neighbours.size(); ++from) {
+    for (SwitchId from{0}; from < neighbours.size(); ++from) {
         for (const SwitchId to : neighbours[from]) ++counts[{classes.way(from, to), classes.way(to, from)}];
     }
     std::map<unsigned, LatticeMove> moves;
@@ -148,13 +148,13 @@ std::vector<MissingCable> lattice_gaps(const Neighbours& neighbours,
 
 Shape with_lattice(const Fabric& fabric, Shape general) {
     const Neighbours neighbours = find_neighbours(fabric);
-    SwitchId fullest = 0;
-    for (SwitchId id = 0; id < neighbours.size(); ++id) {
+    SwitchId fullest{0};
+    for (SwitchId id{0}; id < neighbours.size(); ++id) {
         if (neighbours[id].size() > neighbours[fullest].size()) fullest = id;
     }
     if (neighbours.empty() || neighbours[fullest].size() > kMostLatticeNeighbours) return general;
     StepClasses classes(neighbours);
-    for (SwitchId id = 0; id < neighbours.size(); ++id) {
+    for (SwitchId id{0}; id < neighbours.size(); ++id) {
         classes.classify_at(id, neighbours[id].size() == neighbours[fullest].size());
     }
     std::vector<int> ring_lengths;
@@ -164,7 +164,7 @@ Shape with_lattice(const Fabric& fabric, Shape general) {
         volume *= settle_dimension(coordinates, d, ring_lengths[d]);
 
     std::map<std::vector<int>, SwitchId> placed;
-    for (SwitchId id = 0; id < coordinates.size(); ++id) {
+    for (SwitchId id{0}; id < coordinates.size(); ++id) {
         if (!coordinates[id].empty() && !placed.emplace(coordinates[id], id).second) return general;
     }
     if (ring_lengths.size() < 2 || placed.size() < 0.9 * neighbours.size() ||

@@ -20,7 +20,7 @@ using Coordinate = std::vector<double>;
 HopMatrix hops_between(const Neighbours& neighbours) {
     HopMatrix hops(neighbours.size(), std::vector<std::uint16_t>(neighbours.size()));
     std::uint16_t longest = 0;
-    for (SwitchId start = 0; start < neighbours.size(); ++start) {
+    for (SwitchId start{0}; start < neighbours.size(); ++start) {
         std::vector<SwitchId> reached{start};
         for (std::size_t next = 0; next < reached.size(); ++next) {
             for (const SwitchId to : neighbours[reached[next]]) {
@@ -31,7 +31,7 @@ HopMatrix hops_between(const Neighbours& neighbours) {
         }
         longest = std::max(longest, hops[start][reached.back()]);
     }
-    for (SwitchId start = 0; start < hops.size(); ++start) {
+    for (SwitchId start{0}; start < hops.size(); ++start) {
         std::replace(hops[start].begin(), hops[start].end(), 0, longest + 1);
         hops[start][start] = 0;
     }

@@ -19,7 +19,7 @@ using GridPanel = std::map<std::pair<int, int>, GridCell>;
 std::map<std::vector<int>, GridPanel> sort_into_panels(const Shape& shape) {
     std::map<std::vector<int>, GridPanel> panels;
     int strays = 0;
-    for (SwitchId id = 0; id < shape.coordinates.size(); ++id) {
+    for (SwitchId id{0}; id < shape.coordinates.size(); ++id) {
         std::vector<int> at = shape.coordinates[id];
         if (at.empty()) {
             panels[{-2}][{strays % 4, strays / 4}][0].push_back(id);

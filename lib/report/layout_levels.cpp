@@ -16,7 +16,7 @@ constexpr double kGapBetweenPods = 0.7;  // in switches
 std::vector<std::vector<unsigned>> pod_paths(const std::vector<std::vector<unsigned>>& pods, unsigned level) {
     std::vector<std::vector<unsigned>> paths(pods.front().size());
     for (std::size_t upper = pods.size(); upper-- > std::max(level, 1U);) {
-        for (SwitchId id = 0; id < paths.size(); ++id) paths[id].push_back(pods[upper][id]);
+        for (SwitchId id{0}; id < paths.size(); ++id) paths[id].push_back(pods[upper][id]);
     }
     return paths;
 }

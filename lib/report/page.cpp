@@ -19,7 +19,7 @@ Chart load_histogram(const Side& side, double bar_width) {
     const Routing& routing = *side.survey.routing;
     const std::vector<Channel>& channels = side.survey.fabric->channels();
     std::map<double, Bar> bars;
-    for (ChannelId id = 0; id < channels.size(); ++id) {
+    for (ChannelId id{0}; id < channels.size(); ++id) {
         if (!channels[id].joins_switches()) continue;
         const double from =
             std::max(std::ceil(routing.weighted_load[id] / bar_width - 1e-9) - 1, 0.0) * bar_width;

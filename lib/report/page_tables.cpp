@@ -91,7 +91,7 @@ std::string busiest_links(const Side& side) {
     const Routing& routing = *side.survey.routing;
     const std::vector<double>& load = routing.weighted_load;
     std::vector<ChannelId> loaded;
-    for (ChannelId id = 0; id < load.size(); ++id) {
+    for (ChannelId id{0}; id < load.size(); ++id) {
         if (load[id] > 0) loaded.push_back(id);
     }
     if (loaded.empty()) return "<p>No host traffic passes between switches.</p>\n";

@@ -36,12 +36,12 @@ LinkRate usual_rate(const Fabric& fabric, SwitchId at, bool towards_switches) {
 std::vector<SlowCable> find_slow_cables(const Fabric& fabric) {
     std::vector<LinkRate> to_switches;
     std::vector<LinkRate> to_hosts;
-    for (SwitchId id = 0; id < fabric.switches().size(); ++id) {
+    for (SwitchId id{0}; id < fabric.switches().size(); ++id) {
         to_switches.push_back(usual_rate(fabric, id, true));
         to_hosts.push_back(usual_rate(fabric, id, false));
     }
     std::vector<SlowCable> slow;
-    for (ChannelId id = 0; id < fabric.channels().size(); ++id) {
+    for (ChannelId id{0}; id < fabric.channels().size(); ++id) {
         const Channel& channel = fabric.channels()[id];
         if (!is_real_cable(fabric, channel) || channel.reverse < id) continue;
         const LinkRate usual = !channel.joins_switches()

@@ -63,10 +63,10 @@ std::string tidy_switch_name(std::string_view description) {
 std::vector<std::string> slurm_switch_names(const Fabric& fabric) {
     std::vector<std::string> names;
     std::map<std::string, unsigned> uses;
-    for (SwitchId id = 0; id < fabric.switches().size(); ++id) {
+    for (SwitchId id{0}; id < fabric.switches().size(); ++id) {
         ++uses[names.emplace_back(tidy_switch_name(fabric.switch_node(id).description))];
     }
-    for (SwitchId id = 0; id < names.size(); ++id) {
+    for (SwitchId id{0}; id < names.size(); ++id) {
         const std::string& name = names[id];
         if (name.empty() || uses[name] > 1 || name.starts_with("tier") || name.starts_with("guid-")) {
             names[id] = fmt::format("guid-{:016x}", raw(fabric.switches()[id].guid));
@@ -79,7 +79,7 @@ std::vector<std::string> slurm_switch_names(const Fabric& fabric) {
 Shape levelled_from_hosts(const Fabric& fabric, Shape shape) {
     const Neighbours neighbours = find_neighbours(fabric);
     std::vector<SwitchId> reached;
-    for (SwitchId id = 0; id < neighbours.size(); ++id) {
+    for (SwitchId id{0}; id < neighbours.size(); ++id) {
         if (fabric.switches()[id].host_count > 0) reached.push_back(id);
     }
     for (std::size_t next = 0; next < reached.size(); ++next) {
@@ -108,7 +108,7 @@ std::vector<std::vector<unsigned>> tiers_of(const Fabric& fabric, const Shape& s
     for (std::size_t first = grouped ? 0 : 1; first < dimensions; ++first) {
         std::map<std::pair<unsigned, std::vector<int>>, unsigned> parts;
         std::vector<unsigned>& tier = tiers.emplace_back(fabric.switches().size(), kNone);
-        for (SwitchId id = 0; id < tier.size(); ++id) {
+        for (SwitchId id{0}; id < tier.size(); ++id) {
             const std::vector<int>& at = shape.coordinates[id];
             if (at.size() != dimensions) continue;
             const std::pair key{fabric.switches()[id].component, std::vector(at.begin() + first, at.end())};

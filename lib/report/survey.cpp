@@ -33,7 +33,7 @@ std::size_t Survey::missing_cable_count() const {
 Survey survey_fabric(std::string source, const Fabric& fabric, const Tables* tables) {
     Survey survey{std::move(source), &fabric, recognise_shape(fabric), find_slow_cables(fabric)};
     if (survey.shape.kind == ShapeKind::General) survey.shape = with_lattice(fabric, survey.shape);
-    for (ChannelId id = 0; id < fabric.channels().size(); ++id) {
+    for (ChannelId id{0}; id < fabric.channels().size(); ++id) {
         const Channel& channel = fabric.channels()[id];
         if (channel.cable != kNone && id < channel.reverse && !fabric.cable_of(id).healthy) {
             survey.unhealthy_cables.push_back(id);
@@ -44,7 +44,7 @@ Survey survey_fabric(std::string source, const Fabric& fabric, const Tables* tab
     Verdict verdict = verify(fabric, *tables);
     Metrics metrics = measure(fabric, *tables, verdict);
     std::vector<double> weighted = relative_speeds(fabric);
-    for (ChannelId id = 0; id < weighted.size(); ++id) {
+    for (ChannelId id{0}; id < weighted.size(); ++id) {
         if (weighted[id] > 0) weighted[id] = verdict.load[id] / weighted[id];
     }
     const bool safe_on_granted_sls = !verdict.hosts.credit_loop.empty() && !tables->sl2vl.empty() &&

@@ -33,7 +33,7 @@ public:
     DmodkWriter(Routes& routes, const FatTree& tree)
         : routes_(routes), tree_(tree), slot_(routes.graph().channel_count()) {
         const SwitchGraph& graph = routes.graph();
-        for (SwitchId at = 0; at < graph.size(); ++at) {
+        for (SwitchId at{0}; at < graph.size(); ++at) {
             unsigned cable = 0;
             SwitchId last = kNone;
             for (const Link& link : graph.links(at)) {

@@ -21,7 +21,7 @@ std::vector<SwitchId> candidate_roots(const Problem& problem) {
     const SwitchGraph& graph = problem.graph;
     const Distances hops = Distances::hops(graph, problem.threads);
     std::vector<std::tuple<std::size_t, std::size_t, SwitchId>> ranked;
-    for (SwitchId at = 0; at < graph.size(); ++at) {
+    for (SwitchId at{0}; at < graph.size(); ++at) {
         const std::size_t total = std::accumulate(hops.from(at).begin(), hops.from(at).end(), std::size_t{0});
         ranked.emplace_back(total, ~graph.links(at).size(), at);
     }

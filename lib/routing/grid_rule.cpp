@@ -202,7 +202,7 @@ private:
     std::vector<std::vector<Link>> links_of_;  // by line
     std::vector<bool> in_backbone_;            // by channel
     std::vector<bool> on_backbone_;            // by switch: on one of the backbone's whole lines
-    DisjointSets joined_;
+    SwitchSets joined_;
     std::vector<unsigned> position_;
     std::vector<SwitchId> order_;
     std::vector<unsigned> burden_;

@@ -39,10 +39,10 @@ Problem::Problem(const Fabric& fabric, Roles given_roles, unsigned layer_count, 
       threads(thread_count),
       classes(classify_hosts(fabric, roles)),
       rate_factor(graph.channel_count(), 1) {
-    for (SwitchId at = 0; at < graph.size(); ++at) {
+    for (SwitchId at{0}; at < graph.size(); ++at) {
         if (graph.hosts(at) > 0) sources.push_back(at);
     }
-    for (EndpointId id = 0; id < fabric.endpoints().size(); ++id) {
+    for (EndpointId id{0}; id < fabric.endpoints().size(); ++id) {
         if (!fabric.endpoints()[id].is_host()) append_lids(fabric, id, management);
     }
     double fastest = 0;

@@ -36,7 +36,7 @@ Links::Links(const Scenario& scenario)
       channel_vls_(links_.size() << vl_bits_),
       random_(~scenario.options.seed) {
     const ArbitrationTables& arbitration = scenario.tables.arbitration;
-    for (ChannelId id = 0; id < channel_count_; ++id) {
+    for (ChannelId id{0}; id < channel_count_; ++id) {
         const Channel& channel = scenario.fabric.channels()[id];
         if (channel.cable == kNone) continue;
         const Cable& cable = scenario.fabric.cable_of(id);
@@ -91,7 +91,7 @@ CreditLoop Links::find_deadlock() const {
         if (reached_from[at] != start) continue;
         CreditLoop cycle;
         for (ChannelVlId id = at; cycle.empty() || id != at; id = channel_vls_[id].waits_for) {
-            cycle.push_back({link_of(id), static_cast<Vl>(vl_of(id))});
+            cycle.push_back({ChannelId(link_of(id)), static_cast<Vl>(vl_of(id))});
         }
         return cycle;
     }
@@ -108,7 +108,7 @@ void Links::restart_counters(Tick now) {
 
 std::vector<BlockedPort> Links::blocked_ports(Tick now, Tick elapsed) const {
     std::vector<BlockedPort> ports;
-    for (ChannelId id = 0; id < channel_count_; ++id) {
+    for (ChannelId id{0}; id < channel_count_; ++id) {
         const LinkState& state = links_[id];
         const double blocked = state.blocked_ticks + (state.blocked ? now - state.blocked_since : 0);
         const double busy = static_cast<double>(state.packets_sent) * state.packet_ticks;

@@ -63,7 +63,9 @@ public:
     unsigned vl_of(ChannelVlId id) const { return id & ((1U << vl_bits_) - 1); }
     LinkId injection(EndpointId from) const { return channel_count_ + from; }
     // kNone for a switch's link.
-    EndpointId sending_host(LinkId id) const { return id < channel_count_ ? kNone : id - channel_count_; }
+    EndpointId sending_host(LinkId id) const {
+        return id < channel_count_ ? kNone : EndpointId(id - channel_count_);
+    }
 
     unsigned pick_vl(LinkState& of, VlSet ready) {
         if (of.arbiter != kNone) return arbiters_[of.arbiter].pick(ready);

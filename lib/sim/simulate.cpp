@@ -136,7 +136,7 @@ private:
             return kNone;
         };
         if (raw(port) > in.to_port_count || packet.hops >= kMaxHops) return lose();
-        const LinkId out = in.to_first_link + raw(port);
+        const ChannelId out(in.to_first_link + raw(port));
         const LinkState& link = links_.link(out);
         if (link.to == kNone && link.to_endpoint != fabric_.endpoint_of(packet.destination)) return lose();
         const Vl vl =

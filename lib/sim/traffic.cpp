@@ -13,7 +13,7 @@ namespace {
 using Ranks = std::vector<EndpointId>;
 
 Ranks shuffled(const Ranks& ranks, std::uint64_t seed) {
-    Ranks result = Shuffler(seed).permutation(ranks.size());
+    Ranks result = Shuffler(seed).permutation<EndpointId>(ranks.size());
     for (EndpointId& rank : result) rank = ranks[rank];
     return result;
 }

@@ -107,7 +107,7 @@ FabricPlan plan_as_found(FabricPlan plan, const RecordedNodes& found) {
         return entry == found.end() ? probe::PortRecord{} : entry->second.ports.at(raw(port)).state;
     };
     std::vector<NodeId> absent_nodes;
-    for (NodeId id = 0; id < plan.nodes.size(); ++id) {
+    for (NodeId id{0}; id < plan.nodes.size(); ++id) {
         Node& node = plan.nodes[id];
         if (!found.contains(node.guid)) absent_nodes.push_back(id);
         for (Address& address : node.addresses) {
@@ -116,7 +116,7 @@ FabricPlan plan_as_found(FabricPlan plan, const RecordedNodes& found) {
         }
     }
     std::vector<CableId> absent_cables;
-    for (CableId id = 0; id < plan.cables.size(); ++id) {
+    for (CableId id{0}; id < plan.cables.size(); ++id) {
         Cable& cable = plan.cables[id];
         cable.vls = std::min(state(plan.nodes[cable.a.node], cable.a.port).vls,
                              state(plan.nodes[cable.b.node], cable.b.port).vls);
@@ -127,7 +127,7 @@ FabricPlan plan_as_found(FabricPlan plan, const RecordedNodes& found) {
 
 ForwardingTables recorded_unicast(const Fabric& fabric, const RecordedNodes& nodes) {
     ForwardingTables unicast(fabric);
-    for (SwitchId at = 0; at < fabric.switches().size(); ++at) {
+    for (SwitchId at{0}; at < fabric.switches().size(); ++at) {
         const std::vector<Port>& lft = nodes.at(fabric.switches()[at].guid).lft;
         for (std::size_t lid = 1; lid < std::min(lft.size(), unicast.lid_count()); ++lid) {
             unicast.set(at, static_cast<Lid>(lid), lft[lid]);
@@ -138,7 +138,7 @@ ForwardingTables recorded_unicast(const Fabric& fabric, const RecordedNodes& nod
 
 void add_recorded_vl_tables(const Fabric& fabric, const RecordedNodes& nodes, Tables& tables) {
     tables.sl2vl = Sl2VlTables(fabric);
-    for (ChannelId id = 0; id < fabric.channels().size(); ++id) {
+    for (ChannelId id{0}; id < fabric.channels().size(); ++id) {
         const Channel& out = fabric.channels()[id];
         const RecordedPort& port = nodes.at(fabric.switches()[out.from].guid).ports.at(raw(out.port));
         for (unsigned in = 0; in < port.maps.size(); ++in) {
@@ -146,7 +146,7 @@ void add_recorded_vl_tables(const Fabric& fabric, const RecordedNodes& nodes, Ta
         }
         tables.arbitration.by_channel.push_back(port.arbitration);
     }
-    for (EndpointId id = 0; id < fabric.endpoints().size(); ++id) {
+    for (EndpointId id{0}; id < fabric.endpoints().size(); ++id) {
         const Endpoint& endpoint = fabric.endpoints()[id];
         const RecordedPort& port = nodes.at(fabric.endpoint_node(id).guid).ports.at(raw(endpoint.node_port));
         if (endpoint.kind != EndpointKind::Switch) tables.sl2vl.set_injection(id, port.maps.front());

@@ -11,7 +11,7 @@ namespace {
 SwitchPairs pairs_by_triangles(const SwitchGraph& graph) {
     std::vector<std::tuple<int, SwitchId, SwitchId>> ranked;
     std::vector<SwitchId> next_to(graph.size(), kNone);
-    for (SwitchId a = 0; a < graph.size(); ++a) {
+    for (SwitchId a{0}; a < graph.size(); ++a) {
         for (const SwitchId b : graph.neighbours(a)) next_to[b] = a;
         for (const SwitchId b : graph.neighbours(a)) {
             if (b < a) continue;
@@ -29,10 +29,10 @@ SwitchPairs pairs_by_triangles(const SwitchGraph& graph) {
     return pairs;
 }
 
-DisjointSets grow_cliques(const SwitchGraph& graph) {
-    DisjointSets sets(graph.size());
+SwitchSets grow_cliques(const SwitchGraph& graph) {
+    SwitchSets sets(graph.size());
     std::vector<std::vector<SwitchId>> members(graph.size());
-    for (SwitchId at = 0; at < graph.size(); ++at) members[at] = {at};
+    for (SwitchId at{0}; at < graph.size(); ++at) members[at] = {at};
     const SwitchPairs pairs = pairs_by_triangles(graph);
     // The second pass takes in switches that lack a cable to the clique's first members.
     for (int pass = 0; pass < 2; ++pass) {
@@ -59,7 +59,7 @@ Groups recognise_dragonfly(const SwitchGraph& graph) {
     Groups groups;
     groups.shape.kind = ShapeKind::Dragonfly;
     groups.shape.level.assign(graph.size(), 0);
-    DisjointSets cliques = grow_cliques(graph);
+    SwitchSets cliques = grow_cliques(graph);
     adopt_groups(graph, cliques, groups);
     if (5 * groups.members.size() > 2 * graph.size()) throw Mismatch("most of its switches are in no clique");
     for (const std::vector<SwitchId>& group : groups.members)

@@ -18,22 +18,22 @@ using Levels = std::vector<unsigned>;
 // Each switch's set when only cables between neighbouring levels from `lowest` to `highest` are kept.
 std::vector<SwitchId> parts_between(const SwitchGraph& graph, const Levels& level, unsigned lowest,
                                     unsigned highest) {
-    DisjointSets sets(graph.size());
-    for (SwitchId at = 0; at < graph.size(); ++at) {
+    SwitchSets sets(graph.size());
+    for (SwitchId at{0}; at < graph.size(); ++at) {
         if (level[at] < lowest || level[at] >= highest) continue;
         for (const SwitchId next : graph.neighbours(at)) {
             if (level[next] == level[at] + 1) sets.join(at, next);
         }
     }
     std::vector<SwitchId> part(graph.size());
-    for (SwitchId at = 0; at < graph.size(); ++at) part[at] = sets.find(at);
+    for (SwitchId at{0}; at < graph.size(); ++at) part[at] = sets.find(at);
     return part;
 }
 
 // Stray cables weaken the case for a tree, so that a ring of five is not taken for one.
 void require_hosts_on_leaves(const SwitchGraph& graph, const Levels& level, bool has_strays) {
     std::size_t on_leaves = 0;
-    for (SwitchId at = 0; at < graph.size(); ++at) on_leaves += level[at] == 0 ? graph.hosts(at) : 0;
+    for (SwitchId at{0}; at < graph.size(); ++at) on_leaves += level[at] == 0 ? graph.hosts(at) : 0;
     const std::size_t all = graph.fabric().hosts().size();
     if (all > 0 && (has_strays ? 3 * on_leaves <= 2 * all : 2 * on_leaves <= all)) {
         throw Mismatch("only {} of its {} hosts are on switches that could be leaves", on_leaves, all);
@@ -71,7 +71,7 @@ void require_common_ancestors(const SwitchGraph& graph, const FatTree& tree) {
 }
 
 void order_leaves(const SwitchGraph& graph, FatTree& tree) {
-    for (SwitchId at = 0; at < graph.size(); ++at) {
+    for (SwitchId at{0}; at < graph.size(); ++at) {
         if (tree.shape.level[at] == 0) tree.leaves.push_back(at);
     }
     for (unsigned top = 1; top + 1 < tree.height; ++top) {
@@ -89,7 +89,7 @@ void survey_level(const SwitchGraph& graph, unsigned upper, FatTree& tree) {
     const std::vector<SwitchId> block = parts_between(graph, level, upper - 1, upper);
     std::map<SwitchId, std::map<SwitchId, unsigned>> planes_within;
     std::map<SwitchId, CompleteBipartite> blocks;
-    for (SwitchId at = 0; at < graph.size(); ++at) {
+    for (SwitchId at{0}; at < graph.size(); ++at) {
         if (level[at] + 1 == upper) blocks[block[at]].lower.push_back(at);
         if (level[at] != upper) continue;
         blocks[block[at]].upper.push_back(at);

@@ -19,14 +19,16 @@ constexpr std::size_t kMaxDimensions = 13;  // of a hypercube of kMaxSwitches
 using Members = std::vector<unsigned>;
 
 // The sets among `members`, largest first.
-std::vector<Members> largest_first(DisjointSets& sets, const Members& members) {
-    std::map<unsigned, Members> by_name;
-    for (const unsigned member : members) by_name[sets.find(member)].push_back(member);
-    std::vector<Members> groups;
+template <class Member>
+std::vector<std::vector<Member>> largest_first(DisjointSets<Member>& sets,
+                                               const std::vector<Member>& members) {
+    std::map<Member, std::vector<Member>> by_name;
+    for (const Member member : members) by_name[sets.find(member)].push_back(member);
+    std::vector<std::vector<Member>> groups;
     groups.reserve(by_name.size());
     for (auto& [name, group] : by_name) groups.push_back(std::move(group));
     std::stable_sort(groups.begin(), groups.end(),
-                     [](const Members& a, const Members& b) { return a.size() > b.size(); });
+                     [](const auto& a, const auto& b) { return a.size() > b.size(); });
     return groups;
 }
 
@@ -86,7 +88,7 @@ private:
     // never fake one.
     std::vector<Members> parallel_lines() const {
         const unsigned count = grid_.lines.size();
-        DisjointSets parallel(count);
+        DisjointSets<unsigned> parallel(count);
         Members all(count);
         Members met_from(count, kNone);
         Members crosses(count, kNone);
@@ -129,14 +131,14 @@ private:
     // Routers that the other dimensions join share this coordinate. Where faults split such a slab, each
     // piece takes a value that its own lines leave free.
     void number_along(unsigned dimension) {
-        DisjointSets slabs(graph_.size());
+        SwitchSets slabs(graph_.size());
         for (const GridLine& line : grid_.lines) {
             if (line.dimension == dimension) continue;
             for (const SwitchId router : line.routers) slabs.join(router, line.routers.front());
         }
         Members value(graph_.size(), kNone);
         unsigned extent = 0;
-        for (const Members& slab : largest_first(slabs, grid_.routers)) {
+        for (const std::vector<SwitchId>& slab : largest_first(slabs, grid_.routers)) {
             std::set<unsigned> taken;
             for (const SwitchId router : slab) {
                 for (const unsigned line : lines_at_[router]) {

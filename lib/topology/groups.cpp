@@ -40,9 +40,9 @@ void note_missing_globals(const SwitchGraph& graph, const std::vector<unsigned>&
 
 }  // namespace
 
-void adopt_groups(const SwitchGraph& graph, DisjointSets& sets, Groups& groups) {
+void adopt_groups(const SwitchGraph& graph, SwitchSets& sets, Groups& groups) {
     std::map<SwitchId, int> number;
-    for (SwitchId at = 0; at < graph.size(); ++at) {
+    for (SwitchId at{0}; at < graph.size(); ++at) {
         const int group = number.emplace(sets.find(at), number.size()).first->second;
         groups.members.resize(number.size());
         groups.members[group].push_back(at);

@@ -18,7 +18,7 @@ struct Groups {
 
 // Numbers the sets as groups, and notes missing global cables. `shape.level` is set already. Throws Mismatch
 // unless the groups are joined each to each.
-void adopt_groups(const SwitchGraph& graph, DisjointSets& sets, Groups& groups);
+void adopt_groups(const SwitchGraph& graph, SwitchSets& sets, Groups& groups);
 
 // Each throws Mismatch. A Dragonfly's groups are cliques; a Megafly's are two-level fat trees.
 Groups recognise_dragonfly(const SwitchGraph& graph);

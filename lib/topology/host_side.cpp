@@ -31,7 +31,7 @@ std::vector<bool> place_by_vote(const SwitchGraph& graph, SwitchId start) {
 void flip_outvoted(const SwitchGraph& graph, std::vector<bool>& side) {
     for (bool changed = true; changed;) {
         changed = false;
-        for (SwitchId at = 0; at < graph.size(); ++at) {
+        for (SwitchId at{0}; at < graph.size(); ++at) {
             std::size_t alike = 0;
             for (const SwitchId next : graph.neighbours(at)) alike += side[next] == side[at];
             if (2 * alike <= graph.neighbours(at).size()) continue;
@@ -48,7 +48,7 @@ std::vector<bool> host_side(const SwitchGraph& graph) {
     std::vector<bool> best;
     std::size_t fewest_strays = graph.link_count() + 1;
     for (std::size_t start = 0; start < kStarts && fewest_strays > 0; ++start) {
-        std::vector<bool> side = place_by_vote(graph, start * graph.size() / kStarts);
+        std::vector<bool> side = place_by_vote(graph, SwitchId(start * graph.size() / kStarts));
         flip_outvoted(graph, side);
         std::size_t strays = 0;
         for (const Link& link : graph.all_links()) strays += side[link.to] == side[graph.origin(link)];
@@ -58,7 +58,7 @@ std::vector<bool> host_side(const SwitchGraph& graph) {
     }
     long host_lead = 0;
     long switch_lead = 0;
-    for (SwitchId at = 0; at < graph.size(); ++at) {
+    for (SwitchId at{0}; at < graph.size(); ++at) {
         host_lead += (best[at] ? 1L : -1L) * graph.hosts(at);
         switch_lead += best[at] ? 1 : -1;
     }

@@ -11,10 +11,10 @@ namespace ibweave {
 namespace {
 
 // The cables of a triangle lie on one line, and so do parallel cables.
-DisjointSets join_cables_into_lines(const SwitchGraph& graph) {
-    DisjointSets lines(graph.channel_count());
+DisjointSets<ChannelId> join_cables_into_lines(const SwitchGraph& graph) {
+    DisjointSets<ChannelId> lines(graph.channel_count());
     std::vector<ChannelId> channel_to(graph.size(), kNone);
-    for (SwitchId at = 0; at < graph.size(); ++at) {
+    for (SwitchId at{0}; at < graph.size(); ++at) {
         for (const Link& link : graph.links(at)) {
             lines.join(link.channel, link.reverse);
             if (channel_to[link.to] != kNone) lines.join(link.channel, channel_to[link.to]);
@@ -31,7 +31,7 @@ DisjointSets join_cables_into_lines(const SwitchGraph& graph) {
 }
 
 void collect_cliques(const SwitchGraph& graph, Grid& grid) {
-    DisjointSets lines = join_cables_into_lines(graph);
+    DisjointSets<ChannelId> lines = join_cables_into_lines(graph);
     grid.line_of.assign(graph.channel_count(), kNone);
     std::vector<std::size_t> degrees;
     for (const Link& link : graph.all_links()) {
@@ -60,7 +60,7 @@ Grid recognise_hyperx(const SwitchGraph& graph) {
     require_connected(graph);
     Grid grid;
     grid.routers.resize(graph.size());
-    std::iota(grid.routers.begin(), grid.routers.end(), 0);
+    std::iota(grid.routers.begin(), grid.routers.end(), SwitchId{0});
     collect_cliques(graph, grid);
     assign_coordinates(graph, grid);
 

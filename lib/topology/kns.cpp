@@ -32,7 +32,7 @@ bool shares_two_neighbours(const SwitchGraph& graph, SwitchId at) {
 std::vector<bool> pick_routers(const SwitchGraph& graph, const std::vector<bool>& side,
                                EmptySwitches reading) {
     std::vector<bool> is_router(graph.size());
-    for (SwitchId at = 0; at < graph.size(); ++at) {
+    for (SwitchId at{0}; at < graph.size(); ++at) {
         is_router[at] =
             side[at] &&
             (graph.hosts(at) > 0 || reading == EmptySwitches::AreRouters ||
@@ -43,13 +43,13 @@ std::vector<bool> pick_routers(const SwitchGraph& graph, const std::vector<bool>
 
 void collect_lines(const SwitchGraph& graph, const std::vector<bool>& side,
                    const std::vector<bool>& is_router, Grid& grid) {
-    DisjointSets subnets(graph.size());
+    SwitchSets subnets(graph.size());
     for (const Link& link : graph.all_links()) {
         const SwitchId at = graph.origin(link);
         if (side[at] != side[link.to] && !is_router[at] && !is_router[link.to]) subnets.join(at, link.to);
     }
     std::vector<unsigned> line_at(graph.size(), kNone);
-    for (SwitchId at = 0; at < graph.size(); ++at) {
+    for (SwitchId at{0}; at < graph.size(); ++at) {
         if (is_router[at]) {
             grid.routers.push_back(at);
             continue;
@@ -142,7 +142,7 @@ Grid recognise_kns(const SwitchGraph& graph) {
     require_connected(graph);
     const std::vector<bool> side = host_side(graph);
     std::size_t misplaced = 0;
-    for (SwitchId at = 0; at < graph.size(); ++at) misplaced += side[at] ? 0 : graph.hosts(at);
+    for (SwitchId at{0}; at < graph.size(); ++at) misplaced += side[at] ? 0 : graph.hosts(at);
     if (4 * misplaced > graph.fabric().hosts().size()) {
         throw Mismatch("switches with hosts are cabled to each other, with no crossbar between them");
     }

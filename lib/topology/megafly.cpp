@@ -16,7 +16,7 @@ constexpr unsigned kSpineLevel = 1;
 // Fullest first, so that a spine with a few hosts is known for a spine before its turn comes.
 std::vector<unsigned> levels_around_hosts(const SwitchGraph& graph) {
     std::vector<SwitchId> by_hosts(graph.size());
-    std::iota(by_hosts.begin(), by_hosts.end(), 0);
+    std::iota(by_hosts.begin(), by_hosts.end(), SwitchId{0});
     std::stable_sort(by_hosts.begin(), by_hosts.end(),
                      [&](SwitchId a, SwitchId b) { return graph.hosts(a) > graph.hosts(b); });
     std::vector<unsigned> level(graph.size(), kNone);
@@ -28,8 +28,8 @@ std::vector<unsigned> levels_around_hosts(const SwitchGraph& graph) {
     return level;
 }
 
-DisjointSets join_leaves_to_spines(const SwitchGraph& graph, const std::vector<unsigned>& level) {
-    DisjointSets sets(graph.size());
+SwitchSets join_leaves_to_spines(const SwitchGraph& graph, const std::vector<unsigned>& level) {
+    SwitchSets sets(graph.size());
     for (const Link& link : graph.all_links()) {
         if (level[graph.origin(link)] == kLeafLevel && level[link.to] == kSpineLevel) {
             sets.join(graph.origin(link), link.to);
@@ -40,9 +40,9 @@ DisjointSets join_leaves_to_spines(const SwitchGraph& graph, const std::vector<u
 
 // Of the switches with no hosts near, those that touch several groups are spines; the rest are empty leaves.
 void level_empty_switches(const SwitchGraph& graph, std::vector<unsigned>& level) {
-    DisjointSets known = join_leaves_to_spines(graph, level);
+    SwitchSets known = join_leaves_to_spines(graph, level);
     const std::vector<unsigned> before = level;
-    for (SwitchId at = 0; at < graph.size(); ++at) {
+    for (SwitchId at{0}; at < graph.size(); ++at) {
         if (before[at] != kNone) continue;
         std::set<SwitchId> touched;
         for (const SwitchId next : graph.neighbours(at)) {
@@ -61,12 +61,11 @@ Groups recognise_megafly(const SwitchGraph& graph) {
     std::vector<unsigned>& level = groups.shape.level = levels_around_hosts(graph);
     level_empty_switches(graph, level);
     std::size_t on_spines = 0;
-    for (SwitchId at = 0; at < graph.size(); ++at)
-        on_spines += level[at] == kSpineLevel ? graph.hosts(at) : 0;
+    for (SwitchId at{0}; at < graph.size(); ++at) on_spines += level[at] == kSpineLevel ? graph.hosts(at) : 0;
     if (4 * on_spines > graph.fabric().hosts().size()) {
         throw Mismatch("{} of its hosts are on switches that would be spines", on_spines);
     }
-    DisjointSets trees = join_leaves_to_spines(graph, level);
+    SwitchSets trees = join_leaves_to_spines(graph, level);
     adopt_groups(graph, trees, groups);
     for (const std::vector<SwitchId>& group : groups.members) {
         CompleteBipartite tree;

@@ -11,17 +11,17 @@ namespace {
 // counts here only if it lies away from the well-filled ones.
 std::vector<SwitchId> sure_leaves(const SwitchGraph& graph, const std::vector<bool>& side) {
     unsigned most_hosts = 0;
-    for (SwitchId at = 0; at < graph.size(); ++at) {
+    for (SwitchId at{0}; at < graph.size(); ++at) {
         if (side[at]) most_hosts = std::max(most_hosts, graph.hosts(at));
     }
     const auto well_filled = [&](SwitchId at) { return 2 * graph.hosts(at) > most_hosts || most_hosts == 0; };
     std::vector<bool> above_leaf(graph.size());
-    for (SwitchId at = 0; at < graph.size(); ++at) {
+    for (SwitchId at{0}; at < graph.size(); ++at) {
         if (!side[at] || !well_filled(at)) continue;
         for (const SwitchId next : graph.neighbours(at)) above_leaf[next] = true;
     }
     std::vector<SwitchId> leaves;
-    for (SwitchId at = 0; at < graph.size(); ++at) {
+    for (SwitchId at{0}; at < graph.size(); ++at) {
         if (!side[at]) continue;
         const std::vector<SwitchId>& near = graph.neighbours(at);
         const bool apart = std::none_of(near.begin(), near.end(), [&](SwitchId s) { return above_leaf[s]; });
@@ -40,7 +40,7 @@ public:
         for (const SwitchId leaf : row) level_[leaf] = 0;
         for (unsigned level = 1; !row.empty(); ++level) row = place_row_above(row, level);
         // What only stray cables reach.
-        std::replace(level_.begin(), level_.end(), kNone, 0U);
+        std::replace(level_.begin(), level_.end(), unsigned{kNone}, 0U);
         return level_;
     }
 

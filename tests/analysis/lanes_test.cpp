@@ -8,7 +8,7 @@ namespace {
 // A ring of five whose routes take two hops at most. Hosts send on `first`, and switches pass on on `second`.
 Routed ring_with_lanes(Sl2VlMap first, Sl2VlMap second) {
     Routed ring(Sketch::ring(5, 1));
-    for (ChannelId out = 0; out < ring.fabric.channels().size(); ++out) {
+    for (ChannelId out{0}; out < ring.fabric.channels().size(); ++out) {
         for (const Channel& in : ring.fabric.ports(ring.fabric.channels()[out].from)) {
             ring.map_turn(ring.fabric.channel_id(in.from, in.port), out,
                           in.joins_switches() ? second : first);
@@ -85,7 +85,7 @@ TEST(Lanes, Vl15IsAFaultOnlyForSl0AndGrantedSls) {
 TEST(Lanes, CountsTheDestinationsThatShareOne) {
     Routed tree(Sketch::tree(1, 2, 4));
     EXPECT_EQ(verify_granted(tree.fabric, tree.tables).most_destinations_per_vl, 4);
-    for (ChannelId out = 0; out < tree.fabric.channels().size(); ++out)
+    for (ChannelId out{0}; out < tree.fabric.channels().size(); ++out)
         tree.map_port(out, with_sl_on({}, 1, 1));
     tree.tables.path_sl = [](Lid, Lid to) { return static_cast<Sl>(raw(to) % 2); };
     const GrantedVerdict granted = verify_granted(tree.fabric, tree.tables);

@@ -32,7 +32,7 @@ public:
           fabric_(routed.fabric),
           tables_(routed.tables),
           all_needed_(all_needed) {
-        for (EndpointId from = 0; from < fabric_.endpoints().size(); ++from) {
+        for (EndpointId from{0}; from < fabric_.endpoints().size(); ++from) {
             for (const Endpoint& to : fabric_.endpoints()) {
                 const Endpoint& source = fabric_.endpoints()[from];
                 if (source.lid_count == 0 || &source == &to) continue;
@@ -130,12 +130,12 @@ void give_random_lanes(Routed& routed, Shuffler& random) {
         return random.below(oddness) > 0 ? made : with_sl_on(made, odd_sl, odd_vl);
     };
     const Fabric& fabric = routed.fabric;
-    for (ChannelId out = 0; out < fabric.channels().size(); ++out) {
+    for (ChannelId out{0}; out < fabric.channels().size(); ++out) {
         for (const Channel& in : fabric.ports(fabric.channels()[out].from)) {
             routed.map_turn(fabric.channel_id(in.from, in.port), out, map(in.joins_switches()));
         }
     }
-    for (EndpointId id = 0; id < fabric.endpoints().size(); ++id)
+    for (EndpointId id{0}; id < fabric.endpoints().size(); ++id)
         routed.tables.sl2vl.set_injection(id, map(false));
 }
 
@@ -151,7 +151,7 @@ Routed random_case(Shuffler& random) {
     if (random.below(4) == 0) plan.nodes[random.below(plan.nodes.size())].addresses[0].lid = kNoLid;
     Routed routed(plan);
     for (std::size_t wrong = random.below(2) * random.below(30); wrong > 0; --wrong) {
-        const SwitchId at = random.below(routed.fabric.switches().size());
+        const SwitchId at(random.below(routed.fabric.switches().size()));
         const auto lid = static_cast<Lid>(random.below(routed.tables.unicast.lid_count()));
         routed.tables.unicast.set(at, lid, static_cast<Port>(random.below(random.below(8) == 0 ? 256 : 9)));
     }
@@ -205,7 +205,7 @@ TEST(VerifyProperty, AgreesWithAWalkOfEveryPair) {
 
 TEST(VerifyProperty, GivesTheSameResultAtAnyThreadCount) {
     Routed routed(generate("torus:5,5:3", {.cut = 4, .scramble = true}, {.lmc = 2}));
-    routed.tables.unicast.set(3, routed.fabric.top_lid(), kNoPort);
+    routed.tables.unicast.set(SwitchId{3}, routed.fabric.top_lid(), kNoPort);
     const Verdict one = verify(routed.fabric, routed.tables, 1),
                   many = verify(routed.fabric, routed.tables, 5);
     EXPECT_EQ(one.load, many.load);

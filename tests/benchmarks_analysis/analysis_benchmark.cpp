@@ -50,7 +50,7 @@ void verify_vl_by_input_port(benchmark::State& state) {
     Sl2VlMap transit;
     for (std::uint8_t sl = 0; sl < kSlCount; ++sl) transit.set(Sl{sl}, Vl{1});
     subject.tables.sl2vl = Sl2VlTables(fabric);
-    for (ChannelId out = 0; out < fabric.channels().size(); ++out) {
+    for (ChannelId out{0}; out < fabric.channels().size(); ++out) {
         for (const Channel& in : fabric.ports(fabric.channels()[out].from)) {
             if (in.joins_switches()) subject.tables.sl2vl.set_turn(in.port, out, transit);
         }

@@ -42,7 +42,7 @@ TEST_F(Tool, VerifyFailsAManagementLoopOnlyWhenStrict) {
 
 TEST_F(Tool, VerifyTellsGrantedSlsFromArbitraryOnes) {
     Routed ring(Sketch::ring(5, 1));
-    for (ChannelId out = 0; out < ring.fabric.channels().size(); ++out)
+    for (ChannelId out{0}; out < ring.fabric.channels().size(); ++out)
         ring.map_port(out, with_sl_on({}, 1, 1));
     ring.tables.path_sl = [apart = lid_named(ring.fabric, "R0-h0")](Lid, Lid to) {
         return to == apart ? Sl{1} : Sl{0};
@@ -111,7 +111,7 @@ TEST_F(Tool, AHostileDescriptionStaysText) {
     FabricPlan plan = Sketch::ring(5, 1).plan();
     for (Node& node : plan.nodes) node.description = "{} %s \x1b[2J <b> \xff";
     save("a", Routed(plan));
-    save("b", Routed(without(plan, {1}, {})));
+    save("b", Routed(without(plan, {NodeId{1}}, {})));
     for (const auto& [status, arguments] : std::vector<std::pair<int, std::vector<std::string>>>{
              {1, {"verify", "a"}}, {0, {"trace", "a", "2", "6"}}, {1, {"diff", "a", "b", "--detail"}}}) {
         const std::string text = printed(status, arguments);

@@ -52,7 +52,7 @@ void expect_safe_multicast(const FabricPlan& plan) {
         return plan.nodes[cable.a.node].kind == NodeKind::Switch &&
                plan.nodes[cable.b.node].kind == NodeKind::Switch;
     };
-    trial.unplug(std::ranges::find_if(plan.cables, between_switches) - plan.cables.begin());
+    trial.unplug(CableId(std::ranges::find_if(plan.cables, between_switches) - plan.cables.begin()));
     expect_safe_trees(trial, groups);
 }
 

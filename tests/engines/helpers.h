@@ -34,7 +34,7 @@ inline std::size_t changed_entries(const Fabric& before, const Routing& old, con
     std::size_t changed = 0;
     for (const EndpointId id : after.hosts()) {
         const EndpointId was = before.find_endpoint(after.endpoints()[id].guid);
-        for (SwitchId at = 0; was != kNone && at < after.switches().size(); ++at) {
+        for (SwitchId at{0}; was != kNone && at < after.switches().size(); ++at) {
             const SwitchId was_at = before.find_switch(after.switches()[at].guid);
             changed += was_at != kNone && now.tables.unicast.port(at, after.endpoints()[id].lid) !=
                                               old.tables.unicast.port(was_at, before.endpoints()[was].lid);

@@ -56,7 +56,7 @@ TEST(Path2Sl, LeavesOtherSlsAndVlsToTheAdministrator) {
     request.configured_sl2vl.set(Sl{5}, Vl{1});
     const Routing routing = route(fabric, "path2sl", request);
     EXPECT_THAT(all_sls(fabric, routing), testing::Each(testing::AnyOf(Sl{0}, Sl{1})));
-    for (ChannelId id = 0; id < fabric.channels().size(); ++id) {
+    for (ChannelId id{0}; id < fabric.channels().size(); ++id) {
         if (!fabric.channels()[id].joins_switches()) continue;
         EXPECT_EQ(routing.tables.sl2vl.turn(Port{2}, id).vl(Sl{1}), Vl{2});
         EXPECT_EQ(routing.tables.sl2vl.turn(Port{2}, id).vl(Sl{5}), Vl{1});

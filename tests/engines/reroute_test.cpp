@@ -69,7 +69,7 @@ TEST(ForeignTables, AreMendedWhateverTheyHold) {
     const Fabric fabric(generate("torus:3,5:1"));
     ForwardingTables junk(fabric);
     for (unsigned lid = 1; lid < junk.lid_count(); ++lid) {
-        for (SwitchId at = 0; at < fabric.switches().size(); ++at)
+        for (SwitchId at{0}; at < fabric.switches().size(); ++at)
             junk.set(at, static_cast<Lid>(lid), static_cast<Port>((lid * 7 + at * 3) % 11));
     }
     const Previous previous{fabric, junk};

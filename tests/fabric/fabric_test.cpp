@@ -24,11 +24,11 @@ TEST(Fabric, IndicesIgnoreTheOrderOfThePlan) {
     FabricPlan reversed = plan;
     std::reverse(reversed.nodes.begin(), reversed.nodes.end());
     for (Cable& cable : reversed.cables) {
-        for (CableEnd* end : {&cable.a, &cable.b}) end->node = plan.nodes.size() - 1 - end->node;
+        for (CableEnd* end : {&cable.a, &cable.b}) end->node = NodeId(plan.nodes.size() - 1 - end->node);
     }
     const Fabric a(plan), b(reversed);
     ASSERT_EQ(a.endpoints().size(), 11U);
-    for (EndpointId id = 0; id < 11; ++id) EXPECT_EQ(a.endpoints()[id].guid, b.endpoints()[id].guid);
+    for (EndpointId id{0}; id < 11; ++id) EXPECT_EQ(a.endpoints()[id].guid, b.endpoints()[id].guid);
 }
 
 TEST(Fabric, AlignsLidRanges) {

@@ -38,9 +38,9 @@ TEST_F(ListsTest, FindsAPartHoweverItIsWritten) {
     const Fabric fabric = sample_fabric();
     for (const std::string name : {"right #2", "'right #2'", "\"right #2\"", "0x20", "0000000000000020",
                                    "S-0000000000000020", "\"s-20\""}) {
-        EXPECT_EQ(find_part(fabric, name), Part{1}) << name;
+        EXPECT_EQ(find_part(fabric, name), Part{SwitchId{1}}) << name;
         for (const char* port : {":2", "[2]", "/2", " : 2 "})
-            EXPECT_EQ(find_part(fabric, name + port), (Part{1, Port{2}})) << name << port;
+            EXPECT_EQ(find_part(fabric, name + port), (Part{SwitchId{1}, Port{2}})) << name << port;
     }
 }
 
@@ -63,7 +63,8 @@ TEST_F(ListsTest, RefusesAnUnknownOrAmbiguousPart) {
 TEST_F(ListsTest, ReadsADrainFile) {
     const auto file = folder.write("drain", sample("part_list/drain") + "gone\nleft\nright #2 # all of it\n");
     EXPECT_THAT(read_part_list(file, sample_fabric(), warnings),
-                ElementsAre(Part{0}, Part{1, Port{1}}, Part{0, Port{2}}, Part{1, Port{2}}, Part{1}));
+                ElementsAre(Part{SwitchId{0}}, Part{SwitchId{1}, Port{1}}, Part{SwitchId{0}, Port{2}},
+                            Part{SwitchId{1}, Port{2}}, Part{SwitchId{1}}));
     EXPECT_THAT(warnings, ElementsAre(HasSubstr("drain:6: \"gone\" names no switch")));
 }
 

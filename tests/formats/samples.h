@@ -54,7 +54,7 @@ inline std::string refusal(const std::function<void()>& action) {
 // Each switch port's cable, without what only some formats tell.
 inline std::vector<std::string> wiring(const Fabric& fabric) {
     std::vector<std::string> lines;
-    for (ChannelId id = 0; id < fabric.channels().size(); ++id) {
+    for (ChannelId id{0}; id < fabric.channels().size(); ++id) {
         const Channel& channel = fabric.channels()[id];
         if (channel.cable == kNone) continue;
         const EndpointId peer =

@@ -88,8 +88,8 @@ TEST_F(TablesTest, ABrokenFileAmongManyCostsOnlyItsRoutes) {
                  replaced(text.substr(0, second), "6 valid lids dumped", "ibroute: iberror: failed"));
     folder.write("lid-2.txt", broken);
     ForwardingTables left = expected;
-    left.set(1, Lid{6}, kNoPort);
-    left.set(1, Lid{7}, kNoPort);
+    left.set(SwitchId{1}, Lid{6}, kNoPort);
+    left.set(SwitchId{1}, Lid{7}, kNoPort);
     EXPECT_EQ(read_tables(folder.path(), fabric, warnings).unicast, left);
     EXPECT_THAT(warnings, ElementsAre(HasSubstr("lid-2.txt:8: LID 5 is given to"), HasSubstr("truncated")));
 }
@@ -104,7 +104,8 @@ TEST_F(TablesTest, RefusesTwoTablesForASwitchAndBadEntries) {
 }
 
 TEST_F(TablesTest, ReadsEachMulticastFormat) {
-    const MulticastTables groups{{Lid{0xC000}, {1, 2}}, {Lid{0xC003}, {0, 4}}};
+    const MulticastTables groups{{Lid{0xC000}, {ChannelId{1}, ChannelId{2}}},
+                                 {Lid{0xC003}, {ChannelId{0}, ChannelId{4}}}};
     for (const char* name : {"multicast/opensm", "multicast/dump_fts", "multicast/masks"}) {
         EXPECT_EQ(with_unicast(sample(name)).multicast, groups) << name;
     }
@@ -118,7 +119,7 @@ TEST_F(TablesTest, ReadsEachSl2vlFormat) {
     map.set(Sl{1}, Vl{1});
     map.set(Sl{15}, kDropVl);
     Sl2VlTables lanes(fabric);
-    lanes.set_turn(Port{1}, fabric.channel_id(0, Port{2}), map);
+    lanes.set_turn(Port{1}, fabric.channel_id(SwitchId{0}, Port{2}), map);
     for (const char* name : {"sl2vl/opensm", "sl2vl/slvl", "sl2vl/smpquery"})
         EXPECT_EQ(with_unicast(sample(name)).sl2vl, lanes) << name;
 }

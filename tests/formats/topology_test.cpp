@@ -19,7 +19,7 @@ TEST_F(TopologyTest, ReadsACapture) {
             R"("right #2" (0x0000000000000020) port 1 4xFDR10 "b HCA-1" (0x0000000000000042) port 2 LID 6)",
             R"("right #2" (0x0000000000000020) port 2 2xHDR "left" (0x0000000000000010) port 2 LID 1)"));
     EXPECT_EQ(fabric.endpoints()[fabric.hosts()[0]].lid_count, 2);
-    EXPECT_EQ(fabric.cable_of(fabric.channel_id(0, Port{2})).vls, 4);
+    EXPECT_EQ(fabric.cable_of(fabric.channel_id(SwitchId{0}, Port{2})).vls, 4);
     EXPECT_THAT(warnings, IsEmpty());
 }
 
@@ -107,7 +107,7 @@ TEST_F(TopologyTest, AppliesANodeNameMapButKeepsServicesApart) {
         .node_name_map = folder.write("names", sample("node_name_map/names") + "0x40 \"sharp\"\nnonsense\n")};
     for (const char* name : {"ibnetdiscover/capture", "port_list/capture"}) {
         const Fabric fabric = fabric_from(replaced(sample(name), "b HCA-1", "Aggregation Node"), options);
-        EXPECT_EQ(fabric.switch_node(0).description, "leaf 1");
+        EXPECT_EQ(fabric.switch_node(SwitchId{0}).description, "leaf 1");
         ASSERT_EQ(fabric.hosts().size(), 1);
         EXPECT_EQ(fabric.endpoint_node(fabric.hosts()[0]).description, "storage");
     }

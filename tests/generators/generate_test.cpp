@@ -66,7 +66,7 @@ TEST(Generate, MakesRandomGraphsRegularAndConnected) {
         const Fabric fabric(generate(fmt::format("random:10,{},1", degree), {.seed = degree}));
         EXPECT_EQ(fabric.component_count(), 1);
         EXPECT_EQ(fabric.plan().cables.size(), 10 + 5 * degree);
-        for (SwitchId at = 0; at < 10; ++at) {
+        for (SwitchId at{0}; at < 10; ++at) {
             std::set<SwitchId> peers{at, kNone};
             for (const Channel& channel : fabric.ports(at)) peers.insert(channel.to);
             EXPECT_EQ(peers.size(), degree + 2);
@@ -78,7 +78,7 @@ TEST(Generate, NamesHostsInTheTopologysOrderEvenWhenScrambled) {
     const Fabric fabric(generate("xgft:2,3:1,2", {.scramble = true}));
     EXPECT_EQ(switch_named(fabric, "node00002 HCA-1"), switch_named(fabric, "node00003 HCA-1"));
     EXPECT_NE(switch_named(fabric, "node00001 HCA-1"), switch_named(fabric, "node00002 HCA-1"));
-    for (SwitchId at = 0; at < 5; ++at)
+    for (SwitchId at{0}; at < 5; ++at)
         EXPECT_THAT(fabric.switch_node(at).description, testing::StartsWith("switch-"));
 }
 

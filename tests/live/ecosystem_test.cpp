@@ -64,7 +64,7 @@ TEST_F(EcosystemTest, IbdmchkReadsOurTablesAndLanes) {
     const Fabric fabric(plan);
     Tables tables = shortest_path_tables(fabric);
     tables.path_sl = [&](Lid source, Lid) {
-        return static_cast<Sl>(fabric.endpoints()[fabric.endpoint_of(source)].at);
+        return static_cast<Sl>(unsigned{fabric.endpoints()[fabric.endpoint_of(source)].at});
     };
     const auto verdict = [&] {
         write_tables(folder.path(), fabric, tables);
@@ -79,7 +79,7 @@ TEST_F(EcosystemTest, IbdmchkReadsOurTablesAndLanes) {
     Sl2VlMap identity;
     for (std::uint8_t sl = 0; sl < 8; ++sl) identity.set(Sl{sl}, Vl{sl});
     tables.sl2vl = Sl2VlTables(fabric);
-    for (ChannelId out = 0; out < fabric.channels().size(); ++out) {
+    for (ChannelId out{0}; out < fabric.channels().size(); ++out) {
         for (const Channel& in : fabric.ports(fabric.channels()[out].from))
             tables.sl2vl.set_turn(in.port, out, identity);
     }

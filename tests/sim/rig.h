@@ -27,8 +27,8 @@ struct Rig {
         Sl2VlMap map;
         for (std::uint8_t sl = 0; sl < kSlCount; ++sl) map.set(Sl{sl}, Vl{sl});
         tables.sl2vl = Sl2VlTables(fabric);
-        for (EndpointId id = 0; id < fabric.endpoints().size(); ++id) tables.sl2vl.set_injection(id, map);
-        for (ChannelId out = 0; out < fabric.channels().size(); ++out) {
+        for (EndpointId id{0}; id < fabric.endpoints().size(); ++id) tables.sl2vl.set_injection(id, map);
+        for (ChannelId out{0}; out < fabric.channels().size(); ++out) {
             for (const Channel& in : fabric.ports(fabric.channels()[out].from)) {
                 tables.sl2vl.set_turn(in.port, out, map);
             }

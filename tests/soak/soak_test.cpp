@@ -58,7 +58,7 @@ public:
     }
 
     void repair_all() {
-        for (CableId cable = 0; cable < causes_.size(); ++cable) {
+        for (CableId cable{0}; cable < causes_.size(); ++cable) {
             if (std::exchange(causes_[cable], 0) > 0) trial_.replug(cable);
         }
         open_.clear();
@@ -75,7 +75,7 @@ private:
     Outage choose() {
         const std::size_t kind = pick(4);
         while (true) {
-            const ChannelId id = pick(fabric_.channels().size());
+            const ChannelId id(pick(fabric_.channels().size()));
             const Channel& port = fabric_.channels()[id];
             if (port.cable == kNone || id == fabric_.channel_id(sm_.at, sm_.switch_port)) continue;
             if (kind == 0 && port.from != sm_.at) {

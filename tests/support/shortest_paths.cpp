@@ -32,7 +32,7 @@ Tables shortest_path_tables(const Fabric& fabric) {
         if (endpoint.kind == EndpointKind::Switch) nearer = ports_toward(fabric, endpoint.at);
         for (unsigned offset = 0; offset < endpoint.lid_count; ++offset, turn += endpoint.is_host()) {
             const std::span<Port> ports = tables.unicast.toward(endpoint.lid_at(offset));
-            for (SwitchId at = 0; at < ports.size(); ++at) {
+            for (SwitchId at{0}; at < ports.size(); ++at) {
                 if (!nearer[at].empty()) ports[at] = nearer[at][turn % nearer[at].size()];
             }
             ports[endpoint.at] = endpoint.switch_port;

@@ -71,13 +71,13 @@ FabricPlan Sketch::plan(unsigned lmc) const {
 }
 
 NodeId Sketch::node(const std::string& name, NodeKind kind) {
-    for (NodeId id = 0; id < plan_.nodes.size(); ++id) {
+    for (NodeId id{0}; id < plan_.nodes.size(); ++id) {
         if (plan_.nodes[id].description == name) return id;
     }
     const auto guid = static_cast<Guid>(0x100000 + 0x100 * plan_.nodes.size());
     plan_.nodes.push_back({.kind = kind, .guid = guid, .system_guid = guid, .description = name});
     if (kind == NodeKind::Switch) plan_.nodes.back().addresses.push_back({Port{0}, guid});
-    return plan_.nodes.size() - 1;
+    return NodeId(plan_.nodes.size() - 1);
 }
 
 CableEnd Sketch::next_port(NodeId id) {
@@ -85,7 +85,7 @@ CableEnd Sketch::next_port(NodeId id) {
 }
 
 EndpointId endpoint_named(const Fabric& fabric, const std::string& name) {
-    for (EndpointId id = 0; id < fabric.endpoints().size(); ++id) {
+    for (EndpointId id{0}; id < fabric.endpoints().size(); ++id) {
         if (fabric.endpoint_node(id).description == name) return id;
     }
     throw Error("no node is named {}", name);

@@ -66,7 +66,7 @@ nlohmann::ordered_json entry_change_json(const DiffView& view, const EntryChange
 nlohmann::ordered_json changed_switches_json(const DiffView& view) {
     const std::vector<LidMatch> lids = match_lids(view.before.fabric, view.after.fabric);
     nlohmann::ordered_json all = nlohmann::ordered_json::array();
-    for (SwitchId at = 0; at < view.diff.by_switch.size(); ++at) {
+    for (SwitchId at{0}; at < view.diff.by_switch.size(); ++at) {
         const bool asked = std::count(view.switches.begin(), view.switches.end(), at) > 0;
         if (!asked && (!view.detail || view.diff.by_switch[at] == ChangeCounts{})) continue;
         nlohmann::ordered_json& json = all.emplace_back(node_json(view.after.fabric.switch_node(at)));

@@ -106,7 +106,7 @@ std::string switch_lines(const DiffView& view) {
     const auto row = [](const auto&... cells) {
         return fmt::format("  {:>8} {:>8} {:>8} {:>8} {:>8} {:>8}  {}\n", cells...);
     };
-    for (SwitchId at = 0; at < view.diff.by_switch.size(); ++at) {
+    for (SwitchId at{0}; at < view.diff.by_switch.size(); ++at) {
         const ChangeCounts& counts = view.diff.by_switch[at];
         if (counts == ChangeCounts{}) continue;
         text += row(counts.entries, counts.entries_added, counts.entries_removed, counts.blocks,

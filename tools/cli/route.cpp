@@ -85,7 +85,7 @@ std::size_t changed_host_entries(const Fabric& fabric, const ForwardingTables& t
         if (old_id == kNone) continue;
         const Endpoint& old = previous.fabric.endpoints()[old_id];
         for (unsigned offset = 0; offset < std::min(host.lid_count, old.lid_count); ++offset) {
-            for (SwitchId at = 0; at < was.size(); ++at) {
+            for (SwitchId at{0}; at < was.size(); ++at) {
                 changed += was[at] != kNone && tables.port(at, host.lid_at(offset)) !=
                                                    previous.tables.port(was[at], old.lid_at(offset));
             }

@@ -42,7 +42,7 @@ public:
     TablesDiff run() {
         diff_.fabric = diff_fabrics(before_.fabric, after_.fabric);
         compare_entries();
-        for (ChannelId out = 0; out < was_.channels.size(); ++out) compare_vl_tables(out);
+        for (ChannelId out{0}; out < was_.channels.size(); ++out) compare_vl_tables(out);
         add_up();
         compare_routes();
         if (before_.tables.path_sl || after_.tables.path_sl) compare_path_sls();
@@ -70,7 +70,7 @@ private:
             const std::size_t block = raw(lids.after != kNoLid ? lids.after : lids.before) / kLidsPerBlock;
             blocks.insert(block);
             diff_.entries_compared += both ? shared : 0;
-            for (SwitchId at = 0; at < switches; ++at) {
+            for (SwitchId at{0}; at < switches; ++at) {
                 const SwitchId old = was_.switches[at];
                 if (old == kNone || entry_of(before_, old, lids.before) == entry_of(after_, at, lids.after))
                     continue;
@@ -121,12 +121,12 @@ private:
     void mark_rerouted(const RouteTree& then, const RouteTree& now,
                        std::vector<std::uint8_t>& rerouted) const {
         std::vector<std::uint8_t> differs(rerouted.size());
-        for (const SwitchId at : now.arriving()) {
+        for (const std::uint16_t at : now.arriving()) {
             const SwitchId old = was_.switches[at];
             differs[at] = old == kNone || was_.channels[now.step(at).channel] != then.step(old).channel ||
                           (now.depth(at) > 0 && differs[now.step(at).next] != 0);
         }
-        for (SwitchId at = 0; at < rerouted.size(); ++at) {
+        for (SwitchId at{0}; at < rerouted.size(); ++at) {
             const SwitchId old = was_.switches[at];
             rerouted[at] |= now.arrives(at) ? differs[at] : old != kNone && then.arrives(old);
         }
@@ -148,7 +148,7 @@ private:
                 mark_rerouted(then, now, rerouted);
             }
             std::uint64_t sources = moved;
-            for (SwitchId at = 0; at < staying.size(); ++at) sources += rerouted[at] * staying[at];
+            for (SwitchId at{0}; at < staying.size(); ++at) sources += rerouted[at] * staying[at];
             diff_.host_pairs_rerouted += sources - rerouted[to.after.at];  // less the destination itself
             diff_.host_pairs_compared += hosts_.size() - 1;
         }
@@ -178,7 +178,7 @@ private:
 
     // Old turns count only where both their cables are still there.
     std::vector<Wait> joint_waits(Grain grain) const {
-        const auto renumbered = [&](std::uint32_t number) {
+        const auto renumbered = [&](std::uint32_t number) -> std::uint32_t {
             if (grain == Grain::Channels) return now_.channels[number];
             const ChannelVl channel_vl = numbered_channel_vl(number);
             const ChannelId channel = now_.channels[channel_vl.channel];
@@ -209,7 +209,7 @@ std::vector<LidMatch> match_lids(const Fabric& before, const Fabric& after) {
     const std::vector<EndpointId> was = Counterparts(after, before).endpoints;
     std::vector<LidMatch> matches;
     std::vector<unsigned> matched(before.endpoints().size());
-    for (EndpointId id = 0; id < was.size(); ++id) {
+    for (EndpointId id{0}; id < was.size(); ++id) {
         const Endpoint& endpoint = after.endpoints()[id];
         for (unsigned offset = 0; offset < endpoint.lid_count; ++offset) {
             const bool had = was[id] != kNone && offset < before.endpoints()[was[id]].lid_count;
@@ -218,7 +218,7 @@ std::vector<LidMatch> match_lids(const Fabric& before, const Fabric& after) {
             if (had) ++matched[was[id]];
         }
     }
-    for (EndpointId id = 0; id < matched.size(); ++id) {
+    for (EndpointId id{0}; id < matched.size(); ++id) {
         const Endpoint& endpoint = before.endpoints()[id];
         for (unsigned offset = matched[id]; offset < endpoint.lid_count; ++offset) {
             matches.push_back({endpoint.lid_at(offset), kNoLid});

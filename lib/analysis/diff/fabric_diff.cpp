@@ -19,7 +19,7 @@ CableKey cable_key(const FabricPlan& plan, CableId id) {
 
 std::map<CableKey, CableId> cables_by_key(const FabricPlan& plan) {
     std::map<CableKey, CableId> cables;
-    for (CableId id = 0; id < plan.cables.size(); ++id) cables.emplace(cable_key(plan, id), id);
+    for (CableId id{0}; id < plan.cables.size(); ++id) cables.emplace(cable_key(plan, id), id);
     return cables;
 }
 
@@ -27,7 +27,7 @@ std::vector<NodeId> nodes_only_in(const FabricPlan& one, const FabricPlan& other
     std::set<Guid> known;
     for (const Node& node : other.nodes) known.insert(node.guid);
     std::vector<NodeId> only_here;
-    for (NodeId id = 0; id < one.nodes.size(); ++id) {
+    for (NodeId id{0}; id < one.nodes.size(); ++id) {
         if (!known.contains(one.nodes[id].guid)) only_here.push_back(id);
     }
     return only_here;
@@ -36,11 +36,11 @@ std::vector<NodeId> nodes_only_in(const FabricPlan& one, const FabricPlan& other
 // By node GUID and port number, since some formats give no port GUIDs.
 std::vector<EndpointId> endpoint_counterparts(const Fabric& of, const Fabric& in) {
     std::map<PortKey, EndpointId> known;
-    for (EndpointId id = 0; id < in.endpoints().size(); ++id) {
+    for (EndpointId id{0}; id < in.endpoints().size(); ++id) {
         known.emplace(PortKey{in.endpoint_node(id).guid, in.endpoints()[id].node_port}, id);
     }
     std::vector<EndpointId> found;
-    for (EndpointId id = 0; id < of.endpoints().size(); ++id) {
+    for (EndpointId id{0}; id < of.endpoints().size(); ++id) {
         const auto match = known.find({of.endpoint_node(id).guid, of.endpoints()[id].node_port});
         found.push_back(match == known.end() ? kNone : match->second);
     }
@@ -78,7 +78,7 @@ FabricDiff diff_fabrics(const Fabric& before, const Fabric& after) {
     }
     for (const auto& [key, id] : unmatched) diff.cables_gained.push_back(id);
     const std::vector<EndpointId> now = endpoint_counterparts(before, after);
-    for (EndpointId id = 0; id < now.size(); ++id) {
+    for (EndpointId id{0}; id < now.size(); ++id) {
         diff.lids_reassigned +=
             now[id] != kNone && before.endpoints()[id].lid != after.endpoints()[now[id]].lid;
     }

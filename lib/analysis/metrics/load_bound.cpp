@@ -33,7 +33,7 @@ public:
         }
         for (const EndpointId host : fabric.hosts())
             lids_ = std::max(lids_, fabric.endpoints()[host].lid_count);
-        for (ChannelId id = 0; id < capacities.size(); ++id) {
+        for (ChannelId id{0}; id < capacities.size(); ++id) {
             if (fabric.channels()[id].joins_switches()) rates_.insert(capacities[id]);
         }
     }

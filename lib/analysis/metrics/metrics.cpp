@@ -55,7 +55,7 @@ void measure_hops(const Fabric& fabric, const ForwardingTables& tables, unsigned
 
 void measure_loads(const Fabric& fabric, const Verdict& verdict, Metrics& metrics) {
     const std::vector<double> speeds = relative_speeds(fabric);
-    for (ChannelId id = 0; id < speeds.size(); ++id) {
+    for (ChannelId id{0}; id < speeds.size(); ++id) {
         metrics.mixed_speeds |= speeds[id] > 0 && speeds[id] < 1;
         const double load = verdict.load[id];
         if (load == 0) continue;
@@ -87,7 +87,7 @@ Metrics measure(const Fabric& fabric, const Tables& tables, const Verdict& verdi
 std::vector<double> relative_speeds(const Fabric& fabric) {
     std::vector<double> speeds(fabric.channels().size());
     double fastest = 0;
-    for (ChannelId id = 0; id < speeds.size(); ++id) {
+    for (ChannelId id{0}; id < speeds.size(); ++id) {
         if (fabric.channels()[id].joins_switches()) speeds[id] = fabric.cable_of(id).rate.gbps();
         fastest = std::max(fastest, speeds[id]);
     }

@@ -10,7 +10,7 @@ namespace ibweave::analysis {
 
 TrunkGraph::TrunkGraph(const Fabric& fabric, std::span<const double> capacities)
     : hosts_(addressed_hosts(fabric)) {
-    for (SwitchId at = 0; at < hosts_.size(); ++at) {
+    for (SwitchId at{0}; at < hosts_.size(); ++at) {
         std::map<SwitchId, double> toward;
         for (const Channel& channel : fabric.ports(at)) {
             if (!channel.joins_switches() || channel.to == at) continue;

@@ -37,7 +37,7 @@ inline std::uint32_t channel_vl_number(ChannelVl channel_vl) {
     return channel_vl.channel * kVlCount + raw(channel_vl.vl);
 }
 inline ChannelVl numbered_channel_vl(std::uint32_t number) {
-    return {number / kVlCount, static_cast<Vl>(number % kVlCount)};
+    return {ChannelId(number / kVlCount), static_cast<Vl>(number % kVlCount)};
 }
 
 // Depth first; kNone if there is no cycle. next(node, cursor) gives a node's neighbours one by one and then

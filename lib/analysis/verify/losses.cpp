@@ -21,7 +21,7 @@ void Losses::count(const RouteTree& tree) {
     const unsigned component = fabric_.switches()[destination.at].component;
     if (tree.arriving().size() == component_sizes_[component] && tree.greatest_depth() + 2 <= kMaxHops)
         return;
-    for (SwitchId id = 0; id < fabric_.switches().size(); ++id) {
+    for (SwitchId id{0}; id < fabric_.switches().size(); ++id) {
         const Switch& at = fabric_.switches()[id];
         const unsigned cables =
             tree.arrives(id) ? tree.depth(id) + cables_to_switch(destination) : kMaxHops + 1;
@@ -57,7 +57,7 @@ void Losses::report(Verdict& verdict) const {
     report(management_, verdict.management);
     std::vector<std::uint64_t> hosts_in(fabric_.component_count());
     std::uint64_t hosts = 0;
-    for (EndpointId id = 0; id < fabric_.endpoints().size(); ++id) {
+    for (EndpointId id{0}; id < fabric_.endpoints().size(); ++id) {
         const Endpoint& endpoint = fabric_.endpoints()[id];
         if (endpoint.lid_count == 0) {
             verdict.unaddressed.push_back(id);

@@ -9,11 +9,11 @@
 
 namespace ibweave::analysis {
 
-// One per thread, reused from LID to LID.
+// One per thread, reused from LID to LID. It numbers switches in 16 bits, which halves its cache lines.
 class RouteTree {
 public:
     struct alignas(8) Step {
-        ChannelId channel = 0;   // that the switch sends by
+        ChannelId channel{0};    // that the switch sends by
         std::uint16_t next = 0;  // the switch behind it; one past the last if there is none
         Port enters{};           // and that switch's port
         std::uint8_t spare = 0;  // lets a step be copied as one word
@@ -29,18 +29,18 @@ public:
     const Endpoint& destination() const { return fabric_->endpoints()[fabric_->endpoint_of(lid_)]; }
     // The switches whose packets arrive, by depth, so the destination's is first.
     std::span<const std::uint16_t> arriving() const { return {order_.data(), arriving_count_}; }
-    const Step& step(SwitchId at) const { return steps_[at]; }
-    bool arrives(SwitchId at) const { return depths_[at] < kLoops; }
-    bool loops(SwitchId at) const { return depths_[at] == kLoops; }
+    const Step& step(std::uint16_t at) const { return steps_[at]; }
+    bool arrives(std::uint16_t at) const { return depths_[at] < kLoops; }
+    bool loops(std::uint16_t at) const { return depths_[at] == kLoops; }
     // Switch-to-switch cables on the way, for a switch whose packets arrive.
-    unsigned depth(SwitchId at) const { return depths_[at]; }
+    unsigned depth(std::uint16_t at) const { return depths_[at]; }
     unsigned greatest_depth() const { return arriving_count_ == 0 ? 0 : depth(arriving().back()); }
 
 private:
     static constexpr std::uint16_t kLoops = 0xFFFC, kDropped = 0xFFFD, kOnTrail = 0xFFFE, kUnknown = 0xFFFF;
 
     struct Ports {
-        ChannelId first = 0;
+        ChannelId first{0};
         unsigned count = 0;
     };
 

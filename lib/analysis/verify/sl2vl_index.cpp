@@ -38,7 +38,7 @@ Sl2VlIndex::Sl2VlIndex(const Fabric& fabric, const Sl2VlTables& sl2vl)
     }
     if (sl2vl.empty()) return;
     map_numbers_.resize(turn_count());
-    for (ChannelId out = 0; out < fabric.channels().size(); ++out) {
+    for (ChannelId out{0}; out < fabric.channels().size(); ++out) {
         if (fabric.channels()[out].cable != kNone) index_port(fabric, sl2vl, out);
     }
     const auto passes = [](const CableMap& map) { return map.passed == kEverySl; };

@@ -21,7 +21,7 @@ SlCarrier::SlCarrier(const Fabric& fabric, UsedTurns& turns, SlSet sls, PathSls 
       starting_(fabric.channels().size() * sl2vl_.depth()),
       first_hops_(fabric.channels().size()),
       leaving_(worker_count(threads)) {
-    for (EndpointId id = 0; id < fabric.endpoints().size(); ++id) {
+    for (EndpointId id{0}; id < fabric.endpoints().size(); ++id) {
         const Endpoint& source = fabric.endpoints()[id];
         const Traffic sent = class_of(source, true) & traffic_on(sls & sl2vl_.injection(id).passed);
         for (const Channel& channel : fabric.ports(source.at)) {
@@ -39,7 +39,7 @@ std::span<const Endpoint> SlCarrier::endpoints_at(SwitchId at) const {
 // Records a route's first turn, and returns the traffic that comes as far as it.
 Traffic SlCarrier::enter(const Endpoint& source, ChannelId out, Traffic traffic) {
     add_traffic(sent_, traffic);
-    const Traffic entering = turns_.send(&source - fabric_.endpoints().data(), traffic);
+    const Traffic entering = turns_.send(EndpointId(&source - fabric_.endpoints().data()), traffic);
     turns_.add({source.switch_port, out, 0, entering});
     return entering;
 }
@@ -47,7 +47,7 @@ Traffic SlCarrier::enter(const Endpoint& source, ChannelId out, Traffic traffic)
 void SlCarrier::start_alike(const RouteTree& tree, std::vector<Traffic>& leaving) {
     const bool to_host = tree.destination().is_host();
     const unsigned depth = sl2vl_.depth();
-    for (const SwitchId at : tree.arriving()) {
+    for (const std::uint16_t at : tree.arriving()) {
         const ChannelId out = tree.step(at).channel;
         add_traffic(first_hops_[out], to_host ? kHostTraffic : kManagementTraffic);
         for (unsigned number = 0; number < depth; ++number) {
@@ -61,9 +61,9 @@ void SlCarrier::start_alike(const RouteTree& tree, std::vector<Traffic>& leaving
 void SlCarrier::start_granted(const RouteTree& tree, std::vector<Traffic>& leaving) {
     const Endpoint& destination = tree.destination();
     std::fill(leaving.begin(), leaving.end(), 0);
-    for (const SwitchId at : tree.arriving()) {
+    for (const std::uint16_t at : tree.arriving()) {
         const ChannelId out = tree.step(at).channel;
-        for (const Endpoint& source : endpoints_at(at)) {
+        for (const Endpoint& source : endpoints_at(SwitchId(at))) {
             if (&source == &destination) continue;
             SlSet sls = 0;
             for (unsigned offset = 0; offset < source.lid_count; ++offset) {
@@ -109,7 +109,7 @@ VlSet SlCarrier::vls_leaving(const RouteTree& tree, unsigned worker, SwitchId at
 }
 
 Traffic SlCarrier::finish() {
-    for (ChannelId out = 0; out < first_hops_.size(); ++out) {
+    for (ChannelId out{0}; out < first_hops_.size(); ++out) {
         const Channel& channel = fabric_.channels()[out];
         for (const Endpoint& source : endpoints_at(channel.from)) {
             if (source.switch_port == channel.port) continue;

@@ -48,7 +48,7 @@ std::vector<EndpointId> endpoints_meant(const Fabric& fabric, std::string_view t
         [&](EndpointId id) { return same_but_for_case(name(id).substr(0, name(id).find(' ')), text); }};
     std::vector<EndpointId> found;
     for (const auto& fits : rules) {
-        for (EndpointId id = 0; id < fabric.endpoints().size(); ++id) {
+        for (EndpointId id{0}; id < fabric.endpoints().size(); ++id) {
             if (fits(id)) found.push_back(id);
         }
         if (!found.empty()) break;

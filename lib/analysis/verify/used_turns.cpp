@@ -47,7 +47,7 @@ void UsedTurns::add_waits(const Fabric& fabric, const TurnUse& use, Grain grain,
 
 std::vector<Wait> UsedTurns::waits(const Fabric& fabric, Traffic which, Grain grain) const {
     std::vector<Wait> found;
-    for (ChannelId out = 0; out < fabric.channels().size(); ++out) {
+    for (ChannelId out{0}; out < fabric.channels().size(); ++out) {
         if (!fabric.channels()[out].joins_switches()) continue;
         for_each_use(fabric, out, which, [&](const TurnUse& use) { add_waits(fabric, use, grain, found); });
     }
@@ -58,7 +58,8 @@ std::vector<Wait> UsedTurns::waits(const Fabric& fabric, Traffic which, Grain gr
 bool UsedTurns::channels_have_cycle(const Fabric& fabric, Traffic which) const {
     std::vector<ChannelId> entering;  // by port
     for (const Channel& channel : fabric.channels()) entering.push_back(channel.reverse);
-    const auto next = [&](ChannelId out, std::uint32_t& in) {
+    const auto next = [&](std::uint32_t node, std::uint32_t& in) -> ChannelId {
+        const ChannelId out(node);
         const Switch& at = fabric.switches()[fabric.channels()[out].from];
         const Traffic* row = &cells_[cell_of({Port{0}, out})];
         for (; entering[out] != kNone && in <= at.port_count; ++in) {
@@ -89,7 +90,7 @@ CreditLoop UsedTurns::credit_loop(const Fabric& fabric, Traffic which, std::span
 VlSet UsedTurns::vls(const Fabric& fabric, Traffic which) const {
     VlSet found = 0;
     std::vector<Traffic> entering;
-    for (SwitchId at = 0; at < fabric.switches().size(); ++at) {
+    for (SwitchId at{0}; at < fabric.switches().size(); ++at) {
         const std::span<const Channel> ports = fabric.ports(at);
         entering.assign(ports.size() * sl2vl_.depth(), 0);
         for (const Channel& out : ports) {
@@ -116,7 +117,7 @@ UsedTurns::Blocked UsedTurns::blocked(const Fabric& fabric, Traffic which, SlSet
         const auto sl = static_cast<Sl>(std::countr_zero(sls));
         found.problems.push_back(blocked_text(place(), sl2vl.map, sl, fabric.cable_of(channel).vls));
     };
-    for (ChannelId out = 0; out < fabric.channels().size(); ++out) {
+    for (ChannelId out{0}; out < fabric.channels().size(); ++out) {
         const Channel& channel = fabric.channels()[out];
         if (channel.cable == kNone) continue;
         if (channel.endpoint != kNone) {

@@ -192,9 +192,9 @@ GrantedVerdict verify_granted(const Fabric& fabric, const Tables& tables, unsign
         fabric, tables.unicast, Destinations::All, threads, [&](const RouteTree& tree, unsigned worker) {
             carrier.carry(tree, worker);
             sharing[worker].resize(channel_count * kVlCount);
-            for (const SwitchId at : tree.arriving()) {
+            for (const std::uint16_t at : tree.arriving()) {
                 if (tree.depth(at) == 0) continue;
-                for (unsigned vls = carrier.vls_leaving(tree, worker, at, kHostTraffic); vls != 0;
+                for (unsigned vls = carrier.vls_leaving(tree, worker, SwitchId(at), kHostTraffic); vls != 0;
                      vls &= vls - 1) {
                     ++sharing[worker][std::countr_zero(vls) * channel_count + tree.step(at).channel];
                 }

@@ -14,7 +14,7 @@ namespace {
 double bound_at_sources(const Problem& problem, const HostClass& hosts, const std::vector<double>& demand) {
     const SwitchGraph& graph = problem.graph;
     std::vector<double> demand_in(graph.fabric().component_count());
-    for (SwitchId at = 0; at < graph.size(); ++at) demand_in[graph.component(at)] += demand[at];
+    for (SwitchId at{0}; at < graph.size(); ++at) demand_in[graph.component(at)] += demand[at];
     const double share = hosts.front().share();
     double bound = 0;
     for (const SwitchId at : problem.sources) {
@@ -58,7 +58,7 @@ double bound_at_borders(const Problem& problem, const std::vector<double>& deman
                         double busy) {
     const SwitchGraph& graph = problem.graph;
     if (graph.fabric().component_count() > 1) return 0;
-    DisjointSets parts(graph.size());
+    SwitchSets parts(graph.size());
     for (const Link& link : graph.all_links()) {
         const double scaled =
             std::max(loads[link.channel], loads[link.reverse]) * problem.rate_factor[link.channel];
@@ -71,7 +71,7 @@ double bound_at_borders(const Problem& problem, const std::vector<double>& deman
     };
     std::vector<Part> part(graph.size());
     Part all;
-    for (SwitchId at = 0; at < graph.size(); ++at) {
+    for (SwitchId at{0}; at < graph.size(); ++at) {
         Part& own = part[parts.find(at)];
         for (Part* sum : {&own, &all}) {
             sum->hosts += graph.hosts(at);

@@ -58,9 +58,9 @@ public:
 
     // Takes in what another has routed meanwhile, under the default curve.
     void catch_up(const Loads& change) {
-        for (ChannelId channel = 0; channel < change.size(); ++channel) loads_[channel] += change[channel];
+        for (ChannelId channel{0}; channel < change.size(); ++channel) loads_[channel] += change[channel];
         const float* rate_factor = routes_.problem->rate_factor.data();
-        for (ChannelId channel = 0; channel < change.size(); ++channel) {
+        for (ChannelId channel{0}; channel < change.size(); ++channel) {
             cost_[channel] = static_cast<float>(loads_[channel] + one_source_) * rate_factor[channel];
         }
     }

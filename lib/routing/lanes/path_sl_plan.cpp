@@ -12,15 +12,15 @@ namespace {
 std::vector<unsigned> coarse_groups(const SwitchGraph& graph, const Shape& shape) {
     std::vector<unsigned> group(graph.size());
     if (shape.kind == ShapeKind::Dragonfly || shape.kind == ShapeKind::Megafly) {
-        for (SwitchId at = 0; at < graph.size(); ++at) group[at] = shape.coordinates[at][0];
+        for (SwitchId at{0}; at < graph.size(); ++at) group[at] = shape.coordinates[at][0];
     } else if (shape.kind == ShapeKind::FatTree) {
         const unsigned top = *std::max_element(shape.level.begin(), shape.level.end());
-        DisjointSets pods(graph.size());
+        SwitchSets pods(graph.size());
         for (const Link& link : graph.all_links()) {
             if (shape.level[link.to] < top && shape.level[graph.origin(link)] < top)
                 pods.join(link.to, graph.origin(link));
         }
-        for (SwitchId at = 0; at < graph.size(); ++at) group[at] = pods.find(at);
+        for (SwitchId at{0}; at < graph.size(); ++at) group[at] = pods.find(at);
     }
     return group;
 }

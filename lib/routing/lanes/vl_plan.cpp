@@ -98,7 +98,7 @@ PortArbitration VlPlan::arbitration(PortArbitration configured, unsigned link_vl
 Sl2VlTables VlPlan::tables(const Fabric& fabric, const TurnRule& rule) const {
     if (!allowance_.qos) return {};
     Sl2VlTables tables(fabric);
-    for (ChannelId id = 0; id < fabric.channels().size(); ++id) {
+    for (ChannelId id{0}; id < fabric.channels().size(); ++id) {
         const Channel& out = fabric.channels()[id];
         if (out.cable == kNone) continue;
         const unsigned link_vls = fabric.cable_of(id).vls;
@@ -120,7 +120,7 @@ ArbitrationTables VlPlan::arbitration_tables(const Fabric& fabric) const {
     if (!takes_vls()) return {};
     ArbitrationTables tables{std::vector<PortArbitration>(fabric.channels().size()),
                              std::vector<PortArbitration>(fabric.endpoints().size())};
-    for (ChannelId id = 0; id < fabric.channels().size(); ++id) {
+    for (ChannelId id{0}; id < fabric.channels().size(); ++id) {
         const Channel& out = fabric.channels()[id];
         if (out.cable == kNone) continue;
         tables.by_channel[id] = arbitration({}, fabric.cable_of(id).vls);

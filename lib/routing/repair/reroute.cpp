@@ -55,7 +55,7 @@ public:
             }
             const ConstTree source = previous_.tables.toward(before->lid_at(to.offset));
             const Tree tree = old_.toward(to.lid);
-            for (SwitchId at = 0; at < graph_.size(); ++at)
+            for (SwitchId at{0}; at < graph_.size(); ++at)
                 tree[at] = was_switch_[at] == kNone ? kNoPort : source[was_switch_[at]];
             tree[to.at] = to.exit;
         }

@@ -13,7 +13,7 @@ std::size_t TreeAudit::inspect(ConstTree tree, SwitchId destination, const TurnR
     std::fill(state_.begin(), state_.end(), State::Unknown);
     note_sound(destination, kAtDestination);
     std::size_t illegal = 0;
-    for (SwitchId start = 0; start < graph_.size(); ++start) {
+    for (SwitchId start{0}; start < graph_.size(); ++start) {
         // Switches count as lost while they are on the path, which is right if the path turns out to be a
         // loop.
         SwitchId ahead = start;
@@ -39,7 +39,7 @@ std::size_t TreeAudit::inspect(ConstTree tree, SwitchId destination, const TurnR
 }
 
 void TreeAudit::clear_unsound(Tree tree) const {
-    for (SwitchId at = 0; at < tree.size(); ++at) {
+    for (SwitchId at{0}; at < tree.size(); ++at) {
         if (!is_sound(at)) tree[at] = kNoPort;
     }
 }

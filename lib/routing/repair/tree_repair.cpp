@@ -27,7 +27,7 @@ void TreeRepair::mend(const Destination& to, ConstTree old) {
 bool TreeRepair::fill_gaps(const Destination& to, ConstTree old) {
     const std::span<const std::uint8_t> hops = routes_.shortest.hops(to.at);
     gaps_.clear();
-    for (SwitchId at = 0; at < graph_.size(); ++at) {
+    for (SwitchId at{0}; at < graph_.size(); ++at) {
         if (!audit_.is_sound(at) && hops[at] != ShortestTrees::kUnreached) gaps_.push_back(at);
     }
     std::stable_sort(gaps_.begin(), gaps_.end(), [&](SwitchId a, SwitchId b) { return hops[a] < hops[b]; });

@@ -15,18 +15,18 @@ public:
     TurnCounts(const Problem& problem, const ForwardingTables& tables, bool free_first_hop)
         : fabric_(problem.fabric()), counts_(problem.graph.size()) {
         const SwitchGraph& graph = problem.graph;
-        for (SwitchId at = 0; at < graph.size(); ++at) counts_[at].resize(width(at) * width(at));
+        for (SwitchId at{0}; at < graph.size(); ++at) counts_[at].resize(width(at) * width(at));
         std::vector<const Channel*> out(graph.size());
         std::vector<std::uint8_t> counted(graph.size());
         for (std::size_t lid = 1; lid < tables.lid_count(); ++lid) {
             const std::span<const Port> tree = tables.toward(static_cast<Lid>(lid));
             std::fill(counted.begin(), counted.end(), !free_first_hop);
-            for (SwitchId at = 0; at < graph.size(); ++at) {
+            for (SwitchId at{0}; at < graph.size(); ++at) {
                 out[at] = tree[at] == kNoPort ? nullptr : &fabric_.channel(at, tree[at]);
                 if (out[at] != nullptr && !out[at]->joins_switches()) out[at] = nullptr;
                 if (out[at] != nullptr) counted[out[at]->to] = true;
             }
-            for (SwitchId at = 0; at < graph.size(); ++at) {
+            for (SwitchId at{0}; at < graph.size(); ++at) {
                 if (out[at] == nullptr || !counted[at] || out[out[at]->to] == nullptr) continue;
                 ++counts_[out[at]->to][index(out[at]->to, out[at]->peer_port, tree[out[at]->to])];
             }

@@ -14,11 +14,11 @@ std::vector<SwitchId> grow_order(const SwitchGraph& graph, SwitchId root, const 
                                  const Priority& priority) {
     std::vector<SwitchId> order;
     std::vector<bool> placed(graph.size());
-    std::priority_queue<std::pair<decltype(priority(root)), SwitchId>> queue;
-    for (SwitchId i = 0; order.size() < graph.size(); ++i) {
-        const SwitchId start = (root + i) % graph.size();
+    std::priority_queue<std::pair<decltype(priority(root)), std::uint32_t>> queue;
+    for (unsigned i = 0; order.size() < graph.size(); ++i) {
+        const SwitchId start((root + i) % graph.size());
         for (queue.emplace(priority(start), ~start); !queue.empty();) {
-            const SwitchId at = ~queue.top().second;  // complemented, so that the lowest GUID wins a tie
+            const SwitchId at(~queue.top().second);  // complemented, so that the lowest GUID wins a tie
             queue.pop();
             if (placed[at]) continue;
             placed[at] = true;
@@ -89,7 +89,7 @@ std::vector<SwitchId> adjacency_order(const SwitchGraph& graph, SwitchId root) {
 std::vector<SwitchId> level_order(const SwitchGraph& graph, const std::vector<unsigned>& level) {
     constexpr std::size_t kLinksToSearch = 1'000'000;
     std::vector<SwitchId> leaves;
-    for (SwitchId at = 0; at < graph.size(); ++at) {
+    for (SwitchId at{0}; at < graph.size(); ++at) {
         if (level[at] == 0) leaves.push_back(at);
     }
     const std::size_t tries = std::min(leaves.size(), 4 + kLinksToSearch / (graph.link_count() + 1));

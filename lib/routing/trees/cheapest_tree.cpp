@@ -11,8 +11,8 @@ namespace {
 constexpr float kEndless = std::numeric_limits<float>::infinity();
 
 // Non-negative floats sort as their bits do, so one integer comparison orders the heap.
-std::uint64_t heap_key(float total, SwitchId at) {
-    return std::uint64_t{std::bit_cast<std::uint32_t>(total)} << 32 | at;
+std::uint64_t heap_key(float total, std::uint32_t index) {
+    return std::uint64_t{std::bit_cast<std::uint32_t>(total)} << 32 | index;
 }
 
 }  // namespace
@@ -102,7 +102,7 @@ bool DetourTreeBuilder::pin_for_stranded(const Destination& to) {
     const SwitchGraph& graph = routes_.graph();
     const ConstTree tree = routes_.tree(to);
     bool stranded = false;
-    for (SwitchId at = 0; at < graph.size(); ++at) {
+    for (SwitchId at{0}; at < graph.size(); ++at) {
         if (visits_[at].settled || tree[at] == kNoPort || !routes_.rule.binds(graph, at, to.at)) continue;
         stranded = true;
         routes_.shortest.pin_ahead_of(

@@ -27,12 +27,12 @@ void NextHops::sort_by_hops() {
         return hops[at] != 0 && hops[at] != ShortestTrees::kUnreached;
     };
     std::array<std::uint32_t, kMaxSwitchHops + 2> start{};
-    for (SwitchId at = 0; at < hops.size(); ++at) {
+    for (SwitchId at{0}; at < hops.size(); ++at) {
         if (is_on_the_way(at)) ++start[hops[at] + 1];
     }
     std::partial_sum(start.begin(), start.end(), start.begin());
     order_.resize(start.back());
-    for (SwitchId at = 0; at < hops.size(); ++at) {
+    for (SwitchId at{0}; at < hops.size(); ++at) {
         if (is_on_the_way(at)) order_[start[hops[at]]++] = at;
     }
 }

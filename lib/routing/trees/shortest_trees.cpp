@@ -62,14 +62,14 @@ private:
     bool is_stranded(SwitchId at) const { return is_missing(at) && rule_.binds(graph_, at, destination_); }
 
     SwitchId first_stranded() const {
-        for (SwitchId at = 0; at < graph_.size() && queue_.size() < graph_.size(); ++at) {
+        for (SwitchId at{0}; at < graph_.size() && queue_.size() < graph_.size(); ++at) {
             if (is_stranded(at)) return at;
         }
         return kNone;
     }
 
     SwitchId first_unreached() const {
-        for (SwitchId at = 0; at < graph_.size() && queue_.size() < graph_.size(); ++at) {
+        for (SwitchId at{0}; at < graph_.size() && queue_.size() < graph_.size(); ++at) {
             if (is_missing(at)) return at;
         }
         return kNone;
@@ -191,7 +191,7 @@ ShortestTrees::ShortestTrees(const Problem& problem, const TurnRule& rule)
     : size_(problem.graph.size()), ports_(size_ * size_), hops_(size_ * size_) {
     std::vector<ShortestSearch> searches(worker_count(problem.threads), ShortestSearch(problem.graph, rule));
     parallel_for(size_, problem.threads, [&](std::size_t destination, unsigned worker) {
-        searches[worker].run(destination, {&ports_[destination * size_], size_},
+        searches[worker].run(SwitchId(destination), {&ports_[destination * size_], size_},
                              {&hops_[destination * size_], size_});
     });
 }

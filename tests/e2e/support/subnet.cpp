@@ -65,7 +65,7 @@ std::optional<Sl> query_path_sl(const Ibsim& sim, Lid source, Lid destination) {
 
 std::vector<CableId> cables_of(const FabricPlan& plan, const std::string& description) {
     std::vector<CableId> cables;
-    for (CableId id = 0; id < plan.cables.size(); ++id) {
+    for (CableId id{0}; id < plan.cables.size(); ++id) {
         const Cable& cable = plan.cables[id];
         if (plan.nodes[cable.a.node].description == description ||
             plan.nodes[cable.b.node].description == description) {
