@@ -5,36 +5,23 @@
 #include <cstdlib>
 #include <unordered_map>
 
+#include "formats/port_codes.h"
 #include "routing/lanes/vl_plan.h"
 
 namespace ibweave {
 namespace {
 
-unsigned vls_of_code(unsigned code) {
-    return std::min(kMaxDataVls, 1U << (std::clamp(code, 1U, 5U) - 1));
-}
-
 LinkRate rate_of(osm_physp_t& port) {
     const ib_port_info_t& info = port.port_info;
-    LinkRate rate;
-    for (const auto& [bit, width] : {std::pair{1, 1}, {2, 4}, {4, 8}, {8, 12}, {16, 2}}) {
-        if (info.link_width_active == bit) rate.width = width;
-    }
     // A switch states its capabilities at port 0 only.
     const osm_physp_t* capable = port.p_node->sw != nullptr ? osm_node_get_physp_ptr(port.p_node, 0) : &port;
     const bool has_extended =
         capable != nullptr && (capable->port_info.capability_mask & IB_PORT_CAP_HAS_EXT_SPEEDS) != 0;
     const unsigned extended = has_extended ? ib_port_info_get_link_speed_ext_active(&info) : 0;
-    const unsigned basic = ib_port_info_get_link_speed_active(&info);
-    if (extended != 0) {
-        rate.speed = static_cast<SignallingRate>(raw(SignallingRate::Fdr) + std::bit_width(extended) - 1);
-    } else if ((port.ext_port_info.link_speed_active & FDR10) != 0) {
+    LinkRate rate{width_of_code(info.link_width_active),
+                  speed_of_codes(ib_port_info_get_link_speed_active(&info), extended)};
+    if (extended == 0 && (port.ext_port_info.link_speed_active & FDR10) != 0)
         rate.speed = SignallingRate::Fdr10;
-    } else {
-        rate.speed = basic >= 4   ? SignallingRate::Qdr
-                     : basic >= 2 ? SignallingRate::Ddr
-                                  : SignallingRate::Sdr;
-    }
     return rate;
 }
 
@@ -79,7 +66,7 @@ Cable cable_of(osm_opensm_t& osm, osm_physp_t& near, osm_physp_t& far) {
     // Routing runs before a new VL count reaches the ports, and SL2VL is masked by the old one until then.
     const unsigned coming =
         osm_physp_calc_link_op_vls(&osm.log, &osm.subn, &near, ib_port_info_get_op_vls(&near.port_info));
-    cable.vls = std::min({vls_of_code(coming), operational_vls(near), operational_vls(far)});
+    cable.vls = std::min<unsigned>({vls_of_code(coming), operational_vls(near), operational_vls(far)});
     return cable;
 }
 

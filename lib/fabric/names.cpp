@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cstring>
+
 namespace ibweave {
 
 std::string printable(std::string_view text) {
@@ -14,6 +16,10 @@ std::string printable(std::string_view text) {
         }
     }
     return result;
+}
+
+bool in_name_order(const std::string& a, const std::string& b) {
+    return strverscmp(a.c_str(), b.c_str()) < 0;
 }
 
 std::string guid_text(Guid guid) {

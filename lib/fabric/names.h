@@ -11,6 +11,9 @@ namespace ibweave {
 // Untrusted text with backslashes, double quotes and each byte outside printable ASCII written as \xNN.
 std::string printable(std::string_view text);
 
+// The one order of names: "leaf2" comes before "leaf10".
+bool in_name_order(const std::string& a, const std::string& b);
+
 // 0x0002c90200000010
 std::string guid_text(Guid guid);
 // "leaf-3" (0x0002c90200000010)

@@ -1,1 +1,1 @@
-ibweave_library(formats ibweave_fabric)
+ibweave_library(formats ibweave_graph)

@@ -5,6 +5,7 @@
 //   0x0009 : 001  : 01   : yes
 #include "fabric/names.h"
 #include "formats/table_formats.h"
+#include "graph/distances.h"
 
 namespace ibweave {
 namespace {
@@ -47,34 +48,12 @@ private:
     unsigned last_lid_ = 0;
 };
 
-constexpr std::uint8_t kUnknownHops = 255;
-
-// The fewest cables between each two switches.
-std::vector<std::vector<std::uint8_t>> switch_distances(const Fabric& fabric) {
-    const std::size_t count = fabric.switches().size();
-    std::vector<std::vector<SwitchId>> neighbours(count);
-    for (const Channel& channel : fabric.channels()) {
-        if (channel.joins_switches()) neighbours[channel.from].push_back(channel.to);
-    }
-    std::vector distances(count, std::vector<std::uint8_t>(count, kUnknownHops));
-    for (SwitchId from{0}; from < count; ++from) {
-        std::vector<std::uint8_t>& distance = distances[from];
-        distance[from] = 0;
-        std::vector<SwitchId> queue{from};
-        for (std::size_t next = 0; next < queue.size() && distance[queue[next]] < kMaxHops; ++next) {
-            for (const SwitchId to : neighbours[queue[next]]) {
-                if (distance[to] != kUnknownHops) continue;
-                distance[to] = distance[queue[next]] + 1;
-                queue.push_back(to);
-            }
-        }
-    }
-    return distances;
-}
+constexpr unsigned kUnknownHops = Distances::kUnreachable;
 
 class FdbsWriter {
 public:
-    explicit FdbsWriter(const Fabric& fabric) : fabric_(fabric), distances_(switch_distances(fabric)) {}
+    explicit FdbsWriter(const Fabric& fabric)
+        : fabric_(fabric), distances_(Distances::hops(SwitchGraph::cabled(fabric), 0)) {}
 
     // The Hops and Optimal columns, which as in OpenSM are about the shortest path through that port.
     void append_entry(std::string& text, SwitchId at, Port port, const Endpoint* target) const {
@@ -86,7 +65,7 @@ public:
             return;
         }
         const unsigned last_cable = target->kind == EndpointKind::Switch ? 0 : 1;
-        const unsigned fewest = distances_[at][target->at];
+        const unsigned fewest = hops_between(at, target->at);
         put_digits(line + 7, 2, hops + last_cable);
         if (hops == fewest) {
             text.append(line, sizeof line - 1);
@@ -99,17 +78,22 @@ public:
     }
 
 private:
+    unsigned hops_between(SwitchId from, SwitchId to) const {
+        const unsigned hops = distances_.from(from)[to];
+        return hops <= kMaxHops ? hops : kUnknownHops;
+    }
+
     // Cables between switches only.
     unsigned hops_through(SwitchId at, Port port, const Endpoint& target) const {
         if (at == target.at && port == target.switch_port) return 0;
-        if (raw(port) > fabric_.switches()[at].port_count || distances_[at][target.at] == kUnknownHops)
+        if (raw(port) > fabric_.switches()[at].port_count || hops_between(at, target.at) == kUnknownHops)
             return kUnknownHops;
         const SwitchId next = fabric_.channel(at, port).to;
-        return next == kNone ? kUnknownHops : distances_[next][target.at] + 1;
+        return next == kNone ? kUnknownHops : hops_between(next, target.at) + 1;
     }
 
     const Fabric& fabric_;
-    std::vector<std::vector<std::uint8_t>> distances_;
+    Distances distances_;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "fabric/names.h"
 #include "formats/line_reader.h"
+#include "formats/naming.h"
 
 namespace ibweave {
 
@@ -14,11 +15,9 @@ std::vector<ListedGuid> read_guid_list(const std::filesystem::path& path, Warnin
     while (lines.next()) {
         const std::string_view word = Scanner(lines.line().substr(0, lines.line().find('#'))).word();
         if (word.empty()) continue;
-        // Sixteen digits are a GUID as the diagnostic tools print it; otherwise, like OpenSM, want 0x for
-        // hex.
-        Scanner text(word);
-        const Guid guid{(word.size() == 16 ? text.hex() : text.number()).value_or(0)};
-        if (guid == Guid{} || !text.done()) {
+        const std::vector<Guid> written = guids_written(word);
+        const Guid guid = written.empty() ? Guid{} : written.front();
+        if (guid == Guid{}) {
             lines.warn("\"{}\" is not a GUID such as 0x0002c90200000010; the line is left out",
                        printable(word.substr(0, 40)));
         } else if (const auto [first, is_new] = first_line.emplace(guid, lines.number()); !is_new) {

@@ -4,28 +4,19 @@
 
 #include "fabric/names.h"
 #include "formats/line_reader.h"
+#include "formats/naming.h"
 
 namespace ibweave {
 namespace {
 
 // kNone when no switch is called that.
 SwitchId switch_called(const Fabric& fabric, std::string_view text) {
-    const std::string_view name = unquoted(text);
-    Scanner as_guid(name);
-    const bool is_marked = as_guid.eat("s-") || as_guid.has_hex_prefix();
-    if (const Number guid = as_guid.hex(); guid && as_guid.done() && (is_marked || name.size() > 8)) {
-        if (const SwitchId id = fabric.find_switch(Guid{*guid}); id != kNone) return id;
+    const std::vector<SwitchId> found = switches_named(fabric, text);
+    if (found.size() > 1) {
+        throw Error("{} and {} have the same description; name the switch by its GUID",
+                    switch_name(fabric, found[0]), switch_name(fabric, found[1]));
     }
-    SwitchId found = kNone;
-    for (SwitchId id{0}; id < fabric.switches().size(); ++id) {
-        if (name.empty() || trimmed(fabric.switch_node(id).description) != trimmed(name)) continue;
-        if (found != kNone) {
-            throw Error("{} and {} have the same description; name the switch by its GUID",
-                        switch_name(fabric, found), switch_name(fabric, id));
-        }
-        found = id;
-    }
-    return found;
+    return found.empty() ? kNone : found.front();
 }
 
 Part cable_part(const Fabric& fabric, SwitchId at, std::uint64_t port) {

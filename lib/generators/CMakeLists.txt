@@ -1,1 +1,1 @@
-ibweave_library(generators ibweave_fabric)
+ibweave_library(generators ibweave_graph)

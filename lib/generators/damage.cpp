@@ -3,42 +3,21 @@
 #include "fabric/error.h"
 #include "fabric/fabric.h"
 #include "fabric/shuffler.h"
+#include "graph/disjoint_sets.h"
+#include "graph/search.h"
 
 namespace ibweave::generators {
 namespace {
 
-// Whether the neighbours of a switch that is gone still reach each other. Stops as soon as they do.
-bool neighbours_stay_joined(const Fabric& fabric, SwitchId removed, std::vector<bool> gone) {
-    std::vector<bool> is_neighbour(gone.size());
-    std::vector<SwitchId> queue;
-    std::size_t unreached = 0;
-    for (const Channel& channel : fabric.ports(removed)) {
-        if (!channel.joins_switches() || gone[channel.to] || is_neighbour[channel.to]) continue;
-        is_neighbour[channel.to] = true;
-        queue = {channel.to};
-        ++unreached;
-    }
-    if (queue.empty()) return false;
-    gone[queue.front()] = true;
-    --unreached;
-    for (std::size_t head = 0; head < queue.size() && unreached > 0; ++head) {
-        for (const Channel& channel : fabric.ports(queue[head])) {
-            if (!channel.joins_switches() || gone[channel.to]) continue;
-            gone[channel.to] = true;
-            unreached -= is_neighbour[channel.to];
-            queue.push_back(channel.to);
-        }
-    }
-    return unreached == 0;
-}
-
 std::vector<bool> switches_to_drop(const Fabric& fabric, unsigned count, Shuffler random) {
     std::vector<bool> gone(fabric.switches().size());
+    const SwitchGraph graph = SwitchGraph::cabled(fabric);
     unsigned dropped = 0;
     for (const SwitchId at : random.permutation<SwitchId>(gone.size())) {
         if (dropped == count || fabric.switches()[at].host_count > 0) continue;
-        gone[at] = true;
-        gone[at] = neighbours_stay_joined(fabric, at, gone);
+        const bool is_last =
+            std::ranges::all_of(graph.neighbours(at), [&](SwitchId near) { return gone[near]; });
+        gone[at] = !is_last && stays_connected_without(graph, at, gone);
         dropped += gone[at];
     }
     if (dropped < count) {
@@ -50,20 +29,13 @@ std::vector<bool> switches_to_drop(const Fabric& fabric, unsigned count, Shuffle
 // Keeps a random spanning tree, and cuts the last of the cables that it does not need.
 std::vector<CableId> cables_to_cut(const Fabric& fabric, const std::vector<bool>& gone, unsigned count,
                                    Shuffler random) {
-    std::vector<SwitchId> leaders(gone.size());
-    std::iota(leaders.begin(), leaders.end(), SwitchId{0});
-    const auto leader = [&](SwitchId at) {
-        while (leaders[at] != at) at = leaders[at] = leaders[leaders[at]];
-        return at;
-    };
+    SwitchSets joined(gone.size());
     std::vector<CableId> spare;
     for (const ChannelId id : random.permutation<ChannelId>(fabric.channels().size())) {
         const Channel& channel = fabric.channels()[id];
         if (!channel.joins_switches() || channel.reverse < id || gone[channel.from] || gone[channel.to])
             continue;
-        const SwitchId a = leader(channel.from), b = leader(channel.to);
-        if (a == b) spare.push_back(channel.cable);
-        leaders[a] = b;
+        if (!joined.join(channel.from, channel.to)) spare.push_back(channel.cable);
     }
     if (spare.size() < count)
         throw Error("only {} cables can go and leave it connected; cut fewer", spare.size());

@@ -1,9 +1,11 @@
 #include "report/arrangement.h"
 
 #include <algorithm>
-#include <cstring>
 #include <map>
 #include <numeric>
+
+#include "fabric/names.h"
+#include "graph/search.h"
 
 namespace ibweave::report {
 
@@ -20,16 +22,6 @@ std::vector<Trunk> find_trunks(const Fabric& fabric) {
     return trunks;
 }
 
-Neighbours find_neighbours(const Fabric& fabric) {
-    Neighbours neighbours(fabric.switches().size());
-    for (const Trunk& trunk : find_trunks(fabric)) {
-        if (trunk.a == trunk.b) continue;
-        neighbours[trunk.a].push_back(trunk.b);
-        neighbours[trunk.b].push_back(trunk.a);
-    }
-    return neighbours;
-}
-
 std::string without_model(std::string_view description) {
     if (!description.starts_with("MF0;")) return std::string(description);
     if (description.ends_with("/U1")) description.remove_suffix(3);
@@ -38,10 +30,6 @@ std::string without_model(std::string_view description) {
         name.erase(model, name.find('/', model) - model);
     }
     return name;
-}
-
-bool in_name_order(const std::string& a, const std::string& b) {
-    return strverscmp(a.c_str(), b.c_str()) < 0;
 }
 
 std::vector<SwitchId> switches_by_name(const Fabric& fabric) {
@@ -61,22 +49,16 @@ std::vector<unsigned> pieces_within(const Fabric& fabric, const Shape& shape, un
                                     unsigned highest) {
     std::vector<unsigned> piece(fabric.switches().size(), kNone);
     unsigned piece_count = 0;
-    std::vector<SwitchId> pending;
-    const auto reach = [&](SwitchId id) {
-        if (piece[id] != kNone || shape.level[id] < lowest || shape.level[id] > highest) return;
+    const SwitchGraph graph = SwitchGraph::cabled(fabric);
+    const auto reach = [&](SwitchId, SwitchId id) {
+        if (piece[id] != kNone || shape.level[id] < lowest || shape.level[id] > highest) return Meeting::Pass;
         piece[id] = piece_count;
-        pending.push_back(id);
+        return Meeting::Enter;
     };
     for (const SwitchId start : switches_by_name(fabric)) {
-        reach(start);
-        if (pending.empty()) continue;
-        while (!pending.empty()) {
-            const SwitchId at = pending.back();
-            pending.pop_back();
-            for (const Channel& channel : fabric.ports(at)) {
-                if (channel.joins_switches()) reach(channel.to);
-            }
-        }
+        if (reach(start, start) == Meeting::Pass) continue;
+        std::vector<SwitchId> queue{start};
+        breadth_first(graph, queue, reach);
         ++piece_count;
     }
     return piece;

@@ -17,15 +17,9 @@ struct Trunk {
 
 std::vector<Trunk> find_trunks(const Fabric& fabric);
 
-// By switch: the other switches that it is cabled to, ascending.
-using Neighbours = std::vector<std::vector<SwitchId>>;
-Neighbours find_neighbours(const Fabric& fabric);
-
 // A managed switch's "MF0;NAME:MODEL/L01/U1" as "NAME/L01"; any other description as it is.
 std::string without_model(std::string_view description);
 
-// "leaf2" comes before "leaf10".
-bool in_name_order(const std::string& a, const std::string& b);
 // By description, then GUID.
 std::vector<SwitchId> switches_by_name(const Fabric& fabric);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "fabric/counts.h"
 #include "report/markup.h"
 
 namespace ibweave::report {
@@ -27,7 +28,7 @@ struct Axis {
     }
     double pixel(double value) const { return from + (to - from) * value / (step * steps); }
     std::string label(int tick) const {
-        return step >= 1 ? with_commas(tick * step) : fmt::format("{:g}", tick * step);
+        return step >= 1 ? count_text(std::round(tick * step)) : fmt::format("{:g}", tick * step);
     }
 
     double from;
@@ -92,8 +93,8 @@ void draw_bars(std::string& out, const Chart& chart, const Axis& x, const Axis& 
         append(out, R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}" fill="{}">)",
                x.pixel(bar.from), kPlotBottom - height,
                std::max(x.pixel(bar.to) - x.pixel(bar.from) - 1, 1.0), height, escaped(bar.colour));
-        append(out, "<title>{} from {} to {}</title></rect>", with_commas(bar.height), with_commas(bar.from),
-               with_commas(bar.to));
+        append(out, "<title>{} from {} to {}</title></rect>", count_text(bar.height),
+               count_text(std::round(bar.from)), count_text(std::round(bar.to)));
     }
     for (const Marker& marker : chart.markers) {
         const double at = x.pixel(marker.x);

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "fabric/counts.h"
 #include "fabric/names.h"
 #include "report/arrangement.h"
 #include "report/layout.h"

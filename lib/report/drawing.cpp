@@ -5,6 +5,7 @@
 #include <map>
 #include <numbers>
 
+#include "fabric/counts.h"
 #include "fabric/names.h"
 #include "report/arrangement.h"
 #include "report/layout.h"
@@ -136,7 +137,7 @@ private:
         std::string cables = counted(trunk.channels.size(), "cable");
         if (!survey_.routing) return cables;
         return fmt::format("{}, load {}", cables,
-                           with_commas(survey_.routing->peak_of(fabric_, trunk.channels)));
+                           count_text(std::round(survey_.routing->peak_of(fabric_, trunk.channels))));
     }
 
     void draw_cabling_faults() {

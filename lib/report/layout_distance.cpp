@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "report/arrangement.h"
+#include "graph/search.h"
 #include "report/layout.h"
 
 namespace ibweave::report {
@@ -17,19 +17,12 @@ using HopMatrix = std::vector<std::vector<std::uint16_t>>;
 using Coordinate = std::vector<double>;
 
 // Switches that no cables join count as a little further apart than any others.
-HopMatrix hops_between(const Neighbours& neighbours) {
-    HopMatrix hops(neighbours.size(), std::vector<std::uint16_t>(neighbours.size()));
+HopMatrix hop_matrix(const SwitchGraph& graph) {
+    HopMatrix hops(graph.size());
     std::uint16_t longest = 0;
-    for (SwitchId start{0}; start < neighbours.size(); ++start) {
-        std::vector<SwitchId> reached{start};
-        for (std::size_t next = 0; next < reached.size(); ++next) {
-            for (const SwitchId to : neighbours[reached[next]]) {
-                if (to == start || hops[start][to] != 0) continue;
-                hops[start][to] = hops[start][reached[next]] + 1;
-                reached.push_back(to);
-            }
-        }
-        longest = std::max(longest, hops[start][reached.back()]);
+    for (SwitchId start{0}; start < graph.size(); ++start) {
+        for (const unsigned count : hops_from(graph, {&start, 1}))
+            longest = std::max(longest, hops[start].emplace_back(count == kNone ? 0 : count));
     }
     for (SwitchId start{0}; start < hops.size(); ++start) {
         std::replace(hops[start].begin(), hops[start].end(), 0, longest + 1);
@@ -106,7 +99,7 @@ void push_apart(double least, std::vector<Point>& points) {
 }  // namespace
 
 Layout lay_out_by_distance(const Fabric& fabric) {
-    const HopMatrix hops = hops_between(find_neighbours(fabric));
+    const HopMatrix hops = hop_matrix(SwitchGraph::cabled(fabric));
     const std::size_t count = hops.size();
     const int rounds = std::clamp(kPairVisits / count / count, 3.0, kMostRounds);
     const Coordinate x = main_axis(hops, Coordinate(count), 1, rounds);

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "fabric/counts.h"
 #include "report/arrangement.h"
 #include "report/layout.h"
 #include "report/markup.h"
@@ -68,7 +69,7 @@ Layout lay_out_levels(const Fabric& fabric, const Shape& shape) {
             layout.places[id].name_hides_cables = level > 0 && level < top && pitch < 2 * kLargestSwitch;
         }
         layout.captions.push_back({{36, y - 3}, level == 0 ? "leaves" : fmt::format("level {}", level + 1)});
-        layout.captions.push_back({{36, y + 11}, counted(row.size(), "switch"), 10});
+        layout.captions.push_back({{36, y + 11}, counted(row.size(), "switch", "switches"), 10});
     }
     return layout;
 }

@@ -1,7 +1,5 @@
 #include "report/markup.h"
 
-#include <cmath>
-
 namespace ibweave::report {
 
 std::string escaped(std::string_view text) {
@@ -16,15 +14,6 @@ std::string escaped(std::string_view text) {
         }
     }
     return out;
-}
-
-std::string with_commas(double value) {
-    return fmt::format("{}", fmt::group_digits(static_cast<std::uint64_t>(std::llround(value))));
-}
-
-std::string counted(std::size_t count, std::string_view noun) {
-    const std::string_view plural = noun.ends_with("ch") ? "es" : "s";
-    return fmt::format("{} {}{}", with_commas(count), noun, count == 1 ? "" : plural);
 }
 
 }  // namespace ibweave::report

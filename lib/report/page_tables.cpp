@@ -1,6 +1,8 @@
 // The report's lists of cables and ports.
 #include <algorithm>
+#include <cmath>
 
+#include "fabric/counts.h"
 #include "fabric/names.h"
 #include "report/layout.h"
 #include "report/markup.h"
@@ -53,7 +55,7 @@ std::string html_table(const std::vector<Column>& columns, const std::vector<Row
     };
     if (rows.size() <= kRowsInView + 4) return table_of(0, rows.size());
     return fmt::format("{}<details><summary>{} more</summary>{}</details>\n", table_of(0, kRowsInView),
-                       with_commas(rows.size() - kRowsInView), table_of(kRowsInView, rows.size()));
+                       count_text(rows.size() - kRowsInView), table_of(kRowsInView, rows.size()));
 }
 
 std::string switch_link(const Side& side, SwitchId id) {
@@ -103,7 +105,7 @@ std::string busiest_links(const Side& side) {
     std::vector<Row> rows;
     for (const ChannelId id : loaded) {
         Row& row = rows.emplace_back(cable_row(side, id));
-        row.push_back(with_commas(routing.verdict.load[id]));
+        row.push_back(count_text(std::round(routing.verdict.load[id])));
         row.push_back(fmt::format(R"({:.2f}<span class="swatch" style="background:{}"></span>)",
                                   routing.times_bound(load[id]), kLoadBands[routing.band(load[id])].colour));
     }
@@ -115,7 +117,7 @@ std::string cabling_tables(const Side& side) {
     const Survey& survey = side.survey;
     std::vector<Row> missing;
     for (const MissingCable& gap : survey.shape.miscabling.missing) {
-        missing.push_back({switch_link(side, gap.a), switch_link(side, gap.b), with_commas(gap.count)});
+        missing.push_back({switch_link(side, gap.a), switch_link(side, gap.b), count_text(gap.count)});
     }
     std::vector<Row> slow;
     for (const SlowCable& cable : survey.slow_cables) {

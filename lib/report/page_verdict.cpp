@@ -1,6 +1,8 @@
 // The top of the report: the verdict, the main figures, and what changed.
 #include <algorithm>
+#include <cmath>
 
+#include "fabric/counts.h"
 #include "report/markup.h"
 #include "report/page_parts.h"
 
@@ -95,7 +97,8 @@ constexpr std::array<Figure, 8> kFigures{{
 
 std::string figure_text(const Figure& figure, const Side& side) {
     const double value = figure.value(*side.survey.routing);
-    return figure.decimals == 0 ? with_commas(value) : fmt::format("{:.{}f}", value, figure.decimals);
+    return figure.decimals == 0 ? count_text(std::round(value))
+                                : fmt::format("{:.{}f}", value, figure.decimals);
 }
 
 std::string figure_change(const Figure& figure, const Side& before, const Side& after) {
@@ -124,7 +127,7 @@ std::string verdict_card(const Side& side) {
                                   : " unsafe",
         side.label, routing ? headline(routing->verdict) : "Cabling only: no tables were given",
         bullet_list(findings), escaped(survey.shape.summary), counted(survey.fabric->hosts().size(), "host"),
-        counted(survey.fabric->switches().size(), "switch"), escaped(survey.source));
+        counted(survey.fabric->switches().size(), "switch", "switches"), escaped(survey.source));
 }
 
 std::string figures_table(const std::vector<Side>& sides) {
@@ -152,8 +155,8 @@ std::string changes_list(const Side& after, const TablesDiff& diff) {
     note(diff.fabric.cables_lost.size(), "cable", "lost");
     note(diff.fabric.cables_gained.size(), "cable", "gained");
     note(diff.fabric.rates_changed.size(), "cable", "at another rate");
-    note(diff.host_pairs_rerouted, "host pair", "rerouted, of " + with_commas(diff.host_pairs_compared));
-    note(diff.changed.blocks, "block", "of 64 LIDs changed, of " + with_commas(diff.blocks_compared));
+    note(diff.host_pairs_rerouted, "host pair", "rerouted, of " + count_text(diff.host_pairs_compared));
+    note(diff.changed.blocks, "block", "of 64 LIDs changed, of " + count_text(diff.blocks_compared));
     note(diff.changed.sl2vl_maps, "SL2VL table", "changed");
     note(diff.changed.arbitration, "port", "with other VL arbitration");
     note(diff.path_sls_changed, "host pair", "on another SL");

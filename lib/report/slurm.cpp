@@ -9,6 +9,7 @@
 #include <optional>
 
 #include "fabric/names.h"
+#include "graph/search.h"
 #include "report/arrangement.h"
 #include "report/layout.h"
 #include "report/markup.h"
@@ -77,18 +78,10 @@ std::vector<std::string> slurm_switch_names(const Fabric& fabric) {
 
 // Where no topology is recognised, distance from the hosts still tells the islands apart.
 Shape levelled_from_hosts(const Fabric& fabric, Shape shape) {
-    const Neighbours neighbours = find_neighbours(fabric);
-    std::vector<SwitchId> reached;
-    for (SwitchId id{0}; id < neighbours.size(); ++id) {
-        if (fabric.switches()[id].host_count > 0) reached.push_back(id);
-    }
-    for (std::size_t next = 0; next < reached.size(); ++next) {
-        for (const SwitchId to : neighbours[reached[next]]) {
-            if (shape.level[to] != 0 || fabric.switches()[to].host_count > 0) continue;
-            shape.level[to] = shape.level[reached[next]] + 1;
-            reached.push_back(to);
-        }
-    }
+    std::vector<SwitchId> with_hosts;
+    for (const EndpointId host : fabric.hosts()) with_hosts.push_back(fabric.endpoints()[host].at);
+    shape.level = hops_from(SwitchGraph::cabled(fabric), with_hosts);
+    std::replace(shape.level.begin(), shape.level.end(), unsigned{kNone}, 0U);
     return shape;
 }
 

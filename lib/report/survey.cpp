@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "report/lattice.h"
+#include "topology/lattice.h"
 
 namespace ibweave::report {
 
@@ -32,7 +32,8 @@ std::size_t Survey::missing_cable_count() const {
 
 Survey survey_fabric(std::string source, const Fabric& fabric, const Tables* tables) {
     Survey survey{std::move(source), &fabric, recognise_shape(fabric), find_slow_cables(fabric)};
-    if (survey.shape.kind == ShapeKind::General) survey.shape = with_lattice(fabric, survey.shape);
+    if (survey.shape.kind == ShapeKind::General)
+        survey.shape = with_lattice(SwitchGraph::cabled(fabric), survey.shape);
     for (ChannelId id{0}; id < fabric.channels().size(); ++id) {
         const Channel& channel = fabric.channels()[id];
         if (channel.cable != kNone && id < channel.reverse && !fabric.cable_of(id).healthy) {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 
 #include "fabric/error.h"
+#include "fabric/names.h"
 #include "fabric/shuffler.h"
 
 namespace ibweave::sim {
@@ -92,8 +92,7 @@ std::vector<EndpointId> active_hosts(const Fabric& fabric) {
     Ranks hosts = *std::max_element(by_component.begin(), by_component.end(),
                                     [](const Ranks& a, const Ranks& b) { return a.size() < b.size(); });
     std::stable_sort(hosts.begin(), hosts.end(), [&](EndpointId a, EndpointId b) {
-        return strverscmp(fabric.endpoint_node(a).description.c_str(),
-                          fabric.endpoint_node(b).description.c_str()) < 0;
+        return in_name_order(fabric.endpoint_node(a).description, fabric.endpoint_node(b).description);
     });
     return hosts;
 }

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "fabric/error.h"
+#include "formats/port_codes.h"
 #include "testbed/probe/record.h"
 
 namespace ibweave {
@@ -118,9 +119,10 @@ FabricPlan plan_as_found(FabricPlan plan, const RecordedNodes& found) {
     std::vector<CableId> absent_cables;
     for (CableId id{0}; id < plan.cables.size(); ++id) {
         Cable& cable = plan.cables[id];
-        cable.vls = std::min(state(plan.nodes[cable.a.node], cable.a.port).vls,
-                             state(plan.nodes[cable.b.node], cable.b.port).vls);
-        if (cable.vls == 0) absent_cables.push_back(id);
+        const probe::PortRecord a = state(plan.nodes[cable.a.node], cable.a.port);
+        const probe::PortRecord b = state(plan.nodes[cable.b.node], cable.b.port);
+        cable.vls = vls_of_code(std::min(a.vls_code, b.vls_code));
+        if (a.peer_node == 0 || b.peer_node == 0) absent_cables.push_back(id);
     }
     return without(plan, absent_nodes, absent_cables);
 }

@@ -5,6 +5,7 @@
 
 #include "fabric/names.h"
 #include "graph/disjoint_sets.h"
+#include "graph/search.h"
 #include "topology/grid.h"
 #include "topology/host_side.h"
 #include "topology/miscabling.h"
@@ -75,19 +76,6 @@ void collect_lines(const SwitchGraph& graph, const std::vector<bool>& side,
     }
 }
 
-void assign_subnet_levels(const SwitchGraph& graph, Grid& grid) {
-    grid.shape.level.assign(graph.size(), kNone);
-    std::vector<SwitchId> todo = grid.routers;
-    for (const SwitchId router : todo) grid.shape.level[router] = 0;
-    for (std::size_t i = 0; i < todo.size(); ++i) {
-        for (const SwitchId next : graph.neighbours(todo[i])) {
-            if (grid.shape.level[next] != kNone) continue;
-            grid.shape.level[next] = grid.shape.level[todo[i]] + 1;
-            todo.push_back(next);
-        }
-    }
-}
-
 // The subnet switch that a router is cabled to or, failing that, the lowest one with the fewest cables.
 SwitchId entry_switch(const SwitchGraph& graph, const Grid& grid, const GridLine& line, SwitchId router) {
     return *std::min_element(line.subnet.begin(), line.subnet.end(), [&](SwitchId a, SwitchId b) {
@@ -127,7 +115,7 @@ Grid read_as_kns(const SwitchGraph& graph, const std::vector<bool>& side, EmptyS
     Grid grid;
     collect_lines(graph, side, pick_routers(graph, side, reading), grid);
     assign_coordinates(graph, grid);
-    assign_subnet_levels(graph, grid);
+    grid.shape.level = hops_from(graph, grid.routers);
     note_kns_faults(graph, side, grid);
     const unsigned stages = *std::max_element(grid.shape.level.begin(), grid.shape.level.end());
     grid.shape.kind = ShapeKind::Kns;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "graph/search.h"
 #include "topology/host_side.h"
 
 namespace ibweave {
@@ -95,14 +96,11 @@ private:
     }
 
     void place_empty_subtrees(std::vector<SwitchId> todo) {
-        for (std::size_t i = 0; i < todo.size(); ++i) {
-            const SwitchId at = todo[i];
-            for (const SwitchId next : graph_.neighbours(at)) {
-                if (level_[next] != kNone) continue;
-                level_[next] = level_[at] > 0 ? level_[at] - 1 : 1;
-                todo.push_back(next);
-            }
-        }
+        breadth_first(graph_, todo, [&](SwitchId from, SwitchId to) {
+            if (level_[to] != kNone) return Meeting::Pass;
+            level_[to] = level_[from] > 0 ? level_[from] - 1 : 1;
+            return Meeting::Enter;
+        });
     }
 
     const SwitchGraph& graph_;
@@ -118,17 +116,9 @@ std::vector<unsigned> infer_levels(const SwitchGraph& graph) {
 }
 
 std::vector<unsigned> levels_below(const SwitchGraph& graph, std::span<const SwitchId> roots) {
-    std::vector<unsigned> level(graph.size(), kNone);
-    std::vector<SwitchId> todo(roots.begin(), roots.end());
-    for (const SwitchId root : roots) level[root] = 0;
-    for (std::size_t i = 0; i < todo.size(); ++i) {
-        for (const SwitchId next : graph.neighbours(todo[i])) {
-            if (level[next] != kNone) continue;
-            level[next] = level[todo[i]] + 1;
-            todo.push_back(next);
-        }
-    }
-    const unsigned deepest = todo.empty() ? 0 : level[todo.back()];
+    std::vector<unsigned> level = hops_from(graph, roots);
+    unsigned deepest = 0;
+    for (const unsigned depth : level) deepest = depth == kNone ? deepest : std::max(deepest, depth);
     for (unsigned& depth : level) depth = depth == kNone ? 0 : deepest - depth;
     return level;
 }

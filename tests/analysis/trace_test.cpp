@@ -2,7 +2,6 @@
 
 #include <gmock/gmock.h>
 
-#include "fabric/error.h"
 #include "fabric/names.h"
 #include "tests/analysis/routed.h"
 
@@ -32,25 +31,6 @@ TEST(Trace, StopsAtAForwardingLoop) {
                                     lid_named(tree.fabric, "L1-h0"));
     EXPECT_EQ(trace.hops.size(), 2);
     EXPECT_THAT(trace.problem, testing::HasSubstr("forwarding loop"));
-}
-
-TEST(FindLid, TakesNamesGuidsAndLids) {
-    const Fabric fabric = Sketch().adapter("n1 HCA-1", "A").adapter("n10 HCA-1", "A").build(1);
-    const EndpointId id = endpoint_named(fabric, "n1 HCA-1");
-    const Endpoint& port = fabric.endpoints()[id];
-    for (const std::string& text : std::vector<std::string>{
-             "n1 HCA-1", "n1", "N1", guid_text(port.guid), guid_text(port.guid).substr(2),
-             "H-" + guid_text(fabric.endpoint_node(id).guid).substr(2),
-             fmt::format("{:#x}", raw(port.lid))}) {
-        EXPECT_EQ(find_lid(fabric, text), port.lid) << text;
-    }
-    EXPECT_EQ(find_lid(fabric, std::to_string(raw(port.lid_at(1)))), port.lid_at(1));
-}
-
-TEST(FindLid, RefusesWhatIsUnknownOrAmbiguous) {
-    const Fabric fabric = Sketch().adapter("dual", "A").adapter("dual", "A").build();
-    for (const char* text : {"", "dual", "nobody", "0", "999", "65537"})
-        EXPECT_THROW(find_lid(fabric, text), Error) << text;
 }
 
 }  // namespace

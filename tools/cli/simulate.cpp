@@ -9,11 +9,11 @@
 #include <numeric>
 #include <set>
 
-#include "analysis/verify/trace.h"
 #include "analysis/verify/verify.h"
 #include "fabric/names.h"
 #include "fabric/parallel.h"
 #include "formats/line_reader.h"
+#include "formats/naming.h"
 #include "formats/output_file.h"
 #include "sim/flow_file.h"
 #include "tools/cli/command.h"

@@ -8,6 +8,7 @@
 
 #include "fabric/error.h"
 #include "fabric/names.h"
+#include "formats/naming.h"
 #include "tools/cli/command.h"
 #include "tools/cli/inputs.h"
 #include "tools/cli/verdict_output.h"

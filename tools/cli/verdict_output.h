@@ -5,13 +5,10 @@
 #include <string>
 
 #include "analysis/metrics/assessment.h"
+#include "fabric/counts.h"
 
 namespace ibweave {
 
-// 1,234,567, or 1,234.5 where pairs are split over LIDs.
-std::string count_text(double count);
-// "1 cable", "12 cables"; `plural` where an s will not do.
-std::string counted(double count, std::string_view noun, std::string_view plural = {});
 // One indented line of a summary.
 std::string labelled_row(std::string_view label, const std::string& text);
 

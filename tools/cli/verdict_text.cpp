@@ -160,17 +160,6 @@ std::string finding_lines(const Fabric& fabric, std::string_view kind, const Tra
 
 }  // namespace
 
-std::string count_text(double count) {
-    std::string text = fmt::format("{:.1f}", count);
-    for (std::size_t at = text.size() - 2; at > 3; at -= 3) text.insert(at - 3, ",");
-    return text.ends_with(".0") ? text.substr(0, text.size() - 2) : text;
-}
-
-std::string counted(double count, std::string_view noun, std::string_view plural) {
-    if (count != 1 && !plural.empty()) return fmt::format("{} {}", count_text(count), plural);
-    return fmt::format("{} {}{}", count_text(count), noun, count == 1 ? "" : "s");
-}
-
 std::string labelled_row(std::string_view label, const std::string& text) {
     return fmt::format("  {:<22}{}\n", label, text);
 }

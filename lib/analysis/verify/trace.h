@@ -3,7 +3,6 @@
 
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "fabric/tables.h"
@@ -25,9 +24,5 @@ struct Trace {
 
 // Both must be LIDs of the fabric. Without `sl`, the packet has the one that a path query would give it.
 Trace trace_route(const Fabric& fabric, const Tables& tables, Lid from, Lid to, std::optional<Sl> sl = {});
-
-// The LID that an operator means by a LID, a port or node GUID, a description or the first word of one.
-// Throws Error when nothing, or more than one port, fits.
-Lid find_lid(const Fabric& fabric, std::string_view text);
 
 }  // namespace ibweave

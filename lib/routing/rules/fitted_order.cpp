@@ -6,6 +6,8 @@
 #include <set>
 #include <tuple>
 
+#include "graph/search.h"
+
 namespace ibweave {
 namespace {
 
@@ -45,27 +47,6 @@ private:
     std::vector<std::vector<std::uint32_t>> counts_;
 };
 
-// Whether the remaining neighbours of `removed` still reach each other without it.
-bool stays_connected(const SwitchGraph& graph, const std::vector<bool>& gone, SwitchId removed) {
-    const std::vector<SwitchId>& near = graph.neighbours(removed);
-    std::size_t unreached = std::count_if(near.begin(), near.end(), [&](SwitchId at) { return !gone[at]; });
-    if (unreached <= 1) return true;
-    std::vector<bool> seen = gone;
-    std::vector<SwitchId> todo{
-        *std::find_if(near.begin(), near.end(), [&](SwitchId at) { return !gone[at]; })};
-    seen[removed] = seen[todo[0]] = true;
-    --unreached;
-    for (std::size_t i = 0; i < todo.size() && unreached > 0; ++i) {
-        for (const SwitchId next : graph.neighbours(todo[i])) {
-            if (seen[next]) continue;
-            seen[next] = true;
-            todo.push_back(next);
-            unreached -= std::binary_search(near.begin(), near.end(), next);
-        }
-    }
-    return unreached == 0;
-}
-
 }  // namespace
 
 std::vector<SwitchId> fitted_order(const Problem& problem, const ForwardingTables& tables,
@@ -89,7 +70,7 @@ std::vector<SwitchId> fitted_order(const Problem& problem, const ForwardingTable
     while (!remaining.empty()) {
         const SwitchId last =
             std::get<2>(*std::find_if(remaining.begin(), remaining.end(), [&](const Key& candidate) {
-                return stays_connected(graph, gone, std::get<2>(candidate));
+                return stays_connected_without(graph, std::get<2>(candidate), gone);
             }));
         remaining.erase(key[last]);
         order.push_back(last);

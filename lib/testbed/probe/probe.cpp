@@ -101,10 +101,9 @@ private:
         if (port != nullptr) {
             record.lid = cl_ntoh16(port->port_info.base_lid);
             record.lmc = ib_port_info_get_lmc(&port->port_info);
-            const int code = std::max<int>(ib_port_info_get_op_vls(&port->port_info), 1);
             if (port->p_remote_physp != nullptr) {
                 record.peer_node = cl_ntoh64(osm_node_get_node_guid(port->p_remote_physp->p_node));
-                record.vls = std::min(1 << (code - 1), 15);
+                record.vls_code = ib_port_info_get_op_vls(&port->port_info);
             }
         }
         put(&record);

@@ -15,7 +15,7 @@ namespace ibweave::probe {
 
 inline constexpr const char* kRecordFile = "sweep.record";
 inline constexpr const char* kRecordedLine = "ibweave_probe: sweep recorded";
-inline constexpr std::uint32_t kLayoutVersion = 1;
+inline constexpr std::uint32_t kLayoutVersion = 2;
 
 struct SweepRecord {
     std::uint32_t version = kLayoutVersion;
@@ -32,10 +32,10 @@ struct NodeRecord {
 };
 
 struct PortRecord {
-    std::uint64_t peer_node = 0;  // its GUID
+    std::uint64_t peer_node = 0;  // its GUID; 0 without a link
     std::uint16_t lid = 0;
     std::uint8_t lmc = 0;
-    std::uint8_t vls = 0;  // operational data VLs; 0 without a link
+    std::uint8_t vls_code = 0;  // OperVLs as PortInfo has it
 };
 
 struct ArbitrationRecord {

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "graph/switch_graph.h"
+#include "topology/shape.h"
+
+namespace ibweave {
+
+// A general shape with coordinates and missing cables added, if the fabric is a torus or mesh of two or more
+// dimensions. A ring of four switches counts as two dimensions of two. For drawings only: no engine routes by
+// these coordinates, so recognise_shape() does not spend time on them.
+Shape with_lattice(const SwitchGraph& graph, Shape general);
+
+}  // namespace ibweave

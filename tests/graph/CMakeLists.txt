@@ -1,0 +1,1 @@
+ibweave_test(graph ibweave_generators)
