@@ -1,16 +1,22 @@
+// What each engine proposes. Those for one topology are handed what its recogniser found, by the registry or
+// by `weave`.
 #pragma once
 
 #include "pipeline/engine.h"
+#include "topology/recognise.h"
 
 namespace ibweave {
 
-// Each throws Mismatch when the fabric is not its kind.
 Proposal propose_weave(const Survey& survey);
-Proposal propose_kns(const Survey& survey);
-Proposal propose_dmodk(const Survey& survey);
 Proposal propose_updown(const Survey& survey);
-Proposal propose_hyperx(const Survey& survey);
-Proposal propose_dragonfly(const Survey& survey);
-Proposal propose_megafly(const Survey& survey);
+
+// A root file can show a tree where inference finds none, so the first of these recognises by itself.
+Proposal propose_dmodk(const Survey& survey);
+Proposal propose_dmodk(const Survey& survey, FatTree inferred);
+
+Proposal propose_kns(const Survey& survey, Grid kns);
+Proposal propose_hyperx(const Survey& survey, Grid hyperx);
+Proposal propose_dragonfly(const Survey& survey, Groups dragonfly);
+Proposal propose_megafly(const Survey& survey, Groups megafly);
 
 }  // namespace ibweave

@@ -11,17 +11,22 @@
 namespace ibweave {
 namespace {
 
+template <auto Recognise, auto Propose>
+Proposal recognise_and_propose(const Survey& survey) {
+    return Propose(survey, Recognise(survey.cabled));
+}
+
 constexpr Engine kUpdown{"updown", "", propose_updown};
 
 constexpr std::array kEngines{
     Engine{"weave", "", propose_weave, &kUpdown},
     Engine{"path2sl", "", propose_weave, &kUpdown, true},
-    Engine{"kns", "a KNS", propose_kns},
+    Engine{"kns", "a KNS", recognise_and_propose<recognise_kns, propose_kns>},
     Engine{"dmodk", "a fat tree", propose_dmodk},
     kUpdown,
-    Engine{"hyperx", "a HyperX", propose_hyperx},
-    Engine{"dragonfly", "a Dragonfly", propose_dragonfly},
-    Engine{"megafly", "a Megafly", propose_megafly},
+    Engine{"hyperx", "a HyperX", recognise_and_propose<recognise_hyperx, propose_hyperx>},
+    Engine{"dragonfly", "a Dragonfly", recognise_and_propose<recognise_dragonfly, propose_dragonfly>},
+    Engine{"megafly", "a Megafly", recognise_and_propose<recognise_megafly, propose_megafly>},
 };
 
 constexpr auto kEngineNames = [] {

@@ -1,6 +1,6 @@
 // Up*/down* on one VL: any graph, and free of cycles for management traffic too.
 #include "engines/engines.h"
-#include "routing/general_strategies.h"
+#include "engines/general_strategies.h"
 #include "topology/tree_levels.h"
 
 namespace ibweave {
@@ -8,7 +8,7 @@ namespace ibweave {
 Proposal propose_updown(const Survey& survey) {
     const Problem& problem = survey.problem;
     const std::vector<SwitchId>& roots = problem.roles.roots;
-    Proposal proposal{recognise_shape(problem.fabric())};
+    Proposal proposal{shape_of(recognise(survey.cabled))};
     const ShapeKind kind = proposal.shape.kind;
     if (roots.size() > 1) {
         add_level_routing(proposal.strategies, problem, levels_below(survey.cabled, roots));

@@ -1,25 +1,26 @@
 // The engine to name: it hands the fabric to the engine that fits, or routes it as a general graph.
 #include "engines/engines.h"
-#include "routing/general_strategies.h"
+#include "engines/general_strategies.h"
 
 namespace ibweave {
 
 Proposal propose_weave(const Survey& survey) {
-    Proposal proposal{.shape = recognise_shape(survey.problem.fabric()), .gains_from_layers = true};
-    switch (proposal.shape.kind) {
+    Topology found = recognise(survey.cabled);
+    switch (shape_of(found).kind) {
         case ShapeKind::FatTree:
-            return propose_dmodk(survey);
+            return propose_dmodk(survey, std::get<FatTree>(std::move(found)));
         case ShapeKind::Kns:
-            return propose_kns(survey);
+            return propose_kns(survey, std::get<Grid>(std::move(found)));
         case ShapeKind::HyperX:
-            return propose_hyperx(survey);
+            return propose_hyperx(survey, std::get<Grid>(std::move(found)));
         case ShapeKind::Dragonfly:
-            return propose_dragonfly(survey);
+            return propose_dragonfly(survey, std::get<Groups>(std::move(found)));
         case ShapeKind::Megafly:
-            return propose_megafly(survey);
+            return propose_megafly(survey, std::get<Groups>(std::move(found)));
         case ShapeKind::General:
             break;
     }
+    Proposal proposal{.shape = shape_of(found), .gains_from_layers = true};
     add_up_down(proposal.strategies, survey.problem, survey.problem.layers);
     return proposal;
 }

@@ -1,14 +1,14 @@
 // Dragonfly: local, global, local on two or three VLs; on one VL, up/down.
+#include "engines/dragonfly/dragonfly_rule.h"
 #include "engines/engines.h"
-#include "routing/dragonfly_rule.h"
-#include "routing/general_strategies.h"
+#include "engines/general_strategies.h"
 
 namespace ibweave {
 
-Proposal propose_dragonfly(const Survey& survey) {
+Proposal propose_dragonfly(const Survey& survey, Groups dragonfly) {
     constexpr unsigned kRootGroups = 3;
     const Problem& problem = survey.problem;
-    const auto groups = std::make_shared<const Groups>(recognise_dragonfly(survey.cabled));
+    const auto groups = std::make_shared<const Groups>(std::move(dragonfly));
     Proposal proposal{.shape = groups->shape, .gains_from_layers = true};
     const unsigned layers = problem.layers;
     if (layers > 1) {

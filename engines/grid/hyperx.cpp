@@ -1,13 +1,14 @@
 // Dimension order on a HyperX, hypercube or flattened butterfly.
 #include "engines/engines.h"
-#include "routing/general_strategies.h"
-#include "routing/grid_faults.h"
+#include "engines/general_strategies.h"
+#include "engines/grid/dimension_order.h"
+#include "engines/grid/grid_faults.h"
 
 namespace ibweave {
 
-Proposal propose_hyperx(const Survey& survey) {
+Proposal propose_hyperx(const Survey& survey, Grid hyperx) {
     const Problem& problem = survey.problem;
-    const auto grid = std::make_shared<const Grid>(recognise_hyperx(survey.cabled));
+    const auto grid = std::make_shared<const Grid>(std::move(hyperx));
     Proposal proposal{grid->shape};
     add_dimension_order(proposal.strategies, problem, grid);
     proposal.gains_from_layers = !is_intact(problem.graph, *grid);

@@ -1,15 +1,16 @@
 // Hybrid-DOR (Peñaranda et al. 2012): a router leaves by the lowest dimension in which it differs from the
 // destination, and the line's subnet delivers to the right coordinate.
 #include "engines/engines.h"
-#include "routing/general_strategies.h"
-#include "routing/grid_faults.h"
-#include "routing/grid_rule.h"
+#include "engines/general_strategies.h"
+#include "engines/grid/dimension_order.h"
+#include "engines/grid/grid_faults.h"
+#include "engines/grid/grid_rule.h"
 
 namespace ibweave {
 
-Proposal propose_kns(const Survey& survey) {
+Proposal propose_kns(const Survey& survey, Grid kns) {
     const Problem& problem = survey.problem;
-    const auto grid = std::make_shared<const Grid>(recognise_kns(survey.cabled));
+    const auto grid = std::make_shared<const Grid>(std::move(kns));
     Proposal proposal{grid->shape};
     const bool intact = is_intact(problem.graph, *grid);
     const bool has_crossbars = *std::max_element(grid->shape.level.begin(), grid->shape.level.end()) == 1;

@@ -1,12 +1,16 @@
 // Fat trees: D-mod-K where the tree is regular, and balanced minimal routes where that does better.
+#include <algorithm>
+#include <optional>
+
 #include "engines/engines.h"
-#include "routing/general_strategies.h"
+#include "engines/general_strategies.h"
+#include "engines/tree/dmodk_formula.h"
 #include "topology/mismatch.h"
 
 namespace ibweave {
 namespace {
 
-FatTree tree_under_roots(const Survey& survey, std::vector<std::string>& warnings) {
+std::optional<FatTree> tree_under_roots(const Survey& survey, std::vector<std::string>& warnings) {
     try {
         if (survey.problem.roles.roots.size() > 1)
             return recognise_fat_tree(survey.cabled, survey.problem.roles.roots);
@@ -15,25 +19,49 @@ FatTree tree_under_roots(const Survey& survey, std::vector<std::string>& warning
             "root_guid_file is ignored, since under those roots {}; list the whole top level or none",
             reason.what()));
     }
-    return recognise_fat_tree(survey.cabled);
+    return std::nullopt;
+}
+
+// Whether there are hosts in nearly all the formula's places.
+bool is_evenly_filled(const Problem& problem, const FatTree& tree) {
+    if (problem.classes.empty()) return false;
+    const std::vector<EndpointId> places = number_hosts(problem, tree, problem.classes.front());
+    return 20 * static_cast<std::size_t>(std::count(places.begin(), places.end(), kNone)) <= places.size();
+}
+
+Proposal propose_for_tree(const Problem& problem, FatTree found, std::vector<std::string> warnings) {
+    const auto tree = std::make_shared<const FatTree>(std::move(found));
+    Proposal proposal{.shape = tree->shape, .warnings = std::move(warnings)};
+    proposal.number_hosts = [&problem, tree](const HostClass& hosts) {
+        return number_hosts(problem, *tree, hosts);
+    };
+    std::vector<Strategy>& strategies = proposal.strategies;
+    add_level_routing(strategies, problem, tree->shape.level);
+    if (tree->regular) {
+        const auto formula = [tree](Routes& routes, const HostClass& hosts) {
+            apply_dmodk(routes, *tree, hosts);
+        };
+        strategies.insert(strategies.begin(), {"D-mod-K", strategies.front().rule, Paths::Minimal, formula,
+                                               is_evenly_filled(problem, *tree)});
+    }
+    // An order by levels can shut out good routes of a tree that is not cabled by the book.
+    if (!tree->regular || !tree->shape.miscabling.surplus.empty()) add_up_down(strategies, problem, 1);
+    return proposal;
 }
 
 }  // namespace
 
 Proposal propose_dmodk(const Survey& survey) {
-    Proposal proposal;
-    proposal.tree = std::make_shared<const FatTree>(tree_under_roots(survey, proposal.warnings));
-    proposal.shape = proposal.tree->shape;
-    std::vector<Strategy>& strategies = proposal.strategies;
-    add_level_routing(strategies, survey.problem, proposal.shape.level);
-    if (proposal.tree->regular) {
-        strategies.insert(strategies.begin(),
-                          {"D-mod-K", strategies.front().rule, Paths::Minimal, proposal.tree});
-    }
-    // An order by levels can shut out good routes of a tree that is not cabled by the book.
-    if (!proposal.tree->regular || !proposal.shape.miscabling.surplus.empty())
-        add_up_down(strategies, survey.problem, 1);
-    return proposal;
+    std::vector<std::string> warnings;
+    std::optional<FatTree> rooted = tree_under_roots(survey, warnings);
+    return propose_for_tree(survey.problem, rooted ? std::move(*rooted) : recognise_fat_tree(survey.cabled),
+                            std::move(warnings));
+}
+
+Proposal propose_dmodk(const Survey& survey, FatTree inferred) {
+    std::vector<std::string> warnings;
+    FatTree tree = tree_under_roots(survey, warnings).value_or(std::move(inferred));
+    return propose_for_tree(survey.problem, std::move(tree), std::move(warnings));
 }
 
 }  // namespace ibweave

@@ -1,12 +1,13 @@
 // An engine recognises a topology and proposes turn rules for it. The pipeline does the rest.
 #pragma once
 
-#include <memory>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "routing/balance/strategy.h"
+#include "topology/shape.h"
 
 namespace ibweave {
 
@@ -20,7 +21,8 @@ struct Proposal {
     std::vector<Strategy> strategies{};  // the likeliest first; they may refer to the survey's problem
     std::vector<std::string> warnings{};
     bool gains_from_layers = false;
-    std::shared_ptr<const FatTree> tree{};  // if the hosts are best numbered along one
+    // If set, it gives the order for placing MPI ranks, with kNone for a gap. Otherwise coordinates do.
+    std::function<std::vector<EndpointId>(const HostClass&)> number_hosts{};
 };
 
 struct Engine {

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "pipeline/diagnosis.h"
-#include "routing/dmodk_formula.h"
 #include "routing/repair/reroute.h"
 #include "topology/mismatch.h"
+#include "topology/recognise.h"
 
 namespace ibweave {
 namespace {
@@ -13,8 +13,8 @@ namespace {
 std::vector<EndpointId> order_hosts(const Problem& problem, const Proposal& proposal) {
     std::vector<EndpointId> order;
     for (const HostClass& hosts : problem.classes) {
-        if (proposal.tree) {
-            const std::vector<EndpointId> numbered = number_hosts(problem, *proposal.tree, hosts);
+        if (proposal.number_hosts) {
+            const std::vector<EndpointId> numbered = proposal.number_hosts(hosts);
             order.insert(order.end(), numbered.begin(), numbered.end());
             continue;
         }
@@ -76,7 +76,7 @@ private:
         Routing routing;
         routing.tables.unicast = ForwardingTables(fabric());
         routing.verdict = verify(fabric(), routing.tables);
-        routing.topology = general_shape(fabric()).summary;
+        routing.topology = shape_of(recognise(cabled_)).summary;
         routing.method = "no tables";
         return routing;
     }

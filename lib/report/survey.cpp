@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "topology/lattice.h"
+#include "topology/recognise.h"
 
 namespace ibweave::report {
 

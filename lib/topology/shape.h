@@ -33,8 +33,4 @@ struct Shape {
     Miscabling miscabling;
 };
 
-// The topology that fits best, or else general_shape().
-Shape recognise_shape(const Fabric& fabric);
-Shape general_shape(const Fabric& fabric);
-
 }  // namespace ibweave

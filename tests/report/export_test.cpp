@@ -8,6 +8,7 @@
 #include "report/slurm.h"
 #include "tests/report/hostile.h"
 #include "tests/support/shortest_paths.h"
+#include "topology/recognise.h"
 
 namespace ibweave::report {
 namespace {

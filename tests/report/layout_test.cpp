@@ -8,6 +8,7 @@
 #include "generators/generate.h"
 #include "report/survey.h"
 #include "tests/support/sketch.h"
+#include "topology/recognise.h"
 
 namespace ibweave::report {
 namespace {

@@ -8,6 +8,7 @@
 #include "generators/generate.h"
 #include "graph/distances.h"
 #include "tests/support/sketch.h"
+#include "topology/recognise.h"
 
 namespace ibweave {
 namespace {

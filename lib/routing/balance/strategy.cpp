@@ -7,7 +7,6 @@
 #include "fabric/parallel.h"
 #include "routing/balance/lower_peak.h"
 #include "routing/balance/rounds.h"
-#include "routing/dmodk_formula.h"
 #include "topology/mismatch.h"
 
 namespace ibweave {
@@ -47,7 +46,7 @@ public:
         // One round over a very large fabric takes longer than all the rest, and seldom beats the formula.
         const bool has_formula = best_ && best_->strategy->formula;
         if (has_formula && round_effort() > kFullEffort && is_within(1.25)) return;
-        if (has_formula ? is_evenly_filled(*best_->strategy) && is_within(1.04) : is_within(1.0001)) return;
+        if (has_formula ? best_->strategy->keeps_shifts_apart && is_within(1.04) : is_within(1.0001)) return;
         if (std::optional<Solution> solution = start(strategy, failure_)) {
             balance(*solution);
             keep_if_better(std::move(*solution));
@@ -134,7 +133,7 @@ private:
         if (strategy.paths == Paths::Unique) {
             for (const Destination& to : hosts) routes.use_shortest_tree(to);
         } else if (strategy.formula) {
-            apply_dmodk(routes, *strategy.formula, hosts);
+            strategy.formula(routes, hosts);
         } else {
             return balance_minimal(routes, hosts);
         }
@@ -152,7 +151,7 @@ private:
             // Such routes end the search, so their bandwidth is compared with no other.
             const double peak = peak_scaled_load(problem_, loads);
             const bool is_final =
-                peak <= limits.bound && (strategy.paths == Paths::Unique || is_evenly_filled(strategy));
+                peak <= limits.bound && (strategy.paths == Paths::Unique || strategy.keeps_shifts_apart);
             const Quality quality =
                 is_final ? Quality{peak} : lower_peak(*solution.routes, hosts, loads, limits);
             if (is_first) solution.quality = quality;
@@ -165,16 +164,8 @@ private:
     }
 
     double score(const Solution& solution) const {
-        return solution.quality.score(bound_) * (is_evenly_filled(*solution.strategy) ? kFormulaDiscount : 1);
-    }
-
-    // Whether the strategy has a formula, and hosts in nearly all its places.
-    bool is_evenly_filled(const Strategy& strategy) const {
-        if (!strategy.formula || problem_.classes.empty()) return false;
-        const std::vector<EndpointId> places =
-            number_hosts(problem_, *strategy.formula, problem_.classes.front());
-        return 20 * static_cast<std::size_t>(std::count(places.begin(), places.end(), kNone)) <=
-               places.size();
+        return solution.quality.score(bound_) *
+               (solution.strategy->keeps_shifts_apart ? kFormulaDiscount : 1);
     }
 
     const Problem& problem_;

@@ -8,7 +8,6 @@
 
 #include "routing/balance/quality.h"
 #include "routing/trees/multicast_backbone.h"
-#include "topology/fat_tree.h"
 
 namespace ibweave {
 
@@ -22,8 +21,9 @@ struct Strategy {
     std::string name;                // for the log: "dimension order"
     std::function<TurnRule()> rule;  // called only if the strategy gets its turn
     Paths paths = Paths::Minimal;
-    // If set, D-mod-K on this tree takes the place of the balancing rounds.
-    std::shared_ptr<const FatTree> formula{};
+    // If set, it writes the hosts' entries in place of the balancing rounds.
+    std::function<void(Routes&, const HostClass&)> formula{};
+    bool keeps_shifts_apart = false;
 };
 
 struct Solution {

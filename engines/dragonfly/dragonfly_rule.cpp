@@ -1,4 +1,4 @@
-#include "routing/dragonfly_rule.h"
+#include "engines/dragonfly/dragonfly_rule.h"
 
 #include <algorithm>
 

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "routing/balance/strategy.h"
-#include "topology/grid.h"
 
 namespace ibweave {
 
@@ -18,9 +17,5 @@ void add_up_down(std::vector<Strategy>& to, const Problem& problem, unsigned lay
 
 // Up/down that keeps to the levels of a tree.
 void add_level_routing(std::vector<Strategy>& to, const Problem& problem, const std::vector<unsigned>& level);
-
-// Dimension order, and with detours too if the grid has faults.
-void add_dimension_order(std::vector<Strategy>& to, const Problem& problem,
-                         const std::shared_ptr<const Grid>& grid);
 
 }  // namespace ibweave

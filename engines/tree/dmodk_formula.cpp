@@ -1,4 +1,4 @@
-#include "routing/dmodk_formula.h"
+#include "engines/tree/dmodk_formula.h"
 
 #include <algorithm>
 #include <bitset>

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <map>
 
-#include "routing/grid_faults.h"
-#include "routing/grid_rule.h"
+#include "engines/grid/grid_faults.h"
+#include "engines/grid/grid_rule.h"
 
 namespace ibweave {
 namespace {

@@ -1,4 +1,4 @@
-#include "routing/grid_faults.h"
+#include "engines/grid/grid_faults.h"
 
 #include <algorithm>
 #include <numeric>

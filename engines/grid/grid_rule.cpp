@@ -1,12 +1,12 @@
-#include "routing/grid_rule.h"
+#include "engines/grid/grid_rule.h"
 
 #include <algorithm>
 #include <numeric>
 #include <set>
 #include <tuple>
 
+#include "engines/grid/grid_faults.h"
 #include "graph/disjoint_sets.h"
-#include "routing/grid_faults.h"
 
 namespace ibweave {
 namespace {

@@ -1,0 +1,56 @@
+#include "topology/recognise.h"
+
+#include <array>
+
+#include "topology/mismatch.h"
+
+namespace ibweave {
+namespace {
+
+// With one dimension, a KNS is a tree and is better routed as one.
+Topology as_kns(const SwitchGraph& graph) {
+    Grid grid = recognise_kns(graph);
+    if (grid.extent.size() < 2) throw Mismatch("it has one dimension");
+    return grid;
+}
+
+// Two groups are also two trees with their spines joined, which nobody calls a Megafly.
+Topology as_megafly(const SwitchGraph& graph) {
+    Groups groups = recognise_megafly(graph);
+    if (groups.members.size() < 3) throw Mismatch("it has two groups");
+    return groups;
+}
+
+}  // namespace
+
+Topology recognise(const SwitchGraph& graph) {
+    // Small fabrics can fit several; the earlier one describes them better.
+    constexpr std::array<Topology (*)(const SwitchGraph&), 5> kRecognisers{
+        as_kns,
+        as_megafly,
+        [](const SwitchGraph& cabled) -> Topology { return recognise_fat_tree(cabled); },
+        [](const SwitchGraph& cabled) -> Topology { return recognise_hyperx(cabled); },
+        [](const SwitchGraph& cabled) -> Topology { return recognise_dragonfly(cabled); },
+    };
+    for (const auto recogniser : kRecognisers) {
+        try {
+            return recogniser(graph);
+        } catch (const Mismatch&) {
+            continue;
+        }
+    }
+    GeneralGraph general;
+    general.shape.summary = graph.size() == 0 ? "no switch" : "general graph";
+    general.shape.level.assign(graph.size(), 0);
+    return general;
+}
+
+const Shape& shape_of(const Topology& topology) {
+    return std::visit([](const auto& known) -> const Shape& { return known.shape; }, topology);
+}
+
+Shape recognise_shape(const Fabric& fabric) {
+    return shape_of(recognise(SwitchGraph::cabled(fabric)));
+}
+
+}  // namespace ibweave
