@@ -14,9 +14,9 @@ public:
     ForwardingTables() = default;
     // LIDs 0 to fabric.top_lid(), all kNoPort.
     explicit ForwardingTables(const Fabric& fabric)
-        : switch_count_(fabric.switches().size()),
-          lid_count_(raw(fabric.top_lid()) + std::size_t{1}),
-          ports_(switch_count_ * lid_count_, kNoPort) {}
+        : ForwardingTables(fabric.switches().size(), raw(fabric.top_lid()) + 1) {}
+    ForwardingTables(std::size_t switch_count, std::size_t lid_count)
+        : switch_count_(switch_count), lid_count_(lid_count), ports_(switch_count * lid_count, kNoPort) {}
 
     // The output port at each switch. `lid` must be below lid_count().
     std::span<Port> toward(Lid lid) { return {ports_.data() + raw(lid) * switch_count_, switch_count_}; }
@@ -26,6 +26,7 @@ public:
     Port port(SwitchId at, Lid lid) const { return raw(lid) < lid_count_ ? toward(lid)[at] : kNoPort; }
     void set(SwitchId at, Lid lid, Port port) { toward(lid)[at] = port; }
 
+    std::size_t switch_count() const { return switch_count_; }
     std::size_t lid_count() const { return lid_count_; }
     bool operator==(const ForwardingTables&) const = default;
 

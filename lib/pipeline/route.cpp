@@ -122,7 +122,8 @@ private:
         routing.host_order = order_hosts(problem_, proposal);
         routing.backbone = std::move(solution.backbone);
         routing.tables.unicast = std::move(solution.routes->tables);
-        assign_vls(proposal.shape, solution.routes->rule, routing);
+        routing.rule = std::move(solution.routes->rule);
+        assign_vls(proposal.shape, routing.rule, routing);
         solution.routes.reset();
         routing.verdict = verify(fabric(), routing.tables, problem_.threads);
         diagnose(problem_, proposal, solution, request_.qos, routing);

@@ -36,6 +36,7 @@ struct Routing {
     std::vector<std::string> warnings;
     std::vector<std::string> advice;
     std::vector<EndpointId> host_order;  // for placing MPI ranks; kNone is a gap
+    TurnRule rule;
     MulticastBackbone backbone;
     VlPlan vl_plan;
     std::shared_ptr<const PathSlPlan> path_sl_plan;  // null when no SLs are handed out

@@ -1,31 +1,23 @@
 #include "pipeline/routing_memory.h"
 
+#include "fabric/fabric_match.h"
+
 namespace ibweave {
 namespace {
 
 // The roles by GUID, of the ports that both fabrics have: a host that is switched off changes no role.
 std::vector<Guid> shared_roles(const Fabric& fabric, const Roles& roles, const Fabric& other) {
+    const FabricMatch match(fabric, other, MatchKey::PortGuid);
     std::vector<EndpointId> roots;
     for (const SwitchId root : roles.roots) roots.push_back(fabric.switches()[root].self);
     std::vector<Guid> guids;
     for (const std::vector<EndpointId>& list : {roots, roles.compute, roles.io, roles.routed_first}) {
         for (const EndpointId id : list) {
-            const Guid guid = fabric.endpoints()[id].guid;
-            if (other.find_endpoint(guid) != kNone) guids.push_back(guid);
+            if (match.endpoints[id] != kNone) guids.push_back(fabric.endpoints()[id].guid);
         }
         guids.push_back(Guid{});
     }
     return guids;
-}
-
-bool leads_to_the_same(const Fabric& fabric, const Channel& channel, const Fabric& other,
-                       const Channel& before) {
-    if (channel.joins_switches() && before.joins_switches()) {
-        return fabric.switches()[channel.to].guid == other.switches()[before.to].guid &&
-               channel.peer_port == before.peer_port;
-    }
-    return channel.endpoint != kNone && before.endpoint != kNone &&
-           fabric.endpoints()[channel.endpoint].guid == other.endpoints()[before.endpoint].guid;
 }
 
 }  // namespace
@@ -50,21 +42,15 @@ std::shared_ptr<const RoutedFabric> route_again(const Fabric& fabric, const Engi
 }
 
 ForwardingTables surviving_entries(const RoutedFabric& last, const Fabric& fabric) {
-    ForwardingTables tables(fabric);
-    for (SwitchId at{0}; at < fabric.switches().size(); ++at) {
-        const SwitchId was = last.fabric.find_switch(fabric.switches()[at].guid);
-        if (was == kNone || last.fabric.switches()[was].port_count != fabric.switches()[at].port_count)
-            continue;
-        for (const Endpoint& endpoint : fabric.endpoints()) {
-            for (unsigned offset = 0; offset < endpoint.lid_count; ++offset) {
-                const Lid lid = endpoint.lid_at(offset);
-                const EndpointId owner = last.fabric.endpoint_of(lid);
-                const Port port = last.routing.tables.unicast.port(was, lid);
-                if (port == kNoPort || last.fabric.endpoints()[owner].guid != endpoint.guid) continue;
-                if (leads_to_the_same(fabric, fabric.channel(at, port), last.fabric,
-                                      last.fabric.channel(was, port)))
-                    tables.set(at, lid, port);
-            }
+    const FabricMatch was(fabric, last.fabric, MatchKey::PortGuid);
+    ForwardingTables tables = was.carry(last.routing.tables.unicast);
+    for (std::size_t number = 0; number < tables.lid_count(); ++number) {
+        const auto lid = static_cast<Lid>(number);
+        for (SwitchId at{0}; at < fabric.switches().size(); ++at) {
+            const Port port = tables.port(at, lid);
+            const bool survives = was.lid(lid) == lid && raw(port) <= fabric.switches()[at].port_count &&
+                                  was.channels[fabric.channel_id(at, port)] != kNone;
+            if (!survives) tables.set(at, lid, kNoPort);
         }
     }
     return tables;

@@ -52,7 +52,7 @@ nlohmann::ordered_json changed_parts_json(const DiffView& view) {
 }
 
 nlohmann::ordered_json entry_change_json(const DiffView& view, const EntryChange& change) {
-    const EntryDestination to = destination_of(view, change.lids);
+    const EntryDestination to = destination_of(view, change);
     const auto port = [](Port entry) {
         return entry == kNoPort ? nlohmann::ordered_json() : nlohmann::ordered_json(raw(entry));
     };
@@ -64,7 +64,7 @@ nlohmann::ordered_json entry_change_json(const DiffView& view, const EntryChange
 }
 
 nlohmann::ordered_json changed_switches_json(const DiffView& view) {
-    const std::vector<LidMatch> lids = match_lids(view.before.fabric, view.after.fabric);
+    const EntryDiff entries = entry_diff_of(view);
     nlohmann::ordered_json all = nlohmann::ordered_json::array();
     for (SwitchId at{0}; at < view.diff.by_switch.size(); ++at) {
         const bool asked = std::count(view.switches.begin(), view.switches.end(), at) > 0;
@@ -72,9 +72,8 @@ nlohmann::ordered_json changed_switches_json(const DiffView& view) {
         nlohmann::ordered_json& json = all.emplace_back(node_json(view.after.fabric.switch_node(at)));
         json.update(change_counts_json(view.diff.by_switch[at]));
         if (!asked) continue;
-        json["entries"] =
-            json_of_each(entry_changes(view.before, view.after, lids, at),
-                         [&](const EntryChange& change) { return entry_change_json(view, change); });
+        json["entries"] = json_of_each(
+            entries.changes(at), [&](const EntryChange& change) { return entry_change_json(view, change); });
     }
     return all;
 }

@@ -26,10 +26,15 @@ struct EntryDestination {
     Lid lid;
 };
 
-inline EntryDestination destination_of(const DiffView& view, const LidMatch& lids) {
-    const Fabric& fabric = lids.after != kNoLid ? view.after.fabric : view.before.fabric;
-    const Lid lid = lids.after != kNoLid ? lids.after : lids.before;
+inline EntryDestination destination_of(const DiffView& view, const EntryChange& change) {
+    const Fabric& fabric = change.lid_after != kNoLid ? view.after.fabric : view.before.fabric;
+    const Lid lid = change.lid_after != kNoLid ? change.lid_after : change.lid_before;
     return {fabric, fabric.endpoint_of(lid), lid};
+}
+
+inline EntryDiff entry_diff_of(const DiffView& view) {
+    return {view.before.fabric, view.before.tables.unicast, view.after.fabric, view.after.tables.unicast,
+            MatchKey::NodeAndPort};
 }
 
 }  // namespace ibweave

@@ -117,13 +117,13 @@ std::string switch_lines(const DiffView& view) {
                : "\n" + row("Changed", "Added", "Removed", "Blocks", "SL2VL", "VL arb", "Switch") + text;
 }
 
-std::string entry_lines(const DiffView& view, const std::vector<LidMatch>& lids, SwitchId at) {
-    const std::vector<EntryChange> changes = entry_changes(view.before, view.after, lids, at);
+std::string entry_lines(const DiffView& view, const EntryDiff& entries, SwitchId at) {
+    const std::vector<EntryChange> changes = entries.changes(at);
     std::string text = fmt::format("\n{}: {}\n", switch_name(view.after.fabric, at),
                                    counted(changes.size(), "entry differs", "entries differ"));
     const auto port = [](Port entry) { return entry == kNoPort ? "none" : std::to_string(raw(entry)); };
     for (const EntryChange& change : changes) {
-        const EntryDestination to = destination_of(view, change.lids);
+        const EntryDestination to = destination_of(view, change);
         text += fmt::format("  port {:>4} -> {:<4}  LID {:<5} {}\n", port(change.before), port(change.after),
                             raw(to.lid), endpoint_name(to.fabric, to.endpoint));
     }
@@ -141,8 +141,9 @@ std::string diff_text(const DiffView& view) {
             credit_loop_lines(view.after.fabric, view.diff.transition_loop);
     }
     if (view.detail) text += switch_lines(view);
-    const std::vector<LidMatch> lids = match_lids(view.before.fabric, view.after.fabric);
-    for (const SwitchId at : view.switches) text += entry_lines(view, lids, at);
+    if (view.switches.empty()) return text;
+    const EntryDiff entries = entry_diff_of(view);
+    for (const SwitchId at : view.switches) text += entry_lines(view, entries, at);
     return text;
 }
 

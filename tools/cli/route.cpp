@@ -5,6 +5,7 @@
 #include <chrono>
 #include <nlohmann/json.hpp>
 
+#include "analysis/diff/entry_diff.h"
 #include "engines/registry.h"
 #include "fabric/names.h"
 #include "formats/folder.h"
@@ -73,27 +74,6 @@ RouteOutcome run_engines(const Fabric& fabric, const RouteArguments& arguments, 
     return outcome;
 }
 
-// Entries for the hosts, at the switches, that both fabrics have.
-std::size_t changed_host_entries(const Fabric& fabric, const ForwardingTables& tables,
-                                 const Previous& previous) {
-    std::vector<SwitchId> was;
-    for (const Switch& at : fabric.switches()) was.push_back(previous.fabric.find_switch(at.guid));
-    std::size_t changed = 0;
-    for (const EndpointId id : fabric.hosts()) {
-        const Endpoint& host = fabric.endpoints()[id];
-        const EndpointId old_id = previous.fabric.find_endpoint(host.guid);
-        if (old_id == kNone) continue;
-        const Endpoint& old = previous.fabric.endpoints()[old_id];
-        for (unsigned offset = 0; offset < std::min(host.lid_count, old.lid_count); ++offset) {
-            for (SwitchId at{0}; at < was.size(); ++at) {
-                changed += was[at] != kNone && tables.port(at, host.lid_at(offset)) !=
-                                                   previous.tables.port(was[at], old.lid_at(offset));
-            }
-        }
-    }
-    return changed;
-}
-
 void print_routing(const Fabric& fabric, const RouteOutcome& outcome, std::optional<std::size_t> changed,
                    const std::string& output) {
     const Routing& routing = *outcome.routing;
@@ -149,7 +129,10 @@ ExitCode run_route(RouteArguments arguments) {
     for (const std::string& refusal : outcome.refusals) fmt::print(stderr, "ibweave: {}\n", refusal);
     std::optional<std::size_t> changed;
     if (outcome.routing && earlier)
-        changed = changed_host_entries(fabric, outcome.routing->tables.unicast, previous);
+        changed =
+            EntryDiff(*earlier, in_use.unicast, fabric, outcome.routing->tables.unicast, MatchKey::PortGuid)
+                .total()
+                .host_entries;
     if (outcome.routing && !arguments.output.empty()) {
         write_tables(arguments.output, fabric, outcome.routing->tables,
                      {{kHostOrderName, host_order_text(fabric, outcome.routing->host_order)}});

@@ -1,17 +1,12 @@
 #include "analysis/diff/diff.h"
 
 #include <algorithm>
-#include <set>
 
 #include "analysis/verify/route_tree.h"
 
 namespace ibweave {
 namespace analysis {
 namespace {
-
-Port entry_of(const DiffSide& side, SwitchId at, Lid lid) {
-    return lid == kNoLid ? kNoPort : side.tables.unicast.port(at, lid);
-}
 
 bool known_and_different(const std::vector<PortArbitration>& before, std::size_t was,
                          const std::vector<PortArbitration>& after, std::size_t is) {
@@ -26,9 +21,8 @@ public:
     Comparison(const DiffSide& before, const DiffSide& after)
         : before_(before),
           after_(after),
-          was_(after.fabric, before.fabric),
-          now_(before.fabric, after.fabric) {
-        diff_.by_switch.resize(after.fabric.switches().size());
+          was_(after.fabric, before.fabric, MatchKey::NodeAndPort),
+          now_(before.fabric, after.fabric, MatchKey::NodeAndPort) {
         for (const EndpointId host : after.fabric.hosts()) {
             const EndpointId old = was_.endpoints[host];
             if (old == kNone || !before.fabric.endpoints()[old].is_host()) continue;
@@ -43,7 +37,7 @@ public:
         diff_.fabric = diff_fabrics(before_.fabric, after_.fabric);
         compare_entries();
         for (ChannelId out{0}; out < was_.channels.size(); ++out) compare_vl_tables(out);
-        add_up();
+        for (const ChangeCounts& counts : diff_.by_switch) diff_.changed += counts;
         compare_routes();
         if (before_.tables.path_sl || after_.tables.path_sl) compare_path_sls();
         compare_multicast();
@@ -59,31 +53,11 @@ private:
     };
 
     void compare_entries() {
-        const std::size_t switches = was_.switches.size();
-        const std::size_t shared = switches - std::count(was_.switches.begin(), was_.switches.end(), kNone);
-        std::vector<bool> block_changed((kMaxUnicastLid / kLidsPerBlock + 1) * switches);
-        std::set<std::size_t> blocks;
-        for (const LidMatch& lids : match_lids(before_.fabric, after_.fabric)) {
-            const bool both = lids.before != kNoLid && lids.after != kNoLid;
-            const bool host =
-                both && after_.fabric.endpoints()[after_.fabric.endpoint_of(lids.after)].is_host();
-            const std::size_t block = raw(lids.after != kNoLid ? lids.after : lids.before) / kLidsPerBlock;
-            blocks.insert(block);
-            diff_.entries_compared += both ? shared : 0;
-            for (SwitchId at{0}; at < switches; ++at) {
-                const SwitchId old = was_.switches[at];
-                if (old == kNone || entry_of(before_, old, lids.before) == entry_of(after_, at, lids.after))
-                    continue;
-                ChangeCounts& counts = diff_.by_switch[at];
-                ++(both                   ? counts.entries
-                   : lids.after != kNoLid ? counts.entries_added
-                                          : counts.entries_removed);
-                counts.host_entries += host;
-                counts.blocks += !block_changed[block * switches + at];
-                block_changed[block * switches + at] = true;
-            }
-        }
-        diff_.blocks_compared = blocks.size() * shared;
+        const EntryDiff entries(before_.fabric, before_.tables.unicast, after_.fabric, after_.tables.unicast,
+                                MatchKey::NodeAndPort);
+        for (SwitchId at{0}; at < was_.switches.size(); ++at) diff_.by_switch.push_back(entries.counts(at));
+        diff_.entries_compared = entries.entries_compared();
+        diff_.blocks_compared = entries.blocks_compared();
     }
 
     void compare_vl_tables(ChannelId out) {
@@ -104,17 +78,6 @@ private:
         counts.sl2vl_maps += then.sl2vl.injection(adapter) != now.sl2vl.injection(channel.endpoint);
         counts.arbitration += known_and_different(then.arbitration.by_endpoint, adapter,
                                                   now.arbitration.by_endpoint, channel.endpoint);
-    }
-
-    void add_up() {
-        for (const ChangeCounts& counts : diff_.by_switch) {
-            for (const auto field :
-                 {&ChangeCounts::entries, &ChangeCounts::host_entries, &ChangeCounts::entries_added,
-                  &ChangeCounts::entries_removed, &ChangeCounts::blocks, &ChangeCounts::sl2vl_maps,
-                  &ChangeCounts::arbitration}) {
-                diff_.changed.*field += counts.*field;
-            }
-        }
     }
 
     // Sets `rerouted` for each switch whose route differs between the two trees.
@@ -193,7 +156,7 @@ private:
     }
 
     const DiffSide &before_, &after_;
-    Counterparts was_, now_;
+    FabricMatch was_, now_;
     std::vector<SharedHost> hosts_;
     TablesDiff diff_;
 };
@@ -203,40 +166,6 @@ private:
 
 TablesDiff diff_tables(const DiffSide& before, const DiffSide& after) {
     return analysis::Comparison(before, after).run();
-}
-
-std::vector<LidMatch> match_lids(const Fabric& before, const Fabric& after) {
-    const std::vector<EndpointId> was = Counterparts(after, before).endpoints;
-    std::vector<LidMatch> matches;
-    std::vector<unsigned> matched(before.endpoints().size());
-    for (EndpointId id{0}; id < was.size(); ++id) {
-        const Endpoint& endpoint = after.endpoints()[id];
-        for (unsigned offset = 0; offset < endpoint.lid_count; ++offset) {
-            const bool had = was[id] != kNone && offset < before.endpoints()[was[id]].lid_count;
-            matches.push_back(
-                {had ? before.endpoints()[was[id]].lid_at(offset) : kNoLid, endpoint.lid_at(offset)});
-            if (had) ++matched[was[id]];
-        }
-    }
-    for (EndpointId id{0}; id < matched.size(); ++id) {
-        const Endpoint& endpoint = before.endpoints()[id];
-        for (unsigned offset = matched[id]; offset < endpoint.lid_count; ++offset) {
-            matches.push_back({endpoint.lid_at(offset), kNoLid});
-        }
-    }
-    return matches;
-}
-
-std::vector<EntryChange> entry_changes(const DiffSide& before, const DiffSide& after,
-                                       const std::vector<LidMatch>& lids, SwitchId at) {
-    const SwitchId old = before.fabric.find_switch(after.fabric.switches()[at].guid);
-    std::vector<EntryChange> changes;
-    for (const LidMatch& match : lids) {
-        const EntryChange change{match, analysis::entry_of(before, old, match.before),
-                                 analysis::entry_of(after, at, match.after)};
-        if (change.before != change.after) changes.push_back(change);
-    }
-    return changes;
 }
 
 }  // namespace ibweave

@@ -4,6 +4,8 @@
 #include <map>
 #include <set>
 
+#include "fabric/fabric_match.h"
+
 namespace ibweave {
 namespace {
 
@@ -33,35 +35,7 @@ std::vector<NodeId> nodes_only_in(const FabricPlan& one, const FabricPlan& other
     return only_here;
 }
 
-// By node GUID and port number, since some formats give no port GUIDs.
-std::vector<EndpointId> endpoint_counterparts(const Fabric& of, const Fabric& in) {
-    std::map<PortKey, EndpointId> known;
-    for (EndpointId id{0}; id < in.endpoints().size(); ++id) {
-        known.emplace(PortKey{in.endpoint_node(id).guid, in.endpoints()[id].node_port}, id);
-    }
-    std::vector<EndpointId> found;
-    for (EndpointId id{0}; id < of.endpoints().size(); ++id) {
-        const auto match = known.find({of.endpoint_node(id).guid, of.endpoints()[id].node_port});
-        found.push_back(match == known.end() ? kNone : match->second);
-    }
-    return found;
-}
-
 }  // namespace
-
-Counterparts::Counterparts(const Fabric& of, const Fabric& in) : endpoints(endpoint_counterparts(of, in)) {
-    for (const Switch& at : of.switches()) switches.push_back(in.find_switch(at.guid));
-    for (const Channel& channel : of.channels()) {
-        const SwitchId at = switches[channel.from];
-        const bool exists = at != kNone && raw(channel.port) <= in.switches()[at].port_count;
-        ports.push_back(exists ? in.channel_id(at, channel.port) : kNone);
-        const CableId cable = exists ? in.channels()[ports.back()].cable : kNone;
-        const bool same = channel.cable == kNone || cable == kNone
-                              ? channel.cable == cable
-                              : cable_key(of.plan(), channel.cable) == cable_key(in.plan(), cable);
-        channels.push_back(same ? ports.back() : kNone);
-    }
-}
 
 FabricDiff diff_fabrics(const Fabric& before, const Fabric& after) {
     FabricDiff diff;
@@ -77,7 +51,7 @@ FabricDiff diff_fabrics(const Fabric& before, const Fabric& after) {
         }
     }
     for (const auto& [key, id] : unmatched) diff.cables_gained.push_back(id);
-    const std::vector<EndpointId> now = endpoint_counterparts(before, after);
+    const std::vector<EndpointId> now = FabricMatch(before, after, MatchKey::NodeAndPort).endpoints;
     for (EndpointId id{0}; id < now.size(); ++id) {
         diff.lids_reassigned +=
             now[id] != kNone && before.endpoints()[id].lid != after.endpoints()[now[id]].lid;

@@ -1,4 +1,4 @@
-// What two captures of a fabric have in common, by GUID, and what they do not.
+// The nodes and cables by which two captures of a fabric differ.
 #pragma once
 
 #include <vector>
@@ -6,16 +6,6 @@
 #include "fabric/fabric.h"
 
 namespace ibweave {
-
-// For each part of one fabric, the same part in another, or kNone.
-struct Counterparts {
-    Counterparts(const Fabric& of, const Fabric& in);
-
-    std::vector<SwitchId> switches;
-    std::vector<EndpointId> endpoints;
-    std::vector<ChannelId> ports;     // the same port of the same switch
-    std::vector<ChannelId> channels;  // only if it also leads to the same port as it did
-};
 
 // What is lost has the indices of the fabric before, and what is gained those of the fabric after.
 struct FabricDiff {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "fabric/fabric_match.h"
 #include "fabric/parallel.h"
 #include "routing/balance/lower_peak.h"
 #include "routing/balance/rounds.h"
@@ -22,12 +23,10 @@ public:
           previous_(previous),
           detours_(fresh.strategy->paths == Paths::Detours),
           destinations_(problem.management),
-          old_(problem.fabric()),
+          was_(problem.fabric(), previous.fabric, MatchKey::PortGuid),
           is_new_(problem.fabric().endpoints().size()) {
         for (const HostClass& hosts : problem.classes)
             destinations_.insert(destinations_.end(), hosts.begin(), hosts.end());
-        for (const Switch& at : problem.fabric().switches())
-            was_switch_.push_back(previous.fabric.find_switch(at.guid));
     }
 
     // Also a cable that is healthy or fast again.
@@ -35,29 +34,28 @@ public:
         const SwitchGraph before = SwitchGraph::usable(previous_.fabric);
         const std::span<const Link> links = graph_.all_links();
         return std::any_of(links.begin(), links.end(), [&](const Link& link) {
-            const SwitchId from = was_switch_[graph_.origin(link)];
-            if (from == kNone || was_switch_[link.to] == kNone) return true;
-            return next_switch(before, from, link.port) != was_switch_[link.to] ||
+            const SwitchId from = was_.switches[graph_.origin(link)];
+            if (from == kNone || was_.switches[link.to] == kNone) return true;
+            return next_switch(before, from, link.port) != was_.switches[link.to] ||
                    previous_.fabric.cable_of(before.channel(from, link.port)).rate.gbps() <
                        problem_.fabric().cable_of(link.channel).rate.gbps();
         });
     }
 
-    // Copies the previous entries into this fabric's indices, by GUID.
+    // A destination that has moved, or has another LMC, counts as new.
     void carry_over() {
+        old_ = was_.carry(previous_.tables);
         for (const Destination& to : destinations_) {
-            const EndpointId was =
-                previous_.fabric.find_endpoint(problem_.fabric().endpoints()[to.endpoint].guid);
+            const EndpointId was = was_.endpoints[to.endpoint];
             const Endpoint* before = was == kNone ? nullptr : &previous_.fabric.endpoints()[was];
-            if (before == nullptr || before->lid_count != to.lid_count || before->at != was_switch_[to.at]) {
-                is_new_[to.endpoint] = true;
-                continue;
-            }
-            const ConstTree source = previous_.tables.toward(before->lid_at(to.offset));
             const Tree tree = old_.toward(to.lid);
-            for (SwitchId at{0}; at < graph_.size(); ++at)
-                tree[at] = was_switch_[at] == kNone ? kNoPort : source[was_switch_[at]];
-            tree[to.at] = to.exit;
+            if (before == nullptr || before->lid_count != to.lid_count ||
+                before->at != was_.switches[to.at]) {
+                is_new_[to.endpoint] = true;
+                std::ranges::fill(tree, kNoPort);
+            } else {
+                tree[to.at] = to.exit;
+            }
         }
     }
 
@@ -186,7 +184,7 @@ private:
     const PreviousRoutes& previous_;
     bool detours_;
     std::vector<Destination> destinations_;
-    std::vector<SwitchId> was_switch_;  // by switch: its index in the previous fabric
+    FabricMatch was_;
     ForwardingTables old_;
     std::vector<bool> is_new_;  // by endpoint
 };

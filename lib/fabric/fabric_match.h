@@ -1,0 +1,27 @@
+// The same parts in two captures of a fabric, whose indices and LIDs may differ.
+#pragma once
+
+#include "fabric/forwarding_tables.h"
+
+namespace ibweave {
+
+enum class MatchKey { NodeAndPort, PortGuid };
+
+// For each part of the fabric `of`, its index in the fabric `in`, or kNone. Switches are matched by GUID, and
+// endpoints by `key`.
+struct FabricMatch {
+    FabricMatch(const Fabric& of, const Fabric& in, MatchKey key);
+
+    // The LID at the same offset of the same port, or kNoLid.
+    Lid lid(Lid own) const { return raw(own) < lids.size() ? lids[raw(own)] : kNoLid; }
+    // Tables of `in`, for the switches and LIDs of `of`. What has no match is kNoPort.
+    ForwardingTables carry(const ForwardingTables& tables) const;
+
+    ListBy<SwitchId, SwitchId> switches;
+    ListBy<EndpointId, EndpointId> endpoints;
+    ListBy<ChannelId, ChannelId> ports;     // the same port of the same switch
+    ListBy<ChannelId, ChannelId> channels;  // only if it also leads to the same port as it did
+    std::vector<Lid> lids;
+};
+
+}  // namespace ibweave
