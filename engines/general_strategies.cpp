@@ -15,7 +15,6 @@ namespace {
 
 // The most central switch, and others spread over the better half.
 std::vector<SwitchId> candidate_roots(const Problem& problem) {
-    constexpr std::size_t kRoots = 12;
     const SwitchGraph& graph = problem.graph;
     const Distances hops = Distances::hops(graph, problem.threads);
     std::vector<std::tuple<std::size_t, std::size_t, SwitchId>> ranked;
@@ -25,7 +24,7 @@ std::vector<SwitchId> candidate_roots(const Problem& problem) {
     }
     std::sort(ranked.begin(), ranked.end());
     const std::size_t half = (graph.size() + 1) / 2;
-    std::vector<SwitchId> roots(std::min(kRoots, half));
+    std::vector<SwitchId> roots(std::min(problem.budget.up_down_roots, half));
     for (std::size_t i = 0; i < roots.size(); ++i) roots[i] = std::get<2>(ranked[i * half / roots.size()]);
     return roots;
 }
@@ -62,7 +61,7 @@ void add_up_down(std::vector<Strategy>& to, const Problem& problem, unsigned lay
 
 void add_level_routing(std::vector<Strategy>& to, const Problem& problem,
                        const std::vector<unsigned>& level) {
-    const std::vector<SwitchId> order = level_order(problem.graph, level);
+    const std::vector<SwitchId> order = level_order(problem.graph, level, problem.budget.level_order_effort);
     add_strategies(to, problem, "up/down by levels from root " + switch_name(problem.fabric(), order.front()),
                    [&problem, order] { return up_down_rule(problem.graph, order); },
                    {Paths::Minimal, Paths::Detours});

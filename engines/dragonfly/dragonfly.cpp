@@ -6,7 +6,6 @@
 namespace ibweave {
 
 Proposal propose_dragonfly(const Survey& survey, Groups dragonfly) {
-    constexpr unsigned kRootGroups = 3;
     const Problem& problem = survey.problem;
     const auto groups = std::make_shared<const Groups>(std::move(dragonfly));
     Proposal proposal{.shape = groups->shape, .gains_from_layers = true};
@@ -15,8 +14,8 @@ Proposal propose_dragonfly(const Survey& survey, Groups dragonfly) {
         const auto direct = [&problem, groups] { return direct_dragonfly_rule(problem.graph, *groups, 0); };
         proposal.strategies.push_back({"local, global, local", direct, Paths::Minimal});
     }
-    for (unsigned i = 0; i < kRootGroups && layers > 1; ++i) {
-        const unsigned root = i * groups->members.size() / kRootGroups;
+    for (unsigned i = 0; i < problem.budget.dragonfly_root_groups && layers > 1; ++i) {
+        const unsigned root = i * groups->members.size() / problem.budget.dragonfly_root_groups;
         const auto rule = [&problem, groups, root, layers] {
             return dragonfly_rule(problem.graph, *groups, root, layers);
         };

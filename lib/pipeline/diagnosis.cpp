@@ -41,7 +41,6 @@ void note_unreachable(const Fabric& fabric, Routing& routing) {
 
 void diagnose(const Problem& problem, const Proposal& proposal, const Solution& solution, bool qos,
               Routing& routing) {
-    constexpr double kWorthLayers = 1.05;
     for (std::string& line : describe(problem.fabric(), proposal.shape.miscabling))
         routing.warnings.push_back(std::move(line));
     note_unhealthy_cables(problem, routing);
@@ -52,7 +51,7 @@ void diagnose(const Problem& problem, const Proposal& proposal, const Solution& 
             "the engine updown avoids that too, at a higher load");
     }
     if (proposal.gains_from_layers && problem.layers == 1 &&
-        solution.quality.peak > kWorthLayers * solution.bound) {
+        solution.quality.peak > problem.tuning.worth_layers * solution.bound) {
         routing.advice.push_back(
             fmt::format("on one VL the peak load is {:.2f} times a lower bound; {} would allow more short "
                         "routes and can lower it",

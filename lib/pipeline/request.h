@@ -23,6 +23,8 @@ struct Request {
     bool qos = false;
     Sl2VlMap configured_sl2vl = default_sl2vl_map();  // qos_sl2vl
     Roles roles{};
+    Tuning tuning{};
+    Budget budget{};
 
     VlAllowance vl_allowance() const { return {qos, options.lane_sls, options.lane_vls, configured_sl2vl}; }
     bool operator==(const Request&) const = default;

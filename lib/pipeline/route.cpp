@@ -47,7 +47,8 @@ public:
           previous_(previous),
           allowance_(request.vl_allowance()),
           cabled_(SwitchGraph::cabled(fabric)),
-          problem_(fabric, request.roles, allowance_.layers(fabric), request.options.threads) {}
+          problem_(fabric, request.roles, allowance_.layers(fabric), request.options.threads, request.tuning,
+                   request.budget) {}
 
     Routing run() const {
         if (cabled_.size() == 0) return without_switches();

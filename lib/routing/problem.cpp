@@ -32,24 +32,19 @@ std::vector<HostClass> classify_hosts(const Fabric& fabric, const Roles& roles) 
 
 }  // namespace
 
-Problem::Problem(const Fabric& fabric, Roles given_roles, unsigned layer_count, unsigned thread_count)
+Problem::Problem(const Fabric& fabric, Roles given_roles, unsigned layer_count, unsigned thread_count,
+                 const Tuning& given_tuning, const Budget& given_budget)
     : graph(SwitchGraph::usable(fabric)),
       roles(std::move(given_roles)),
       layers(layer_count),
       threads(thread_count),
-      classes(classify_hosts(fabric, roles)),
-      rate_factor(graph.channel_count(), 1) {
-    for (SwitchId at{0}; at < graph.size(); ++at) {
-        if (graph.hosts(at) > 0) sources.push_back(at);
-    }
+      tuning(given_tuning),
+      budget(given_budget),
+      demand(Demand::uniform(graph)),
+      model(graph),
+      classes(classify_hosts(fabric, roles)) {
     for (EndpointId id{0}; id < fabric.endpoints().size(); ++id) {
         if (!fabric.endpoints()[id].is_host()) append_lids(fabric, id, management);
-    }
-    double fastest = 0;
-    for (const Link& link : graph.all_links())
-        fastest = std::max(fastest, fabric.cable_of(link.channel).rate.gbps());
-    for (const Link& link : graph.all_links()) {
-        rate_factor[link.channel] = static_cast<float>(fastest / fabric.cable_of(link.channel).rate.gbps());
     }
 }
 

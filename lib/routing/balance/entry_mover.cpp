@@ -7,6 +7,7 @@ namespace ibweave {
 EntryMover::EntryMover(Routes& routes, Loads& loads, const PeakLimits& limits)
     : routes_(routes),
       graph_(routes.graph()),
+      model_(routes.problem->model),
       loads_(loads),
       limits_(limits),
       flow_(*routes.problem),
@@ -16,17 +17,17 @@ void EntryMover::lower_peak_in(const Destination& to, double aim) {
     to_ = &to;
     tree_ = routes_.tree(to);
     aim_ = aim;
-    flow_.trace(tree_, to.at);
+    flow_.trace(tree_, to);
     work_ += flow_.carriers().size();
     const auto is_over_aim = [&](SwitchId at) {
         const ChannelId channel = graph_.channel(at, tree_[at]);
-        return loads_[channel] * routes_.problem->rate_factor[channel] > aim;
+        return model_.scaled(channel, loads_[channel]) > aim;
     };
     // Nearest the destination first: moving a whole branch keeps its routes merged.
     for (const SwitchId at : flow_.carriers()) {
         const SwitchId next = flow_.next_when_traced(at);
         crosses_excess_[at] = is_over_aim(at) || (next != to.at && crosses_excess_[next]);
-        if (!crosses_excess_[at] || flow_.hosts_behind(at) == 0) continue;
+        if (!crosses_excess_[at] || flow_.weight_behind(at) == 0) continue;
         if (limits_.keep == nullptr || limits_.keep->toward(to.lid)[at] != tree_[at]) try_to_move(at);
     }
 }
@@ -48,19 +49,13 @@ bool EntryMover::follow(ChannelId first, SwitchId from, unsigned longest, Path& 
     return false;
 }
 
-double EntryMover::excess_cost(ChannelId channel, double load) const {
-    const double excess = std::max(0.0, load * routes_.problem->rate_factor[channel] - aim_);
-    return excess * excess;
-}
-
 void EntryMover::try_to_move(SwitchId at) {
-    // Routes this long are near the hop limit, which a move would have to check for all switches behind it.
-    constexpr unsigned kLongestDetour = 12;
+    const Tuning& tuning = routes_.problem->tuning;
     const ChannelId present = graph_.channel(at, tree_[at]);
     Path old_path;
     if (!follow(present, at, kMaxSwitchHops, old_path)) return;
-    const int hosts = static_cast<int>(flow_.hosts_behind(at));
-    const double moved = hosts * to_->share();
+    const int weight = static_cast<int>(flow_.weight_behind(at));
+    const double moved = weight * to_->share();
     double old_cost = 0;
     for (unsigned i = 0; i < old_path.length; ++i) {
         const ChannelId channel = old_path.channels[i];
@@ -68,8 +63,10 @@ void EntryMover::try_to_move(SwitchId at) {
     }
     if (old_cost == 0) return;
 
-    shift(old_path, -hosts);
-    const unsigned longest = old_path.length + (limits_.detours && old_path.length < kLongestDetour ? 2 : 0);
+    shift(old_path, -weight);
+    const unsigned longest =
+        old_path.length +
+        (limits_.detours && old_path.length < tuning.longest_detoured ? tuning.hops_added : 0);
     const unsigned old_overlap = routes_.overlap(*to_, at, present);
     // Among equally lower_peak_in routes, the one that meets the least traffic for other destinations.
     std::pair<double, double> least{old_cost * (1 - 1e-9), 0};
@@ -81,33 +78,33 @@ void EntryMover::try_to_move(SwitchId at) {
         for (unsigned i = 0; i < path.length; ++i) {
             const ChannelId channel = path.channels[i];
             const double own =
-                i == 0 ? 0 : to_->share() * flow_.hosts_behind(graph_.target(path.channels[i - 1]));
+                i == 0 ? 0 : to_->share() * flow_.weight_behind(graph_.target(path.channels[i - 1]));
             cost.first +=
                 excess_cost(channel, loads_[channel] + moved) - excess_cost(channel, loads_[channel]);
-            cost.second += (loads_[channel] - own) * routes_.problem->rate_factor[channel];
+            cost.second += model_.scaled(channel, loads_[channel] - own);
         }
         if (cost >= least || routes_.overlap(*to_, at, link.channel) > old_overlap || !is_legal(at, path))
             continue;
         least = cost;
         best = path;
     }
-    shift(best, hosts);
+    shift(best, weight);
     if (best.channels[0] == present) return;
     undo_.push_back({&tree_[at], tree_[at]});
     tree_[at] = graph_.fabric().channels()[best.channels[0]].port;
 }
 
-void EntryMover::shift(const Path& path, int hosts) {
+void EntryMover::shift(const Path& path, int weight) {
     for (unsigned i = 0; i < path.length; ++i) {
-        loads_[path.channels[i]] += hosts * to_->share();
+        loads_[path.channels[i]] += weight * to_->share();
         const SwitchId next = graph_.target(path.channels[i]);
-        if (flow_.hosts_behind(next) == 0) flow_.note_carrier(next);
-        flow_.hosts_behind(next) += hosts;
+        if (flow_.weight_behind(next) == 0) flow_.note_carrier(next);
+        flow_.weight_behind(next) += weight;
     }
 }
 
 bool EntryMover::is_bound(SwitchId at) {
-    return routes_.rule.binds_management || flow_.hosts_behind(at) > 0;
+    return routes_.rule.binds_management || flow_.weight_behind(at) > 0;
 }
 
 // For the packets that start at `at`, and for those that its neighbours send to it.

@@ -32,13 +32,16 @@ private:
 
     bool follow(ChannelId first, SwitchId from, unsigned longest, Path& path);
     void try_to_move(SwitchId at);
-    void shift(const Path& path, int hosts);
-    double excess_cost(ChannelId channel, double load) const;
+    void shift(const Path& path, int weight);
+    double excess_cost(ChannelId channel, double load) const {
+        return model_.excess_cost(channel, load, aim_);
+    }
     bool is_legal(SwitchId at, const Path& path);
     bool is_bound(SwitchId at);
 
     Routes& routes_;
     const SwitchGraph& graph_;
+    const LoadModel& model_;
     Loads& loads_;
     const PeakLimits& limits_;
     TreeFlow flow_;

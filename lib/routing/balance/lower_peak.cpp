@@ -2,37 +2,35 @@
 
 #include <algorithm>
 
+#include "routing/balance/bandwidth_sample.h"
 #include "routing/balance/entry_mover.h"
 
 namespace ibweave {
 
 Quality lower_peak(Routes& routes, const HostClass& hosts, Loads& loads, const PeakLimits& limits) {
-    constexpr std::size_t kEffort = 150'000'000;
-    constexpr double kFinestStep = 0.004;
-    constexpr double kPolishStep = 0.02;
-    constexpr double kDetourStep = 0.04;
-    constexpr unsigned kPatience = 4;
     const Problem& problem = *routes.problem;
+    const Tuning& tuning = problem.tuning;
     const BisectionSample sample(problem, hosts);
-    Quality best{peak_scaled_load(problem, loads), sample.bandwidth(routes)};
+    Quality best{problem.model.peak(loads), sample.bandwidth(routes)};
     const double lowest = std::max(limits.bound, limits.good_enough);
     if (best.peak <= lowest) return best;
 
     // Each pass aims one step below the peak. A pass that falls well short of its aim halves the step.
     EntryMover mover(routes, loads, limits);
     Loads best_loads = loads;
+    const double near_bound = tuning.near_bound * limits.bound;
     double peak = best.peak;
-    double step = limits.detours ? kDetourStep : 1;
-    for (unsigned setbacks = 0;
-         peak > lowest && step >= kFinestStep && setbacks < kPatience && mover.work() < kEffort;) {
-        const double near_bound = Quality::kNearBound * limits.bound;
-        if (peak <= near_bound) step = std::min(step, kPolishStep);
-        const double aim =
-            std::max({peak * (1 - step), lowest, peak > near_bound * (1 + kFinestStep) ? near_bound : 0});
+    double step = limits.detours ? tuning.detour_step : 1;
+    for (unsigned setbacks = 0; peak > lowest && step >= tuning.finest_step &&
+                                setbacks < problem.budget.lowering_patience &&
+                                mover.work() < problem.budget.lowering_effort;) {
+        if (peak <= near_bound) step = std::min(step, tuning.step_near_bound);
+        const double aim = std::max(
+            {peak * (1 - step), lowest, peak > near_bound * (1 + tuning.finest_step) ? near_bound : 0});
         for (const Destination& to : hosts) mover.lower_peak_in(to, aim);
-        const Quality now{peak_scaled_load(problem, loads), sample.bandwidth(routes)};
-        if (4 * (peak - now.peak) < peak - aim) step = (1 - aim / peak) / 2;
-        const bool paid_off = now.score(limits.bound) < best.score(limits.bound);
+        const Quality now{problem.model.peak(loads), sample.bandwidth(routes)};
+        if (peak - now.peak < tuning.least_gain * (peak - aim)) step = (1 - aim / peak) / 2;
+        const bool paid_off = LoadModel::score(now, near_bound) < LoadModel::score(best, near_bound);
         // Near the search bound, each further step costs more bandwidth than the last.
         if (!paid_off && now.peak < peak && now.peak <= near_bound) break;
         setbacks = paid_off ? 0 : setbacks + 1;

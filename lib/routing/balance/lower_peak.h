@@ -2,7 +2,7 @@
 // coarse for that, and moving more than these entries costs bisection bandwidth.
 #pragma once
 
-#include "routing/balance/quality.h"
+#include "routing/balance/loads.h"
 
 namespace ibweave {
 

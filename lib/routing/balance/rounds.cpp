@@ -8,60 +8,27 @@
 namespace ibweave {
 namespace {
 
-// What a channel costs: base + x + x^power, where x is its scaled load over `scale`.
-struct CostCurve {
-    float scale = 1;
-    float base = 0;
-
-    unsigned power = 0;  // 0 leaves the last term out
-
-    float operator()(float scaled) const {
-        constexpr float kHighest = 64;  // keeps sums along a path finite
-        const float x = scaled / scale;
-        float steep = power > 0 ? 1 : 0;
-        for (unsigned i = 0; i < power; ++i) steep *= std::min(x, kHighest);
-        return base + x + steep;
-    }
-};
-
+// Takes each tree out of the loads, builds it again at the present prices, and puts it back.
 template <class Builder>
 class Rounds {
 public:
     Rounds(Routes& routes, Loads loads)
         : routes_(routes),
+          model_(routes.problem->model),
           builder_(routes),
           flow_(*routes.problem),
           loads_(std::move(loads)),
-          cost_(loads_.size()) {
-        const Problem& problem = *routes.problem;
-        one_source_ = static_cast<double>(problem.fabric().hosts().size()) /
-                      std::max<std::size_t>(1, problem.sources.size());
+          prices_(loads_.size()) {
+        const Senders& senders = routes.problem->demand.toward_all();
+        one_sender_ = static_cast<double>(senders.total) / std::max<std::size_t>(1, senders.switches.size());
     }
 
-    void run(std::span<const Destination> hosts, const CostCurve& curve) {
-        price_by(curve);
-        rebuild(hosts);
-    }
-
-    void price_by(const CostCurve& curve) {
-        curve_ = curve;
-        for (const Link& link : routes_.graph().all_links()) reprice(link.channel);
-    }
-
-    void rebuild(std::span<const Destination> hosts) {
+    void run(std::span<const Destination> hosts, PriceCurve curve) {
+        for (ChannelId channel{0}; channel < loads_.size(); ++channel) reprice(channel, curve);
         for (const Destination& to : hosts) {
-            if (routes_.tree(to)[to.at] != kNoPort) add_tree(to, -to.share());
-            builder_.build(to, cost_);
-            add_tree(to, to.share());
-        }
-    }
-
-    // Takes in what another has routed meanwhile, under the default curve.
-    void catch_up(const Loads& change) {
-        for (ChannelId channel{0}; channel < change.size(); ++channel) loads_[channel] += change[channel];
-        const float* rate_factor = routes_.problem->rate_factor.data();
-        for (ChannelId channel{0}; channel < change.size(); ++channel) {
-            cost_[channel] = static_cast<float>(loads_[channel] + one_source_) * rate_factor[channel];
+            if (routes_.tree(to)[to.at] != kNoPort) add_tree(to, -to.share(), curve);
+            builder_.build(to, prices_);
+            add_tree(to, to.share(), curve);
         }
     }
 
@@ -69,30 +36,33 @@ public:
     Loads& loads() { return loads_; }
 
 private:
-    // With one more source's load, so that a slow link costs more even while it is idle.
-    void reprice(ChannelId channel) {
-        cost_[channel] =
-            curve_(static_cast<float>(loads_[channel] + one_source_) * routes_.problem->rate_factor[channel]);
+    // With one more sender's load, so that a slow link costs more even while it is idle.
+    void reprice(ChannelId channel, PriceCurve curve) {
+        prices_[channel] = model_.price(channel, loads_[channel] + one_sender_, curve);
     }
 
-    void add_tree(const Destination& to, double weight) {
+    void add_tree(const Destination& to, double share, PriceCurve curve) {
         const ConstTree tree = routes_.tree(to);
-        flow_.trace(tree, to.at);
+        flow_.trace(tree, to);
         for (const SwitchId at : flow_.carriers()) {
             const ChannelId channel = routes_.graph().channel(at, tree[at]);
-            loads_[channel] += weight * flow_.hosts_behind(at);
-            reprice(channel);
+            loads_[channel] += share * flow_.weight_behind(at);
+            reprice(channel, curve);
         }
     }
 
     Routes& routes_;
+    const LoadModel& model_;
     Builder builder_;
     TreeFlow flow_;
     Loads loads_;
-    std::vector<float> cost_;
-    CostCurve curve_;
-    double one_source_ = 1;
+    std::vector<float> prices_;
+    double one_sender_ = 1;
 };
+
+void add_loads(Loads& loads, const Loads& more) {
+    std::ranges::transform(loads, more, loads.begin(), std::plus());
+}
 
 // Two workers each take half of the switches' hosts, and swap loads after each switch. In a large fabric one
 // switch's hosts are too few to mislead the other. There are two at any thread count, so tables stay the
@@ -114,9 +84,9 @@ public:
         for (std::size_t step = 0; step < half; ++step, turn_ ^= 1) {
             parallel_for(2, threads_, [&](std::size_t index, unsigned) {
                 Side& side = sides_[index];
-                side.rounds.catch_up(sides_[1 - index].change[turn_ ^ 1]);
+                add_loads(side.rounds.loads(), sides_[1 - index].change[turn_ ^ 1]);
                 Loads& change = side.change[turn_] = side.rounds.loads();
-                if (step + index * half < batches_.size()) side.rounds.rebuild(batches_[step + index * half]);
+                if (step + index * half < batches_.size()) side.rounds.run(batches_[step + index * half], {});
                 std::transform(side.rounds.loads().begin(), side.rounds.loads().end(), change.begin(),
                                change.begin(), std::minus());
             });
@@ -126,7 +96,7 @@ public:
     std::size_t work() const { return sides_[0].rounds.builder().work() + sides_[1].rounds.builder().work(); }
 
     Loads loads() && {
-        sides_[0].rounds.catch_up(sides_[1].change[turn_ ^ 1]);
+        add_loads(sides_[0].rounds.loads(), sides_[1].change[turn_ ^ 1]);
         return std::move(sides_[0].rounds.loads());
     }
 
@@ -144,25 +114,15 @@ private:
     std::size_t turn_ = 0;
 };
 
-// Between the mean scaled load and the peak: the mean that a flow meets.
-float typical_scaled_load(const Problem& problem, const Loads& loads) {
-    double sum = 0;
-    double weighted = 0;
-    for (const Link& link : problem.graph.all_links()) {
-        sum += loads[link.channel];
-        weighted += loads[link.channel] * loads[link.channel] * problem.rate_factor[link.channel];
-    }
-    return sum > 0 ? static_cast<float>(weighted / sum) : 1;
-}
-
 // The mean load if all hosts took their shortest legal routes.
 float expected_load(const Routes& routes, const HostClass& hosts) {
     double hops = 0;
     for (const Destination& to : hosts) {
         const std::span<const std::uint8_t> from = routes.shortest.hops(to.at);
-        for (const SwitchId source : routes.problem->sources) {
+        const Senders& senders = routes.problem->demand.toward(to);
+        for (const SwitchId source : senders.switches) {
             if (from[source] != ShortestTrees::kUnreached)
-                hops += to.share() * routes.graph().hosts(source) * from[source];
+                hops += to.share() * senders.weight[source] * from[source];
         }
     }
     return static_cast<float>(1 + hops / (routes.graph().link_count() + 1));
@@ -173,57 +133,60 @@ void forget_trees(Routes& routes, const HostClass& hosts) {
     for (const Destination& to : hosts) routes.tree(to)[to.at] = kNoPort;
 }
 
-CostCurve detour_curve(float scale, unsigned power) {
-    // The base keeps routes short while the fabric is idle, and the steep term sets in 30% above the usual
-    // load.
-    return {.scale = 1.3F * scale, .base = 0.1F, .power = power};
+PriceCurve detour_curve(const Tuning& tuning, float usual_load, unsigned power) {
+    return {.scale = tuning.steep_from * usual_load, .base = tuning.base_price, .power = power};
+}
+
+bool is_worth_pairing(const Problem& problem, const HostClass& hosts) {
+    const std::size_t sources = problem.demand.toward_all().switches.size();
+    return sources >= problem.budget.sources_for_pairing &&
+           hosts.size() >= problem.budget.lids_per_source_for_pairing * sources &&
+           problem.roles.routed_first.empty();
 }
 
 }  // namespace
 
 Loads balance_minimal(Routes& routes, const HostClass& hosts) {
-    constexpr unsigned kRounds = 5;
-    constexpr std::size_t kEffort = 60'000'000;
-    constexpr std::size_t kSourcesForPairing = 100;
-    constexpr std::size_t kLidsPerSourceForPairing = 8;
-    const std::size_t sources = routes.problem->sources.size();
-    if (sources >= kSourcesForPairing && hosts.size() >= kLidsPerSourceForPairing * sources &&
-        routes.problem->roles.routed_first.empty()) {
+    const Budget& budget = routes.problem->budget;
+    if (is_worth_pairing(*routes.problem, hosts)) {
         PairedRounds paired(routes, hosts);
-        for (unsigned round = 0; round < kRounds && paired.work() <= kEffort; ++round) paired.run();
+        for (unsigned round = 0; round < budget.minimal_rounds && paired.work() <= budget.minimal_effort;
+             ++round)
+            paired.run();
         return std::move(paired).loads();
     }
     Rounds<MinimalTreeBuilder> rounds(routes, Loads(routes.graph().channel_count()));
-    for (unsigned round = 0; round < kRounds; ++round) {
+    for (unsigned round = 0; round < budget.minimal_rounds; ++round) {
         rounds.run(hosts, {});
-        if (!rounds.builder().had_choice() || rounds.builder().work() > kEffort) break;
+        if (!rounds.builder().had_choice() || rounds.builder().work() > budget.minimal_effort) break;
     }
     return std::move(rounds.loads());
 }
 
-Loads balance_with_detours(Routes& routes, const HostClass& hosts, unsigned round_count, std::size_t effort) {
-    constexpr unsigned kFirstPower = 2;
-    constexpr unsigned kLastPower = 12;
+Loads balance_with_detours(Routes& routes, const HostClass& hosts, unsigned round_count) {
+    const Problem& problem = *routes.problem;
+    const Tuning& tuning = problem.tuning;
     Rounds<DetourTreeBuilder> rounds(routes, Loads(routes.graph().channel_count()));
     forget_trees(routes, hosts);
-    rounds.run(hosts, detour_curve(expected_load(routes, hosts), kFirstPower));
-    round_count = std::clamp<std::size_t>(effort / (rounds.builder().work() + 1), 2, round_count);
+    rounds.run(hosts, detour_curve(tuning, expected_load(routes, hosts), tuning.first_power));
+    const std::size_t affordable = problem.budget.detour_effort / (rounds.builder().work() + 1);
+    round_count = std::min<std::size_t>(std::max<std::size_t>(affordable, 2), round_count);
+    // A few rounds would overshoot if they climbed all the way to the last power.
+    const unsigned climb = std::max(round_count - 1, 3U);
     for (unsigned round = 1; round < round_count; ++round) {
-        const unsigned power =
-            kFirstPower + (kLastPower - kFirstPower) * round / std::max(round_count - 1, 3U);
-        rounds.run(hosts, detour_curve(typical_scaled_load(*routes.problem, rounds.loads()), power));
+        const unsigned power = tuning.first_power + (tuning.last_power - tuning.first_power) * round / climb;
+        rounds.run(hosts, detour_curve(tuning, problem.model.typical(rounds.loads()), power));
     }
     return std::move(rounds.loads());
 }
 
 void add_destinations(Routes& routes, const HostClass& added, bool detours, Loads& loads) {
-    constexpr unsigned kPower = 6;
+    const Problem& problem = *routes.problem;
     forget_trees(routes, added);
     if (detours) {
-        const float scale =
-            std::max(expected_load(routes, added), typical_scaled_load(*routes.problem, loads));
+        const float usual_load = std::max(expected_load(routes, added), problem.model.typical(loads));
         Rounds<DetourTreeBuilder> rounds(routes, std::move(loads));
-        rounds.run(added, detour_curve(scale, kPower));
+        rounds.run(added, detour_curve(problem.tuning, usual_load, problem.tuning.power_for_new_hosts));
         loads = std::move(rounds.loads());
     } else {
         Rounds<MinimalTreeBuilder> rounds(routes, std::move(loads));

@@ -9,8 +9,8 @@ namespace ibweave {
 // one destination merge early and bisection bandwidth is high.
 Loads balance_minimal(Routes& routes, const HostClass& hosts);
 
-// Any legal routes, under a cost that grows steeper each round. `effort` caps the links examined.
-Loads balance_with_detours(Routes& routes, const HostClass& hosts, unsigned round_count, std::size_t effort);
+// Any legal routes, at prices that grow steeper each round. The budget may allow fewer rounds.
+Loads balance_with_detours(Routes& routes, const HostClass& hosts, unsigned round_count);
 
 // Routes only `added`, around the `loads` of what is routed already, and adds to those.
 void add_destinations(Routes& routes, const HostClass& added, bool detours, Loads& loads);

@@ -1,42 +1,16 @@
 #include "routing/balance/strategy.h"
 
 #include <algorithm>
-#include <cmath>
 #include <optional>
 
 #include "fabric/parallel.h"
 #include "routing/balance/lower_peak.h"
 #include "routing/balance/rounds.h"
+#include "routing/balance/search_bound.h"
 #include "topology/mismatch.h"
 
 namespace ibweave {
 namespace {
-
-// Effort is counted in links examined rather than in seconds, so that every machine gets the same tables.
-constexpr std::size_t kSetUpEffort = 10'000'000;
-constexpr std::size_t kFewestTrials = 3;
-constexpr std::size_t kFinalists = 2;
-constexpr std::size_t kTrialEffort = 130'000'000;
-constexpr std::size_t kFullEffort = 100'000'000;
-constexpr unsigned kTrialRounds = 2;
-constexpr unsigned kFullRounds = 12;
-// The formula keeps shift permutations free of contention, which Quality does not see.
-constexpr double kFormulaDiscount = 0.9;
-// Detours are not tried for a solution this near the search bound.
-constexpr double kCloseEnough = 1.10;
-
-// The 16-norm of the scaled loads. After a short trial, the peak itself is mostly chance.
-double soft_peak(const Problem& problem, const Loads& loads) {
-    constexpr int kSquarings = 4;
-    double sum = 0;
-    for (const Link& link : problem.graph.all_links()) {
-        double power = loads[link.channel] * problem.rate_factor[link.channel];
-        for (int i = 0; i < kSquarings; ++i) power *= power;
-        sum += power;
-    }
-    for (int i = 0; i < kSquarings; ++i) sum = std::sqrt(sum);
-    return sum;
-}
 
 class StrategySearch {
 public:
@@ -45,8 +19,13 @@ public:
     void try_minimal(const Strategy& strategy) {
         // One round over a very large fabric takes longer than all the rest, and seldom beats the formula.
         const bool has_formula = best_ && best_->strategy->formula;
-        if (has_formula && round_effort() > kFullEffort && is_within(1.25)) return;
-        if (has_formula ? best_->strategy->keeps_shifts_apart && is_within(1.04) : is_within(1.0001)) return;
+        if (has_formula && round_effort() > problem_.budget.detour_effort &&
+            is_within(problem_.tuning.formula_close_enough_if_costly))
+            return;
+        if (has_formula
+                ? best_->strategy->keeps_shifts_apart && is_within(problem_.tuning.formula_close_enough)
+                : is_within(problem_.tuning.at_bound))
+            return;
         if (std::optional<Solution> solution = start(strategy, failure_)) {
             balance(*solution);
             keep_if_better(std::move(*solution));
@@ -54,11 +33,13 @@ public:
     }
 
     void try_detours(std::vector<const Strategy*> strategies) {
-        if (strategies.empty() || is_within(kCloseEnough)) return;
-        if (is_within(1.5) && round_effort() > kFullEffort) return;
+        if (strategies.empty() || is_within(problem_.tuning.close_enough)) return;
+        if (is_within(problem_.tuning.close_enough_if_costly) &&
+            round_effort() > problem_.budget.detour_effort)
+            return;
         const std::size_t affordable =
-            kSetUpEffort / (problem_.graph.size() * problem_.graph.link_count() + 1);
-        strategies.resize(std::min(strategies.size(), std::max(affordable, kFewestTrials)));
+            problem_.budget.set_up_effort / (problem_.graph.size() * problem_.graph.link_count() + 1);
+        strategies.resize(std::min(strategies.size(), std::max(affordable, problem_.budget.fewest_trials)));
         const HostClass sample = trial_hosts(strategies.size());
         std::vector<std::optional<Solution>> trials(strategies.size());
         std::vector<std::string> failures(strategies.size());
@@ -77,7 +58,7 @@ public:
         std::stable_sort(finalists.begin(), finalists.end(), [](const Solution& a, const Solution& b) {
             return a.quality.peak < b.quality.peak;
         });
-        finalists.resize(std::min(finalists.size(), kFinalists));
+        finalists.resize(std::min(finalists.size(), problem_.budget.finalists));
         parallel_for(finalists.size(), problem_.threads,
                      [&](std::size_t i, unsigned) { balance(finalists[i]); });
         for (Solution& finalist : finalists) keep_if_better(std::move(finalist));
@@ -92,7 +73,7 @@ public:
 private:
     std::size_t round_effort() const {
         const std::size_t lids = problem_.classes.empty() ? 0 : problem_.classes.front().size();
-        return lids * (problem_.graph.link_count() + 16 * problem_.graph.size());
+        return lids * (problem_.graph.link_count() + Budget::kEffortPerSwitch * problem_.graph.size());
     }
 
     bool is_within(double factor) const { return best_ && best_->quality.peak <= factor * bound_; }
@@ -112,7 +93,8 @@ private:
     HostClass trial_hosts(std::size_t trials) const {
         if (problem_.classes.empty()) return {};
         const HostClass& all = problem_.classes.front();
-        const std::size_t stride = 1 + trials * kTrialRounds * round_effort() / kTrialEffort;
+        const std::size_t stride =
+            1 + trials * problem_.budget.trial_rounds * round_effort() / problem_.budget.trial_effort;
         HostClass sample;
         std::size_t ports = 0;
         for (const Destination& to : all) {
@@ -123,13 +105,13 @@ private:
     }
 
     void run_trial(Solution& trial, const HostClass& hosts) const {
-        const Loads loads = balance_with_detours(*trial.routes, hosts, kTrialRounds, kFullEffort);
-        trial.quality = {soft_peak(problem_, loads)};
+        const Loads loads = balance_with_detours(*trial.routes, hosts, problem_.budget.trial_rounds);
+        trial.quality = {problem_.model.soft_peak(loads)};
     }
 
     Loads spread(const Strategy& strategy, Routes& routes, const HostClass& hosts) const {
         if (strategy.paths == Paths::Detours)
-            return balance_with_detours(routes, hosts, kFullRounds, kFullEffort);
+            return balance_with_detours(routes, hosts, problem_.budget.detour_rounds);
         if (strategy.paths == Paths::Unique) {
             for (const Destination& to : hosts) routes.use_shortest_tree(to);
         } else if (strategy.formula) {
@@ -149,7 +131,7 @@ private:
             const bool is_first = &hosts == &problem_.classes.front();
             if (is_first) limits.bound = solution.bound = std::max(bound_, limits.bound);
             // Such routes end the search, so their bandwidth is compared with no other.
-            const double peak = peak_scaled_load(problem_, loads);
+            const double peak = problem_.model.peak(loads);
             const bool is_final =
                 peak <= limits.bound && (strategy.paths == Paths::Unique || strategy.keeps_shifts_apart);
             const Quality quality =
@@ -164,8 +146,8 @@ private:
     }
 
     double score(const Solution& solution) const {
-        return solution.quality.score(bound_) *
-               (solution.strategy->keeps_shifts_apart ? kFormulaDiscount : 1);
+        return LoadModel::score(solution.quality, problem_.tuning.near_bound * bound_) *
+               (solution.strategy->keeps_shifts_apart ? problem_.tuning.formula_discount : 1);
     }
 
     const Problem& problem_;

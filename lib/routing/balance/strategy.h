@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "routing/balance/quality.h"
 #include "routing/trees/multicast_backbone.h"
+#include "routing/trees/routes.h"
 
 namespace ibweave {
 

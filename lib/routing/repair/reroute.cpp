@@ -137,10 +137,9 @@ private:
         loads = loads_of(routes, hosts);
         add_destinations(routes, added, detours_, loads);
 
-        const double fresh_peak = peak_scaled_load(problem_, loads_of(*fresh_.routes, hosts));
+        const double fresh_peak = problem_.model.peak(loads_of(*fresh_.routes, hosts));
         // In a small fabric one route more or less is a large fraction, and no reason to move others.
-        unsigned one_route = 0;
-        for (const SwitchId at : problem_.sources) one_route = std::max(one_route, graph_.hosts(at));
+        const unsigned one_route = problem_.demand.toward_all().heaviest;
         const double highest = std::max(threshold * fresh_peak, fresh_peak + one_route);
         PeakLimits limits{.good_enough = fresh_peak, .detours = detours_, .keep = &old_};
         if (lower_peak(routes, hosts, loads, limits).peak <= highest) return true;
@@ -153,14 +152,13 @@ private:
         return std::any_of(destinations_.begin(), destinations_.end(), [&](const Destination& to) {
             if (is_new_[to.endpoint]) return false;
             audit.inspect(old_.toward(to.lid), to.at, nullptr);
-            return std::any_of(problem_.sources.begin(), problem_.sources.end(),
-                               [&](SwitchId at) { return !audit.is_sound(at); });
+            return std::ranges::any_of(problem_.demand.toward(to).switches,
+                                       [&](SwitchId at) { return !audit.is_sound(at); });
         });
     }
 
     std::size_t illegal_entries(const TurnRule& rule) const {
-        constexpr std::size_t kEntriesToSample = 2'000'000;
-        const std::size_t stride = 1 + destinations_.size() * graph_.size() / kEntriesToSample;
+        const std::size_t stride = 1 + destinations_.size() * graph_.size() / problem_.budget.sampled_entries;
         TreeAudit audit(graph_);
         std::size_t illegal = 0;
         for (std::size_t i = 0; i < destinations_.size(); i += stride) {

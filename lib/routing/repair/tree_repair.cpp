@@ -9,11 +9,10 @@ TreeRepair::TreeRepair(Routes& routes, Loads& loads, bool detours)
     : routes_(routes), graph_(routes.graph()), loads_(loads), detours_(detours), audit_(graph_) {}
 
 void TreeRepair::mend(const Destination& to, ConstTree old) {
-    constexpr unsigned kMostAttempts = 16;
     const Tree tree = routes_.tree(to);
     if (std::find(tree.begin(), tree.end(), kNoPort) == tree.end()) return;
     const ConstTree shortest = routes_.shortest.toward(to.at);
-    for (unsigned attempt = 0; attempt < kMostAttempts; ++attempt) {
+    for (unsigned attempt = 0; attempt < routes_.problem->budget.tries_to_mend; ++attempt) {
         audit_.inspect(tree, to.at, &routes_.rule);
         audit_.clear_unsound(tree);
         if (fill_gaps(to, old)) return;
@@ -68,7 +67,8 @@ bool TreeRepair::fill(const Destination& to, SwitchId at, Port old, bool may_wai
     audit_.note_sound(at, rule.through(best->channel, audit_.ceiling(best->to)));
     if (graph_.fabric().endpoints()[to.endpoint].is_host()) {
         for (SwitchId on = at; on != to.at; on = next_switch(graph_, on, tree[on])) {
-            loads_[graph_.channel(on, tree[on])] += to.share() * graph_.hosts(at);
+            loads_[graph_.channel(on, tree[on])] +=
+                to.share() * routes_.problem->demand.toward(to).weight[at];
         }
     }
     return true;
@@ -79,9 +79,8 @@ std::pair<unsigned, double> TreeRepair::cost_by(const Destination& to, ChannelId
     const ConstTree tree = routes_.tree(to);
     std::pair<unsigned, double> cost{0, 0};
     for (ChannelId channel = first;;) {
-        const double scaled = (loads_[channel] + 1) * routes_.problem->rate_factor[channel];
         ++cost.first;
-        cost.second += scaled * scaled;
+        cost.second += routes_.problem->model.mending_cost(channel, loads_[channel]);
         const SwitchId next = graph_.target(channel);
         if (next == to.at) return cost;
         channel = graph_.channel(next, tree[next]);

@@ -86,13 +86,13 @@ std::vector<SwitchId> adjacency_order(const SwitchGraph& graph, SwitchId root) {
     return grow_order(graph, root, touch, [&](SwitchId at) { return std::pair(cables[at], last_met[at]); });
 }
 
-std::vector<SwitchId> level_order(const SwitchGraph& graph, const std::vector<unsigned>& level) {
-    constexpr std::size_t kLinksToSearch = 1'000'000;
+std::vector<SwitchId> level_order(const SwitchGraph& graph, const std::vector<unsigned>& level,
+                                  std::size_t effort) {
     std::vector<SwitchId> leaves;
     for (SwitchId at{0}; at < graph.size(); ++at) {
         if (level[at] == 0) leaves.push_back(at);
     }
-    const std::size_t tries = std::min(leaves.size(), 4 + kLinksToSearch / (graph.link_count() + 1));
+    const std::size_t tries = std::min(leaves.size(), 4 + effort / (graph.link_count() + 1));
     std::vector<SwitchId> best;
     std::size_t fewest = 0;
     for (std::size_t i = 0; i < tries && (best.empty() || fewest > 0); ++i) {

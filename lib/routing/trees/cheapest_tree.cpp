@@ -49,10 +49,8 @@ DetourTreeBuilder::DetourTreeBuilder(Routes& routes)
     : routes_(routes), visits_(routes.graph().size()), ceiling_(routes.graph().size()) {}
 
 void DetourTreeBuilder::build(const Destination& to, std::span<const float> cost) {
-    // Each pass pins at least one more switch, so this many are reached only when paths near the hop limit.
-    constexpr unsigned kMostPasses = 24;
     pinned_.assign(visits_.size(), false);
-    for (unsigned pass = 0; pass < kMostPasses; ++pass) {
+    for (unsigned pass = 0; pass < routes_.problem->budget.tries_to_build; ++pass) {
         spread(to, cost);
         if (!pin_for_stranded(to)) return;
     }
@@ -64,7 +62,7 @@ void DetourTreeBuilder::spread(const Destination& to, std::span<const float> cos
     const TurnRule& rule = routes_.rule;
     const ConstTree shortest = routes_.shortest.toward(to.at);
     const Tree tree = routes_.tree(to);
-    work_ += graph.link_count() + 16 * graph.size();
+    work_ += graph.link_count() + Budget::kEffortPerSwitch * graph.size();
     std::copy(shortest.begin(), shortest.end(), tree.begin());
     tree[to.at] = to.exit;
     std::fill(visits_.begin(), visits_.end(), Visit{kEndless, 0, false, kNone});
@@ -85,8 +83,8 @@ void DetourTreeBuilder::spread(const Destination& to, std::span<const float> cos
             if (total >= behind.total || !rule.admits(link.reverse, beyond)) continue;
             if (pinned_[link.to] && link.peer_port != shortest[link.to]) continue;
             if (to.lid_count > 1) {
-                total +=
-                    0.5F * cost[link.reverse] * routes_.overlap(to, link.to, link.reverse) / to.lid_count;
+                total += routes_.problem->tuning.overlap_surcharge * cost[link.reverse] *
+                         routes_.overlap(to, link.to, link.reverse) / to.lid_count;
                 if (total >= behind.total) continue;
             }
             behind = {total, static_cast<std::uint8_t>(visit.hops + 1), false, link.reverse};

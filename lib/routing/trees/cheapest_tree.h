@@ -34,7 +34,6 @@ public:
 
     void build(const Destination& to, std::span<const float> cost);
     std::size_t work() const { return work_; }
-    static bool had_choice() { return true; }
 
 private:
     struct Visit {

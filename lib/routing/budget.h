@@ -1,0 +1,51 @@
+// How much work routing may do, and how that work is split. Effort is counted in links examined, never in
+// seconds, and no split follows the number of threads. So every machine gets the same tables.
+#pragma once
+
+#include <cstddef>
+
+namespace ibweave {
+
+struct Budget {
+    // What settling one switch in Dijkstra's algorithm costs, in links.
+    static constexpr std::size_t kEffortPerSwitch = 16;
+
+    // Proposing rules.
+    std::size_t up_down_roots = 12;
+    unsigned dragonfly_root_groups = 3;
+    std::size_t level_order_effort = 1'000'000;
+
+    // Strategies with detours get a short trial each, on a sample of the hosts, and the finalists a full one.
+    std::size_t set_up_effort = 10'000'000;
+    std::size_t fewest_trials = 3;
+    unsigned trial_rounds = 2;
+    std::size_t trial_effort = 130'000'000;
+    std::size_t finalists = 2;
+    unsigned detour_rounds = 12;
+    std::size_t detour_effort = 100'000'000;
+
+    // Rounds over minimal routes. Two workers share them in a fabric so large and well filled that one
+    // switch's hosts cannot mislead the other worker.
+    unsigned minimal_rounds = 5;
+    std::size_t minimal_effort = 60'000'000;
+    std::size_t sources_for_pairing = 100;
+    std::size_t lids_per_source_for_pairing = 8;
+
+    // Lowering the peak gives up after this many passes in a row that did not pay.
+    unsigned lowering_patience = 4;
+    std::size_t lowering_effort = 150'000'000;
+
+    // The samples that estimate bandwidth, and the share of old entries that a rule forbids.
+    std::size_t sampled_flows = 24'000;
+    std::size_t most_permutations = 64;
+    std::size_t sampled_entries = 2'000'000;
+
+    // After this many tries at one tree, the shortest tree takes its place. Each try pins at least one more
+    // switch, so they run out only when routes near the hop limit.
+    unsigned tries_to_build = 24;
+    unsigned tries_to_mend = 16;
+
+    bool operator==(const Budget&) const = default;
+};
+
+}  // namespace ibweave

@@ -1,0 +1,19 @@
+#include "routing/demand.h"
+
+#include <algorithm>
+
+namespace ibweave {
+
+Demand Demand::uniform(const SwitchGraph& graph) {
+    Demand demand;
+    Senders& all = demand.all_hosts_;
+    for (SwitchId at{0}; at < graph.size(); ++at) {
+        const std::uint32_t weight = all.weight.emplace_back(graph.hosts(at));
+        if (weight > 0) all.switches.push_back(at);
+        all.total += weight;
+        all.heaviest = std::max(all.heaviest, weight);
+    }
+    return demand;
+}
+
+}  // namespace ibweave

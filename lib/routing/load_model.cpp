@@ -1,0 +1,52 @@
+#include "routing/load_model.h"
+
+#include <cmath>
+
+namespace ibweave {
+
+LoadModel::LoadModel(const SwitchGraph& graph) : rate_factor_(graph.channel_count(), 1) {
+    const auto gbps = [&](ChannelId channel) { return graph.fabric().cable_of(channel).rate.gbps(); };
+    double fastest = 0;
+    for (const Link& link : graph.all_links())
+        fastest = std::max(fastest, gbps(links_.emplace_back(link.channel)));
+    for (const ChannelId channel : links_)
+        rate_factor_[channel] = static_cast<float>(fastest / gbps(channel));
+}
+
+double LoadModel::peak(const Loads& loads) const {
+    double peak = 0;
+    for (const ChannelId channel : links_) peak = std::max(peak, scaled(channel, loads[channel]));
+    return peak;
+}
+
+float LoadModel::typical(const Loads& loads) const {
+    double sum = 0;
+    double weighted = 0;
+    for (const ChannelId channel : links_) {
+        sum += loads[channel];
+        weighted += scaled(channel, loads[channel] * loads[channel]);
+    }
+    return sum > 0 ? static_cast<float>(weighted / sum) : 1;
+}
+
+double LoadModel::soft_peak(const Loads& loads) const {
+    constexpr int kSquarings = 4;
+    double sum = 0;
+    for (const ChannelId channel : links_) {
+        double power = scaled(channel, loads[channel]);
+        for (int i = 0; i < kSquarings; ++i) power *= power;
+        sum += power;
+    }
+    for (int i = 0; i < kSquarings; ++i) sum = std::sqrt(sum);
+    return sum;
+}
+
+double LoadModel::score(const Quality& quality, double fair_peak) {
+    const double excess = fair_peak > 0 ? std::max(1.0, quality.peak / fair_peak) : 1;
+    // Products rather than pow(), whose last bit differs between C libraries.
+    const double ratio = excess * excess / quality.bisection;
+    const double cube = ratio * ratio * ratio;
+    return quality.peak * cube * cube * cube;
+}
+
+}  // namespace ibweave

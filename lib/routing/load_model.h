@@ -1,0 +1,72 @@
+// What a channel can carry, and what a load on it costs. Every objective that routing lowers is here.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "graph/switch_graph.h"
+
+namespace ibweave {
+
+// By channel, in weights of the Demand. All terms are multiples of 2^-7, so sums are exact in any order.
+using Loads = std::vector<double>;
+
+// base + x + x^power, where x is a scaled load over `scale`.
+struct PriceCurve {
+    float scale = 1;
+    float base = 0;
+    unsigned power = 0;  // 0 leaves the last term out
+};
+
+// How good a whole set of routes is.
+struct Quality {
+    double peak = 0;       // scaled load
+    double bisection = 1;  // the mean share of line rate when hosts pair up at random
+};
+
+class LoadModel {
+public:
+    explicit LoadModel(const SwitchGraph& graph);
+
+    // How many times slower the channel is than the fastest link. A load times this is its scaled load.
+    float rate_factor(ChannelId channel) const { return rate_factor_[channel]; }
+    float capacity(ChannelId channel) const { return 1 / rate_factor_[channel]; }
+    double scaled(ChannelId channel, double load) const { return load * rate_factor_[channel]; }
+    double peak(const Loads& loads) const;
+    // Between the mean scaled load and the peak: the mean that a flow meets.
+    float typical(const Loads& loads) const;
+
+    // Building a tree: what a route pays for the channel.
+    float price(ChannelId channel, double load, const PriceCurve& curve) const {
+        constexpr float kHighest = 64;  // keeps sums along a route finite
+        const float x = static_cast<float>(load) * rate_factor_[channel] / curve.scale;
+        if (curve.power == 0) return curve.base + x;
+        float steep = 1;
+        for (unsigned i = 0; i < curve.power; ++i) steep *= std::min(x, kHighest);
+        return curve.base + x + steep;
+    }
+
+    // Moving one entry: the square of the scaled load above `aim`.
+    double excess_cost(ChannelId channel, double load, double aim) const {
+        const double excess = std::max(0.0, scaled(channel, load) - aim);
+        return excess * excess;
+    }
+
+    // Mending one entry.
+    double mending_cost(ChannelId channel, double load) const {
+        return scaled(channel, load + 1) * scaled(channel, load + 1);
+    }
+
+    // Ranking short trials, whose peak is mostly chance: the 16-norm of the scaled loads.
+    double soft_peak(const Loads& loads) const;
+
+    // Comparing finished routes; lower is better. Up to `fair_peak`, 1% of bandwidth is worth 9% of peak
+    // load. Above it, it is worth 0.5%.
+    static double score(const Quality& quality, double fair_peak);
+
+private:
+    std::vector<ChannelId> links_;
+    ListBy<ChannelId, float> rate_factor_;
+};
+
+}  // namespace ibweave
