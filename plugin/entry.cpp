@@ -59,12 +59,12 @@ std::uint8_t path_sl(void* context, std::uint8_t hint, ib_net16_t source, ib_net
     const SubnetRouter& router = static_cast<EngineSlot*>(context)->router;
     const ib_net16_t manager = router.osm().subn.sm_base_lid;
     const std::shared_ptr<const RoutedFabric> routed = router.installed();
-    if (hint != 0 || !routed || !routed->routing.path_sl_plan) return hint;
+    if (hint != 0 || !routed || !routed->routing.tables.path_sl) return hint;
     const Fabric& fabric = routed->fabric;
     const EndpointId own = fabric.endpoint_of(lid_from(manager));
     if (fabric.endpoint_of(lid_from(source)) == own || fabric.endpoint_of(lid_from(destination)) == own)
         return 0;
-    return raw(routed->routing.path_sl_plan->sl(lid_from(source), lid_from(destination)));
+    return raw(routed->routing.tables.path_sl(lid_from(source), lid_from(destination)));
 }
 
 ib_api_status_t build_multicast_tree(void* context, osm_mgrp_box_t* group) {
@@ -86,7 +86,7 @@ void offer_vl_callbacks(const EngineSlot& slot) {
         if (engine->context != &slot) continue;
         engine->update_sl2vl = takes_vls ? update_sl2vl : nullptr;
         engine->update_vlarb = takes_vls ? update_vlarb : nullptr;
-        engine->path_sl = routed->routing.path_sl_plan ? path_sl : nullptr;
+        engine->path_sl = routed->routing.tables.path_sl ? path_sl : nullptr;
     }
 }
 

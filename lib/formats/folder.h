@@ -20,6 +20,7 @@ inline constexpr const char* kSlvlName = "ibdmchk.slvl";
 inline constexpr const char* kPathSlsName = "ibdmchk.psl";
 inline constexpr const char* kVlarbName = "vlarb.dump";
 inline constexpr const char* kUnansweredName = "unanswered.txt";
+inline constexpr const char* kBasisName = "ibweave-basis.json";
 inline constexpr const char* kHostOrderName = "ibweave-ca-order.dump";
 
 using FolderContents = std::map<Content, std::vector<std::filesystem::path>>;

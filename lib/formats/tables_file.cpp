@@ -132,7 +132,8 @@ void write_tables(const std::filesystem::path& folder, const Fabric& fabric, con
         write_vlarb(output.add(kVlarbName), fabric, tables.arbitration);
     }
     for (const auto& [name, text] : extra_files) output.add(name).write(text);
-    output.commit({kSl2vlName, kSlvlName, kPathSlsName, kVlarbName, kUnansweredName, kHostOrderName});
+    output.commit(
+        {kSl2vlName, kSlvlName, kPathSlsName, kVlarbName, kUnansweredName, kHostOrderName, kBasisName});
 }
 
 }  // namespace ibweave

@@ -3,34 +3,14 @@
 #include <algorithm>
 
 #include "pipeline/diagnosis.h"
+#include "pipeline/host_order.h"
+#include "pipeline/vl_assignment.h"
 #include "routing/repair/reroute.h"
 #include "topology/mismatch.h"
 #include "topology/recognise.h"
 
 namespace ibweave {
 namespace {
-
-std::vector<EndpointId> order_hosts(const Problem& problem, const Proposal& proposal) {
-    std::vector<EndpointId> order;
-    for (const HostClass& hosts : problem.classes) {
-        if (proposal.number_hosts) {
-            const std::vector<EndpointId> numbered = proposal.number_hosts(hosts);
-            order.insert(order.end(), numbered.begin(), numbered.end());
-            continue;
-        }
-        const std::size_t first = order.size();
-        for (const Destination& to : hosts) {
-            if (to.offset == 0) order.push_back(to.endpoint);
-        }
-        if (proposal.shape.coordinates.empty() || !problem.roles.routed_first.empty()) continue;
-        const auto place = [&](EndpointId id) -> const std::vector<int>& {
-            return proposal.shape.coordinates[problem.fabric().endpoints()[id].at];
-        };
-        std::stable_sort(order.begin() + first, order.end(),
-                         [&](EndpointId a, EndpointId b) { return place(a) < place(b); });
-    }
-    return order;
-}
 
 std::string first_fault(const Verdict& verdict) {
     for (const TrafficVerdict* traffic : {&verdict.hosts, &verdict.management}) {
@@ -56,7 +36,6 @@ public:
         try {
             return realise(proposal);
         } catch (const Mismatch& reason) {
-            if (engine_.fallback == nullptr) throw Refusal("{}", reason.what());
             return fall_back(reason);
         }
     }
@@ -83,6 +62,7 @@ private:
     }
 
     Routing fall_back(const Mismatch& first_reason) const {
+        if (engine_.fallback == nullptr) throw Refusal("{}", first_reason.what());
         try {
             Routing routing = realise(engine_.fallback->propose({cabled_, problem_}));
             routing.warnings.push_back(
@@ -93,26 +73,32 @@ private:
         }
     }
 
-    // Throws Mismatch.
+    // Choose among the engine's strategies, keep the routes in use where they are nearly as good, and hand
+    // out only what is verified. Throws Mismatch.
     Routing realise(const Proposal& proposal) const {
         Solution fresh = solve(problem_, proposal.strategies);
-        if (previous_ != nullptr && previous_->keep_routes) {
-            std::optional<Solution> mended =
-                reroute(problem_, proposal.strategies, fresh, {previous_->fabric, previous_->tables},
-                        request_.options.rebalance_threshold);
-            if (mended) {
-                mended->quality = fresh.quality;
-                Routing routing = assemble(proposal, std::move(*mended));
-                routing.kept_previous = true;
-                if (routing.verdict.safe()) return routing;
-            }
+        if (std::optional<Solution> mended = mend_previous(proposal, fresh)) {
+            Routing routing = assemble(proposal, std::move(*mended));
+            routing.kept_previous = true;
+            if (routing.verdict.safe()) return routing;
         }
         Routing routing = assemble(proposal, std::move(fresh));
-        if (!routing.verdict.safe()) {
-            throw Mismatch("its tables failed their check: {}; please report this",
-                           first_fault(routing.verdict));
-        }
-        return routing;
+        if (routing.verdict.safe()) return routing;
+        throw Mismatch("its tables failed their check: {}; please report this", first_fault(routing.verdict));
+    }
+
+    const Basis* previous_basis() const { return previous_ != nullptr ? previous_->basis : nullptr; }
+
+    std::optional<Solution> mend_previous(const Proposal& proposal, const Solution& fresh) const {
+        if (previous_ == nullptr || !has_the_same_aims(problem_, *previous_)) return std::nullopt;
+        // Another engine's rule may not keep this one's promises.
+        const Basis* basis = previous_basis();
+        const TurnRule* rule = basis != nullptr && basis->engine == engine_.name ? &basis->rule : nullptr;
+        std::optional<Solution> mended =
+            reroute(problem_, proposal.strategies, fresh, {previous_->fabric, previous_->tables, rule},
+                    request_.options.rebalance_threshold);
+        if (mended) std::tie(mended->quality, mended->bound) = std::pair(fresh.quality, fresh.bound);
+        return mended;
     }
 
     Routing assemble(const Proposal& proposal, Solution solution) const {
@@ -123,49 +109,15 @@ private:
         routing.host_order = order_hosts(problem_, proposal);
         routing.backbone = std::move(solution.backbone);
         routing.tables.unicast = std::move(solution.routes->tables);
-        routing.rule = std::move(solution.routes->rule);
-        assign_vls(proposal.shape, routing.rule, routing);
+        routing.basis = {
+            std::string(engine_.name), problem_.roles, problem_.layers, std::move(solution.routes->rule), {}};
         solution.routes.reset();
+        const PathSlScheme usual = engine_.spreads_paths ? PathSlScheme::Path2Sl : PathSlScheme::None;
+        assign_vls(problem_, proposal.shape, request_.options.lanes.value_or(usual), allowance_,
+                   previous_basis(), routing);
         routing.verdict = verify(fabric(), routing.tables, problem_.threads);
         diagnose(problem_, proposal, solution, request_.qos, routing);
         return routing;
-    }
-
-    PathSlScheme choose_scheme(const Shape& shape, std::vector<std::string>& warnings) const {
-        const PathSlScheme scheme = request_.options.lanes.value_or(
-            engine_.spreads_paths ? PathSlScheme::Path2Sl : PathSlScheme::None);
-        if (scheme != PathSlScheme::None && !request_.qos) {
-            warnings.emplace_back(
-                "qos is off, so all paths share one lane; set `qos TRUE` in opensm.conf (--qos for `ibweave "
-                "route`) to spread them");
-            return PathSlScheme::None;
-        }
-        if (scheme == PathSlScheme::Bbq && shape.kind != ShapeKind::Kns && shape.kind != ShapeKind::HyperX) {
-            warnings.emplace_back(
-                "--lanes bbq needs the coordinates of a KNS, so all paths share one lane; use --lanes "
-                "path2sl");
-            return PathSlScheme::None;
-        }
-        return scheme;
-    }
-
-    void assign_vls(const Shape& shape, const TurnRule& rule, Routing& routing) const {
-        const PathSlScheme scheme = choose_scheme(shape, routing.warnings);
-        routing.vl_plan = VlPlan(fabric(), allowance_, rule.layer_count(), scheme != PathSlScheme::None);
-        routing.tables.sl2vl = routing.vl_plan.tables(fabric(), rule);
-        routing.tables.arbitration = routing.vl_plan.arbitration_tables(fabric());
-        if (routing.vl_plan.path_sls().empty()) {
-            if (scheme != PathSlScheme::None)
-                routing.warnings.emplace_back(
-                    "no link has a VL of --lane-vls, so no SLs are handed out; list lower VLs");
-            return;
-        }
-        routing.path_sl_plan = std::make_shared<const PathSlPlan>(
-            problem_, shape, routing.host_order, scheme, routing.vl_plan.path_sls(),
-            previous_ != nullptr ? previous_->path_sl_plan : nullptr);
-        routing.tables.path_sl = [plan = routing.path_sl_plan](Lid source, Lid destination) {
-            return plan->sl(source, destination);
-        };
     }
 
     const Engine& engine_;

@@ -103,6 +103,45 @@ TEST_F(RouteCommand, ShowsWhatLosingACableChanges) {
     EXPECT_EQ(diff["after"]["peak_load"], 48);
 }
 
+TEST_F(RouteCommand, StartsAfreshFromAFolderWhoseRolesHaveChanged) {
+    printed(0, {"gen", "torus:4,5:1", "-o", "torus.net"});
+    write_file(folder_.path() / "one", "0x0002c90200000000\n");
+    write_file(folder_.path() / "other", "0x0002c90200000070\n");
+    const auto route_with = [&](const char* roots, std::vector<std::string> more) {
+        more.insert(more.begin(),
+                    {"route", "torus.net", "--rebalance-threshold", "9", "--root-guid-file", roots});
+        return json(0, more);
+    };
+    route_with("one", {"-o", "before"});
+    EXPECT_EQ(route_with("one", {"--from", "before"})["changed_host_entries"], 0);
+    route_with("other", {"--from", "before", "-o", "after"});
+    route_with("other", {"-o", "fresh"});
+    EXPECT_EQ(json(1, {"diff", "before", "after"})["same"], false);
+    EXPECT_EQ(json(0, {"diff", "fresh", "after"})["same"], true);
+}
+
+TEST_F(RouteCommand, SeesThatAFolderWasDrained) {
+    write_file(folder_.path() / "drain", "leaf-0:5\n");
+    printed(0, {"route", "tree.net", "--drain-file", "drain", "-o", "drained"});
+    EXPECT_EQ(json(0, {"route", "tree.net", "--from", "drained", "--rebalance-threshold", "9"})["peak_load"],
+              24);
+}
+
+TEST_F(RouteCommand, ReroutesFromTheTablesAloneWhenTheirBasisIsDamaged) {
+    printed(0, {"route", "tree.net", "-o", "before"});
+    const std::string whole = folder_.read("before/ibweave-basis.json");
+    std::string foreign = whole;
+    foreign.replace(foreign.rfind("0x0002c902"), 4, "0x77");
+    for (const std::string& text : {whole.substr(0, 200), foreign, std::string("[]"), std::string()}) {
+        folder_.write("before/ibweave-basis.json", text);
+        const Outcome outcome = run({"route", "tree.net", "--from", "before"});
+        EXPECT_THAT(outcome.errors, HasSubstr("ibweave-basis.json is ignored")) << text;
+        EXPECT_THAT(outcome.output, HasSubstr("Changed: 0 host entries"));
+    }
+    folder_.write("before/ibweave-basis.json", "\xEF\xBB\xBF" + whole + "\r\n");
+    EXPECT_EQ(run({"route", "tree.net", "--from", "before"}).errors, "");
+}
+
 TEST_F(RouteCommand, KeepsHostTrafficOffADrainedCable) {
     write_file(folder_.path() / "drain", "# to be replaced\r\nleaf-0:5\r\n");
     printed(0, {"route", "tree.net", "--drain-file", "drain", "-o", "out"});

@@ -1,1 +1,1 @@
-ibweave_test(engines ibweave_frontend ibweave_generators rapidcheck)
+ibweave_test(engines ibweave_frontend ibweave_generators ibweave_process rapidcheck)

@@ -1,3 +1,5 @@
+#include "frontend/basis_file.h"
+#include "process/scratch_folder.h"
 #include "tests/engines/helpers.h"
 
 namespace ibweave {
@@ -36,6 +38,45 @@ TEST_P(Reroute, ALostCableMovesFewEntriesAndItsRepairRestoresAll) {
     EXPECT_LT(changed_entries(whole, first, damaged, mended),
               whole.hosts().size() * whole.switches().size() / 4);
     EXPECT_TRUE(route_from(damaged, mended, whole).tables.unicast == first.tables.unicast);
+}
+
+TEST_P(Reroute, FromAStoredBasisGivesWhatThePluginWould) {
+    const ScratchFolder folder;
+    std::shared_ptr<const RoutedFabric> last = route_again(whole, "path2sl", with_qos(), nullptr);
+    for (const unsigned cut : {1, 2, 3}) {
+        Warnings warnings;
+        const auto file = folder.write("basis", basis_text(last->fabric, last->routing.basis));
+        const StoredBasis stored = read_basis(file, last->fabric, warnings).value();
+        const Fabric damaged(generate(GetParam(), {.cut = cut, .absent = 2 * cut}));
+        const Previous previous{stored.fabric, last->routing.tables.unicast, &stored.basis};
+        const Routing offline = route(damaged, "path2sl", with_qos(), &previous);
+        last = route_again(damaged, "path2sl", with_qos(), last);
+        EXPECT_TRUE(offline.tables.unicast == last->routing.tables.unicast) << cut;
+        EXPECT_EQ(basis_text(damaged, offline.basis), basis_text(damaged, last->routing.basis)) << cut;
+    }
+}
+
+TEST(KeptRule, StaysWhileItConnectsEverything) {
+    const Fabric whole(generate("random:30,6,2"));
+    const Request patient{.options = {.rebalance_threshold = 9}};
+    const Routing first = route(whole, "updown");
+    for (const std::uint64_t seed : {1, 2, 3}) {
+        // The last switch of the order has all its neighbours before it, so the rule can spare any of its
+        // cables.
+        const SwitchId last = first.basis.rule.growth_order.back();
+        const Fabric damaged(without(whole.plan(), {}, {whole.ports(last)[2 + seed].cable}));
+        const Routing mended = route_from(whole, first, damaged, "updown", patient);
+        const SwitchGraph graph = SwitchGraph::usable(damaged);
+        for (const Link& link : graph.all_links())
+            ASSERT_EQ(mended.basis.rule.rank(link.channel, 0), first.basis.rule.rank(link.channel, 0));
+    }
+}
+
+TEST(KeptRule, OfAnotherEngineIsNotTakenOver) {
+    const Fabric fabric(generate("kns:4,2,1"));
+    const Routing first = route(fabric, "kns");
+    ASSERT_FALSE(first.verdict.strictly_safe());
+    EXPECT_TRUE(route_from(fabric, first, fabric, "updown").verdict.strictly_safe());
 }
 
 TEST(Booting, HostByHostEndsBalanced) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "engines/registry.h"
 #include "formats/fabric_file.h"
 #include "formats/guid_list.h"
 #include "formats/ibnetdiscover.h"
@@ -13,8 +14,10 @@
 #include "formats/part_list.h"
 #include "formats/table_formats.h"
 #include "formats/tables_file.h"
+#include "frontend/basis_file.h"
 #include "frontend/options.h"
 #include "generators/generate.h"
+#include "pipeline/route.h"
 #include "sim/flow_file.h"
 
 namespace ibweave {
@@ -91,6 +94,19 @@ void fuzz_plugin_options(std::string_view input, Warnings& warnings) {
     }
 }
 
+// Whatever rule the file holds, rerouting under it ends in verified tables.
+void fuzz_basis(std::string_view input, Warnings& warnings) {
+    static const Fabric whole(generate("kns:2,2,1"));
+    static const Fabric damaged(generate("kns:2,2,1", {.cut = 1}));
+    static const Routing first = route(whole, engine_named("path2sl"));
+    const std::optional<StoredBasis> stored = read_basis(as_file(input), whole, warnings);
+    if (!stored) return;
+    const Previous previous{stored->fabric, first.tables.unicast, &stored->basis};
+    const Request request{.options = {.threads = 1}, .qos = true};
+    require(route(damaged, engine_named("path2sl"), request, &previous).verdict.safe(),
+            "the tables are unsafe");
+}
+
 const std::pair<std::string_view, Target> kTargets[]{
     {"ibnetdiscover", fuzz_topology},
     {"port_list", fuzz_topology},
@@ -109,6 +125,7 @@ const std::pair<std::string_view, Target> kTargets[]{
     {"part_list", [](std::string_view input,
                      Warnings& warnings) { read_part_list(as_file(input), seed_fabric(), warnings); }},
     {"plugin_options", fuzz_plugin_options},
+    {"basis", fuzz_basis},
     {"flows", [](std::string_view input, Warnings&) { parse_flows(input, "flows"); }},
     {"spec", [](std::string_view input, Warnings&) { const Fabric fabric(generate(input)); }},
 };

@@ -11,8 +11,10 @@
 #include "formats/folder.h"
 #include "formats/host_order.h"
 #include "formats/tables_file.h"
+#include "frontend/basis_file.h"
 #include "frontend/operator_files.h"
 #include "frontend/options.h"
+#include "frontend/tables_in_use.h"
 #include "tools/cli/command.h"
 #include "tools/cli/inputs.h"
 #include "tools/cli/verdict_output.h"
@@ -57,12 +59,15 @@ Fabric fabric_to_route(const Fabric& whole, const RouteArguments& arguments, War
     return left;
 }
 
-RouteOutcome run_engines(const Fabric& fabric, const RouteArguments& arguments, const Previous* previous) {
+RouteOutcome run_engines(const Fabric& fabric, const RouteArguments& arguments,
+                         const std::optional<TablesInUse>& in_use) {
+    const std::optional<Previous> previous = in_use ? std::optional(in_use->as_previous()) : std::nullopt;
     RouteOutcome outcome;
     for (const std::string& engine : arguments.engines) {
         const auto start = std::chrono::steady_clock::now();
         try {
-            outcome.routing = route(fabric, engine_named(engine), arguments.request, previous);
+            outcome.routing =
+                route(fabric, engine_named(engine), arguments.request, previous ? &*previous : nullptr);
         } catch (const Refusal& refusal) {
             outcome.refusals.push_back(fmt::format("{} refuses: {}", engine, refusal.what()));
             continue;
@@ -113,29 +118,22 @@ ExitCode run_route(RouteArguments arguments) {
     arguments.request.options = arguments.options.routing;
     arguments.request.roles = read_roles(fabric, arguments.files, warnings);
 
-    // A folder of tables has the topology that they were made for, which shows what has been repaired since.
-    std::optional<Fabric> earlier;
-    Tables in_use;
-    if (!arguments.from.empty()) {
-        const bool has_topology =
-            std::filesystem::exists(std::filesystem::path(arguments.from) / "opensm-subnet.lst");
-        earlier = has_topology ? read_fabric(arguments.from, {}, warnings) : whole;
-        in_use = read_tables(arguments.from, *earlier, warnings);
-    }
+    std::optional<TablesInUse> in_use;
+    if (!arguments.from.empty()) in_use = read_tables_in_use(arguments.from, whole, warnings);
     print_warnings(warnings);
-    const Previous previous{earlier ? *earlier : whole, in_use.unicast};
 
-    const RouteOutcome outcome = run_engines(fabric, arguments, earlier ? &previous : nullptr);
+    const RouteOutcome outcome = run_engines(fabric, arguments, in_use);
     for (const std::string& refusal : outcome.refusals) fmt::print(stderr, "ibweave: {}\n", refusal);
     std::optional<std::size_t> changed;
-    if (outcome.routing && earlier)
-        changed =
-            EntryDiff(*earlier, in_use.unicast, fabric, outcome.routing->tables.unicast, MatchKey::PortGuid)
-                .total()
-                .host_entries;
+    if (outcome.routing && in_use)
+        changed = EntryDiff(in_use->fabric, in_use->tables.unicast, fabric, outcome.routing->tables.unicast,
+                            MatchKey::PortGuid)
+                      .total()
+                      .host_entries;
     if (outcome.routing && !arguments.output.empty()) {
         write_tables(arguments.output, fabric, outcome.routing->tables,
-                     {{kHostOrderName, host_order_text(fabric, outcome.routing->host_order)}});
+                     {{kHostOrderName, host_order_text(fabric, outcome.routing->host_order)},
+                      {kBasisName, basis_text(fabric, outcome.routing->basis)}});
     }
     if (arguments.inputs.json) {
         print_json(routing_json(fabric, outcome, changed));

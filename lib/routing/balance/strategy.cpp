@@ -80,9 +80,7 @@ private:
 
     std::optional<Solution> start(const Strategy& strategy, std::string& failure) const {
         try {
-            auto routes = std::make_unique<Routes>(problem_, strategy.rule());
-            MulticastBackbone backbone(problem_.graph, routes->rule);
-            return Solution{&strategy, std::move(routes), std::move(backbone), {}, 0};
+            return Solution::start(problem_, strategy, strategy.rule());
         } catch (const Mismatch& reason) {
             failure = reason.what();
             return std::nullopt;
@@ -157,6 +155,12 @@ private:
 };
 
 }  // namespace
+
+Solution Solution::start(const Problem& problem, const Strategy& strategy, TurnRule rule) {
+    auto routes = std::make_unique<Routes>(problem, std::move(rule));
+    MulticastBackbone backbone(problem.graph, routes->rule);
+    return {&strategy, std::move(routes), std::move(backbone)};
+}
 
 Solution solve(const Problem& problem, const std::vector<Strategy>& strategies) {
     StrategySearch search(problem);

@@ -27,10 +27,13 @@ struct Strategy {
 };
 
 struct Solution {
+    // With routes to the switches and a multicast tree, but none to hosts yet. Throws Mismatch.
+    static Solution start(const Problem& problem, const Strategy& strategy, TurnRule rule);
+
     const Strategy* strategy = nullptr;
     std::unique_ptr<Routes> routes;
     MulticastBackbone backbone;
-    Quality quality;  // of the first class of hosts
+    Quality quality{};  // of the first class of hosts
     double bound = 0;
 };
 

@@ -32,18 +32,15 @@ unsigned number_of(std::map<unsigned, unsigned>& numbers, unsigned thing) {
 
 }  // namespace
 
-PathSlPlan::PathSlPlan(const Problem& problem, const Shape& shape, const std::vector<EndpointId>& host_order,
-                       PathSlScheme scheme, std::vector<Sl> sls, const PathSlPlan* previous)
-    : scheme_(scheme), sls_(std::move(sls)), key_by_lid_(raw(problem.fabric().top_lid()) + 1) {
-    if (previous != nullptr && previous->scheme_ == scheme && previous->sls_ == sls_)
-        key_by_port_ = previous->key_by_port_;
+void assign_keys(const Problem& problem, const Shape& shape, const std::vector<EndpointId>& host_order,
+                 PathSlKeys& keys) {
     const Fabric& fabric = problem.fabric();
     const std::vector<unsigned> group = coarse_groups(problem.graph, shape);
     std::map<unsigned, unsigned> groups;
     std::map<unsigned, unsigned> switches;
     int bands = 1;
     for (const EndpointId host : fabric.hosts()) {
-        if (scheme == PathSlScheme::Bbq)
+        if (keys.scheme == PathSlScheme::Bbq)
             bands = std::max(bands, shape.coordinates[fabric.endpoints()[host].at].back() + 1);
     }
     for (const EndpointId host : host_order) {
@@ -52,32 +49,40 @@ PathSlPlan::PathSlPlan(const Problem& problem, const Shape& shape, const std::ve
     for (std::size_t number = 0; number < host_order.size(); ++number) {
         if (host_order[number] == kNone) continue;
         const Endpoint& host = fabric.endpoints()[host_order[number]];
-        Key key{.is_host = true};
-        if (scheme == PathSlScheme::Dbbm) {
-            key.member = number % sls_.size();
-        } else if (scheme == PathSlScheme::Bbq) {
-            key.member = std::max(0, shape.coordinates[host.at].back()) * sls_.size() / bands;
+        PathSlKeys::Key key;
+        if (keys.scheme == PathSlScheme::Dbbm) {
+            key.member = number % keys.sls.size();
+        } else if (keys.scheme == PathSlScheme::Bbq) {
+            key.member = std::max(0, shape.coordinates[host.at].back()) * keys.sls.size() / bands;
         } else if (shape.kind == ShapeKind::Kns || shape.kind == ShapeKind::HyperX) {
             key.member =
                 std::accumulate(shape.coordinates[host.at].begin(), shape.coordinates[host.at].end(), 0);
         } else {
             // Too few groups could not fill the VLs.
-            key.group = groups.size() >= sls_.size() ? number_of(groups, group[host.at]) : 0;
+            key.group = groups.size() >= keys.sls.size() ? number_of(groups, group[host.at]) : 0;
             key.member = number_of(switches, host.at);
         }
-        key = key_by_port_.emplace(host.guid, key).first->second;
-        std::fill_n(key_by_lid_.begin() + raw(host.lid), host.lid_count, key);
+        keys.by_port.emplace(host.guid, key);
     }
 }
 
-Sl PathSlPlan::sl(Lid source, Lid destination) const {
+PathSlPlan::PathSlPlan(const Fabric& fabric, const PathSlKeys& keys)
+    : scheme_(keys.scheme), sls_(keys.sls), key_by_lid_(raw(fabric.top_lid()) + 1) {
+    for (const EndpointId id : fabric.hosts()) {
+        const Endpoint& host = fabric.endpoints()[id];
+        const auto key = keys.by_port.find(host.guid);
+        if (key != keys.by_port.end())
+            std::fill_n(key_by_lid_.begin() + raw(host.lid), host.lid_count, key->second);
+    }
+}
+
+Sl PathSlPlan::operator()(Lid source, Lid destination) const {
     if (std::max(raw(source), raw(destination)) >= key_by_lid_.size()) return Sl{0};
-    const Key& from = key_by_lid_[raw(source)];
-    const Key& to = key_by_lid_[raw(destination)];
-    if (!from.is_host || !to.is_host) return Sl{0};
-    if (scheme_ != PathSlScheme::Path2Sl) return sls_[to.member];
+    const std::optional<PathSlKeys::Key>&from = key_by_lid_[raw(source)], &to = key_by_lid_[raw(destination)];
+    if (!from || !to) return Sl{0};
     // A sum is symmetric, and for the sources behind one channel it varies only with the destination.
-    return sls_[(from.group != to.group ? from.group + to.group : from.member + to.member) % sls_.size()];
+    const unsigned sum = from->group != to->group ? from->group + to->group : from->member + to->member;
+    return sls_[(scheme_ == PathSlScheme::Path2Sl ? sum : to->member) % sls_.size()];
 }
 
 }  // namespace ibweave

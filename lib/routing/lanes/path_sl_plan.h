@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "routing/problem.h"
@@ -9,6 +10,7 @@
 
 namespace ibweave {
 
+// Folders store these numbers, so a new scheme goes last.
 enum class PathSlScheme {
     None,
     Path2Sl,  // by the places of both ends; symmetric. Our own derivation
@@ -16,29 +18,37 @@ enum class PathSlScheme {
     Bbq,      // the destination's band along the dimension that a KNS routes last
 };
 
-// Immutable once built, and so safe to ask from many threads. Holds a few bytes for each host.
-class PathSlPlan {
-public:
-    PathSlPlan() = default;
-    // `host_order` numbers the hosts, and may have gaps of kNone. A host that `previous` knew keeps its key,
-    // so a pair keeps its SL whatever has failed since.
-    PathSlPlan(const Problem& problem, const Shape& shape, const std::vector<EndpointId>& host_order,
-               PathSlScheme scheme, std::vector<Sl> sls, const PathSlPlan* previous);
-
-    // SL 0 unless both LIDs belong to hosts.
-    Sl sl(Lid source, Lid destination) const;
-
-private:
+// What decides a pair's SL. A host keeps its key from one routing to the next, so a pair keeps its SL
+// whatever has failed since.
+struct PathSlKeys {
     struct Key {
         std::uint16_t group = 0;   // the pod or group of the host's switch
-        std::uint16_t member = 0;  // the switch; for DBBM and BBQ, the SL
-        bool is_host = false;
+        std::uint16_t member = 0;  // the switch; for DBBM and BBQ, the SL's place in `sls`
+        bool operator==(const Key&) const = default;
     };
 
-    PathSlScheme scheme_ = PathSlScheme::None;
+    PathSlScheme scheme = PathSlScheme::None;
+    std::vector<Sl> sls{};
+    std::map<Guid, Key> by_port{};  // also of hosts that are absent now
+    bool operator==(const PathSlKeys&) const = default;
+};
+
+// Gives a key to each host that has none. `host_order` numbers the hosts, and may have gaps of kNone.
+void assign_keys(const Problem& problem, const Shape& shape, const std::vector<EndpointId>& host_order,
+                 PathSlKeys& keys);
+
+// Immutable, and so safe to ask from many threads. Holds a few bytes for each host.
+class PathSlPlan {
+public:
+    PathSlPlan(const Fabric& fabric, const PathSlKeys& keys);
+
+    // SL 0 unless both LIDs belong to hosts.
+    Sl operator()(Lid source, Lid destination) const;
+
+private:
+    PathSlScheme scheme_;
     std::vector<Sl> sls_;
-    std::vector<Key> key_by_lid_;
-    std::map<Guid, Key> key_by_port_;  // also of hosts that are absent now
+    std::vector<std::optional<PathSlKeys::Key>> key_by_lid_;
 };
 
 }  // namespace ibweave

@@ -10,6 +10,9 @@ struct Routes {
     // Management destinations are routed at once; hosts are left to the caller. Throws Mismatch.
     Routes(const Problem& routed, TurnRule turn_rule);
 
+    // The same rule and shortest trees, for tables that the caller brings.
+    Routes without_entries() const { return {problem, rule, shortest}; }
+
     const SwitchGraph& graph() const { return problem->graph; }
     Tree tree(const Destination& to) { return tables.toward(to.lid); }
     ConstTree tree(const Destination& to) const { return tables.toward(to.lid); }
@@ -23,6 +26,10 @@ struct Routes {
     TurnRule rule;
     ShortestTrees shortest;
     ForwardingTables tables;
+
+private:
+    Routes(const Problem* routed, TurnRule turn_rule, ShortestTrees trees)
+        : problem(routed), rule(std::move(turn_rule)), shortest(std::move(trees)) {}
 };
 
 }  // namespace ibweave

@@ -1,0 +1,31 @@
+// What tables were made under, and their entries do not tell. Rerouting goes on from it.
+#pragma once
+
+#include <string>
+
+#include "fabric/forwarding_tables.h"
+#include "routing/lanes/path_sl_plan.h"
+#include "routing/rules/turn_rule.h"
+
+namespace ibweave {
+
+// In the indices of the tables' fabric.
+struct Basis {
+    std::string engine;
+    Roles roles;
+    unsigned layers = 1;  // that a rule could have used
+    TurnRule rule;
+    PathSlKeys path_sl_keys;
+};
+
+// What is in use now.
+struct Previous {
+    const Fabric& fabric;
+    const ForwardingTables& tables;
+    const Basis* basis = nullptr;  // null for another engine's tables, and for ours from a dump
+};
+
+// New roles or a second layer call for other routes, however well the old ones work.
+bool has_the_same_aims(const Problem& problem, const Previous& previous);
+
+}  // namespace ibweave

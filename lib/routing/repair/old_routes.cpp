@@ -1,0 +1,107 @@
+#include "routing/repair/old_routes.h"
+
+#include <algorithm>
+
+#include "fabric/parallel.h"
+#include "routing/repair/tree_audit.h"
+
+namespace ibweave {
+
+OldRoutes::OldRoutes(const Problem& problem, const PreviousRoutes& previous)
+    : problem_(problem),
+      previous_(previous),
+      was_(problem.fabric(), previous.fabric, MatchKey::PortGuid),
+      tables_(was_.carry(previous.tables)),
+      destinations_(problem.management),
+      is_new_(problem.fabric().endpoints().size()) {
+    for (const HostClass& hosts : problem.classes)
+        destinations_.insert(destinations_.end(), hosts.begin(), hosts.end());
+    for (const Destination& to : destinations_) {
+        const EndpointId was = was_.endpoints[to.endpoint];
+        const Endpoint* before = was == kNone ? nullptr : &previous.fabric.endpoints()[was];
+        const Tree tree = tables_.toward(to.lid);
+        if (before == nullptr || before->lid_count != to.lid_count || before->at != was_.switches[to.at]) {
+            is_new_[to.endpoint] = true;
+            std::ranges::fill(tree, kNoPort);
+        } else {
+            tree[to.at] = to.exit;
+        }
+    }
+}
+
+std::optional<TurnRule> OldRoutes::rule() const {
+    if (previous_.rule == nullptr || previous_.rule->layer_count() > problem_.layers) return std::nullopt;
+    return carried(*previous_.rule);
+}
+
+TurnRule OldRoutes::carried(const TurnRule& previous) const {
+    const SwitchGraph& graph = problem_.graph;
+    TurnRule rule(graph, previous.class_count());
+    for (const Link& link : graph.all_links()) {
+        const ChannelId was = was_.channels[link.channel];
+        if (was == kNone) continue;
+        rule.set_arrival(link.channel, previous.arrival(was));
+        for (unsigned k = 0; k < previous.class_count(); ++k)
+            rule.set(link.channel, k, previous.layer(was, k), previous.rank(was, k));
+    }
+    rule.binds_management = previous.binds_management;
+    for (const SwitchId was : previous.growth_order) {
+        const SwitchId at = problem_.fabric().find_switch(previous_.fabric.switches()[was].guid);
+        if (at != kNone) rule.growth_order.push_back(at);
+    }
+    for (SwitchId at{0}; at < graph.size(); ++at) {
+        if (was_.switches[at] == kNone) rule.growth_order.push_back(at);
+    }
+    if (previous.wider_for_multicast)
+        rule.wider_for_multicast = std::make_shared<const TurnRule>(carried(*previous.wider_for_multicast));
+    return rule;
+}
+
+bool OldRoutes::has_gained_a_cable() const {
+    const SwitchGraph& graph = problem_.graph;
+    const SwitchGraph before = SwitchGraph::usable(previous_.fabric);
+    return std::ranges::any_of(graph.all_links(), [&](const Link& link) {
+        const ChannelId was = was_.ports[link.channel];
+        if (was == kNone || was_.switches[link.to] == kNone) return true;
+        return before.target(was) != was_.switches[link.to] ||
+               previous_.fabric.cable_of(was).rate.gbps() <
+                   problem_.fabric().cable_of(link.channel).rate.gbps();
+    });
+}
+
+bool OldRoutes::has_lost_a_route() const {
+    TreeAudit audit(problem_.graph);
+    return std::ranges::any_of(destinations_, [&](const Destination& to) {
+        if (is_new(to)) return false;
+        audit.inspect(tables_.toward(to.lid), to.at, nullptr);
+        return std::ranges::any_of(problem_.demand.toward(to).switches,
+                                   [&](SwitchId at) { return !audit.is_sound(at); });
+    });
+}
+
+bool OldRoutes::agrees_with(const ForwardingTables& other) const {
+    return std::ranges::all_of(destinations_, [&](const Destination& to) {
+        return is_new(to) || std::ranges::equal(tables_.toward(to.lid), other.toward(to.lid));
+    });
+}
+
+std::size_t OldRoutes::illegal_entries(const TurnRule& rule) const {
+    const std::size_t stride =
+        1 + destinations_.size() * problem_.graph.size() / problem_.budget.sampled_entries;
+    TreeAudit audit(problem_.graph);
+    std::size_t illegal = 0;
+    for (std::size_t i = 0; i < destinations_.size(); i += stride)
+        illegal += audit.inspect(tables_.toward(destinations_[i].lid), destinations_[i].at, &rule);
+    return illegal;
+}
+
+void OldRoutes::clear_unsound(ForwardingTables& tables, const TurnRule* rule) const {
+    std::vector<TreeAudit> audits(worker_count(problem_.threads), TreeAudit(problem_.graph));
+    parallel_for(destinations_.size(), problem_.threads, [&](std::size_t i, unsigned worker) {
+        const Tree tree = tables.toward(destinations_[i].lid);
+        audits[worker].inspect(tree, destinations_[i].at, rule);
+        audits[worker].clear_unsound(tree);
+    });
+}
+
+}  // namespace ibweave

@@ -1,0 +1,52 @@
+// The tables in use, seen from the fabric as it is now.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "fabric/fabric_match.h"
+#include "routing/trees/routes.h"
+
+namespace ibweave {
+
+struct PreviousRoutes {
+    const Fabric& fabric;
+    const ForwardingTables& tables;
+    const TurnRule* rule = nullptr;  // that they were made under, if that is known
+};
+
+// The problem and the previous routes must outlive it.
+class OldRoutes {
+public:
+    OldRoutes(const Problem& problem, const PreviousRoutes& previous);
+
+    // In this fabric's indices. Entries may lead nowhere, and a new destination has none.
+    const ForwardingTables& tables() const { return tables_; }
+    // The previous rule for the links that are left, if it is known and the links still have its VLs.
+    std::optional<TurnRule> rule() const;
+    // Management first, then each class of hosts.
+    const std::vector<Destination>& destinations() const { return destinations_; }
+    // Also one that has moved to another switch, or has another LMC.
+    bool is_new(const Destination& to) const { return is_new_[to.endpoint]; }
+
+    // Also a cable that is healthy or fast again.
+    bool has_gained_a_cable() const;
+    bool has_lost_a_route() const;
+    bool agrees_with(const ForwardingTables& other) const;
+    // How many entries arrive but break the rule, in a sample.
+    std::size_t illegal_entries(const TurnRule& rule) const;
+    // Sets to kNoPort each entry of `tables` that does not arrive or, given a rule, breaks it.
+    void clear_unsound(ForwardingTables& tables, const TurnRule* rule) const;
+
+private:
+    TurnRule carried(const TurnRule& previous) const;
+
+    const Problem& problem_;
+    const PreviousRoutes& previous_;
+    FabricMatch was_;
+    ForwardingTables tables_;
+    std::vector<Destination> destinations_;
+    std::vector<bool> is_new_;  // by endpoint
+};
+
+}  // namespace ibweave
