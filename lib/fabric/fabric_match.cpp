@@ -6,24 +6,28 @@
 namespace ibweave {
 namespace {
 
-ListBy<EndpointId, EndpointId> match_endpoints(const Fabric& of, const Fabric& in, MatchKey key) {
-    std::map<std::pair<Guid, Port>, EndpointId> known;
-    for (EndpointId id{0}; key == MatchKey::NodeAndPort && id < in.endpoints().size(); ++id)
-        known.emplace(std::pair(in.endpoint_node(id).guid, in.endpoints()[id].node_port), id);
+ListBy<EndpointId, EndpointId> match_endpoints(const Fabric& of, const Fabric& in) {
     ListBy<EndpointId, EndpointId> found;
-    for (EndpointId id{0}; id < of.endpoints().size(); ++id) {
-        const auto match = known.find({of.endpoint_node(id).guid, of.endpoints()[id].node_port});
-        found.push_back(key == MatchKey::PortGuid ? in.find_endpoint(of.endpoints()[id].guid)
-                        : match == known.end()    ? kNone
-                                                  : match->second);
+    for (const Endpoint& endpoint : of.endpoints()) found.push_back(in.find_endpoint(endpoint.guid));
+    const auto place = [](const Fabric& fabric, EndpointId id) {
+        return std::pair(fabric.endpoint_node(id).guid, fabric.endpoints()[id].node_port);
+    };
+    std::map<std::pair<Guid, Port>, EndpointId> unmatched;
+    for (EndpointId id{0}; id < in.endpoints().size(); ++id) {
+        if (of.find_endpoint(in.endpoints()[id].guid) == kNone) unmatched.emplace(place(in, id), id);
+    }
+    for (EndpointId id{0}; id < found.size(); ++id) {
+        if (found[id] != kNone) continue;
+        if (const auto match = unmatched.find(place(of, id)); match != unmatched.end())
+            found[id] = match->second;
     }
     return found;
 }
 
 }  // namespace
 
-FabricMatch::FabricMatch(const Fabric& of, const Fabric& in, MatchKey key)
-    : endpoints(match_endpoints(of, in, key)), lids(raw(of.top_lid()) + 1, kNoLid) {
+FabricMatch::FabricMatch(const Fabric& of, const Fabric& in)
+    : endpoints(match_endpoints(of, in)), lids(raw(of.top_lid()) + 1, kNoLid) {
     for (const Switch& at : of.switches()) switches.push_back(in.find_switch(at.guid));
     const auto leads_to_the_same = [&](const Channel& own, const Channel& other) {
         if (own.joins_switches())

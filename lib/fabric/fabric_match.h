@@ -5,12 +5,11 @@
 
 namespace ibweave {
 
-enum class MatchKey { NodeAndPort, PortGuid };
-
-// For each part of the fabric `of`, its index in the fabric `in`, or kNone. Switches are matched by GUID, and
-// endpoints by `key`.
+// For each part of the fabric `of`, its index in the fabric `in`, or kNone. Switches are matched by GUID.
+// Endpoints are matched by port GUID and, failing that, by node GUID and port number, since some formats give
+// only one of the two.
 struct FabricMatch {
-    FabricMatch(const Fabric& of, const Fabric& in, MatchKey key);
+    FabricMatch(const Fabric& of, const Fabric& in);
 
     // The LID at the same offset of the same port, or kNoLid.
     Lid lid(Lid own) const { return raw(own) < lids.size() ? lids[raw(own)] : kNoLid; }

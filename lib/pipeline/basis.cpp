@@ -5,28 +5,29 @@
 namespace ibweave {
 namespace {
 
-// The roles by GUID, of the ports that both fabrics have: a host that is switched off changes no role.
-std::vector<Guid> shared_roles(const Fabric& fabric, const Roles& roles, const Fabric& other) {
-    const FabricMatch match(fabric, other, MatchKey::PortGuid);
-    std::vector<EndpointId> roots;
-    for (const SwitchId root : roles.roots) roots.push_back(fabric.switches()[root].self);
-    std::vector<Guid> guids;
-    for (const std::vector<EndpointId>& list : {roots, roles.compute, roles.io, roles.routed_first}) {
-        for (const EndpointId id : list) {
-            if (match.endpoints[id] != kNone) guids.push_back(fabric.endpoints()[id].guid);
-        }
-        guids.push_back(Guid{});
-    }
-    return guids;
+// Whether the lists are the same in the parts that both fabrics have: a host that is switched off changes no
+// role.
+template <class Id>
+bool is_the_same(std::vector<Id> now, const ListBy<Id, Id>& was, std::vector<Id> before,
+                 const ListBy<Id, Id>& is) {
+    for (Id& id : now) id = was[id];
+    std::erase(now, Id{kNone});
+    std::erase_if(before, [&](Id id) { return is[id] == kNone; });
+    return now == before;
 }
 
 }  // namespace
 
 bool has_the_same_aims(const Problem& problem, const Previous& previous) {
     if (previous.basis == nullptr) return true;
-    return (problem.layers == 1 || previous.basis->layers > 1) &&
-           shared_roles(problem.fabric(), problem.roles, previous.fabric) ==
-               shared_roles(previous.fabric, previous.basis->roles, problem.fabric());
+    if (problem.layers > 1 && previous.basis->layers == 1) return false;
+    const Roles &now = problem.roles, &before = previous.basis->roles;
+    const FabricMatch was(problem.fabric(), previous.fabric), is(previous.fabric, problem.fabric());
+    const auto has_the_same = [&](std::vector<EndpointId> Roles::*hosts) {
+        return is_the_same(now.*hosts, was.endpoints, before.*hosts, is.endpoints);
+    };
+    return is_the_same(now.roots, was.switches, before.roots, is.switches) && has_the_same(&Roles::compute) &&
+           has_the_same(&Roles::io) && has_the_same(&Roles::routed_first);
 }
 
 }  // namespace ibweave

@@ -17,7 +17,7 @@ std::shared_ptr<const RoutedFabric> route_again(const Fabric& fabric, const Engi
 }
 
 ForwardingTables surviving_entries(const RoutedFabric& last, const Fabric& fabric) {
-    const FabricMatch was(fabric, last.fabric, MatchKey::PortGuid);
+    const FabricMatch was(fabric, last.fabric);
     ForwardingTables tables = was.carry(last.routing.tables.unicast);
     for (std::size_t number = 0; number < tables.lid_count(); ++number) {
         const auto lid = static_cast<Lid>(number);

@@ -13,7 +13,7 @@ TEST(FabricMatch, FollowsPartsThroughNewIndicesAndLids) {
                               {before.channels()[channel_between(before, "L1", "S0")].cable});
     for (Node& node : plan.nodes) node.addresses[0].lid = static_cast<Lid>(100 - raw(node.addresses[0].lid));
     const Fabric after(plan);
-    const FabricMatch now(before, after, MatchKey::PortGuid);
+    const FabricMatch now(before, after);
     EXPECT_EQ(now.switches[switch_named(before, "L0")], kNone);
     EXPECT_EQ(now.switches[switch_named(before, "S1")], switch_named(after, "S1"));
     EXPECT_EQ(now.endpoints[endpoint_named(before, "L0-h1")], kNone);
@@ -26,7 +26,21 @@ TEST(FabricMatch, FollowsPartsThroughNewIndicesAndLids) {
     tables.set(switch_named(before, "S1"), lid_named(before, "L2-h1"), Port{3});
     ForwardingTables expected(after);
     expected.set(switch_named(after, "S1"), lid_named(after, "L2-h1"), Port{3});
-    EXPECT_EQ(FabricMatch(after, before, MatchKey::PortGuid).carry(tables), expected);
+    EXPECT_EQ(FabricMatch(after, before).carry(tables), expected);
+}
+
+TEST(FabricMatch, KnowsAnAdapterByEitherOfItsGuids) {
+    const Fabric before = Sketch().hosts("S", 3).build();
+    FabricPlan plan = before.plan();
+    const auto node = [&](const char* name) -> Node& {
+        return plan.nodes[before.endpoints()[endpoint_named(before, name)].node];
+    };
+    node("S-h0").guid = Guid{0xA0};
+    node("S-h1").addresses[0].guid = Guid{0xB1};
+    node("S-h2").guid = Guid{0xC0};
+    node("S-h2").addresses[0].guid = Guid{0xC1};
+    EXPECT_THAT(FabricMatch(Fabric(plan), before).endpoints,
+                testing::ElementsAre(EndpointId{0}, EndpointId{1}, EndpointId{2}, EndpointId{kNone}));
 }
 
 TEST(TableDelta, ListsEntriesBySwitchAndBlock) {

@@ -33,8 +33,7 @@ inline EntryDestination destination_of(const DiffView& view, const EntryChange& 
 }
 
 inline EntryDiff entry_diff_of(const DiffView& view) {
-    return {view.before.fabric, view.before.tables.unicast, view.after.fabric, view.after.tables.unicast,
-            MatchKey::NodeAndPort};
+    return {view.before.fabric, view.before.tables.unicast, view.after.fabric, view.after.tables.unicast};
 }
 
 }  // namespace ibweave

@@ -126,8 +126,7 @@ ExitCode run_route(RouteArguments arguments) {
     for (const std::string& refusal : outcome.refusals) fmt::print(stderr, "ibweave: {}\n", refusal);
     std::optional<std::size_t> changed;
     if (outcome.routing && in_use)
-        changed = EntryDiff(in_use->fabric, in_use->tables.unicast, fabric, outcome.routing->tables.unicast,
-                            MatchKey::PortGuid)
+        changed = EntryDiff(in_use->fabric, in_use->tables.unicast, fabric, outcome.routing->tables.unicast)
                       .total()
                       .host_entries;
     if (outcome.routing && !arguments.output.empty()) {

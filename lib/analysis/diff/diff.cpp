@@ -21,8 +21,8 @@ public:
     Comparison(const DiffSide& before, const DiffSide& after)
         : before_(before),
           after_(after),
-          was_(after.fabric, before.fabric, MatchKey::NodeAndPort),
-          now_(before.fabric, after.fabric, MatchKey::NodeAndPort) {
+          was_(after.fabric, before.fabric),
+          now_(before.fabric, after.fabric) {
         for (const EndpointId host : after.fabric.hosts()) {
             const EndpointId old = was_.endpoints[host];
             if (old == kNone || !before.fabric.endpoints()[old].is_host()) continue;
@@ -53,8 +53,7 @@ private:
     };
 
     void compare_entries() {
-        const EntryDiff entries(before_.fabric, before_.tables.unicast, after_.fabric, after_.tables.unicast,
-                                MatchKey::NodeAndPort);
+        const EntryDiff entries(before_.fabric, before_.tables.unicast, after_.fabric, after_.tables.unicast);
         for (SwitchId at{0}; at < was_.switches.size(); ++at) diff_.by_switch.push_back(entries.counts(at));
         diff_.entries_compared = entries.entries_compared();
         diff_.blocks_compared = entries.blocks_compared();

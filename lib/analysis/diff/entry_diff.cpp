@@ -20,13 +20,13 @@ ChangeCounts& ChangeCounts::operator+=(const ChangeCounts& more) {
 }
 
 EntryDiff::EntryDiff(const Fabric& old_fabric, const ForwardingTables& old_tables, const Fabric& fabric,
-                     const ForwardingTables& tables, MatchKey key)
+                     const ForwardingTables& tables)
     : fabric_(fabric),
       old_tables_(old_tables),
       tables_(tables),
-      was_(fabric, old_fabric, key),
+      was_(fabric, old_fabric),
       delta_(was_.carry(old_tables), tables) {
-    const FabricMatch now(old_fabric, fabric, key);
+    const FabricMatch now(old_fabric, fabric);
     for (const Endpoint& old : old_fabric.endpoints()) {
         for (unsigned offset = 0; offset < old.lid_count; ++offset) {
             if (now.lid(old.lid_at(offset)) == kNoLid) gone_.push_back(old.lid_at(offset));

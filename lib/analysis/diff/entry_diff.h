@@ -35,7 +35,7 @@ struct EntryChange {
 class EntryDiff {
 public:
     EntryDiff(const Fabric& old_fabric, const ForwardingTables& old_tables, const Fabric& fabric,
-              const ForwardingTables& tables, MatchKey key);
+              const ForwardingTables& tables);
 
     // In the order of the destinations, and those that are gone last.
     std::vector<EntryChange> changes(SwitchId at) const;

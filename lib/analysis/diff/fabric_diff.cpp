@@ -51,7 +51,7 @@ FabricDiff diff_fabrics(const Fabric& before, const Fabric& after) {
         }
     }
     for (const auto& [key, id] : unmatched) diff.cables_gained.push_back(id);
-    const std::vector<EndpointId> now = FabricMatch(before, after, MatchKey::NodeAndPort).endpoints;
+    const std::vector<EndpointId> now = FabricMatch(before, after).endpoints;
     for (EndpointId id{0}; id < now.size(); ++id) {
         diff.lids_reassigned +=
             now[id] != kNone && before.endpoints()[id].lid != after.endpoints()[now[id]].lid;

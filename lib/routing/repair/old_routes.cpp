@@ -10,7 +10,7 @@ namespace ibweave {
 OldRoutes::OldRoutes(const Problem& problem, const PreviousRoutes& previous)
     : problem_(problem),
       previous_(previous),
-      was_(problem.fabric(), previous.fabric, MatchKey::PortGuid),
+      was_(problem.fabric(), previous.fabric),
       tables_(was_.carry(previous.tables)),
       destinations_(problem.management),
       is_new_(problem.fabric().endpoints().size()) {
