@@ -45,6 +45,16 @@ TEST(Dmodk, ShiftsMeetNoContentionOnAFullTree) {
     }
 }
 
+TEST(Dmodk, ShiftsFollowNamesWhoseNumbersHaveNoLeadingZeros) {
+    FabricPlan plan = generate("xgft:4,8:1,4");
+    for (Node& node : plan.nodes) {
+        if (node.kind == NodeKind::Adapter)
+            node.description = "n" + std::to_string(std::stoi(node.description.substr(4)));
+    }
+    const Fabric fabric(plan);
+    EXPECT_EQ(metrics_of(fabric, route(fabric, "dmodk")).shift_worst, 1U);
+}
+
 TEST(Dmodk, EvensOutUplinksThatDoNotDivideTheHosts) {
     // The bare formula gives ceil(8 / 5) * 88 = 176, and the bound is 8 * ceil(88 / 5) = 144.
     EXPECT_LE(route(Fabric(generate("xgft:8,12:1,5")), "dmodk").verdict.peak_load, 1.1 * 144);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "fabric/names.h"
 #include "fabric/parallel.h"
 #include "fabric/shuffler.h"
 
@@ -27,7 +28,7 @@ public:
         std::vector<EndpointId> ids = fabric.hosts();
         std::erase_if(ids, [&](EndpointId id) { return fabric.endpoints()[id].lid_count == 0; });
         std::stable_sort(ids.begin(), ids.end(), [&](EndpointId a, EndpointId b) {
-            return fabric.endpoint_node(a).description < fabric.endpoint_node(b).description;
+            return in_name_order(fabric.endpoint_node(a).description, fabric.endpoint_node(b).description);
         });
         for (const EndpointId id : ids) hosts_.push_back(fabric.endpoints()[id]);
         for (const Channel& channel : fabric.channels()) next_.push_back(channel.to);
