@@ -1,5 +1,4 @@
 // Fat trees: D-mod-K where the tree is regular, and balanced minimal routes where that does better.
-#include <algorithm>
 #include <optional>
 
 #include "engines/engines.h"
@@ -22,13 +21,6 @@ std::optional<FatTree> tree_under_roots(const Survey& survey, std::vector<std::s
     return std::nullopt;
 }
 
-// Whether there are hosts in nearly all the formula's places.
-bool is_evenly_filled(const Problem& problem, const FatTree& tree) {
-    if (problem.classes.empty()) return false;
-    const std::vector<EndpointId> places = number_hosts(problem, tree, problem.classes.front());
-    return 20 * static_cast<std::size_t>(std::count(places.begin(), places.end(), kNone)) <= places.size();
-}
-
 Proposal propose_for_tree(const Problem& problem, FatTree found, std::vector<std::string> warnings) {
     const auto tree = std::make_shared<const FatTree>(std::move(found));
     Proposal proposal{.shape = tree->shape, .warnings = std::move(warnings)};
@@ -41,8 +33,7 @@ Proposal propose_for_tree(const Problem& problem, FatTree found, std::vector<std
         const auto formula = [tree](Routes& routes, const HostClass& hosts) {
             apply_dmodk(routes, *tree, hosts);
         };
-        strategies.insert(strategies.begin(), {"D-mod-K", strategies.front().rule, Paths::Minimal, formula,
-                                               is_evenly_filled(problem, *tree)});
+        strategies.insert(strategies.begin(), {"D-mod-K", strategies.front().rule, Paths::Minimal, formula});
     }
     // An order by levels can shut out good routes of a tree that is not cabled by the book.
     if (!tree->regular || !tree->shape.miscabling.surplus.empty()) add_up_down(strategies, problem, 1);

@@ -39,8 +39,7 @@ void note_unreachable(const Fabric& fabric, Routing& routing) {
 
 }  // namespace
 
-void diagnose(const Problem& problem, const Proposal& proposal, const Solution& solution, bool qos,
-              Routing& routing) {
+void diagnose(const Problem& problem, const Proposal& proposal, bool qos, Routing& routing) {
     for (std::string& line : describe(problem.fabric(), proposal.shape.miscabling))
         routing.warnings.push_back(std::move(line));
     note_unhealthy_cables(problem, routing);
@@ -51,11 +50,11 @@ void diagnose(const Problem& problem, const Proposal& proposal, const Solution& 
             "the engine updown avoids that too, at a higher load");
     }
     if (proposal.gains_from_layers && problem.layers == 1 &&
-        solution.quality.peak > problem.tuning.worth_layers * solution.bound) {
+        routing.choice.peak > problem.tuning.worth_layers * routing.choice.bound) {
         routing.advice.push_back(
             fmt::format("on one VL the peak load is {:.2f} times a lower bound; {} would allow more short "
                         "routes and can lower it",
-                        solution.quality.peak / solution.bound,
+                        routing.choice.peak / routing.choice.bound,
                         qos ? "two VLs on every link, with all 16 SLs left to ibweave," : "`qos TRUE`"));
     }
 }

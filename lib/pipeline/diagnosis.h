@@ -6,7 +6,6 @@
 namespace ibweave {
 
 // Adds what the operator should know of the fabric and of the verified routing to its warnings and advice.
-void diagnose(const Problem& problem, const Proposal& proposal, const Solution& solution, bool qos,
-              Routing& routing);
+void diagnose(const Problem& problem, const Proposal& proposal, bool qos, Routing& routing);
 
 }  // namespace ibweave

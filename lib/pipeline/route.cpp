@@ -76,13 +76,14 @@ private:
     // Choose among the engine's strategies, keep the routes in use where they are nearly as good, and hand
     // out only what is verified. Throws Mismatch.
     Routing realise(const Proposal& proposal) const {
-        Solution fresh = solve(problem_, proposal.strategies);
+        const std::vector<EndpointId> host_order = order_hosts(problem_, proposal);
+        auto [fresh, choice] = choose_strategy(problem_, proposal.strategies, host_order);
         if (std::optional<Solution> mended = mend_previous(proposal, fresh)) {
-            Routing routing = assemble(proposal, std::move(*mended));
+            Routing routing = assemble(proposal, host_order, choice, std::move(*mended));
             routing.kept_previous = true;
             if (routing.verdict.safe()) return routing;
         }
-        Routing routing = assemble(proposal, std::move(fresh));
+        Routing routing = assemble(proposal, host_order, choice, std::move(fresh));
         if (routing.verdict.safe()) return routing;
         throw Mismatch("its tables failed their check: {}; please report this", first_fault(routing.verdict));
     }
@@ -94,19 +95,18 @@ private:
         // Another engine's rule may not keep this one's promises.
         const Basis* basis = previous_basis();
         const TurnRule* rule = basis != nullptr && basis->engine == engine_.name ? &basis->rule : nullptr;
-        std::optional<Solution> mended =
-            reroute(problem_, proposal.strategies, fresh, {previous_->fabric, previous_->tables, rule},
-                    request_.options.rebalance_threshold);
-        if (mended) std::tie(mended->quality, mended->bound) = std::pair(fresh.quality, fresh.bound);
-        return mended;
+        return reroute(problem_, proposal.strategies, fresh, {previous_->fabric, previous_->tables, rule},
+                       request_.options.rebalance_threshold);
     }
 
-    Routing assemble(const Proposal& proposal, Solution solution) const {
+    Routing assemble(const Proposal& proposal, const std::vector<EndpointId>& host_order,
+                     const Choice& choice, Solution solution) const {
         Routing routing;
         routing.topology = proposal.shape.summary;
         routing.method = solution.strategy->name;
         routing.warnings = proposal.warnings;
-        routing.host_order = order_hosts(problem_, proposal);
+        routing.choice = choice;
+        routing.host_order = host_order;
         routing.backbone = std::move(solution.backbone);
         routing.tables.unicast = std::move(solution.routes->tables);
         routing.basis = {
@@ -116,7 +116,7 @@ private:
         assign_vls(problem_, proposal.shape, request_.options.lanes.value_or(usual), allowance_,
                    previous_basis(), routing);
         routing.verdict = verify(fabric(), routing.tables, problem_.threads);
-        diagnose(problem_, proposal, solution, request_.qos, routing);
+        diagnose(problem_, proposal, request_.qos, routing);
         return routing;
     }
 

@@ -9,6 +9,7 @@
 #include "pipeline/basis.h"
 #include "pipeline/engine.h"
 #include "pipeline/request.h"
+#include "routing/balance/strategy_search.h"
 #include "routing/trees/multicast_backbone.h"
 
 namespace ibweave {
@@ -24,6 +25,7 @@ struct Routing {
     Verdict verdict;
     std::string topology;
     std::string method;
+    Choice choice;  // of the fresh start, which kept routes are held against
     bool kept_previous = false;
     std::vector<std::string> warnings;
     std::vector<std::string> advice;

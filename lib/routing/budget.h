@@ -23,6 +23,8 @@ struct Budget {
     std::size_t finalists = 2;
     unsigned detour_rounds = 12;
     std::size_t detour_effort = 100'000'000;
+    // A fabric is large if one round with detours takes more than this.
+    std::size_t large_round = 100'000'000;
 
     // Rounds over minimal routes. Two workers share them in a fabric so large and well filled that one
     // switch's hosts cannot mislead the other worker.
@@ -37,7 +39,8 @@ struct Budget {
 
     // The samples that estimate bandwidth, and the share of old entries that a rule forbids.
     std::size_t sampled_flows = 24'000;
-    std::size_t most_permutations = 64;
+    std::size_t most_pairings = 64;
+    std::size_t sampled_shifts = 8;
     std::size_t sampled_entries = 2'000'000;
 
     // After this many tries at one tree, the shortest tree takes its place. Each try pins at least one more

@@ -4,6 +4,12 @@
 
 namespace ibweave {
 
+double Senders::evenness() const {
+    double squares = 0;
+    for (const double own : weight) squares += own * own;
+    return total > 0 ? squares / total / heaviest : 1;
+}
+
 Demand Demand::uniform(const SwitchGraph& graph) {
     Demand demand;
     Senders& all = demand.all_hosts_;

@@ -16,6 +16,9 @@ struct Senders {
     ListBy<SwitchId, std::uint32_t> weight;
     std::uint64_t total = 0;
     std::uint32_t heaviest = 0;
+
+    // The weight of the average sender's switch, over the heaviest.
+    double evenness() const;
 };
 
 class Demand {

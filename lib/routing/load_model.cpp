@@ -46,7 +46,7 @@ double LoadModel::score(const Quality& quality, double fair_peak) {
     // Products rather than pow(), whose last bit differs between C libraries.
     const double ratio = excess * excess / quality.bisection;
     const double cube = ratio * ratio * ratio;
-    return quality.peak * cube * cube * cube;
+    return quality.peak * cube * cube * cube / std::sqrt(std::sqrt(quality.shift));
 }
 
 }  // namespace ibweave

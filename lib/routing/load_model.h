@@ -22,6 +22,7 @@ struct PriceCurve {
 struct Quality {
     double peak = 0;       // scaled load
     double bisection = 1;  // the mean share of line rate when hosts pair up at random
+    double shift = 1;      // the same when each sends to the one a fixed distance on
 };
 
 class LoadModel {
@@ -60,8 +61,8 @@ public:
     // Ranking short trials, whose peak is mostly chance: the 16-norm of the scaled loads.
     double soft_peak(const Loads& loads) const;
 
-    // Comparing finished routes; lower is better. Up to `fair_peak`, 1% of bandwidth is worth 9% of peak
-    // load. Above it, it is worth 0.5%.
+    // Comparing finished routes; lower is better. 1% of bisection bandwidth is worth 9% of peak load, and 1%
+    // of shift bandwidth 0.25%. Peak load above `fair_peak` counts 19 times.
     static double score(const Quality& quality, double fair_peak);
 
 private:

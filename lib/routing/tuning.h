@@ -6,13 +6,19 @@
 namespace ibweave {
 
 struct Tuning {
-    // Choosing among strategies. Each is a peak load over the search bound.
-    double at_bound = 1.0001;
-    double formula_close_enough = 1.04;
-    double formula_close_enough_if_costly = 1.25;
-    double close_enough = 1.10;
-    double close_enough_if_costly = 1.5;
-    double formula_discount = 0.9;
+    // A strategy is not tried once the best peak load is within this factor of the search bound.
+    struct Tolerance {
+        double usual;
+        // Where some switches send far less than others, the fullest set both peak and bound. Other minimal
+        // routes may then have more bandwidth at the same peak; detours never do.
+        double for_uneven_demand;
+        // Where a try is costly, whatever the demand.
+        double in_large_fabric;
+        bool operator==(const Tolerance&) const = default;
+    };
+    Tolerance for_minimal{1.04, 0, 1.25};
+    Tolerance for_detours{1.10, 1.10, 1.5};
+    double least_evenness = 0.95;
     // Within this of the search bound, peak load gives way to bandwidth.
     double near_bound = 1.09;
     // Above this, the log says that a second VL could help.

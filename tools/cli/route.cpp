@@ -92,6 +92,24 @@ void print_routing(const Fabric& fabric, const RouteOutcome& outcome, std::optio
     if (!output.empty()) fmt::print("Tables are in {}.\n", output);
 }
 
+nlohmann::ordered_json candidate_json(const Candidate& candidate) {
+    using Outcome = Candidate::Outcome;
+    constexpr std::array kOutcomes{"won", "lost", "lost_trial", "unfit"};
+    nlohmann::ordered_json json{{"method", candidate.name},
+                                {"detours", candidate.paths == Paths::Detours},
+                                {"outcome", kOutcomes.at(raw(candidate.outcome))},
+                                {"score", nullptr}};
+    if (candidate.outcome == Outcome::Won || candidate.outcome == Outcome::Lost) {
+        json.update({{"score", candidate.score},
+                     {"peak_load_by_speed", candidate.quality.peak},
+                     {"bisection_bandwidth", candidate.quality.bisection},
+                     {"shift_bandwidth", candidate.quality.shift}});
+    }
+    if (candidate.trial_score) json["trial_score"] = *candidate.trial_score;
+    if (candidate.outcome == Outcome::Unfit) json["reason"] = candidate.reason;
+    return json;
+}
+
 nlohmann::ordered_json routing_json(const Fabric& fabric, const RouteOutcome& outcome,
                                     std::optional<std::size_t> changed) {
     nlohmann::ordered_json json{{"routed", outcome.routing.has_value()}, {"refusals", outcome.refusals}};
@@ -104,7 +122,12 @@ nlohmann::ordered_json routing_json(const Fabric& fabric, const RouteOutcome& ou
                  {"host_count", fabric.hosts().size()},
                  {"switch_count", fabric.switches().size()},
                  {"warnings", routing.warnings},
-                 {"advice", routing.advice}});
+                 {"advice", routing.advice},
+                 {"kept_previous", routing.kept_previous},
+                 {"search_bound", routing.choice.bound},
+                 {"candidates", nlohmann::ordered_json::array()}});
+    for (const Candidate& candidate : routing.choice.candidates)
+        json["candidates"].push_back(candidate_json(candidate));
     if (changed) json["changed_host_entries"] = *changed;
     json.update(verdict_json(fabric, routing.verdict));
     return json;

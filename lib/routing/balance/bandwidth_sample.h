@@ -1,13 +1,21 @@
+// The mean share of line rate that a flow gets when each host receives one flow, from a fixed sample of such
+// permutations.
 #pragma once
+
+#include <vector>
 
 #include "routing/trees/routes.h"
 
 namespace ibweave {
 
-// The mean bandwidth of a flow when hosts pair up at random, from a fixed sample of pairings.
-class BisectionSample {
+class BandwidthSample {
 public:
-    BisectionSample(const Problem& problem, const HostClass& hosts);
+    // Hosts paired at random.
+    static BandwidthSample of_bisections(const Problem& problem, const HostClass& hosts);
+    // Each of `hosts` receives from the one a fixed distance before it in `order`, whose gaps do not count.
+    static BandwidthSample of_shifts(const Problem& problem, const HostClass& hosts,
+                                     std::vector<EndpointId> order);
+
     double bandwidth(const Routes& routes) const;
 
 private:
@@ -16,7 +24,8 @@ private:
         SwitchId to;
         Lid lid;
     };
-    std::vector<std::vector<Flow>> pairings_;
+
+    std::vector<std::vector<Flow>> permutations_;
 };
 
 }  // namespace ibweave

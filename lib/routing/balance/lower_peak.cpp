@@ -10,7 +10,7 @@ namespace ibweave {
 Quality lower_peak(Routes& routes, const HostClass& hosts, Loads& loads, const PeakLimits& limits) {
     const Problem& problem = *routes.problem;
     const Tuning& tuning = problem.tuning;
-    const BisectionSample sample(problem, hosts);
+    const BandwidthSample sample = BandwidthSample::of_bisections(problem, hosts);
     Quality best{problem.model.peak(loads), sample.bandwidth(routes)};
     const double lowest = std::max(limits.bound, limits.good_enough);
     if (best.peak <= lowest) return best;

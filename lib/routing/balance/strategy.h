@@ -1,4 +1,4 @@
-// What an engine proposes, and the search for the best of its proposals.
+// What an engine proposes, and the routes that come of it.
 #pragma once
 
 #include <functional>
@@ -12,7 +12,6 @@
 namespace ibweave {
 
 enum class Paths {
-    Unique,   // the shortest, with no balancing: for a rule that leaves no choice
     Minimal,  // the shortest that the rule allows
     Detours,  // any that the rule allows
 };
@@ -23,7 +22,6 @@ struct Strategy {
     Paths paths = Paths::Minimal;
     // If set, it writes the hosts' entries in place of the balancing rounds.
     std::function<void(Routes&, const HostClass&)> formula{};
-    bool keeps_shifts_apart = false;
 };
 
 struct Solution {
@@ -33,13 +31,6 @@ struct Solution {
     const Strategy* strategy = nullptr;
     std::unique_ptr<Routes> routes;
     MulticastBackbone backbone;
-    Quality quality{};  // of the first class of hosts
-    double bound = 0;
 };
-
-// Tries the minimal strategies in turn, and stops at one that is near the search bound. Failing that, it
-// gives each strategy with detours a short trial and the best two a full one. Throws Mismatch if no rule
-// serves all pairs.
-Solution solve(const Problem& problem, const std::vector<Strategy>& strategies);
 
 }  // namespace ibweave

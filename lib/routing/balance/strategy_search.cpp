@@ -1,0 +1,178 @@
+#include "routing/balance/strategy_search.h"
+
+#include <algorithm>
+#include <deque>
+
+#include "fabric/parallel.h"
+#include "routing/balance/bandwidth_sample.h"
+#include "routing/balance/lower_peak.h"
+#include "routing/balance/rounds.h"
+#include "routing/balance/search_bound.h"
+#include "topology/mismatch.h"
+
+namespace ibweave {
+namespace {
+
+class StrategySearch {
+public:
+    StrategySearch(const Problem& problem, const std::vector<EndpointId>& host_order)
+        : problem_(problem), budget_(problem.budget), host_order_(host_order) {}
+
+    bool is_close_enough(const Tuning::Tolerance& tolerance) const {
+        const bool is_even = problem_.demand.toward_all().evenness() >= problem_.tuning.least_evenness;
+        const double factor = round_effort() > budget_.large_round ? tolerance.in_large_fabric
+                              : is_even                            ? tolerance.usual
+                                                                   : tolerance.for_uneven_demand;
+        return best_ != nullptr && best_->quality.peak <= factor * bound_;
+    }
+
+    void try_in_full(const Strategy& strategy) {
+        Entrant& entrant = enter(strategy);
+        if (start(entrant)) balance(entrant);
+        rank();
+    }
+
+    void try_after_trials(std::span<const Strategy* const> strategies) {
+        const std::size_t affordable =
+            budget_.set_up_effort / (problem_.graph.size() * problem_.graph.link_count() + 1);
+        std::vector<Entrant*> field;
+        for (const Strategy* strategy : strategies) {
+            if (field.size() < std::max(affordable, budget_.fewest_trials))
+                field.push_back(&enter(*strategy));
+        }
+        const HostClass sample = trial_hosts(field.size());
+        parallel_for(field.size(), problem_.threads, [&](std::size_t i, unsigned) {
+            if (start(*field[i]) && field.size() > 1 && !sample.empty()) run_trial(*field[i], sample);
+        });
+        keep_finalists(field);
+        parallel_for(field.size(), problem_.threads, [&](std::size_t i, unsigned) { balance(*field[i]); });
+        rank();
+    }
+
+    std::pair<Solution, Choice> result() {
+        if (best_ == nullptr)
+            throw Mismatch("{}", entrants_.empty() ? "it has no way to route" : entrants_.back().reason);
+        best_->outcome = Candidate::Outcome::Won;
+        return {std::move(best_->solution), Choice{std::vector<Candidate>(entrants_.begin(), entrants_.end()),
+                                                   bound_, best_->quality.peak}};
+    }
+
+private:
+    struct Entrant : Candidate {
+        Solution solution{};
+        double bound = 0;
+    };
+
+    std::size_t round_effort() const {
+        const std::size_t lids = problem_.classes.empty() ? 0 : problem_.classes.front().size();
+        return lids * (problem_.graph.link_count() + Budget::kEffortPerSwitch * problem_.graph.size());
+    }
+
+    Entrant& enter(const Strategy& strategy) {
+        return entrants_.emplace_back(Entrant{{strategy.name, strategy.paths}, {&strategy, nullptr, {}}});
+    }
+
+    bool start(Entrant& entrant) const {
+        try {
+            const Strategy& strategy = *entrant.solution.strategy;
+            entrant.solution = Solution::start(problem_, strategy, strategy.rule());
+            return true;
+        } catch (const Mismatch& reason) {
+            entrant.outcome = Candidate::Outcome::Unfit;
+            entrant.reason = reason.what();
+            return false;
+        }
+    }
+
+    // As many as the effort allows, spread evenly.
+    HostClass trial_hosts(std::size_t trials) const {
+        if (problem_.classes.empty()) return {};
+        const std::size_t stride = 1 + trials * budget_.trial_rounds * round_effort() / budget_.trial_effort;
+        HostClass sample;
+        std::size_t ports = 0;
+        for (const Destination& to : problem_.classes.front()) {
+            ports += to.offset == 0;
+            if ((ports - 1) % stride == 0) sample.push_back(to);
+        }
+        return sample;
+    }
+
+    void run_trial(Entrant& entrant, const HostClass& hosts) const {
+        entrant.trial_score = problem_.model.soft_peak(
+            balance_with_detours(*entrant.solution.routes, hosts, budget_.trial_rounds));
+    }
+
+    void keep_finalists(std::vector<Entrant*>& field) const {
+        std::erase_if(field,
+                      [](const Entrant* entrant) { return entrant->outcome == Candidate::Outcome::Unfit; });
+        std::stable_sort(field.begin(), field.end(),
+                         [](const Entrant* a, const Entrant* b) { return a->trial_score < b->trial_score; });
+        for (; field.size() > budget_.finalists; field.pop_back()) {
+            field.back()->outcome = Candidate::Outcome::LostTrial;
+            field.back()->solution.routes.reset();
+        }
+    }
+
+    Loads spread(const Strategy& strategy, Routes& routes, const HostClass& hosts) const {
+        if (strategy.formula) {
+            strategy.formula(routes, hosts);
+            return loads_of(routes, hosts);
+        }
+        return strategy.paths == Paths::Detours ? balance_with_detours(routes, hosts, budget_.detour_rounds)
+                                                : balance_minimal(routes, hosts);
+    }
+
+    void balance(Entrant& entrant) const {
+        const Strategy& strategy = *entrant.solution.strategy;
+        Routes& routes = *entrant.solution.routes;
+        for (const HostClass& hosts : problem_.classes) {
+            const bool is_first = &hosts == &problem_.classes.front();
+            Loads loads = spread(strategy, routes, hosts);
+            const double bound = std::max(search_bound(problem_, hosts, loads), is_first ? bound_ : 0);
+            const Quality quality = lower_peak(routes, hosts, loads,
+                                               {.bound = bound, .detours = strategy.paths == Paths::Detours});
+            if (!is_first) continue;
+            entrant.bound = bound;
+            entrant.quality = quality;
+            entrant.quality.shift =
+                BandwidthSample::of_shifts(problem_, hosts, host_order_).bandwidth(routes);
+        }
+    }
+
+    // Each entrant may raise the bound, on which all scores depend.
+    void rank() {
+        for (const Entrant& entrant : entrants_) bound_ = std::max(bound_, entrant.bound);
+        best_ = nullptr;
+        for (Entrant& entrant : entrants_) {
+            if (entrant.outcome != Candidate::Outcome::Lost) continue;
+            entrant.score = LoadModel::score(entrant.quality, problem_.tuning.near_bound * bound_);
+            if (best_ == nullptr || entrant.score < best_->score) best_ = &entrant;
+        }
+    }
+
+    const Problem& problem_;
+    const Budget& budget_;
+    const std::vector<EndpointId>& host_order_;
+    std::deque<Entrant> entrants_;
+    Entrant* best_ = nullptr;
+    double bound_ = 0;
+};
+
+}  // namespace
+
+std::pair<Solution, Choice> choose_strategy(const Problem& problem, const std::vector<Strategy>& strategies,
+                                            const std::vector<EndpointId>& host_order) {
+    StrategySearch search(problem, host_order);
+    std::vector<const Strategy*> with_detours;
+    for (const Strategy& strategy : strategies) {
+        if (strategy.paths == Paths::Detours) {
+            with_detours.push_back(&strategy);
+        } else if (!search.is_close_enough(problem.tuning.for_minimal)) {
+            search.try_in_full(strategy);
+        }
+    }
+    if (!search.is_close_enough(problem.tuning.for_detours)) search.try_after_trials(with_detours);
+    return search.result();
+}
+
+}  // namespace ibweave
