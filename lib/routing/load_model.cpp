@@ -29,18 +29,6 @@ float LoadModel::typical(const Loads& loads) const {
     return sum > 0 ? static_cast<float>(weighted / sum) : 1;
 }
 
-double LoadModel::soft_peak(const Loads& loads) const {
-    constexpr int kSquarings = 4;
-    double sum = 0;
-    for (const ChannelId channel : links_) {
-        double power = scaled(channel, loads[channel]);
-        for (int i = 0; i < kSquarings; ++i) power *= power;
-        sum += power;
-    }
-    for (int i = 0; i < kSquarings; ++i) sum = std::sqrt(sum);
-    return sum;
-}
-
 double LoadModel::score(const Quality& quality, double fair_peak) {
     const double excess = fair_peak > 0 ? std::max(1.0, quality.peak / fair_peak) : 1;
     // Products rather than pow(), whose last bit differs between C libraries.

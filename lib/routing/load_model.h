@@ -34,7 +34,8 @@ public:
     float capacity(ChannelId channel) const { return 1 / rate_factor_[channel]; }
     double scaled(ChannelId channel, double load) const { return load * rate_factor_[channel]; }
     double peak(const Loads& loads) const;
-    // Between the mean scaled load and the peak: the mean that a flow meets.
+    // Between the mean scaled load and the peak: the mean that a flow meets. It ranks short trials, whose
+    // peak is mostly chance.
     float typical(const Loads& loads) const;
 
     // Building a tree: what a route pays for the channel.
@@ -47,19 +48,11 @@ public:
         return curve.base + x + steep;
     }
 
-    // Moving one entry: the square of the scaled load above `aim`.
+    // Moving or mending one entry: the square of the scaled load above `aim`.
     double excess_cost(ChannelId channel, double load, double aim) const {
         const double excess = std::max(0.0, scaled(channel, load) - aim);
         return excess * excess;
     }
-
-    // Mending one entry.
-    double mending_cost(ChannelId channel, double load) const {
-        return scaled(channel, load + 1) * scaled(channel, load + 1);
-    }
-
-    // Ranking short trials, whose peak is mostly chance: the 16-norm of the scaled loads.
-    double soft_peak(const Loads& loads) const;
 
     // Comparing finished routes; lower is better. 1% of bisection bandwidth is worth 9% of peak load, and 1%
     // of shift bandwidth 0.25%. Peak load above `fair_peak` counts 19 times.

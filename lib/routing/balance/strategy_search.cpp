@@ -98,7 +98,7 @@ private:
     }
 
     void run_trial(Entrant& entrant, const HostClass& hosts) const {
-        entrant.trial_score = problem_.model.soft_peak(
+        entrant.trial_score = problem_.model.typical(
             balance_with_detours(*entrant.solution.routes, hosts, budget_.trial_rounds));
     }
 

@@ -80,7 +80,7 @@ std::pair<unsigned, double> TreeRepair::cost_by(const Destination& to, ChannelId
     std::pair<unsigned, double> cost{0, 0};
     for (ChannelId channel = first;;) {
         ++cost.first;
-        cost.second += routes_.problem->model.mending_cost(channel, loads_[channel]);
+        cost.second += routes_.problem->model.excess_cost(channel, loads_[channel] + 1, 0);
         const SwitchId next = graph_.target(channel);
         if (next == to.at) return cost;
         channel = graph_.channel(next, tree[next]);
