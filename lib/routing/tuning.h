@@ -38,6 +38,9 @@ struct Tuning {
     double detour_step = 0.04;
     double step_near_bound = 0.02;
     double finest_step = 0.004;
+    // On minimal routes the first pass makes most moves. It passes over those whose new route meets more than
+    // this times the traffic of the old one, since cheaper moves mostly do as well.
+    double choosy_traffic_met = 1.5;
     // A pass that gains less than this share of its aim halves the step.
     double least_gain = 0.25;
     // A move may add this many hops, to a route shorter than `longest_detoured`. Longer ones are near the hop

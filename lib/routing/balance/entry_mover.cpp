@@ -1,6 +1,7 @@
 #include "routing/balance/entry_mover.h"
 
 #include <algorithm>
+#include <limits>
 
 namespace ibweave {
 
@@ -13,7 +14,8 @@ EntryMover::EntryMover(Routes& routes, Loads& loads, const PeakLimits& limits)
       flow_(*routes.problem),
       crosses_excess_(graph_.size()) {}
 
-void EntryMover::lower_peak_in(const Destination& to, double aim) {
+void EntryMover::lower_peak_in(const Destination& to, double aim, bool is_choosy) {
+    is_choosy_ = is_choosy;
     to_ = &to;
     tree_ = routes_.tree(to);
     aim_ = aim;
@@ -70,6 +72,8 @@ void EntryMover::try_to_move(SwitchId at) {
     const unsigned old_overlap = routes_.overlap(*to_, at, present);
     // Among equally lower_peak_in routes, the one that meets the least traffic for other destinations.
     std::pair<double, double> least{old_cost * (1 - 1e-9), 0};
+    const double most_met = is_choosy_ ? tuning.choosy_traffic_met * traffic_met(old_path)
+                                       : std::numeric_limits<double>::infinity();
     Path best = old_path;
     Path path;
     for (const Link& link : graph_.links(at)) {
@@ -77,13 +81,13 @@ void EntryMover::try_to_move(SwitchId at) {
         std::pair<double, double> cost{0, 0};
         for (unsigned i = 0; i < path.length; ++i) {
             const ChannelId channel = path.channels[i];
-            const double own =
-                i == 0 ? 0 : to_->share() * flow_.weight_behind(graph_.target(path.channels[i - 1]));
             cost.first +=
                 excess_cost(channel, loads_[channel] + moved) - excess_cost(channel, loads_[channel]);
-            cost.second += model_.scaled(channel, loads_[channel] - own);
         }
-        if (cost >= least || routes_.overlap(*to_, at, link.channel) > old_overlap || !is_legal(at, path))
+        if (cost.first > least.first) continue;
+        cost.second = traffic_met(path);
+        if (cost >= least || cost.second > most_met ||
+            routes_.overlap(*to_, at, link.channel) > old_overlap || !is_legal(at, path))
             continue;
         least = cost;
         best = path;
@@ -92,6 +96,17 @@ void EntryMover::try_to_move(SwitchId at) {
     if (best.channels[0] == present) return;
     undo_.push_back({&tree_[at], tree_[at]});
     tree_[at] = graph_.fabric().channels()[best.channels[0]].port;
+}
+
+// For other destinations.
+double EntryMover::traffic_met(const Path& path) {
+    double met = 0;
+    for (unsigned i = 0; i < path.length; ++i) {
+        const double own =
+            i == 0 ? 0 : to_->share() * flow_.weight_behind(graph_.target(path.channels[i - 1]));
+        met += model_.scaled(path.channels[i], loads_[path.channels[i]] - own);
+    }
+    return met;
 }
 
 void EntryMover::shift(const Path& path, int weight) {

@@ -11,8 +11,9 @@ class EntryMover {
 public:
     EntryMover(Routes& routes, Loads& loads, const PeakLimits& limits);
 
-    // Makes each legal move in this tree that lowers the squared excess of scaled load over `aim`.
-    void lower_peak_in(const Destination& to, double aim);
+    // Makes each legal move in this tree that lowers the squared excess of scaled load over `aim`. If it is
+    // choosy, only those that cost little bandwidth.
+    void lower_peak_in(const Destination& to, double aim, bool is_choosy);
 
     // roll_back() restores the entries, but not the loads, to what they were at the last commit().
     void commit() { undo_.clear(); }
@@ -36,6 +37,7 @@ private:
     double excess_cost(ChannelId channel, double load) const {
         return model_.excess_cost(channel, load, aim_);
     }
+    double traffic_met(const Path& path);
     bool is_legal(SwitchId at, const Path& path);
     bool is_bound(SwitchId at);
 
@@ -50,6 +52,7 @@ private:
     const Destination* to_ = nullptr;
     Tree tree_;
     double aim_ = 0;
+    bool is_choosy_ = false;
     std::vector<OldEntry> undo_;
     std::size_t work_ = 0;
 };

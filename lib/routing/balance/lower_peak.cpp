@@ -27,7 +27,8 @@ Quality lower_peak(Routes& routes, const HostClass& hosts, Loads& loads, const P
         if (peak <= near_bound) step = std::min(step, tuning.step_near_bound);
         const double aim = std::max(
             {peak * (1 - step), lowest, peak > near_bound * (1 + tuning.finest_step) ? near_bound : 0});
-        for (const Destination& to : hosts) mover.lower_peak_in(to, aim);
+        const bool is_choosy = mover.work() == 0 && !limits.detours;
+        for (const Destination& to : hosts) mover.lower_peak_in(to, aim, is_choosy);
         const Quality now{problem.model.peak(loads), sample.bandwidth(routes)};
         if (peak - now.peak < tuning.least_gain * (peak - aim)) step = (1 - aim / peak) / 2;
         const bool paid_off = LoadModel::score(now, near_bound) < LoadModel::score(best, near_bound);
