@@ -16,7 +16,7 @@ namespace {
 // The most central switch, and others spread over the better half.
 std::vector<SwitchId> candidate_roots(const Problem& problem) {
     const SwitchGraph& graph = problem.graph;
-    const Distances hops = Distances::hops(graph, problem.threads);
+    const Distances hops = Distances::hops(graph, problem.workers);
     std::vector<std::tuple<std::size_t, std::size_t, SwitchId>> ranked;
     for (SwitchId at{0}; at < graph.size(); ++at) {
         const std::size_t total = std::accumulate(hops.from(at).begin(), hops.from(at).end(), std::size_t{0});

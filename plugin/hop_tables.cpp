@@ -96,11 +96,12 @@ void write_hops_of(osm_switch_t& table, SwitchId at, const SwitchGraph& graph, c
 void write_hop_tables(osm_opensm_t& osm, const Fabric& fabric, unsigned threads) {
     const std::vector<osm_switch_t*> switches = switches_of(osm, fabric);
     const SwitchGraph graph = SwitchGraph::cabled(fabric);
-    const Distances hops = Distances::hops(graph, threads);
+    const Workers workers(threads);
+    const Distances hops = Distances::hops(graph, workers);
     std::vector<Lid> lid_of;
     for (const Switch& at : fabric.switches()) lid_of.push_back(fabric.endpoints()[at.self].lid);
     try {
-        parallel_for(switches.size(), threads, [&](std::size_t at, unsigned) {
+        workers.for_each(switches.size(), [&](std::size_t at, unsigned) {
             write_hops_of(*switches[at], SwitchId(at), graph, hops, lid_of);
         });
     } catch (...) {

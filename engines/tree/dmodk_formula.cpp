@@ -4,7 +4,6 @@
 #include <bitset>
 #include <tuple>
 
-#include "fabric/parallel.h"
 #include "routing/trees/next_hops.h"
 
 namespace ibweave {
@@ -165,8 +164,8 @@ void apply_dmodk(Routes& routes, const FatTree& tree, const HostClass& hosts) {
     std::vector<HostClass> on_switch(problem.graph.size());
     for (const Destination& to : hosts) on_switch[to.at].push_back(to);
     const DmodkWriter writer(routes, tree);
-    std::vector<NextHops> next(worker_count(problem.threads), NextHops(routes));
-    parallel_for(on_switch.size(), problem.threads, [&](std::size_t at, unsigned worker) {
+    std::vector<NextHops> next(problem.workers.count(), NextHops(routes));
+    problem.workers.for_each(on_switch.size(), [&](std::size_t at, unsigned worker) {
         if (on_switch[at].empty()) return;
         writer.write(on_switch[at], number, next[worker]);
         separate_lids(routes, on_switch[at], next[worker]);

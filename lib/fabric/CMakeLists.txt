@@ -1,1 +1,1 @@
-ibweave_library(fabric fmt::fmt OpenMP::OpenMP_CXX)
+ibweave_library(fabric fmt::fmt Threads::Threads)

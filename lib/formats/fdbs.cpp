@@ -53,7 +53,7 @@ constexpr unsigned kUnknownHops = Distances::kUnreachable;
 class FdbsWriter {
 public:
     explicit FdbsWriter(const Fabric& fabric)
-        : fabric_(fabric), distances_(Distances::hops(SwitchGraph::cabled(fabric), 0)) {}
+        : fabric_(fabric), distances_(Distances::hops(SwitchGraph::cabled(fabric), Workers(0))) {}
 
     // The Hops and Optimal columns, which as in OpenSM are about the shortest path through that port.
     void append_entry(std::string& text, SwitchId at, Port port, const Endpoint* target) const {

@@ -4,8 +4,6 @@
 #include <array>
 #include <numeric>
 
-#include "fabric/parallel.h"
-
 namespace ibweave {
 namespace {
 
@@ -34,11 +32,11 @@ bool relax_switch(const SwitchGraph& graph, SwitchId at, std::span<const std::ui
 }  // namespace
 
 Distances::Distances(const SwitchGraph& graph, std::span<const SwitchId> targets,
-                     std::span<const std::uint8_t> length, unsigned threads)
+                     std::span<const std::uint8_t> length, const Workers& workers)
     : target_count_(targets.size()),
       stride_((targets.size() / kTargetsAtOnce + 1) * kTargetsAtOnce),
       table_(graph.size() * stride_) {
-    parallel_for(stride_ / kTargetsAtOnce, threads, [&](std::size_t batch, unsigned) {
+    workers.for_each(stride_ / kTargetsAtOnce, [&](std::size_t batch, unsigned) {
         const std::size_t first = batch * kTargetsAtOnce;
         DistanceBlock unknown;
         unknown.fill(kUnreachable);
@@ -58,10 +56,10 @@ Distances::Distances(const SwitchGraph& graph, std::span<const SwitchId> targets
     });
 }
 
-Distances Distances::hops(const SwitchGraph& graph, unsigned threads) {
+Distances Distances::hops(const SwitchGraph& graph, const Workers& workers) {
     std::vector<SwitchId> all(graph.size());
     std::iota(all.begin(), all.end(), SwitchId{0});
-    return {graph, all, std::vector<std::uint8_t>(graph.channel_count(), 1), threads};
+    return {graph, all, std::vector<std::uint8_t>(graph.channel_count(), 1), workers};
 }
 
 }  // namespace ibweave

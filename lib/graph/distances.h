@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "fabric/parallel.h"
 #include "graph/switch_graph.h"
 
 namespace ibweave {
@@ -15,9 +16,9 @@ public:
 
     // `length` is by channel.
     Distances(const SwitchGraph& graph, std::span<const SwitchId> targets,
-              std::span<const std::uint8_t> length, unsigned threads);
+              std::span<const std::uint8_t> length, const Workers& workers);
     // Hop counts to all switches.
-    static Distances hops(const SwitchGraph& graph, unsigned threads);
+    static Distances hops(const SwitchGraph& graph, const Workers& workers);
 
     // In the order of the targets. The row is padded to a multiple of 64 bytes, which may be read.
     std::span<const std::uint8_t> from(SwitchId at) const { return {&table_[at * stride_], target_count_}; }

@@ -115,7 +115,7 @@ private:
         const PathSlScheme usual = engine_.spreads_paths ? PathSlScheme::Path2Sl : PathSlScheme::None;
         assign_vls(problem_, proposal.shape, request_.options.lanes.value_or(usual), allowance_,
                    previous_basis(), routing);
-        routing.verdict = verify(fabric(), routing.tables, problem_.threads);
+        routing.verdict = verify(fabric(), routing.tables, request_.options.threads);
         diagnose(problem_, proposal, request_.qos, routing);
         return routing;
     }

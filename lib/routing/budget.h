@@ -26,12 +26,13 @@ struct Budget {
     // A fabric is large if one round with detours takes more than this.
     std::size_t large_round = 100'000'000;
 
-    // Rounds over minimal routes. Two workers share them in a fabric so large and well filled that one
-    // switch's hosts cannot mislead the other worker.
-    unsigned minimal_rounds = 5;
+    // Rounds over minimal routes. Two workers share them in a fabric so large and well filled that the hosts
+    // of a few switches cannot mislead the other worker. Each swap of loads puts one of the two to sleep.
+    unsigned minimal_rounds = 4;
     std::size_t minimal_effort = 60'000'000;
     std::size_t sources_for_pairing = 100;
     std::size_t lids_per_source_for_pairing = 8;
+    unsigned switches_between_swaps = 4;
 
     // Lowering the peak gives up after this many passes in a row that did not pay.
     unsigned lowering_patience = 4;
@@ -40,7 +41,7 @@ struct Budget {
     // The samples that estimate bandwidth, and the share of old entries that a rule forbids.
     std::size_t sampled_flows = 24'000;
     std::size_t most_pairings = 64;
-    std::size_t sampled_shifts = 8;
+    std::size_t most_shifts = 8;
     std::size_t sampled_entries = 2'000'000;
 
     // After this many tries at one tree, the shortest tree takes its place. Each try pins at least one more

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "fabric/parallel.h"
 #include "graph/switch_graph.h"
 #include "routing/budget.h"
 #include "routing/demand.h"
@@ -33,7 +34,7 @@ struct Problem {
     SwitchGraph graph;
     Roles roles;
     unsigned layers;  // how many VLs a turn rule may use
-    unsigned threads;
+    Workers workers;
     Tuning tuning;
     Budget budget;
     Demand demand;

@@ -1,5 +1,6 @@
 // What each engine promises beyond safety, on fabrics whose optimum is known.
 #include "tests/engines/helpers.h"
+#include "tests/support/no_threads.h"
 
 namespace ibweave {
 namespace {
@@ -120,6 +121,13 @@ TEST(Threads, GiveTheSameTablesWhenTwoWorkersShareTheRounds) {
     const Fabric fabric(generate("xgft:9,10,10:1,3,3", {.cut = 3, .absent = 80}));
     EXPECT_TRUE(route(fabric, "weave", {.options = {.threads = 1}}).tables.unicast ==
                 route(fabric, "weave", {.options = {.threads = 3}}).tables.unicast);
+}
+
+TEST(Threads, ThatCannotStartChangeNoEntry) {
+    const Fabric fabric(generate("xgft:4,4,4:1,3,2", {.cut = 2}));
+    const ForwardingTables usual = route(fabric, "weave", {.options = {.threads = 4}}).tables.unicast;
+    const NoThreads none;
+    EXPECT_TRUE(route(fabric, "weave", {.options = {.threads = 4}}).tables.unicast == usual);
 }
 
 TEST(FreshStarts, GiveTheSameRoutesWhateverTheLids) {

@@ -6,7 +6,6 @@
 
 #include "fabric/error.h"
 #include "fabric/names.h"
-#include "fabric/parallel.h"
 #include "tests/support/sketch.h"
 
 namespace ibweave {
@@ -64,13 +63,6 @@ TEST(Fabric, RemovingASwitchRemovesItsHosts) {
 
 TEST(Names, StayOnOneLine) {
     EXPECT_EQ(printable("a\"\n\x1b[2J\xff"), "a\\x22\\x0a\\x1b[2J\\xff");
-}
-
-TEST(ParallelFor, CarriesAnExceptionOut) {
-    const auto fail_once = [](std::size_t index, unsigned) {
-        if (index == 50) throw Error("at {}", index);
-    };
-    EXPECT_THAT([&] { parallel_for(100, 4, fail_once); }, ThrowsMessage<Error>(HasSubstr("at 50")));
 }
 
 }  // namespace

@@ -22,7 +22,7 @@ TEST(Search, CountsHopsFromTheNearestRoot) {
 TEST(Search, AgreesWithTheTableOfDistances) {
     const Fabric fabric(generate("random:70,3,1", {.cut = 20}));
     const SwitchGraph graph = SwitchGraph::cabled(fabric);
-    const Distances table = Distances::hops(graph, 1);
+    const Distances table = Distances::hops(graph, Workers(1));
     for (SwitchId at{0}; at < graph.size(); ++at)
         EXPECT_THAT(hops_from(graph, {&at, 1}), testing::ElementsAreArray(table.from(at)));
 }

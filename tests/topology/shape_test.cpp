@@ -106,7 +106,7 @@ TEST(Shape, TakesNoRingForATree) {
 
 TEST(Distances, GoRoundARing) {
     const Fabric fabric = Sketch::ring(70, 0).build();
-    const Distances hops = Distances::hops(SwitchGraph::cabled(fabric), 2);
+    const Distances hops = Distances::hops(SwitchGraph::cabled(fabric), Workers(2));
     for (unsigned to = 0; to < 70; ++to) EXPECT_EQ(hops.from(SwitchId{0})[to], std::min(to, 70 - to));
 }
 

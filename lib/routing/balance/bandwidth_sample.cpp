@@ -45,7 +45,8 @@ BandwidthSample BandwidthSample::of_shifts(const Problem& problem, const HostCla
     std::erase_if(order, [&](EndpointId id) { return id == kNone || first_lid_of[id] == nullptr; });
     Shuffler random(1);
     BandwidthSample sample;
-    sample.permutations_.resize(problem.budget.sampled_shifts);
+    sample.permutations_.resize(
+        std::clamp<std::size_t>(problem.budget.sampled_flows / order.size(), 1, problem.budget.most_shifts));
     for (std::size_t shift = 0; shift < sample.permutations_.size(); ++shift) {
         // One from each equal stretch of the distances, at random so as not to keep step with the leaves.
         const std::size_t distance =
@@ -58,32 +59,41 @@ BandwidthSample BandwidthSample::of_shifts(const Problem& problem, const HostCla
     return sample;
 }
 
-double BandwidthSample::bandwidth(const Routes& routes) const {
+// All flows take each step together, so that their lookups in the tables, which miss the cache, overlap.
+double BandwidthSample::total_bandwidth(const Routes& routes, const std::vector<Flow>& flows) {
     const SwitchGraph& graph = routes.graph();
+    struct Hop {
+        std::uint32_t flow;
+        ChannelId channel;
+    };
+    std::vector<Hop> hops;
+    hops.reserve(4 * flows.size());
+    const auto leave = [&](std::uint32_t flow, SwitchId at) {
+        if (at == flows[flow].to) return;
+        const Port port = routes.tables.toward(flows[flow].lid)[at];
+        if (port != kNoPort) hops.push_back({flow, graph.channel(at, port)});
+    };
+    for (std::uint32_t flow = 0; flow < flows.size(); ++flow) leave(flow, flows[flow].from);
+    for (std::size_t next = 0; next < hops.size(); ++next)
+        leave(hops[next].flow, graph.target(hops[next].channel));
+
     std::vector<float> scaled(graph.channel_count());
-    std::vector<ChannelId> paths;  // one after the other, each ended by kNone
-    double sum = 0;
+    for (const Hop& hop : hops) scaled[hop.channel] += routes.problem->model.rate_factor(hop.channel);
+    std::vector<float> worst(flows.size(), 1);
+    for (const Hop& hop : hops) worst[hop.flow] = std::max(worst[hop.flow], scaled[hop.channel]);
+    double total = 0;
+    for (const float sharing : worst) total += 1 / sharing;
+    return total;
+}
+
+double BandwidthSample::bandwidth(const Routes& routes) const {
+    double total = 0;
     std::size_t count = 0;
     for (const std::vector<Flow>& flows : permutations_) {
-        paths.clear();
-        for (const Flow& flow : flows) {
-            const ConstTree tree = routes.tables.toward(flow.lid);
-            for (SwitchId at = flow.from; at != flow.to && tree[at] != kNoPort;
-                 at = graph.target(paths.back())) {
-                paths.push_back(graph.channel(at, tree[at]));
-                scaled[paths.back()] += routes.problem->model.rate_factor(paths.back());
-            }
-            paths.emplace_back(kNone);
-        }
-        float worst = 1;
-        for (const ChannelId channel : paths) {
-            if (channel == kNone) sum += 1 / worst;
-            worst = channel == kNone ? 1 : std::max(worst, scaled[channel]);
-        }
+        total += total_bandwidth(routes, flows);
         count += flows.size();
-        std::fill(scaled.begin(), scaled.end(), 0);
     }
-    return sum / count;
+    return total / count;
 }
 
 }  // namespace ibweave

@@ -25,6 +25,8 @@ private:
         Lid lid;
     };
 
+    static double total_bandwidth(const Routes& routes, const std::vector<Flow>& flows);
+
     std::vector<std::vector<Flow>> permutations_;
 };
 

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "fabric/parallel.h"
-
 namespace ibweave {
 namespace {
 
@@ -47,22 +45,21 @@ void TreeFlow::trace(ConstTree tree, const Destination& to) {
 Loads loads_of(const Routes& routes, const HostClass& hosts) {
     constexpr std::size_t kBatch = 256;
     const Problem& problem = *routes.problem;
-    std::vector<Loads> partial(worker_count(problem.threads), Loads(problem.graph.channel_count()));
-    parallel_for(
-        (hosts.size() + kBatch - 1) / kBatch, problem.threads, [&](std::size_t batch, unsigned worker) {
-            TreeFlow flow(problem);
-            const std::size_t end = std::min(hosts.size(), (batch + 1) * kBatch);
-            for (std::size_t i = batch * kBatch; i < end; ++i) {
-                const ConstTree tree = routes.tree(hosts[i]);
-                double share = hosts[i].share();
-                for (; i + 1 < end && loads_alike(routes, hosts[i], hosts[i + 1]); ++i)
-                    share += hosts[i + 1].share();
-                flow.trace(tree, hosts[i]);
-                for (const SwitchId at : flow.carriers()) {
-                    partial[worker][problem.graph.channel(at, tree[at])] += share * flow.weight_behind(at);
-                }
+    std::vector<Loads> partial(problem.workers.count(), Loads(problem.graph.channel_count()));
+    problem.workers.for_each((hosts.size() + kBatch - 1) / kBatch, [&](std::size_t batch, unsigned worker) {
+        TreeFlow flow(problem);
+        const std::size_t end = std::min(hosts.size(), (batch + 1) * kBatch);
+        for (std::size_t i = batch * kBatch; i < end; ++i) {
+            const ConstTree tree = routes.tree(hosts[i]);
+            double share = hosts[i].share();
+            for (; i + 1 < end && loads_alike(routes, hosts[i], hosts[i + 1]); ++i)
+                share += hosts[i + 1].share();
+            flow.trace(tree, hosts[i]);
+            for (const SwitchId at : flow.carriers()) {
+                partial[worker][problem.graph.channel(at, tree[at])] += share * flow.weight_behind(at);
             }
-        });
+        }
+    });
     for (std::size_t worker = 1; worker < partial.size(); ++worker) {
         std::transform(partial[0].begin(), partial[0].end(), partial[worker].begin(), partial[0].begin(),
                        std::plus());

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "fabric/parallel.h"
 #include "routing/trees/cheapest_tree.h"
 
 namespace ibweave {
@@ -64,16 +63,17 @@ void add_loads(Loads& loads, const Loads& more) {
     std::ranges::transform(loads, more, loads.begin(), std::plus());
 }
 
-// Two workers each take half of the switches' hosts, and swap loads after each switch. In a large fabric one
-// switch's hosts are too few to mislead the other. There are two at any thread count, so tables stay the
-// same.
+// Two sides each take half of the switches' hosts, and swap loads after every few switches. There are two at
+// any thread count, so tables stay the same.
 class PairedRounds {
 public:
     PairedRounds(Routes& routes, const HostClass& hosts)
-        : threads_(std::min(2U, worker_count(routes.problem->threads))), sides_{Side(routes), Side(routes)} {
+        : workers_(routes.problem->workers), sides_{Side(routes), Side(routes)} {
         for (auto first = hosts.begin(); first != hosts.end();) {
-            const auto end =
-                std::find_if(first, hosts.end(), [&](const Destination& to) { return to.at != first->at; });
+            auto end = first;
+            for (unsigned i = 0; i < routes.problem->budget.switches_between_swaps && end != hosts.end(); ++i)
+                end = std::find_if(end, hosts.end(),
+                                   [at = end->at](const Destination& to) { return to.at != at; });
             batches_.emplace_back(first, end);
             first = end;
         }
@@ -82,7 +82,7 @@ public:
     void run() {
         const std::size_t half = (batches_.size() + 1) / 2;
         for (std::size_t step = 0; step < half; ++step, turn_ ^= 1) {
-            parallel_for(2, threads_, [&](std::size_t index, unsigned) {
+            workers_.for_each(2, [&](std::size_t index, unsigned) {
                 Side& side = sides_[index];
                 add_loads(side.rounds.loads(), sides_[1 - index].change[turn_ ^ 1]);
                 Loads& change = side.change[turn_] = side.rounds.loads();
@@ -108,7 +108,7 @@ private:
         std::array<Loads, 2> change;  // one is written while the other side reads the last
     };
 
-    unsigned threads_;
+    const Workers& workers_;
     std::array<Side, 2> sides_;
     std::vector<std::span<const Destination>> batches_;
     std::size_t turn_ = 0;

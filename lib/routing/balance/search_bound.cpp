@@ -42,7 +42,7 @@ double bound_at_busy_channels(const Problem& problem, const std::vector<double>&
         length[link.channel] = problem.model.scaled(link.channel, loads[link.channel]) >= busy;
         capacity += length[link.channel] * problem.model.capacity(link.channel);
     }
-    const Distances distances(graph, senders.switches, length, problem.threads);
+    const Distances distances(graph, senders.switches, length, problem.workers);
     double crossings = 0;
     for (const SwitchId from : senders.switches) {
         const std::span<const std::uint8_t> distance = distances.from(from);
@@ -100,7 +100,7 @@ double search_bound(const Problem& problem, const HostClass& hosts, const Loads&
     const double peak = problem.model.peak(loads);
     double bound = bound_at_sources(problem, hosts, received);
     for (const double part : problem.tuning.busy_shares) {
-        bound = std::max(bound, bound_at_borders(problem, received, loads, part * peak));
+        if (bound < peak) bound = std::max(bound, bound_at_borders(problem, received, loads, part * peak));
         if (bound < peak)
             bound = std::max(bound, bound_at_busy_channels(problem, received, loads, part * peak));
     }

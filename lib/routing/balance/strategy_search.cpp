@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <deque>
 
-#include "fabric/parallel.h"
 #include "routing/balance/bandwidth_sample.h"
 #include "routing/balance/lower_peak.h"
 #include "routing/balance/rounds.h"
@@ -41,11 +40,11 @@ public:
                 field.push_back(&enter(*strategy));
         }
         const HostClass sample = trial_hosts(field.size());
-        parallel_for(field.size(), problem_.threads, [&](std::size_t i, unsigned) {
+        problem_.workers.for_each(field.size(), [&](std::size_t i, unsigned) {
             if (start(*field[i]) && field.size() > 1 && !sample.empty()) run_trial(*field[i], sample);
         });
         keep_finalists(field);
-        parallel_for(field.size(), problem_.threads, [&](std::size_t i, unsigned) { balance(*field[i]); });
+        problem_.workers.for_each(field.size(), [&](std::size_t i, unsigned) { balance(*field[i]); });
         rank();
     }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "fabric/parallel.h"
 #include "routing/repair/tree_audit.h"
 
 namespace ibweave {
@@ -96,8 +95,8 @@ std::size_t OldRoutes::illegal_entries(const TurnRule& rule) const {
 }
 
 void OldRoutes::clear_unsound(ForwardingTables& tables, const TurnRule* rule) const {
-    std::vector<TreeAudit> audits(worker_count(problem_.threads), TreeAudit(problem_.graph));
-    parallel_for(destinations_.size(), problem_.threads, [&](std::size_t i, unsigned worker) {
+    std::vector<TreeAudit> audits(problem_.workers.count(), TreeAudit(problem_.graph));
+    problem_.workers.for_each(destinations_.size(), [&](std::size_t i, unsigned worker) {
         const Tree tree = tables.toward(destinations_[i].lid);
         audits[worker].inspect(tree, destinations_[i].at, rule);
         audits[worker].clear_unsound(tree);

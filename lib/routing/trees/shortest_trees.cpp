@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "fabric/names.h"
-#include "fabric/parallel.h"
 #include "topology/mismatch.h"
 
 namespace ibweave {
@@ -189,8 +188,8 @@ private:
 
 ShortestTrees::ShortestTrees(const Problem& problem, const TurnRule& rule)
     : size_(problem.graph.size()), ports_(size_ * size_), hops_(size_ * size_) {
-    std::vector<ShortestSearch> searches(worker_count(problem.threads), ShortestSearch(problem.graph, rule));
-    parallel_for(size_, problem.threads, [&](std::size_t destination, unsigned worker) {
+    std::vector<ShortestSearch> searches(problem.workers.count(), ShortestSearch(problem.graph, rule));
+    problem.workers.for_each(size_, [&](std::size_t destination, unsigned worker) {
         searches[worker].run(SwitchId(destination), {&ports_[destination * size_], size_},
                              {&hops_[destination * size_], size_});
     });
