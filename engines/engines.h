@@ -10,7 +10,7 @@ namespace ibweave {
 Proposal propose_weave(const Survey& survey);
 Proposal propose_updown(const Survey& survey);
 
-// A root file can show a tree where inference finds none, so the first of these recognises by itself.
+// Given the survey alone, it recognises by itself, because a root file can show a tree that inference misses.
 Proposal propose_dmodk(const Survey& survey);
 Proposal propose_dmodk(const Survey& survey, FatTree inferred);
 

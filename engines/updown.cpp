@@ -10,6 +10,8 @@ Proposal propose_updown(const Survey& survey) {
     const std::vector<SwitchId>& roots = problem.roles.roots;
     Proposal proposal{shape_of(recognise(survey.cabled))};
     const ShapeKind kind = proposal.shape.kind;
+    // The order of the switches decides the balance. Levels give a good one, whether the operator names the
+    // top or the fabric has them. Any graph can be ordered by adjacency.
     if (roots.size() > 1) {
         add_level_routing(proposal.strategies, problem, levels_below(survey.cabled, roots));
     } else if (roots.empty() && (kind == ShapeKind::FatTree || kind == ShapeKind::Megafly)) {

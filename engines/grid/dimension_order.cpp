@@ -26,14 +26,15 @@ void add_dimension_order(std::vector<Strategy>& to, const Problem& problem,
                          const std::shared_ptr<const Grid>& grid) {
     const SwitchId root = soundest_router(problem.graph, *grid);
     const auto strict = [&problem, grid, root] { return strict_grid_rule(problem.graph, *grid, root); };
+    to.push_back({"dimension order", strict, Paths::Minimal});
+    if (!leaves_a_choice(problem, *grid)) to.back().formula = take_the_only_route;
+}
+
+void add_dimension_order_with_detours(std::vector<Strategy>& to, const Problem& problem,
+                                      const std::shared_ptr<const Grid>& grid) {
+    const SwitchId root = soundest_router(problem.graph, *grid);
     const auto forgiving = [&problem, grid, root] { return grid_rule(problem.graph, *grid, root); };
-    if (is_intact(problem.graph, *grid)) {
-        to.push_back({"dimension order", strict, Paths::Minimal});
-        if (!leaves_a_choice(problem, *grid)) to.back().formula = take_the_only_route;
-    } else {
-        add_strategies(to, problem, "dimension order with detours", forgiving,
-                       {Paths::Minimal, Paths::Detours});
-    }
+    add_strategies(to, problem, "dimension order with detours", forgiving, {Paths::Minimal, Paths::Detours});
 }
 
 }  // namespace ibweave

@@ -6,8 +6,12 @@
 
 namespace ibweave {
 
-// Dimension order, and with detours too if the grid has faults.
+// For an intact grid.
 void add_dimension_order(std::vector<Strategy>& to, const Problem& problem,
                          const std::shared_ptr<const Grid>& grid);
+
+// For one with faults, on one VL.
+void add_dimension_order_with_detours(std::vector<Strategy>& to, const Problem& problem,
+                                      const std::shared_ptr<const Grid>& grid);
 
 }  // namespace ibweave

@@ -28,6 +28,8 @@ Proposal propose_for_tree(const Problem& problem, FatTree found, std::vector<std
         return number_hosts(problem, *tree, hosts);
     };
     std::vector<Strategy>& strategies = proposal.strategies;
+    // One rule serves all: up the levels, then down. On a regular tree the formula picks the ports, and goes
+    // first.
     add_level_routing(strategies, problem, tree->shape.level);
     if (tree->regular) {
         const auto formula = [tree](Routes& routes, const HostClass& hosts) {

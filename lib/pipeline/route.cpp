@@ -12,83 +12,47 @@
 namespace ibweave {
 namespace {
 
-std::string first_fault(const Verdict& verdict) {
-    for (const TrafficVerdict* traffic : {&verdict.hosts, &verdict.management}) {
-        if (!traffic->problems.empty()) return traffic->problems.front();
-    }
-    return "they have a credit loop";
-}
-
 class Pipeline {
 public:
     Pipeline(const Fabric& fabric, const Engine& engine, const Request& request, const Previous* previous)
         : engine_(engine),
           request_(request),
           previous_(previous),
-          allowance_(request.vl_allowance()),
           cabled_(SwitchGraph::cabled(fabric)),
-          problem_(fabric, request.roles, allowance_.layers(fabric), request.options.threads, request.tuning,
-                   request.budget) {}
+          problem_(fabric, request.roles, request.vl_allowance().layers(fabric), request.options.threads,
+                   request.tuning, request.budget) {}
 
-    Routing run() const {
-        if (cabled_.size() == 0) return without_switches();
-        const Proposal proposal = propose();
-        try {
-            return realise(proposal);
-        } catch (const Mismatch& reason) {
-            return fall_back(reason);
-        }
-    }
-
-private:
-    const Fabric& fabric() const { return problem_.fabric(); }
-
-    Proposal propose() const {
-        try {
-            return engine_.propose({cabled_, problem_});
-        } catch (const Mismatch& reason) {
-            throw Refusal("the fabric is not {}: {}; use the engine weave, which routes any fabric",
-                          engine_.topology, reason.what());
-        }
-    }
-
-    Routing without_switches() const {
-        Routing routing;
-        routing.tables.unicast = ForwardingTables(fabric());
-        routing.verdict = verify(fabric(), routing.tables);
-        routing.topology = shape_of(recognise(cabled_)).summary;
-        routing.method = "no tables";
-        return routing;
-    }
-
-    Routing fall_back(const Mismatch& first_reason) const {
-        if (engine_.fallback == nullptr) throw Refusal("{}", first_reason.what());
-        try {
-            Routing routing = realise(engine_.fallback->propose({cabled_, problem_}));
-            routing.warnings.push_back(
-                fmt::format("fell back on {}: {}", engine_.fallback->name, first_reason.what()));
-            return routing;
-        } catch (const Mismatch& reason) {
-            throw Refusal("{}", reason.what());
-        }
-    }
-
-    // Choose among the engine's strategies, keep the routes in use where they are nearly as good, and hand
-    // out only what is verified. Throws Mismatch.
-    Routing realise(const Proposal& proposal) const {
+    // Throws Refusal if the fabric is not the proposer's kind, and Mismatch if no strategy gives safe tables.
+    Routing run(const Engine& proposer) const {
+        // The engine recognises the topology and proposes strategies, each with a turn rule.
+        const Proposal proposal = propose(proposer);
         const std::vector<EndpointId> host_order = order_hosts(problem_, proposal);
+
+        // Each strategy that is worth a try is completed and balanced. The best is the fresh start.
         auto [fresh, choice] = choose_strategy(problem_, proposal.strategies, host_order);
+
+        // The routes in use stay, mended, if they are nearly as good. Only verified tables leave.
         if (std::optional<Solution> mended = mend_previous(proposal, fresh)) {
-            Routing routing = assemble(proposal, host_order, choice, std::move(*mended));
+            Routing routing = verified(proposal, host_order, choice, std::move(*mended));
             routing.kept_previous = true;
             if (routing.verdict.safe()) return routing;
         }
-        Routing routing = assemble(proposal, host_order, choice, std::move(fresh));
+        Routing routing = verified(proposal, host_order, choice, std::move(fresh));
         if (routing.verdict.safe()) return routing;
         throw Mismatch("its tables failed their check: {}; please report this", first_fault(routing.verdict));
     }
 
+private:
     const Basis* previous_basis() const { return previous_ != nullptr ? previous_->basis : nullptr; }
+
+    Proposal propose(const Engine& proposer) const {
+        try {
+            return proposer.propose({cabled_, problem_});
+        } catch (const Mismatch& reason) {
+            throw Refusal("the fabric is not {}: {}; use the engine weave, which routes any fabric",
+                          proposer.topology, reason.what());
+        }
+    }
 
     std::optional<Solution> mend_previous(const Proposal& proposal, const Solution& fresh) const {
         if (previous_ == nullptr || !has_the_same_aims(problem_, *previous_)) return std::nullopt;
@@ -99,13 +63,14 @@ private:
                        request_.options.rebalance_threshold);
     }
 
-    Routing assemble(const Proposal& proposal, const std::vector<EndpointId>& host_order,
+    // With its VLs, its verdict and its notes.
+    Routing verified(const Proposal& proposal, const std::vector<EndpointId>& host_order,
                      const Choice& choice, Solution solution) const {
         Routing routing;
         routing.topology = proposal.shape.summary;
         routing.method = solution.strategy->name;
-        routing.warnings = proposal.warnings;
         routing.choice = choice;
+        routing.warnings = proposal.warnings;
         routing.host_order = host_order;
         routing.backbone = std::move(solution.backbone);
         routing.tables.unicast = std::move(solution.routes->tables);
@@ -113,20 +78,35 @@ private:
             std::string(engine_.name), problem_.roles, problem_.layers, std::move(solution.routes->rule), {}};
         solution.routes.reset();
         const PathSlScheme usual = engine_.spreads_paths ? PathSlScheme::Path2Sl : PathSlScheme::None;
-        assign_vls(problem_, proposal.shape, request_.options.lanes.value_or(usual), allowance_,
+        assign_vls(problem_, proposal.shape, request_.options.lanes.value_or(usual), request_.vl_allowance(),
                    previous_basis(), routing);
-        routing.verdict = verify(fabric(), routing.tables, request_.options.threads);
+        routing.verdict = verify(problem_.fabric(), routing.tables, request_.options.threads);
         diagnose(problem_, proposal, request_.qos, routing);
         return routing;
+    }
+
+    static std::string first_fault(const Verdict& verdict) {
+        for (const TrafficVerdict* traffic : {&verdict.hosts, &verdict.management}) {
+            if (!traffic->problems.empty()) return traffic->problems.front();
+        }
+        return "they have a credit loop";
     }
 
     const Engine& engine_;
     const Request& request_;
     const Previous* previous_;
-    VlAllowance allowance_;
     SwitchGraph cabled_;
     Problem problem_;
 };
+
+Routing without_switches(const Fabric& fabric) {
+    Routing routing;
+    routing.tables.unicast = ForwardingTables(fabric);
+    routing.verdict = verify(fabric, routing.tables);
+    routing.topology = recognise_shape(fabric).summary;
+    routing.method = "no tables";
+    return routing;
+}
 
 }  // namespace
 
@@ -137,7 +117,19 @@ std::string Routing::summary() const {
 }
 
 Routing route(const Fabric& fabric, const Engine& engine, const Request& request, const Previous* previous) {
-    return Pipeline(fabric, engine, request, previous).run();
+    if (fabric.switches().empty()) return without_switches(fabric);
+    const Pipeline pipeline(fabric, engine, request, previous);
+    std::vector<std::string> fallbacks;
+    for (const Engine* proposer = &engine;; proposer = proposer->fallback) {
+        try {
+            Routing routing = pipeline.run(*proposer);
+            routing.warnings.insert(routing.warnings.end(), fallbacks.begin(), fallbacks.end());
+            return routing;
+        } catch (const Mismatch& reason) {
+            if (proposer->fallback == nullptr) throw Refusal("{}", reason.what());
+            fallbacks.push_back(fmt::format("fell back on {}: {}", proposer->fallback->name, reason.what()));
+        }
+    }
 }
 
 }  // namespace ibweave

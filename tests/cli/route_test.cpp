@@ -85,6 +85,22 @@ TEST_F(RouteCommand, WritesTheLanesThatADamagedKnsNeeds) {
     EXPECT_EQ(verified["peak_load"], routed["peak_load"]);
 }
 
+TEST_F(RouteCommand, ListsItsCandidatesWithTheLowestScoreAsTheWinner) {
+    printed(0, {"gen", "kns:5,2,1", "--cut", "4", "-o", "kns.net"});
+    const nlohmann::json routed = json(0, {"route", "kns.net"});
+    std::map<std::string, std::vector<nlohmann::json>> by_outcome;
+    for (const nlohmann::json& candidate : routed["candidates"])
+        by_outcome[candidate["outcome"]].push_back(candidate);
+    ASSERT_EQ(by_outcome["won"].size(), 1);
+    const nlohmann::json& winner = by_outcome["won"].front();
+    EXPECT_EQ(winner["method"], routed["method"]);
+    EXPECT_EQ(winner["peak_load_by_speed"], routed["peak_load"]);
+    EXPECT_GE(routed["peak_load"], routed["search_bound"]);
+    EXPECT_GT(by_outcome["lost"].size(), 1);
+    for (const nlohmann::json& loser : by_outcome["lost"]) EXPECT_GE(loser["score"], winner["score"]);
+    EXPECT_TRUE(by_outcome["lost_trial"].at(0)["trial_score"].is_number());
+}
+
 TEST_F(RouteCommand, KeepsEveryEntryWhenNothingHasChanged) {
     printed(0, {"route", "tree.net", "-o", "before"});
     EXPECT_EQ(json(0, {"route", "tree.net", "--from", "before", "-o", "after"})["changed_host_entries"], 0);

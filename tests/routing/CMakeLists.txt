@@ -1,0 +1,1 @@
+ibweave_test(routing ibweave_routing ibweave_generators)
