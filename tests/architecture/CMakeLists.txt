@@ -1,0 +1,1 @@
+ibweave_test(architecture ibweave_process)
