@@ -29,6 +29,7 @@ struct Budget {
     // Rounds over minimal routes. Two workers share them in a fabric so large and well filled that the hosts
     // of a few switches cannot mislead the other worker. Each swap of loads puts one of the two to sleep.
     unsigned minimal_rounds = 4;
+    unsigned paired_rounds = 3;
     std::size_t minimal_effort = 60'000'000;
     std::size_t sources_for_pairing = 100;
     std::size_t lids_per_source_for_pairing = 8;

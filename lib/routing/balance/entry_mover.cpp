@@ -38,75 +38,72 @@ void EntryMover::roll_back() {
     for (; !undo_.empty(); undo_.pop_back()) *undo_.back().entry = undo_.back().port;
 }
 
-// False if the route leads back to `from`, or is too long.
-bool EntryMover::follow(ChannelId first, SwitchId from, unsigned longest, Path& path) {
+// False if the route leads back to `from` or is too long, or as soon as go_on(channel, at) says so.
+template <class GoOn>
+bool EntryMover::follow(ChannelId first, SwitchId from, unsigned longest, Path& path, const GoOn& go_on) {
     path.length = 0;
-    for (ChannelId channel = first; path.length < longest; ++work_) {
+    SwitchId at = from;
+    for (ChannelId channel = first; path.length < longest && go_on(channel, at); ++work_) {
         path.channels[path.length++] = channel;
-        const SwitchId next = graph_.target(channel);
-        if (next == to_->at) return true;
-        if (next == from) break;
-        channel = graph_.channel(next, tree_[next]);
+        at = graph_.target(channel);
+        if (at == to_->at) return true;
+        if (at == from) break;
+        channel = graph_.channel(at, tree_[at]);
     }
     return false;
 }
 
 void EntryMover::try_to_move(SwitchId at) {
-    const Tuning& tuning = routes_.problem->tuning;
     const ChannelId present = graph_.channel(at, tree_[at]);
-    Path old_path;
-    if (!follow(present, at, kMaxSwitchHops, old_path)) return;
     const int weight = static_cast<int>(flow_.weight_behind(at));
     const double moved = weight * to_->share();
-    double old_cost = 0;
-    for (unsigned i = 0; i < old_path.length; ++i) {
-        const ChannelId channel = old_path.channels[i];
-        old_cost += excess_cost(channel, loads_[channel]) - excess_cost(channel, loads_[channel] - moved);
-    }
-    if (old_cost == 0) return;
+    Path old_path;
+    Cost old_cost{0, 0};
+    const auto add_cost = [&](ChannelId channel, SwitchId from) {
+        old_cost.first +=
+            excess_cost(channel, loads_[channel]) - excess_cost(channel, loads_[channel] - moved);
+        old_cost.second += model_.scaled(channel, loads_[channel] - to_->share() * flow_.weight_behind(from));
+        return true;
+    };
+    if (!follow(present, at, kMaxSwitchHops, old_path, add_cost) || old_cost.first == 0) return;
 
     shift(old_path, -weight);
-    const unsigned longest =
-        old_path.length +
-        (limits_.detours && old_path.length < tuning.longest_detoured ? tuning.hops_added : 0);
-    const unsigned old_overlap = routes_.overlap(*to_, at, present);
-    // Among equally lower_peak_in routes, the one that meets the least traffic for other destinations.
-    std::pair<double, double> least{old_cost * (1 - 1e-9), 0};
-    const double most_met = is_choosy_ ? tuning.choosy_traffic_met * traffic_met(old_path)
-                                       : std::numeric_limits<double>::infinity();
-    Path best = old_path;
-    Path path;
-    for (const Link& link : graph_.links(at)) {
-        if (link.channel == present || !follow(link.channel, at, longest, path)) continue;
-        std::pair<double, double> cost{0, 0};
-        for (unsigned i = 0; i < path.length; ++i) {
-            const ChannelId channel = path.channels[i];
-            cost.first +=
-                excess_cost(channel, loads_[channel] + moved) - excess_cost(channel, loads_[channel]);
-        }
-        if (cost.first > least.first) continue;
-        cost.second = traffic_met(path);
-        if (cost >= least || cost.second > most_met ||
-            routes_.overlap(*to_, at, link.channel) > old_overlap || !is_legal(at, path))
-            continue;
-        least = cost;
-        best = path;
-    }
+    const Path best = best_route(at, old_path, old_cost);
     shift(best, weight);
     if (best.channels[0] == present) return;
     undo_.push_back({&tree_[at], tree_[at]});
     tree_[at] = graph_.fabric().channels()[best.channels[0]].port;
 }
 
-// For other destinations.
-double EntryMover::traffic_met(const Path& path) {
-    double met = 0;
-    for (unsigned i = 0; i < path.length; ++i) {
-        const double own =
-            i == 0 ? 0 : to_->share() * flow_.weight_behind(graph_.target(path.channels[i - 1]));
-        met += model_.scaled(path.channels[i], loads_[path.channels[i]] - own);
+// The switch's traffic is off the loads meanwhile.
+EntryMover::Path EntryMover::best_route(SwitchId at, const Path& old_path, Cost old_cost) {
+    const Tuning& tuning = routes_.problem->tuning;
+    const bool may_detour = limits_.detours && old_path.length < tuning.longest_detoured;
+    const unsigned longest = old_path.length + (may_detour ? tuning.hops_added : 0);
+    const unsigned old_overlap = routes_.overlap(*to_, at, old_path.channels[0]);
+    const double most_met =
+        is_choosy_ ? tuning.choosy_traffic_met * old_cost.second : std::numeric_limits<double>::infinity();
+    const double share = to_->share(), moved = share * flow_.weight_behind(at);
+    Cost least{old_cost.first * (1 - 1e-9), 0}, cost;
+    // Both parts only grow along a route, so most routes are given up after a step or two.
+    const auto may_be_best = [&](ChannelId channel, SwitchId from) {
+        const double load = loads_[channel];
+        cost.first += excess_cost(channel, load + moved) - excess_cost(channel, load);
+        cost.second += model_.scaled(channel, load - (from == at ? 0 : share * flow_.weight_behind(from)));
+        return cost < least && cost.second <= most_met;
+    };
+    const std::span<const std::uint8_t> hops = routes_.shortest.hops(to_->at);
+    Path best = old_path;
+    Path path;
+    for (const Link& link : graph_.links(at)) {
+        cost = {0, 0};
+        if (link.channel == old_path.channels[0] || (!may_detour && hops[link.to] >= longest)) continue;
+        if (!follow(link.channel, at, longest, path, may_be_best)) continue;
+        if (routes_.overlap(*to_, at, link.channel) > old_overlap || !is_legal(at, path)) continue;
+        least = cost;
+        best = path;
     }
-    return met;
+    return best;
 }
 
 void EntryMover::shift(const Path& path, int weight) {

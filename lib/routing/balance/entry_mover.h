@@ -31,13 +31,18 @@ private:
         Port port;
     };
 
-    bool follow(ChannelId first, SwitchId from, unsigned longest, Path& path);
+    // The excess that a route adds and then, to settle ties, the traffic for other destinations that it
+    // meets.
+    using Cost = std::pair<double, double>;
+
+    template <class GoOn>
+    bool follow(ChannelId first, SwitchId from, unsigned longest, Path& path, const GoOn& go_on);
+    Path best_route(SwitchId at, const Path& old_path, Cost old_cost);
     void try_to_move(SwitchId at);
     void shift(const Path& path, int weight);
     double excess_cost(ChannelId channel, double load) const {
         return model_.excess_cost(channel, load, aim_);
     }
-    double traffic_met(const Path& path);
     bool is_legal(SwitchId at, const Path& path);
     bool is_bound(SwitchId at);
 

@@ -150,7 +150,7 @@ Loads balance_minimal(Routes& routes, const HostClass& hosts) {
     const Budget& budget = routes.problem->budget;
     if (is_worth_pairing(*routes.problem, hosts)) {
         PairedRounds paired(routes, hosts);
-        for (unsigned round = 0; round < budget.minimal_rounds && paired.work() <= budget.minimal_effort;
+        for (unsigned round = 0; round < budget.paired_rounds && paired.work() <= budget.minimal_effort;
              ++round)
             paired.run();
         return std::move(paired).loads();
