@@ -71,20 +71,20 @@ std::vector<CableId> cables_of(const Fabric& fabric, const Part& part) {
     return cables;
 }
 
-Fabric drained(Fabric fabric, const std::string& drain_file, Warnings& warnings) {
-    if (drain_file.empty()) return fabric;
-    std::vector<Part> parts;
+std::vector<CableId> cables_of(const Fabric& fabric, const std::vector<Part>& parts) {
+    std::vector<CableId> cables;
+    for (const Part& part : parts) std::ranges::copy(cables_of(fabric, part), std::back_inserter(cables));
+    return cables;
+}
+
+std::vector<Part> read_drained_parts(const Fabric& fabric, const std::string& drain_file,
+                                     Warnings& warnings) {
     try {
-        parts = read_part_list(drain_file, fabric, warnings);
+        if (!drain_file.empty()) return read_part_list(drain_file, fabric, warnings);
     } catch (const Error& error) {
         warnings.push_back(fmt::format("nothing is drained: {}", error.what()));
     }
-    if (parts.empty()) return fabric;
-    FabricPlan plan = fabric.plan();
-    for (const Part& part : parts) {
-        for (const CableId cable : cables_of(fabric, part)) plan.cables[cable].healthy = false;
-    }
-    return Fabric(std::move(plan));
+    return {};
 }
 
 }  // namespace ibweave

@@ -21,8 +21,9 @@ Roles read_roles(const Fabric& fabric, const RoleFiles& files, Warnings& warning
 
 // The cable at a port, or all of a switch's cables.
 std::vector<CableId> cables_of(const Fabric& fabric, const Part& part);
+std::vector<CableId> cables_of(const Fabric& fabric, const std::vector<Part>& parts);
 
-// The fabric with the cables that the file names marked unhealthy, which keeps traffic off them.
-Fabric drained(Fabric fabric, const std::string& drain_file, Warnings& warnings);
+// None if `drain_file` is empty.
+std::vector<Part> read_drained_parts(const Fabric& fabric, const std::string& drain_file, Warnings& warnings);
 
 }  // namespace ibweave

@@ -42,6 +42,24 @@ void add_id_list(CLI::App& arguments, const char* option, std::vector<Id>& ids, 
     arguments.add_option_function<std::string>(option, take, help)->type_name("LIST");
 }
 
+void add_factor(CLI::App& arguments, const char* option, double& factor, const char* help) {
+    const auto take = [option, &factor](double value) {
+        if (!(value >= 1)) throw CLI::ValidationError(option, "give a factor of at least 1");
+        factor = value;
+    };
+    arguments.add_option_function<double>(option, take, help)->type_name("FACTOR");
+}
+
+void add_plugin_options(CLI::App& arguments, Options& options) {
+    constexpr unsigned kMostFlaps = 1000, kWeek = 7 * 24 * 3600;
+    arguments.add_flag_callback("--no-staging", [&options] { options.staging = false; });
+    arguments.add_option("--flap-count", options.flaps.count)->check(CLI::Range(0U, kMostFlaps));
+    arguments.add_option("--flap-window", options.flaps.window_seconds)->check(CLI::Range(1U, kWeek));
+    arguments.add_option("--flap-quiet", options.flaps.quiet_seconds)->check(CLI::Range(1U, kWeek));
+    arguments.add_option("--status-file", options.status_file);
+    arguments.add_option("--metrics-file", options.metrics_file);
+}
+
 // With quotes honoured as on a command line. A prefix command passes on all that follows its first word.
 std::vector<std::string> words_of(const std::string& text) {
     CLI::App splitter;
@@ -91,16 +109,11 @@ void add_route_options(CLI::App& arguments, Options& options) {
         .add_option("--drain-file", options.drain_file,
                     "Cables and switches to keep traffic off, one to a line")
         ->type_name("FILE");
-    arguments
-        .add_option_function<double>(
-            "--rebalance-threshold",
-            [&](double factor) {
-                if (!(factor >= 1))
-                    throw CLI::ValidationError("--rebalance-threshold", "give a factor of at least 1");
-                options.routing.rebalance_threshold = factor;
-            },
-            "Move working routes once the peak load passes this times that of a fresh start (default: 1.1)")
-        ->type_name("FACTOR");
+    add_factor(
+        arguments, "--rebalance-threshold", options.routing.rebalance_threshold,
+        "Move working routes once the peak load passes this times that of a fresh start (default: 1.1)");
+    add_factor(arguments, "--lossy-threshold", options.routing.lossy_threshold,
+               "Above this, move them even if some pairs go dark for a moment (default: 1.5)");
 }
 
 Options parse_plugin_options(const std::string& text, std::vector<std::string>& warnings) {
@@ -111,6 +124,7 @@ Options parse_plugin_options(const std::string& text, std::vector<std::string>& 
         arguments.set_help_flag();
         arguments.allow_extras();
         add_route_options(arguments, changed);
+        add_plugin_options(arguments, changed);
         try {
             arguments.parse(std::vector<std::string>(words.rbegin(), words.rend()));
             options = changed;

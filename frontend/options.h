@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "pipeline/flap_damper.h"
 #include "pipeline/request.h"
 
 namespace CLI {
@@ -15,6 +16,12 @@ namespace ibweave {
 struct Options {
     RouteOptions routing{};
     std::string drain_file{};
+
+    // The plugin's alone.
+    bool staging = true;
+    FlapLimits flaps{};
+    std::string status_file{};
+    std::string metrics_file{};
 };
 
 void add_route_options(CLI::App& arguments, Options& options);

@@ -15,7 +15,7 @@ struct TablesInUse {
     Tables tables{};
     std::optional<Basis> basis{};
 
-    Previous as_previous() const { return {fabric, tables.unicast, basis ? &*basis : nullptr}; }
+    Previous as_previous() const { return {fabric, tables, basis ? &*basis : nullptr}; }
 };
 
 // A folder has the topology that its tables were made for, which shows what has been repaired since. A file

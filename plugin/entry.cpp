@@ -42,15 +42,23 @@ void update_sl2vl(void* context, osm_physp_t* port, std::uint8_t in, std::uint8_
                   ib_slvl_table_t* table) noexcept {
     guarded(context, "left an SL2VL table as configured", [&](const EngineSlot& slot) {
         const std::shared_ptr<const RoutedFabric> routed = slot.router.installed();
-        update_sl2vl_map(routed->fabric, routed->routing, *port, static_cast<Port>(in), *table);
+        const Sl2VlTables& held_back = slot.router.updater().maps_held_back();
+        update_sl2vl_map(routed->fabric, held_back.empty() ? routed->routing.tables.sl2vl : held_back,
+                         routed->routing.vl_plan, *port, static_cast<Port>(in), *table);
     });
 }
 
 void update_vlarb(void* context, osm_physp_t* port, std::uint8_t, ib_vl_arb_table_t* table, unsigned length,
                   unsigned block) noexcept {
     guarded(context, "left a VL arbitration table as configured", [&](const EngineSlot& slot) {
-        update_arbitration_block(slot.router.installed()->routing.vl_plan, *port, {table->vl_entry, length},
-                                 block);
+        if (update_arbitration_block(slot.router.installed()->routing.vl_plan, *port,
+                                     {table->vl_entry, length}, block))
+            return;
+        slot.router.log().once(
+            {fmt::format("warning: VL arbitration tables of {} entries cannot serve all VLs, so the last "
+                         "ones can starve; lower max_op_vls, or list fewer VLs in qos_vlarb_low",
+                         length),
+             OSM_LOG_ERROR});
     });
 }
 
@@ -68,13 +76,28 @@ std::uint8_t path_sl(void* context, std::uint8_t hint, ib_net16_t source, ib_net
 }
 
 ib_api_status_t build_multicast_tree(void* context, osm_mgrp_box_t* group) {
-    const auto build = [&](const EngineSlot& slot) { slot.router.build_multicast_tree(*group); };
+    const auto build = [&](const EngineSlot& slot) {
+        slot.router.updater().trees().build(slot.router.osm(), *group);
+    };
     return guarded(context, "built no multicast tree", build) ? IB_SUCCESS : IB_ERROR;
 }
 
+bool is_last_engine(const EngineSlot& slot) {
+    const osm_routing_engine* last = slot.router.osm().routing_engine_list;
+    while (last != nullptr && last->next != nullptr) last = last->next;
+    return slot.router.osm().no_fallback_routing_engine && last != nullptr && last->context == &slot;
+}
+
 int build_lid_matrices(void* context) noexcept {
-    return guarded(context, "refuses", [](const EngineSlot& slot) { slot.router.prepare(slot.engine); }) ? 0
-                                                                                                         : -1;
+    const auto prepare = [](const EngineSlot& slot) {
+        try {
+            slot.router.prepare(slot.engine, is_last_engine(slot));
+        } catch (const std::exception& failure) {
+            slot.router.note_refusal(slot.engine, failure.what());
+            throw;
+        }
+    };
+    return guarded(context, "refuses", prepare) ? 0 : -1;
 }
 
 // With update_sl2vl set, OpenSM sends a packet for every pair of ports, so it is set only when needed.
@@ -84,7 +107,8 @@ void offer_vl_callbacks(const EngineSlot& slot) {
     for (osm_routing_engine* engine = slot.router.osm().routing_engine_list; engine != nullptr;
          engine = engine->next) {
         if (engine->context != &slot) continue;
-        engine->update_sl2vl = takes_vls ? update_sl2vl : nullptr;
+        engine->update_sl2vl =
+            takes_vls || !slot.router.updater().maps_held_back().empty() ? update_sl2vl : nullptr;
         engine->update_vlarb = takes_vls ? update_vlarb : nullptr;
         engine->path_sl = routed->routing.tables.path_sl ? path_sl : nullptr;
     }
@@ -133,19 +157,41 @@ void delete_plugin(void* plugin) noexcept {
     delete static_cast<Plugin*>(plugin);
 }
 
-void report_event(void* data, osm_epi_event_id_t event, void*) noexcept {
-    if (event != OSM_EVENT_ID_UCAST_ROUTING_DONE && event != OSM_EVENT_ID_HEAVY_SWEEP_START) return;
-    osm_opensm_t& osm = static_cast<Plugin*>(data)->router.osm();
+bool is_ours(const osm_routing_engine* engine) {
+    return engine != nullptr && engine->mcast_build_stree == build_multicast_tree;
+}
+
+void handle(const EngineSlot& slot, osm_epi_event_id_t event, void* details) {
+    osm_opensm_t& osm = slot.router.osm();
     const osm_routing_engine* used = osm.routing_engine_used;
-    if (used == nullptr || used->mcast_build_stree != build_multicast_tree) return;
-    if (event == OSM_EVENT_ID_UCAST_ROUTING_DONE) {
-        guarded(used->context, "wrote no host order",
-                [](const EngineSlot& slot) { slot.router.write_host_order(); });
+    if (event == OSM_EVENT_ID_HEAVY_SWEEP_DONE) {
+        slot.router.after_discovery();
+    } else if (!is_ours(used)) {
+        if (event == OSM_EVENT_ID_UCAST_ROUTING_DONE && used != nullptr)
+            slot.router.after_routing_by(used->name);
+    } else if (event == OSM_EVENT_ID_UCAST_ROUTING_DONE) {
+        slot.router.after_routing(reinterpret_cast<std::uintptr_t>(details) != UCAST_ROUTING_REROUTE);
+    } else if (event == OSM_EVENT_ID_SUBNET_UP) {
+        slot.router.after_sweep();
     } else if (osm.subn.opt.use_ucast_cache) {
         // The cache takes any switch with hosts for a leaf that no route crosses, and would keep routes
         // through one that is gone. Our engines keep their own routes, so it has nothing to add.
         osm_ucast_cache_invalidate(&osm.sm.ucast_mgr);
     }
+}
+
+// Other events come from other threads.
+void report_event(void* data, osm_epi_event_id_t event, void* details) noexcept {
+    if (event != OSM_EVENT_ID_HEAVY_SWEEP_START && event != OSM_EVENT_ID_HEAVY_SWEEP_DONE &&
+        event != OSM_EVENT_ID_UCAST_ROUTING_DONE && event != OSM_EVENT_ID_SUBNET_UP)
+        return;
+    SubnetRouter& router = static_cast<Plugin*>(data)->router;
+    const osm_routing_engine* listed = router.osm().routing_engine_list;
+    while (listed != nullptr && !is_ours(listed)) listed = listed->next;
+    if (listed == nullptr) return;
+    guarded(listed->context, "did not finish a step of the sweep",
+            [&](const EngineSlot& slot) { handle(slot, event, details); });
+    router.log().flush();
 }
 
 }  // namespace

@@ -2,14 +2,27 @@
 
 #include <fmt/core.h>
 
+#include <cstdio>
+
 namespace ibweave {
 
+// osm_log overruns its buffer at 4,096 bytes, so all text is cut to fit.
 void PluginLog::write(const LogLine& line) const noexcept {
-    osm_log(log_, line.level, "ibweave: %s\n", line.text.c_str());
+    osm_log(log_, line.level, "ibweave: %.3000s\n", line.text.c_str());
 }
 
 void PluginLog::error(const char* subject, const char* event, const char* reason) const noexcept {
-    osm_log(log_, OSM_LOG_ERROR, "ibweave: %s %s: %s\n", subject, event, reason);
+    osm_log(log_, OSM_LOG_ERROR, "ibweave: %.100s %.100s: %.3000s\n", subject, event, reason);
+}
+
+void PluginLog::flush() const noexcept {
+    cl_spinlock_acquire(&log_->lock);
+    if (log_->out_port != nullptr) std::fflush(log_->out_port);
+    cl_spinlock_release(&log_->lock);
+}
+
+void PluginLog::once(const LogLine& line) {
+    if (told_once_.insert(line.text).second) write(line);
 }
 
 void PluginLog::standing(const std::vector<LogLine>& lines) {

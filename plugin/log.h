@@ -21,12 +21,15 @@ public:
     void write(const LogLine& line) const noexcept;
     // Allocates nothing, so it can report a failed allocation.
     void error(const char* subject, const char* event, const char* reason) const noexcept;
+    // OpenSM flushes only errors by itself.
+    void flush() const noexcept;
+    void once(const LogLine& line);
     // Logs the lines that the last call did not have, so that a lasting condition is told once.
     void standing(const std::vector<LogLine>& lines);
 
 private:
     osm_log_t* log_;
-    std::set<std::string> told_;
+    std::set<std::string> told_, told_once_;
 };
 
 }  // namespace ibweave

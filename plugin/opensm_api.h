@@ -35,6 +35,18 @@ std::vector<Item*> items_of(const cl_qmap_t& map) {
     return items;
 }
 
+// OpenSM's lock on the subnet, held exclusively.
+class SubnetLock {
+public:
+    explicit SubnetLock(osm_opensm_t& osm) : lock_(osm.lock) { cl_plock_excl_acquire(&lock_); }
+    SubnetLock(const SubnetLock&) = delete;
+    SubnetLock& operator=(const SubnetLock&) = delete;
+    ~SubnetLock() { cl_plock_release(&lock_); }
+
+private:
+    cl_plock_t& lock_;
+};
+
 // Null if the switch has left the subnet.
 inline osm_switch_t* switch_with(const osm_opensm_t& osm, Guid guid) {
     return osm_get_switch_by_guid(&osm.subn, cl_hton64(raw(guid)));

@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "formats/port_codes.h"
+#include "plugin/switch_tables.h"
 #include "routing/lanes/vl_plan.h"
 
 namespace ibweave {
@@ -108,6 +109,15 @@ FabricPlan snapshot_subnet(osm_opensm_t& osm) {
         }
     }
     return plan;
+}
+
+bool has_gained_vls(osm_opensm_t& osm, const Fabric& fabric) {
+    const std::vector<osm_switch_t*> switches = switches_of(osm, fabric);
+    return std::ranges::any_of(fabric.channels(), [&](const Channel& channel) {
+        osm_physp_t* near = osm_node_get_physp_ptr(switches[channel.from]->p_node, raw(channel.port));
+        return channel.cable != kNone && near != nullptr && near->p_remote_physp != nullptr &&
+               cable_of(osm, *near, *near->p_remote_physp).vls > fabric.plan().cables[channel.cable].vls;
+    });
 }
 
 RoleFiles role_files_of(const osm_subn_opt_t& options) {

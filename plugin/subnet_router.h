@@ -1,4 +1,4 @@
-// What the plugin remembers between sweeps, and what it does in each callback. Members may throw;
+// What the plugin remembers between sweeps, and what it does at each step of one. Members may throw;
 // entry.cpp keeps that from OpenSM.
 #pragma once
 
@@ -8,44 +8,77 @@
 #include <optional>
 
 #include "engines/registry.h"
-#include "pipeline/routing_memory.h"
-#include "plugin/log.h"
+#include "plugin/link_watch.h"
+#include "plugin/reporter.h"
+#include "plugin/updater.h"
 
 namespace ibweave {
 
 class SubnetRouter {
 public:
-    explicit SubnetRouter(osm_opensm_t& osm) : osm_(osm), log_(osm.log) {}
+    explicit SubnetRouter(osm_opensm_t& osm);
 
-    // Routes, verifies and fills the hop tables. If it throws, nothing is touched.
-    void prepare(const Engine& engine);
-    // Writes what prepare() computed into the forwarding tables.
+    // In the order of a sweep. Only prepare() and install() run under OpenSM's lock.
+    void after_discovery();
+    // Routes, verifies and fills the hop tables. If it throws, nothing is touched. `is_last`: no other engine
+    // would route in its place.
+    void prepare(const Engine& engine, bool is_last);
+    void note_refusal(const Engine& engine, const char* reason);
+    // Sets out towards what prepare() computed.
     void install();
-    // For when OpenSM has let go of its lock: path queries should not wait for a disk.
-    void write_host_order();
-    void build_multicast_tree(osm_mgrp_box_t& group);
+    // When OpenSM has sent unicast tables. A reroute from its console ends here.
+    void after_routing(bool is_whole_sweep);
+    void after_routing_by(const char* other_engine);
+    // When links are Active.
+    void after_sweep();
 
     // Null before the first install(). Safe from any thread.
     std::shared_ptr<const RoutedFabric> installed() const;
+    Updater& updater() { return updater_; }
     osm_opensm_t& osm() const { return osm_; }
-    const PluginLog& log() const { return log_; }
+    PluginLog& log() { return log_; }
 
 private:
     struct Pending {
         std::shared_ptr<const RoutedFabric> routed;
         std::chrono::steady_clock::time_point start;
         std::vector<LogLine> lines;
-        // Set when `routed` is the last good routing, for a fabric that has changed since.
-        std::optional<std::pair<Fabric, ForwardingTables>> remnant;
+        std::vector<Part> drained;
+        std::vector<CableId> held;
     };
+
+    std::shared_ptr<const RoutedFabric> route_from_what_is_held(const Fabric& fabric,
+                                                                const std::vector<CableId>& inactive,
+                                                                const Engine& engine,
+                                                                const Request& request) const;
+    std::shared_ptr<const RoutedFabric> remnant(const Fabric& fabric) const;
+    void forget();
+    bool update();
+    void conclude(bool must_sweep_again);
+    void write_host_order();
+    void report();
 
     osm_opensm_t& osm_;
     PluginLog log_;
+    Warnings option_warnings_;
+    const Options options_;  // OpenSM reads them only once
+    LinkWatch links_;
+    Updater updater_;
+
     std::optional<Pending> pending_;
-    std::string written_order_;
+    std::shared_ptr<const RoutedFabric>
+        last_good_;  // null unless the switches hold it, or are on the way to it
     mutable std::mutex installed_mutex_;
     std::shared_ptr<const RoutedFabric> installed_;
-    std::optional<analysis::UsedTurns> turns_with_multicast_;
+    std::vector<Part> drained_;
+    std::vector<CableId> held_;
+    std::string refusals_;  // since the last routing ended
+    std::string written_order_;
+    unsigned sweeps_asked_in_a_row_ = 0;
+
+    Status status_;
+    Reporter reporter_;
+    Alarm next_sweep_;
 };
 
 }  // namespace ibweave

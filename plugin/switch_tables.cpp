@@ -18,6 +18,11 @@ std::vector<osm_switch_t*> switches_of(const osm_opensm_t& osm, const Fabric& fa
     return switches;
 }
 
+bool is_unknown_block(const osm_switch_t& at, std::size_t block) {
+    return std::ranges::all_of(std::span(at.lft + block * kLidsPerBlock, kLidsPerBlock),
+                               [](std::uint8_t port) { return port == 0; });
+}
+
 void write_forwarding_tables(osm_opensm_t& osm, const Fabric& fabric, const ForwardingTables& tables,
                              unsigned threads) {
     // Our tables run by LID and OpenSM's by switch. Tiles keep both sides of the transposition in the cache.
@@ -43,10 +48,13 @@ void write_multicast_tree(osm_opensm_t& osm, const Fabric& fabric, Lid group,
     for (const ChannelId port : ports) {
         const SwitchId at = fabric.channels()[port].from;
         osm_switch_t* table = switch_with(osm, fabric.switches()[at].guid);
-        if (table == nullptr || raw(group) > table->mcast_tbl.max_mlid_ho ||
-            raw(group) - kFirstMulticastLid >= table->mcast_tbl.mft_depth) {
-            throw Error("{} is gone or has no room in its multicast table; use fewer groups",
-                        switch_name(fabric, at));
+        if (table == nullptr) throw Error("{} has left the subnet; sweep again", switch_name(fabric, at));
+        // OpenSM grows its copy to fit the groups. Only num_entries is the switch's own room.
+        const unsigned place = raw(group) - kFirstMulticastLid;
+        if (place >= table->mcast_tbl.num_entries || place >= table->mcast_tbl.mft_depth) {
+            throw Error(
+                "{} has room for {} multicast groups, so not for {:#x}; use fewer groups, or another switch",
+                switch_name(fabric, at), table->mcast_tbl.num_entries, raw(group));
         }
         tables.push_back(&table->mcast_tbl);
     }

@@ -1,4 +1,4 @@
-// Writes into OpenSM's tables for the switches of a snapshot, in the callback that took it or the next.
+// Writes into OpenSM's tables for the switches of a snapshot, during the sweep that took it.
 #pragma once
 
 #include <span>
@@ -10,6 +10,9 @@ namespace ibweave {
 
 // By SwitchId. Throws Error if one has left the subnet.
 std::vector<osm_switch_t*> switches_of(const osm_opensm_t& osm, const Fabric& fabric);
+
+// OpenSM zeroes its copy of a block until the switch has answered.
+bool is_unknown_block(const osm_switch_t& at, std::size_t block);
 
 void write_forwarding_tables(osm_opensm_t& osm, const Fabric& fabric, const ForwardingTables& tables,
                              unsigned threads);

@@ -4,30 +4,39 @@
 
 namespace ibweave {
 
-void update_sl2vl_map(const Fabric& fabric, const Routing& routing, const osm_physp_t& port, Port in,
-                      ib_slvl_table_t& table) {
+Sl2VlMap map_of(const ib_slvl_table_t& table) {
+    Sl2VlMap map;
+    for (unsigned sl = 0; sl < kSlCount; ++sl)
+        map.set(static_cast<Sl>(sl), static_cast<Vl>(ib_slvl_table_get(&table, sl)));
+    return map;
+}
+
+ib_slvl_table_t table_of(Sl2VlMap map) {
+    ib_slvl_table_t table{};
+    for (unsigned sl = 0; sl < kSlCount; ++sl)
+        ib_slvl_table_set(&table, sl, raw(map.vl(static_cast<Sl>(sl))));
+    return table;
+}
+
+void update_sl2vl_map(const Fabric& fabric, const Sl2VlTables& maps, const VlPlan& plan,
+                      const osm_physp_t& port, Port in, ib_slvl_table_t& table) {
     const SwitchId at = fabric.find_switch(guid_from(port.p_node->node_info.node_guid));
     const auto out = static_cast<Port>(port.port_num);
-    Sl2VlMap map;
     if (at != kNone && std::max(raw(in), raw(out)) <= fabric.switches()[at].port_count &&
         fabric.channel(at, out).cable != kNone) {
-        map = routing.tables.sl2vl.turn(in, fabric.channel_id(at, out));
+        table = table_of(maps.turn(in, fabric.channel_id(at, out)));
     } else {
-        for (unsigned sl = 0; sl < kSlCount; ++sl)
-            map.set(static_cast<Sl>(sl), static_cast<Vl>(ib_slvl_table_get(&table, sl)));
         const EndpointId endpoint = at == kNone ? fabric.find_endpoint(guid_from(port.port_guid)) : kNone;
         unsigned vls = operational_vls(port);
         if (endpoint != kNone) {
             const Endpoint& adapter = fabric.endpoints()[endpoint];
             vls = fabric.cable_of(fabric.channel_id(adapter.at, adapter.switch_port)).vls;
         }
-        map = routing.vl_plan.edge_map(map, vls);
+        table = table_of(plan.edge_map(map_of(table), vls));
     }
-    for (unsigned sl = 0; sl < kSlCount; ++sl)
-        ib_slvl_table_set(&table, sl, raw(map.vl(static_cast<Sl>(sl))));
 }
 
-void update_arbitration_block(const VlPlan& plan, const osm_physp_t& port,
+bool update_arbitration_block(const VlPlan& plan, const osm_physp_t& port,
                               std::span<ib_vl_arb_element_t> entries, unsigned block) {
     std::vector<ArbitrationEntry> configured;
     for (const ib_vl_arb_element_t& entry : entries)
@@ -36,8 +45,11 @@ void update_arbitration_block(const VlPlan& plan, const osm_physp_t& port,
     const unsigned vls = operational_vls(port);
     std::vector<ArbitrationEntry> result = block == 0 ? plan.arbitration({.low = configured}, vls).low
                                                       : plan.arbitration({.high = configured}, vls).high;
+    result = shortened(std::move(result), entries.size());
+    const bool fits = result.size() <= entries.size();
     result.resize(entries.size());
     for (std::size_t i = 0; i < entries.size(); ++i) entries[i] = {raw(result[i].vl), result[i].weight};
+    return fits;
 }
 
 }  // namespace ibweave

@@ -64,6 +64,18 @@ install_packages() {
     if $masked; then as_root rm -f /etc/systemd/system/network-online.target.wants/opensm.service; fi
 }
 
+# unpack_promtool FOLDER. Installing its package would start a Prometheus server.
+unpack_promtool() {
+    [[ ! -x $1/promtool ]] || return 0
+    as_root apt-get update -qq
+    (
+        cd "$1" || exit
+        apt-get download -qq prometheus
+        dpkg-deb --fsys-tarfile prometheus_*.deb | tar --extract --strip-components=3 ./usr/bin/promtool
+        rm prometheus_*.deb
+    )
+}
+
 # configure FOLDER [CMAKE-OPTION...]. A folder that is configured already keeps its generator and its units.
 configure() {
     local folder=$1 fresh=()

@@ -7,5 +7,6 @@ source tools/setup.sh
 install_packages "${BUILD_PACKAGES[@]}" libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev \
     binutils ibutils chromium graphviz python3
 configure build -DIBWEAVE_TESTS=ON -DIBWEAVE_WERROR=ON
+unpack_promtool build
 cmake --build build
 ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error "$@"

@@ -35,6 +35,9 @@ void add_dimension_order_with_detours(std::vector<Strategy>& to, const Problem& 
     const SwitchId root = soundest_router(problem.graph, *grid);
     const auto forgiving = [&problem, grid, root] { return grid_rule(problem.graph, *grid, root); };
     add_strategies(to, problem, "dimension order with detours", forgiving, {Paths::Minimal, Paths::Detours});
+    for (const SwitchId other : grid->routers)
+        to.back().kindred_rules.emplace_back(
+            [&problem, grid, other] { return grid_rule(problem.graph, *grid, other); });
 }
 
 }  // namespace ibweave

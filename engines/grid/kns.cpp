@@ -22,6 +22,10 @@ void add_two_layer_order(std::vector<Strategy>& to, const Problem& problem,
     add_strategies(to, problem, "dimension order with detours on a second VL",
                    [&problem, grid, root] { return two_layer_kns_rule(problem.graph, *grid, root); },
                    {Paths::Minimal, Paths::Detours});
+    for (const SwitchId other : grid->routers) {
+        to.back().kindred_rules.emplace_back(
+            [&problem, grid, other] { return two_layer_kns_rule(problem.graph, *grid, other); });
+    }
 }
 
 }  // namespace

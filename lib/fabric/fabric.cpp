@@ -194,4 +194,11 @@ void Fabric::index_components() {
     }
 }
 
+Fabric with_unhealthy(const Fabric& fabric, const std::vector<CableId>& cables) {
+    if (cables.empty()) return fabric;
+    FabricPlan plan = fabric.plan();
+    for (const CableId cable : cables) plan.cables[cable].healthy = false;
+    return Fabric(std::move(plan));
+}
+
 }  // namespace ibweave

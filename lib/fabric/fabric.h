@@ -107,4 +107,7 @@ private:
     unsigned component_count_ = 0;
 };
 
+// With the same indices. Routing keeps traffic off unhealthy cables.
+Fabric with_unhealthy(const Fabric& fabric, const std::vector<CableId>& cables);
+
 }  // namespace ibweave

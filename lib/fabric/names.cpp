@@ -44,4 +44,12 @@ std::string port_name(const Fabric& fabric, ChannelId id) {
     return fmt::format("{} port {}", switch_name(fabric, channel.from), raw(channel.port));
 }
 
+std::string cable_name(const Fabric& fabric, CableId id) {
+    const FabricPlan& plan = fabric.plan();
+    CableEnd a = plan.cables[id].a, b = plan.cables[id].b;
+    if (plan.nodes[b.node].guid < plan.nodes[a.node].guid) std::swap(a, b);
+    return fmt::format("{} port {} to {} port {}", node_name(plan.nodes[a.node]), raw(a.port),
+                       node_name(plan.nodes[b.node]), raw(b.port));
+}
+
 }  // namespace ibweave

@@ -23,5 +23,7 @@ std::string switch_name(const Fabric& fabric, SwitchId id);
 std::string endpoint_name(const Fabric& fabric, EndpointId id);
 // "leaf-3" (0x0002c90200000010) port 13
 std::string port_name(const Fabric& fabric, ChannelId id);
+// "leaf-3" (0x0002c90200000010) port 13 to "spine-1" (0x0002c90200000200) port 4, the lower GUID first
+std::string cable_name(const Fabric& fabric, CableId id);
 
 }  // namespace ibweave

@@ -1,6 +1,7 @@
 // All that a subnet manager programs or hands out, for one Fabric and in its indices.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <map>
 #include <vector>
@@ -12,6 +13,14 @@ namespace ibweave {
 
 // For each multicast LID, the switch ports that its packets are copied to, ascending.
 using MulticastTables = std::map<Lid, std::vector<ChannelId>>;
+
+// Those of a group's ports that belong to one switch.
+inline std::span<const ChannelId> group_ports_at(const Fabric& fabric, std::span<const ChannelId> ports,
+                                                 SwitchId id) {
+    const Switch& at = fabric.switches()[id];
+    const auto first = std::lower_bound(ports.begin(), ports.end(), at.first_channel);
+    return {first, std::upper_bound(first, ports.end(), at.first_channel + at.port_count)};
+}
 
 struct ArbitrationEntry {
     Vl vl{};

@@ -18,9 +18,9 @@ bool is_the_same(std::vector<Id> now, const ListBy<Id, Id>& was, std::vector<Id>
 
 }  // namespace
 
-bool has_the_same_aims(const Problem& problem, const Previous& previous) {
+bool has_the_same_aims(const Problem& problem, const TurnRule& fresh, const Previous& previous) {
     if (previous.basis == nullptr) return true;
-    if (problem.layers > 1 && previous.basis->layers == 1) return false;
+    if (fresh.layer_count() > 1 && previous.basis->layers == 1) return false;
     const Roles &now = problem.roles, &before = previous.basis->roles;
     const FabricMatch was(problem.fabric(), previous.fabric), is(previous.fabric, problem.fabric());
     const auto has_the_same = [&](std::vector<EndpointId> Roles::*hosts) {

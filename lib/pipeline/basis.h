@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "fabric/forwarding_tables.h"
+#include "fabric/tables.h"
 #include "routing/lanes/path_sl_plan.h"
 #include "routing/rules/turn_rule.h"
 
@@ -21,11 +21,12 @@ struct Basis {
 // What is in use now.
 struct Previous {
     const Fabric& fabric;
-    const ForwardingTables& tables;
+    const Tables& tables;
     const Basis* basis = nullptr;  // null for another engine's tables, and for ours from a dump
 };
 
-// New roles or a second layer call for other routes, however well the old ones work.
-bool has_the_same_aims(const Problem& problem, const Previous& previous);
+// New roles, or a second layer that the fresh rule makes use of, call for other routes, however well the old
+// ones work.
+bool has_the_same_aims(const Problem& problem, const TurnRule& fresh, const Previous& previous);
 
 }  // namespace ibweave

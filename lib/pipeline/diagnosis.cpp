@@ -11,8 +11,7 @@ void note_unhealthy_cables(const Problem& problem, Routing& routing) {
     for (ChannelId id{0}; id < fabric.channels().size(); ++id) {
         const Channel& channel = fabric.channels()[id];
         if (!channel.joins_switches() || channel.reverse < id || fabric.cable_of(id).healthy) continue;
-        const std::string cable = fmt::format("the drained or unhealthy cable from {} to {}",
-                                              port_name(fabric, id), port_name(fabric, channel.reverse));
+        const std::string cable = "the drained or unhealthy cable from " + cable_name(fabric, channel.cable);
         if (problem.graph.target(id) == kNone) {
             routing.advice.push_back(cable + " carries no traffic");
         } else if (routing.verdict.load[id] + routing.verdict.load[channel.reverse] == 0) {
@@ -39,6 +38,15 @@ void note_unreachable(const Fabric& fabric, Routing& routing) {
 
 }  // namespace
 
+void note_narrow_cables(const Fabric& fabric, const std::vector<CableId>& cables, Routing& routing) {
+    for (const CableId cable : cables) {
+        routing.warnings.push_back(
+            fmt::format("the cable from {} is routed round, since it has only one VL that ibweave may use; "
+                        "check its ports' OperVLs",
+                        cable_name(fabric, cable)));
+    }
+}
+
 void diagnose(const Problem& problem, const Proposal& proposal, bool qos, Routing& routing) {
     for (std::string& line : describe(problem.fabric(), proposal.shape.miscabling))
         routing.warnings.push_back(std::move(line));
@@ -48,6 +56,12 @@ void diagnose(const Problem& problem, const Proposal& proposal, bool qos, Routin
         routing.advice.emplace_back(
             "host traffic cannot deadlock, but traffic to and from the switches' own LIDs closes a cycle; "
             "the engine updown avoids that too, at a higher load");
+    }
+    if (routing.tables.path_sl) {
+        routing.advice.emplace_back(
+            "a path query that names SL 0 fails (ERR 1F2A) where another SL is handed out; if clients ask "
+            "for SL 0, "
+            "use --lanes none");
     }
     if (proposal.gains_from_layers && problem.layers == 1 &&
         routing.choice.peak > problem.tuning.worth_layers * routing.choice.bound) {

@@ -15,6 +15,7 @@ struct RouteOptions {
     std::vector<Vl> lane_vls{};           // empty: all
     unsigned threads = 0;
     double rebalance_threshold = 1.1;
+    double lossy_threshold = 1.5;
     bool operator==(const RouteOptions&) const = default;
 };
 

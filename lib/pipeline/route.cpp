@@ -4,8 +4,10 @@
 
 #include "pipeline/diagnosis.h"
 #include "pipeline/host_order.h"
+#include "pipeline/update.h"
 #include "pipeline/vl_assignment.h"
 #include "routing/repair/reroute.h"
+#include "topology/lattice.h"
 #include "topology/mismatch.h"
 #include "topology/recognise.h"
 
@@ -32,12 +34,20 @@ public:
         auto [fresh, choice] = choose_strategy(problem_, proposal.strategies, host_order);
 
         // The routes in use stay, mended, if they are nearly as good. Only verified tables leave.
-        if (std::optional<Solution> mended = mend_previous(proposal, fresh)) {
+        std::string setback;
+        if (std::optional<Solution> mended = mend_previous(proposal, host_order, fresh)) {
             Routing routing = verified(proposal, host_order, choice, std::move(*mended));
             routing.kept_previous = true;
             if (routing.verdict.safe()) return routing;
+            setback = first_fault(routing.verdict);
         }
         Routing routing = verified(proposal, host_order, choice, std::move(fresh));
+        if (!setback.empty()) {
+            routing.warnings.push_back(
+                fmt::format("all routes are made afresh, since the mended ones failed their check: {}; "
+                            "please report this",
+                            setback));
+        }
         if (routing.verdict.safe()) return routing;
         throw Mismatch("its tables failed their check: {}; please report this", first_fault(routing.verdict));
     }
@@ -54,13 +64,35 @@ private:
         }
     }
 
-    std::optional<Solution> mend_previous(const Proposal& proposal, const Solution& fresh) const {
-        if (previous_ == nullptr || !has_the_same_aims(problem_, *previous_)) return std::nullopt;
+    std::optional<Solution> mend_previous(const Proposal& proposal, const std::vector<EndpointId>& host_order,
+                                          const Solution& fresh) const {
+        if (previous_ == nullptr || !has_the_same_aims(problem_, fresh.routes->rule, *previous_))
+            return std::nullopt;
         // Another engine's rule may not keep this one's promises.
         const Basis* basis = previous_basis();
         const TurnRule* rule = basis != nullptr && basis->engine == engine_.name ? &basis->rule : nullptr;
-        return reroute(problem_, proposal.strategies, fresh, {previous_->fabric, previous_->tables, rule},
-                       request_.options.rebalance_threshold);
+        const RerouteLimits limits{request_.options.rebalance_threshold, request_.options.lossy_threshold,
+                                   [this](const Routes& routes) { return can_reach_without_loss(routes); }};
+        return reroute(problem_,
+                       {fresh, proposal.strategies, host_order, is_regular_and_whole(proposal.shape)},
+                       {previous_->fabric, previous_->tables.unicast, rule}, limits);
+    }
+
+    bool is_regular_and_whole(const Shape& proposed) const {
+        // No engine is for a torus or a mesh, so a proposal does not tell of one.
+        const Shape shape = proposed.kind == ShapeKind::General ? with_lattice(cabled_, proposed) : proposed;
+        return (shape.kind != ShapeKind::General || !shape.coordinates.empty()) &&
+               shape.miscabling.missing.empty() && shape.miscabling.surplus.empty() &&
+               problem_.graph.link_count() == cabled_.link_count();
+    }
+
+    bool can_reach_without_loss(const Routes& routes) const {
+        const Fabric& fabric = problem_.fabric();
+        const VlPlan vls(fabric, request_.vl_allowance(), routes.rule.layer_count(), false);
+        const Tables to{routes.tables, vls.tables(fabric, routes.rule)};
+        const Tables from = carried_over(previous_->fabric, previous_->tables, fabric, to.sl2vl);
+        const Update update = plan_update({fabric, from, to});
+        return update.plan.begins_with_loop || update.verdict.dark_pairs == 0;
     }
 
     // With its VLs, its verdict and its notes.
@@ -68,6 +100,7 @@ private:
                      const Choice& choice, Solution solution) const {
         Routing routing;
         routing.topology = proposal.shape.summary;
+        routing.miscabling = proposal.shape.miscabling;
         routing.method = solution.strategy->name;
         routing.choice = choice;
         routing.warnings = proposal.warnings;
@@ -108,6 +141,23 @@ Routing without_switches(const Fabric& fabric) {
     return routing;
 }
 
+Routing with_fallbacks(const Fabric& fabric, const Engine& engine, const Request& request,
+                       const Previous* previous) {
+    const Pipeline pipeline(fabric, engine, request, previous);
+    std::vector<std::string> fallbacks;
+    for (const Engine* proposer = &engine;; proposer = proposer->fallback) {
+        try {
+            Routing routing = pipeline.run(*proposer);
+            routing.warnings.insert(routing.warnings.end(), fallbacks.begin(), fallbacks.end());
+            if (!fallbacks.empty()) routing.fallback = fallbacks.back();
+            return routing;
+        } catch (const Mismatch& reason) {
+            if (proposer->fallback == nullptr) throw Refusal("{}", reason.what());
+            fallbacks.push_back(fmt::format("fell back on {}: {}", proposer->fallback->name, reason.what()));
+        }
+    }
+}
+
 }  // namespace
 
 std::string Routing::summary() const {
@@ -118,18 +168,15 @@ std::string Routing::summary() const {
 
 Routing route(const Fabric& fabric, const Engine& engine, const Request& request, const Previous* previous) {
     if (fabric.switches().empty()) return without_switches(fabric);
-    const Pipeline pipeline(fabric, engine, request, previous);
-    std::vector<std::string> fallbacks;
-    for (const Engine* proposer = &engine;; proposer = proposer->fallback) {
-        try {
-            Routing routing = pipeline.run(*proposer);
-            routing.warnings.insert(routing.warnings.end(), fallbacks.begin(), fallbacks.end());
+    // A few links with one VL must not cost all the others their second layer.
+    if (const std::vector<CableId> narrow = request.vl_allowance().narrow_cables(fabric); !narrow.empty()) {
+        Routing routing = with_fallbacks(with_unhealthy(fabric, narrow), engine, request, previous);
+        if (routing.basis.rule.layer_count() > 1) {
+            note_narrow_cables(fabric, narrow, routing);
             return routing;
-        } catch (const Mismatch& reason) {
-            if (proposer->fallback == nullptr) throw Refusal("{}", reason.what());
-            fallbacks.push_back(fmt::format("fell back on {}: {}", proposer->fallback->name, reason.what()));
         }
     }
+    return with_fallbacks(fabric, engine, request, previous);
 }
 
 }  // namespace ibweave

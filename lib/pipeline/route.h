@@ -24,9 +24,11 @@ struct Routing {
     Tables tables;  // with no multicast group yet
     Verdict verdict;
     std::string topology;
+    Miscabling miscabling;
     std::string method;
     Choice choice;  // of the fresh start, which kept routes are held against
     bool kept_previous = false;
+    std::string fallback;  // which engine routed in the named one's place, and why
     std::vector<std::string> warnings;
     std::vector<std::string> advice;
     std::vector<EndpointId> host_order;  // for placing MPI ranks; kNone is a gap

@@ -13,15 +13,20 @@ struct RoutedFabric {
     std::string engine;
     Request request;
     Routing routing;
+    bool is_remnant = false;
 };
 
-// Returns `last` itself when nothing has changed. `last` may be null. Throws as route() does.
+// Returns `last` itself when nothing has changed. Without a `last`, it starts from `found` if that is given.
+// Throws as route() does.
 std::shared_ptr<const RoutedFabric> route_again(const Fabric& fabric, const Engine& engine,
                                                 const Request& request,
-                                                const std::shared_ptr<const RoutedFabric>& last);
+                                                const std::shared_ptr<const RoutedFabric>& last,
+                                                const Previous* found = nullptr);
 
-// The entries of `last` whose cable and destination are as they were. Routes may end short, but as part of
-// verified tables they can neither loop nor deadlock.
-ForwardingTables surviving_entries(const RoutedFabric& last, const Fabric& fabric);
+// For a fabric that no engine routes: the entries and multicast branches of `last` whose cable and
+// destination are as they were. Routes may end short, as its verdict says, but none loops or can deadlock. If
+// the switches have not reached `last`, `held` has their entries.
+std::shared_ptr<const RoutedFabric> remnant_of(const RoutedFabric& last, const Fabric& fabric,
+                                               const ForwardingTables* held = nullptr);
 
 }  // namespace ibweave

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "analysis/metrics/metrics.h"
-#include "report/slow_cables.h"
 #include "topology/shape.h"
+#include "topology/slow_cables.h"
 
 namespace ibweave::report {
 

@@ -45,6 +45,9 @@ struct Budget {
     std::size_t most_shifts = 8;
     std::size_t sampled_entries = 2'000'000;
 
+    // The entries that the search among kindred rules may inspect.
+    std::size_t kindred_effort = 20'000'000;
+
     // After this many tries at one tree, the shortest tree takes its place. Each try pins at least one more
     // switch, so they run out only when routes near the hop limit.
     unsigned tries_to_build = 24;

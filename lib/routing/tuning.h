@@ -48,6 +48,12 @@ struct Tuning {
     unsigned hops_added = 2;
     unsigned longest_detoured = 12;
 
+    // Rerouting. With this share of new hosts the cluster is booting, and must end nearer to a fresh start
+    // than the usual threshold allows.
+    double wave_share = 1.0 / 16;
+    double usual_threshold = 1.1;
+    double threshold_in_wave = 1.01;
+
     // The search bound looks for a bottleneck among the channels above each of these shares of the peak.
     std::array<double, 4> busy_shares{0.0, 0.3, 0.6, 0.85};
 

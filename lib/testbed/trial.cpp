@@ -70,6 +70,9 @@ std::optional<RecordedSweep> Trial::collect(Sweep sweep) {
     }
     if (sweep == Sweep::Refused) return std::nullopt;
     sm_.wait_for_log(probe::kRecordedLine);
+    // A subnet that lives on what is left of earlier tables comes up too.
+    if (sm_.sweep_log().find(" keeps what is left of the last good tables") != std::string::npos)
+        return std::nullopt;
     return read_recorded_sweep(sm_.folder().path() / probe::kRecordFile, plan_);
 }
 

@@ -194,5 +194,21 @@ TEST_F(RouteCommand, WritesPathSlsOnlyUpToTheirLimit) {
     EXPECT_FALSE(has("large"));
 }
 
+TEST_F(Tool, RouteAndDiffPrintThePlanOfADrain) {
+    save("old", Routed(Sketch::tree(2, 4, 2)));
+    printed(0, {"route", "old", "-o", "now"});
+    folder_.write("drain", "S0\n");
+    const std::vector<std::string> preview{"route",        "now",   "--from", "now",
+                                           "--drain-file", "drain", "-o",     "then"};
+    EXPECT_THAT(
+        printed(0, preview),
+        testing::ContainsRegex("Plan: [0-9] stages?, .* 42.86% of host pairs moved, 0 mended, 0 dark"));
+    const nlohmann::json plan = json(0, preview)["plan"];
+    EXPECT_EQ(plan["moved_pairs"], 24);
+    EXPECT_EQ(plan["stages"][0]["kind"], "move");
+    EXPECT_EQ(json(1, {"diff", "now", "then"})["plan"], plan);
+    EXPECT_THAT(printed(1, {"diff", "now", "then"}), testing::HasSubstr("Plan: "));
+}
+
 }  // namespace
 }  // namespace ibweave

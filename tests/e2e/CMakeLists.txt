@@ -10,8 +10,14 @@ add_executable(join_group support/join_group.cpp)
 target_link_libraries(join_group PRIVATE ibumad)
 
 ibweave_test(e2e ibweave_e2e_support nlohmann_json::nlohmann_json)
-target_compile_definitions(test_e2e PRIVATE IBWEAVE_EXAMPLES="${PROJECT_SOURCE_DIR}/fabric-sims")
+target_compile_definitions(test_e2e PRIVATE IBWEAVE_EXAMPLES="${PROJECT_SOURCE_DIR}/fabric-sims"
+                           IBWEAVE_ALERTS="${PROJECT_SOURCE_DIR}/docs/alerts.yml")
 add_dependencies(test_e2e ibweave join_group)
 
 add_library(failing_new MODULE support/failing_new.cpp)
 add_dependencies(test_e2e failing_new)
+
+add_library(watcher MODULE support/watcher.cpp)
+target_include_directories(watcher PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/lib)
+target_include_directories(watcher SYSTEM PRIVATE ${OPENSM_INCLUDE_DIR})
+add_dependencies(test_e2e watcher)

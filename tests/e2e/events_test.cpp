@@ -10,35 +10,23 @@
 namespace ibweave {
 namespace {
 
-Sketch three_by_three_kns() {
-    Sketch kns;
-    for (unsigned i = 0; i < 9; ++i) {
-        const std::string router = fmt::format("K{}", i);
-        kns.hosts(router, 1)
-            .cable(router, fmt::format("row{}", i / 3))
-            .cable(router, fmt::format("column{}", i % 3));
-    }
-    return kns;
-}
-
-TEST(Events, AChangeThatTheEngineCannotRouteTouchesNoTable) {
-    Sketch sketch = three_by_three_kns().cable("K8", "bridge");
-    for (unsigned a = 0; a < 6; ++a) {
-        sketch.hosts(fmt::format("X{}", a), 1).cable(fmt::format("X{}", a), "bridge");
-        for (unsigned b = 0; b < a; ++b) sketch.cable(fmt::format("X{}", a), fmt::format("X{}", b));
-    }
+TEST(Events, AChangeThatTheLastEngineCannotRouteLeavesItsRoutesInUse) {
+    const Sketch sketch = kns_with_annex();
     const CableId annex = cables_of(sketch.plan(), "bridge").front();
     Trial trial(sketch.plan(), with_engines("kns"), {annex});
     const RecordedSweep before = routed(trial);
-    const std::string lfts = programmed_lfts(trial.sim(), before.fabric);
 
     trial.replug(annex);
     EXPECT_FALSE(trial.resweep());
     EXPECT_EQ(count_of(trial.sm().sweep_log(), "ibweave: kns refuses: "), 1);
-    EXPECT_EQ(programmed_lfts(trial.sim(), before.fabric), lfts);
+    EXPECT_THAT(trial.sm().sweep_log(),
+                testing::ContainsRegex("last good tables, which leaves 138 host pairs.*SUBNET UP"));
+    EXPECT_TRUE(
+        query_path_sl(trial.sim(), lid_named(before.fabric, "K0-h0"), lid_named(before.fabric, "K8-h0")));
 
     trial.unplug(annex);
     EXPECT_TRUE(is_safe(rerouted(trial)));
+    EXPECT_THAT(trial.sm().sweep_log(), testing::Not(testing::HasSubstr("changed tables")));
 }
 
 TEST(Events, TheRootFileIsReadAtEachSweep) {

@@ -56,6 +56,55 @@ void expect_safe_multicast(const FabricPlan& plan) {
     expect_safe_trees(trial, groups);
 }
 
+// From the dump that OpenSM writes whenever it has sent the groups.
+std::vector<ChannelId> tree_sent(Trial& trial, const Fabric& fabric, Lid group) {
+    Warnings warnings;
+    return read_tables(trial.sm().folder().path(), fabric, warnings).multicast[group];
+}
+
+TEST(Multicast, IsRebuiltAfterARerouteFromTheConsole) {
+    const Fabric fabric = Sketch::tree(2, 3, 1).build();
+    Trial trial(fabric.plan(),
+                watched("weave", {"log_flags 0x43", "event_plugin_options --drain-file drain"}));
+    routed(trial);
+    const Lid group = join_groups(trial, fabric).begin()->first;
+    rerouted(trial);
+    const auto crosses = [&](const char* spine) {
+        return std::ranges::count(tree_sent(trial, fabric, group), channel_between(fabric, "L1", spine)) == 1;
+    };
+    const char* used = crosses("S0") ? "S0" : "S1";
+    trial.sm().folder().write(
+        "drain-and-reroute",
+        fmt::format("L1:{}\n", raw(fabric.channels()[channel_between(fabric, "L1", used)].port)));
+    rerouted(trial);
+    trial.sm().wait_for_log("rerouted\n");
+    EXPECT_NE(crosses("S0"), crosses("S1"));
+    EXPECT_FALSE(crosses(used));
+}
+
+TEST(Multicast, KeepsToTheCablesThatAreLeftWhenTheEngineRefuses) {
+    const Fabric fabric = kns_with_annex().build();
+    const CableId annex = cables_of(fabric.plan(), "bridge").front();
+    Trial trial(fabric.plan(), with_engines("kns", {"log_flags 0x43"}), {annex});
+    const Lid group = join_groups(trial, routed(trial).fabric).begin()->first;
+    trial.replug(annex);
+    for (const CableId cable : cables_of(fabric.plan(), "K4")) trial.unplug(cable);
+    ASSERT_FALSE(trial.resweep());
+    EXPECT_THAT(trial.sm().sweep_log(), testing::Not(testing::HasSubstr("built no multicast tree")));
+    const std::vector<ChannelId> tree = tree_sent(trial, fabric, group);
+    EXPECT_THAT(tree, testing::Contains(channel_between(fabric, "K8", "column2")));
+    EXPECT_THAT(tree, testing::Not(testing::Contains(channel_between(fabric, "column1", "K4"))));
+}
+
+TEST(Multicast, NamesASwitchThatHasNoRoomForTheGroup) {
+    Trial trial(Sketch::tree(2, 3, 1).plan(), watched("weave"));
+    join_groups(trial, routed(trial).fabric);
+    trial.sm().folder().write("no-multicast", "");
+    rerouted(trial);
+    EXPECT_THAT(trial.sm().sweep_log(),
+                testing::ContainsRegex("\"[LS][0-9]\" [^\n]* has room for 0 multicast groups"));
+}
+
 TEST(Multicast, IsSafeBesideUnicastOnATree) {
     expect_safe_multicast(Sketch::tree(2, 3, 1).hosts("S1", 1).plan());
 }

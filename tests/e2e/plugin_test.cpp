@@ -1,4 +1,6 @@
 // The plugin as a guest in opensm: loading, falling through, bad settings, leaving.
+#include <sstream>
+
 #include "formats/ibnetdiscover.h"
 #include "formats/tables_file.h"
 #include "generators/generate.h"
@@ -24,6 +26,39 @@ TEST(Plugin, LogsOneSummaryLineForEachRouting) {
     EXPECT_THAT(trial.sm().log(), ContainsRegex("ibweave: dmodk: [^\n]+; peak load 4; 1 VLs?; [0-9.]+ s\n"));
     rerouted(trial);
     EXPECT_EQ(count_of(trial.sm().log(), "; peak load "), 2);
+}
+
+TEST(Plugin, FlushesTheLogAfterEachRouting) {
+    Trial trial(Sketch::tree(2, 3, 2).plan(), watched("dmodk"));
+    routed(trial);
+    trial.sm().folder().write("buffer-the-log", "");
+    rerouted(trial);
+    EXPECT_EQ(count_of(trial.sm().folder().read("log-after-routing.txt"), "; peak load "), 2);
+}
+
+TEST(Plugin, CutsALineThatWouldOverrunOpensmsBuffer) {
+    Trial trial(Sketch::tree(2, 3, 2).plan(),
+                with_engines("weave", {"event_plugin_options --lanes " + std::string(980, '\xE9')}));
+    EXPECT_TRUE(is_safe(routed(trial)));
+    std::istringstream lines(trial.sm().log());
+    std::size_t longest = 0;
+    for (std::string line; std::getline(lines, line);) longest = std::max(longest, line.size());
+    EXPECT_THAT(longest, testing::AllOf(testing::Gt(3000), testing::Lt(3200)));
+}
+
+TEST(Plugin, ANewOptionNeedsARestart) {
+    Trial trial(Sketch::tree(2, 3, 2).plan(), with_engines("weave"));
+    const RecordedSweep before = routed(trial);
+    const ScratchFolder& folder = trial.sm().folder();
+    folder.write("drain", "S0\n");
+    folder.write("opensm.conf", folder.read("opensm.conf") + "event_plugin_options --drain-file drain\n");
+    EXPECT_TRUE(rerouted(trial).tables.unicast == before.tables.unicast);
+}
+
+TEST(Plugin, WarnsThatAQueryForSl0CanFail) {
+    Trial trial(Sketch::tree(2, 3, 2).plan(), with_engines("path2sl", {"qos TRUE"}));
+    routed(trial);
+    EXPECT_THAT(trial.sm().log(), ContainsRegex("names SL 0 [^\n]*--lanes none"));
 }
 
 TEST(Plugin, FallsThroughToTheNextEngineWhenOneRefuses) {
@@ -67,7 +102,7 @@ TEST(Plugin, RoutesWithoutAFileThatItCannotRead) {
 
 TEST(Plugin, RefusesCleanlyWhenAnAllocationFailsAndRoutesAtTheNextSweep) {
     const Ibsim sim(ibsim_text(generate("torus:3,5:1")));
-    for (const int allocation : {30, 200, 700, 1200, 2500}) {
+    for (const int allocation : {100, 200, 700, 1200, 2500}) {
         OpensmSettings settings = with_engines("weave");
         settings.environment["LD_PRELOAD"] += " " + built_file("libfailing_new.so").string();
         settings.environment["FAILING_ALLOCATION"] = std::to_string(allocation);

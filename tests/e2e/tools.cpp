@@ -4,6 +4,33 @@
 
 namespace ibweave {
 
+OpensmSettings watched(const std::string& engines, std::vector<std::string> options) {
+    OpensmSettings settings = with_engines(engines, std::move(options));
+    settings.plugins.push_back(built_file("libwatcher.so"));
+    return settings;
+}
+
+void await_log(Opensm& sm, std::string_view text, std::size_t count) {
+    if (!wait_until([&] { return count_of(sm.log(), text) >= count; }, Seconds(20)))
+        throw Error("opensm did not log \"{}\": {}", text, sm.sweep_log());
+}
+
+Sketch kns_with_annex() {
+    Sketch sketch;
+    for (unsigned i = 0; i < 9; ++i) {
+        const std::string router = fmt::format("K{}", i);
+        sketch.hosts(router, 1)
+            .cable(router, fmt::format("row{}", i / 3))
+            .cable(router, fmt::format("column{}", i % 3));
+    }
+    sketch.cable("K8", "bridge");
+    for (unsigned a = 0; a < 6; ++a) {
+        sketch.hosts(fmt::format("X{}", a), 1).cable(fmt::format("X{}", a), "bridge");
+        for (unsigned b = 0; b < a; ++b) sketch.cable(fmt::format("X{}", a), fmt::format("X{}", b));
+    }
+    return sketch;
+}
+
 Outcome run_ibweave(const ScratchFolder& folder, std::vector<std::string> arguments) {
     arguments.insert(arguments.begin(), built_file("ibweave"));
     return Process({arguments}, folder).finish();

@@ -2,8 +2,17 @@
 #pragma once
 
 #include "tests/e2e/support/subnet.h"
+#include "tests/support/sketch.h"
 
 namespace ibweave {
+
+// As with_engines(), and with support/watcher.cpp loaded too.
+OpensmSettings watched(const std::string& engines, std::vector<std::string> options = {});
+// Until the whole log has `text` that often. Throws Error after a minute.
+void await_log(Opensm& sm, std::string_view text, std::size_t count);
+
+// A 3x3 KNS of routers "K0".., which the engine kns refuses while the first cable of "bridge" is in.
+Sketch kns_with_annex();
 
 // Runs the ibweave command in `folder`.
 Outcome run_ibweave(const ScratchFolder& folder, std::vector<std::string> arguments);

@@ -178,9 +178,53 @@ TEST(FieldCases, TheLastGoodTablesKeepOnlyWhatIsUnchanged) {
     const Fabric whole = Sketch::tree(2, 3, 2).build();
     const Fabric damaged = Sketch::tree(2, 3, 2).cut("L1", "S0").build();
     const auto last = route_again(whole, "weave", {}, nullptr);
-    const Verdict verdict = verify(damaged, {surviving_entries(*last, damaged)});
+    const Verdict verdict = remnant_of(*last, damaged)->routing.verdict;
     EXPECT_EQ(verdict.hosts.lost_pairs, 2 * load_between(whole, last->routing, "L1", "S0"));
     EXPECT_EQ(verdict.hosts.looping_pairs, 0U);
+}
+
+Fabric with_vls(const Fabric& fabric, std::size_t every_nth, std::uint8_t vls) {
+    FabricPlan plan = fabric.plan();
+    std::size_t seen = 0;
+    for (const Channel& channel : fabric.channels()) {
+        if (channel.joins_switches() && channel.from < channel.to && seen++ % every_nth == 0)
+            plan.cables[channel.cable].vls = vls;
+    }
+    return Fabric(plan);
+}
+
+TEST(FieldCases, TheLastGoodTablesCannotDeadlockOnceLinksHaveLostVls) {
+    const Fabric whole(generate("torus:5,5:1"));
+    const auto last = route_again(whole, "weave", with_qos(), nullptr);
+    const Fabric narrow = with_vls(whole, 1, 1);
+    ASSERT_FALSE(verify(narrow, {last->routing.tables.unicast}).hosts.credit_loop.empty());
+    const auto remnant = remnant_of(*last, narrow);
+    const Verdict verdict = verify(narrow, {remnant->routing.tables.unicast});
+    EXPECT_TRUE(verdict.hosts.credit_loop.empty());
+    EXPECT_EQ(remnant->routing.verdict.hosts.lost_pairs, verdict.hosts.lost_pairs);
+    EXPECT_GT(verdict.hosts.lost_pairs, 0);
+}
+
+TEST(FieldCases, OneLinkWithOneVlIsRoutedRoundAndNamed) {
+    const Fabric whole(generate("torus:5,5:1"));
+    const Fabric fabric = with_vls(whole, 1000, 1);
+    const Routing routing = route(fabric, "weave", with_qos());
+    EXPECT_EQ(routing.basis.rule.layer_count(), 2);
+    EXPECT_THAT(routing.warnings, Contains(HasSubstr("routed round, since it has only one VL")));
+    EXPECT_TRUE(verify(fabric, routing.tables).safe());
+    EXPECT_TRUE(route_from(fabric, routing, whole, "weave", with_qos()).tables.unicast ==
+                route(whole, "weave", with_qos()).tables.unicast);
+
+    const Fabric tree = with_vls(Sketch::tree(4, 6, 4).build(), 1000, 1);
+    EXPECT_TRUE(route(tree, "weave", with_qos()).tables.unicast == route(tree, "weave").tables.unicast);
+}
+
+TEST(FieldCases, AShortArbitrationTableKeepsAnEntryForEachVl) {
+    const std::vector<ArbitrationEntry> table{{Vl{4}, 64}, {Vl{0}, 200}, {Vl{0}, 200},
+                                              {Vl{1}, 8},  {Vl{1}, 8},   {Vl{2}, 4}};
+    EXPECT_EQ(shortened(table, 6), table);
+    EXPECT_EQ(shortened(table, 4),
+              (std::vector<ArbitrationEntry>{{Vl{4}, 64}, {Vl{0}, 255}, {Vl{1}, 16}, {Vl{2}, 4}}));
 }
 
 TEST(FieldCases, NoEngineLosesAPairOnAKnsOrLoopsOnARandomGraph) {

@@ -1,6 +1,8 @@
 #include "frontend/basis_file.h"
+#include "pipeline/update.h"
 #include "process/scratch_folder.h"
 #include "tests/engines/helpers.h"
+#include "tests/support/shortest_paths.h"
 
 namespace ibweave {
 namespace {
@@ -29,7 +31,7 @@ TEST_P(Reroute, AHostThatRebootsMovesNoOtherEntry) {
     EXPECT_EQ(changed_entries(less, down, whole, route_from(less, down, whole)), 0U);
 }
 
-TEST_P(Reroute, ALostCableMovesFewEntriesAndItsRepairRestoresAll) {
+TEST_P(Reroute, ALostCableMovesFewEntriesAndItsRepairFewToo) {
     const Fabric damaged(generate(GetParam(), {.cut = 1}));
     const Routing mended = route_from(whole, first, damaged);
     const Routing fresh = route(damaged, "weave");
@@ -37,7 +39,24 @@ TEST_P(Reroute, ALostCableMovesFewEntriesAndItsRepairRestoresAll) {
     EXPECT_LE(changed_entries(whole, first, damaged, mended), changed_entries(whole, first, damaged, fresh));
     EXPECT_LT(changed_entries(whole, first, damaged, mended),
               whole.hosts().size() * whole.switches().size() / 4);
-    EXPECT_TRUE(route_from(damaged, mended, whole).tables.unicast == first.tables.unicast);
+    const Routing repaired = route_from(damaged, mended, whole);
+    EXPECT_LT(changed_entries(damaged, mended, whole, repaired),
+              whole.hosts().size() * whole.switches().size() / 4);
+    EXPECT_EQ(repaired.tables.unicast == first.tables.unicast,
+              !std::string(GetParam()).starts_with("random"));
+}
+
+TEST(Repair, OfOneCableAmongOthersMovesOnlyRoutesOntoIt) {
+    const Fabric both = Sketch::tree(6, 8, 6).cut("L1", "S0").cut("L5", "S3").build();
+    const Fabric one = Sketch::tree(6, 8, 6).cut("L5", "S3").build();
+    const Routing before = route(both, "weave");
+    const Routing after = route_from(both, before, one);
+    const double taken = load_between(one, after, "L1", "S0") + load_between(one, after, "S0", "L1");
+    EXPECT_GE(taken, 0.8 * 2 * 42);
+    const Tables held = carried_over(both, before.tables, one, {});
+    const PlanVerdict change = plan_update({one, held, after.tables}).verdict;
+    EXPECT_EQ(change.moved_pairs, taken);
+    EXPECT_EQ(change.dark_pairs, 0);
 }
 
 TEST_P(Reroute, FromAStoredBasisGivesWhatThePluginWould) {
@@ -48,7 +67,7 @@ TEST_P(Reroute, FromAStoredBasisGivesWhatThePluginWould) {
         const auto file = folder.write("basis", basis_text(last->fabric, last->routing.basis));
         const StoredBasis stored = read_basis(file, last->fabric, warnings).value();
         const Fabric damaged(generate(GetParam(), {.cut = cut, .absent = 2 * cut}));
-        const Previous previous{stored.fabric, last->routing.tables.unicast, &stored.basis};
+        const Previous previous{stored.fabric, last->routing.tables, &stored.basis};
         const Routing offline = route(damaged, "path2sl", with_qos(), &previous);
         last = route_again(damaged, "path2sl", with_qos(), last);
         EXPECT_TRUE(offline.tables.unicast == last->routing.tables.unicast) << cut;
@@ -79,6 +98,25 @@ TEST(KeptRule, OfAnotherEngineIsNotTakenOver) {
     EXPECT_TRUE(route_from(fabric, first, fabric, "updown").verdict.strictly_safe());
 }
 
+TEST(KeptRule, ThatGivesUnsafeTablesIsGivenUpWithAWord) {
+    const Fabric ring = Sketch::ring(6, 1).build();
+    Routing first = route(ring, "weave");
+    // Two arrival classes that share a layer but not a rank let routes go all the way round.
+    const SwitchGraph graph = SwitchGraph::usable(ring);
+    TurnRule lax(graph, 2);
+    for (const Link& link : graph.all_links()) {
+        lax.set_arrival(link.channel, 1);
+        lax.set(link.channel, 0, 0, 1);
+        lax.set(link.channel, 1, 0, first.basis.rule.rank(link.channel, 0) + 1);
+    }
+    lax.growth_order = first.basis.rule.growth_order;
+    first.basis.rule = lax;
+    first.tables = shortest_path_tables(ring);
+    const Routing routing = route_from(ring, first, ring);
+    EXPECT_THAT(routing.warnings, Contains(HasSubstr("the mended ones failed their check")));
+    EXPECT_TRUE(routing.verdict.safe());
+}
+
 TEST(Booting, HostByHostEndsBalanced) {
     for (const char* spec : {"xgft:6,6:1,4", "ring:6,3"}) {
         const Fabric whole(generate(spec));
@@ -91,6 +129,14 @@ TEST(Booting, HostByHostEndsBalanced) {
         const double fresh = route(whole, "weave").verdict.peak_load;
         EXPECT_LE(now->routing.verdict.peak_load, std::max(1.1 * fresh, fresh + 6)) << spec;
     }
+}
+
+TEST(Booting, InWavesEndsAsAFreshStart) {
+    const Fabric whole(generate("xgft:8,8:1,8"));
+    std::shared_ptr<const RoutedFabric> now;
+    for (const unsigned absent : {48, 32, 16, 0})
+        now = route_again(Fabric(generate("xgft:8,8:1,8", {.absent = absent})), "weave", {}, now);
+    EXPECT_TRUE(now->routing.tables.unicast == route(whole, "weave").tables.unicast);
 }
 
 TEST(Draining, EmptiesASpineButKeepsItReachable) {
@@ -113,7 +159,8 @@ TEST(ForeignTables, AreMendedWhateverTheyHold) {
         for (SwitchId at{0}; at < fabric.switches().size(); ++at)
             junk.set(at, static_cast<Lid>(lid), static_cast<Port>((lid * 7 + at * 3) % 11));
     }
-    const Previous previous{fabric, junk};
+    const Tables found{junk};
+    const Previous previous{fabric, found};
     EXPECT_TRUE(route(fabric, "weave", {}, &previous).verdict.strictly_safe());
 }
 

@@ -16,6 +16,7 @@
 #include "formats/tables_file.h"
 #include "frontend/basis_file.h"
 #include "frontend/options.h"
+#include "frontend/status.h"
 #include "generators/generate.h"
 #include "pipeline/route.h"
 #include "sim/flow_file.h"
@@ -101,7 +102,7 @@ void fuzz_basis(std::string_view input, Warnings& warnings) {
     static const Routing first = route(whole, engine_named("path2sl"));
     const std::optional<StoredBasis> stored = read_basis(as_file(input), whole, warnings);
     if (!stored) return;
-    const Previous previous{stored->fabric, first.tables.unicast, &stored->basis};
+    const Previous previous{stored->fabric, first.tables, &stored->basis};
     const Request request{.options = {.threads = 1}, .qos = true};
     require(route(damaged, engine_named("path2sl"), request, &previous).verdict.safe(),
             "the tables are unsafe");
@@ -126,6 +127,7 @@ const std::pair<std::string_view, Target> kTargets[]{
                      Warnings& warnings) { read_part_list(as_file(input), seed_fabric(), warnings); }},
     {"plugin_options", fuzz_plugin_options},
     {"basis", fuzz_basis},
+    {"status", [](std::string_view input, Warnings&) { status_metrics(read_status(as_file(input))); }},
     {"flows", [](std::string_view input, Warnings&) { parse_flows(input, "flows"); }},
     {"spec", [](std::string_view input, Warnings&) { const Fabric fabric(generate(input)); }},
 };

@@ -81,10 +81,10 @@ TEST_P(Repair, SeesWhatALostCableBreaksAndItsReturnGains) {
     for (const Link& link : graph.all_links())
         carried_hosts |= fabric.channels()[link.channel].cable == last && loads[link.channel] > 0;
     EXPECT_TRUE(old.has_lost_a_route() || !carried_hosts);
-    EXPECT_FALSE(old.has_gained_a_cable());
+    EXPECT_TRUE(old.gained_links().empty());
     EXPECT_EQ(old.illegal_entries(old.rule().value()), 0U);
     const PreviousRoutes while_damaged{damaged, old.tables()};
-    EXPECT_TRUE(OldRoutes(problem, while_damaged).has_gained_a_cable());
+    EXPECT_FALSE(OldRoutes(problem, while_damaged).gained_links().empty());
     EXPECT_FALSE(OldRoutes(problem, previous).has_lost_a_route());
 }
 

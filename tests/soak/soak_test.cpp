@@ -9,16 +9,12 @@
 #include "formats/ibnetdiscover.h"
 #include "generators/generate.h"
 #include "tests/e2e/support/subnet.h"
+#include "tests/support/environment.h"
 
 namespace ibweave {
 namespace {
 
 constexpr std::size_t kMostOutages = 6;
-
-unsigned from_environment(const char* name, unsigned otherwise) {
-    const char* value = std::getenv(name);
-    return value != nullptr ? std::stoul(value) : otherwise;
-}
 
 long resident_kib(pid_t process) {
     std::ifstream status(fmt::format("/proc/{}/status", process));

@@ -13,8 +13,9 @@ inline Routing route(const Fabric& fabric, std::string_view engine, const Reques
 
 inline std::shared_ptr<const RoutedFabric> route_again(const Fabric& fabric, std::string_view engine,
                                                        const Request& request,
-                                                       const std::shared_ptr<const RoutedFabric>& last) {
-    return route_again(fabric, engine_named(engine), request, last);
+                                                       const std::shared_ptr<const RoutedFabric>& last,
+                                                       const Previous* found = nullptr) {
+    return route_again(fabric, engine_named(engine), request, last, found);
 }
 
 }  // namespace ibweave

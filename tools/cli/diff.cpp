@@ -68,8 +68,11 @@ ExitCode run_diff(const DiffRequest& request) {
     if (diff.entries_compared == 0 && !diff.empty()) {
         print_warnings({"A and B have no switch in common, so they may be different fabrics"});
     }
-    const DiffView view{before, after, diff, request.detail,
-                        switches_asked_for(request, old_fabric, new_fabric)};
+    DiffView view{before, after, diff, request.detail, switches_asked_for(request, old_fabric, new_fabric)};
+    if (new_verdict.safe() && !diff.empty()) {
+        const Tables held = carried_over(old_fabric, tables[0], new_fabric, tables[1].sl2vl);
+        view.update = plan_update({new_fabric, held, tables[1]});
+    }
     request.inputs.json ? print_json(diff_json(view)) : fmt::print("{}", diff_text(view));
     return diff.empty() ? ExitCode::Fine : ExitCode::Finding;
 }

@@ -93,6 +93,7 @@ nlohmann::ordered_json diff_json(const DiffView& view) {
                  {"before", verdict_json(view.before.fabric, view.before.verdict)},
                  {"after", verdict_json(view.after.fabric, view.after.verdict)},
                  {"transition_loop", credit_loop_json(view.after.fabric, diff.transition_loop)}});
+    if (view.update) json["plan"] = update_json(*view.update);
     json.update(changed_parts_json(view));
     if (view.detail || !view.switches.empty()) json["switches"] = changed_switches_json(view);
     return json;

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <string>
 
 #include "analysis/diff/diff.h"
+#include "tools/cli/update_output.h"
 
 namespace ibweave {
 
@@ -14,6 +16,7 @@ struct DiffView {
     const TablesDiff& diff;
     bool detail = false;               // every cable and node, and a line to each switch that changed
     std::vector<SwitchId> switches{};  // of the fabric after: those whose changed entries are listed
+    std::optional<Update> update{};    // from before to after, if they differ and after is safe
 };
 
 std::string diff_text(const DiffView& view);

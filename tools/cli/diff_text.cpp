@@ -23,7 +23,8 @@ std::string diff_headline(const DiffView& view) {
         return is_safe ? "SAME: nothing differs." : "SAME: nothing differs, and both are UNSAFE.";
     std::string safety = is_safe ? "Safe before and after" : "UNSAFE before and after";
     if (was_safe != is_safe) safety = is_safe ? "UNSAFE before, safe after" : "Safe before, UNSAFE after";
-    if (was_safe && is_safe && !diff.transition_loop.empty()) safety += ", but the switch-over can deadlock";
+    if (was_safe && is_safe && !diff.transition_loop.empty())
+        safety += ", but the switch-over can deadlock unless it is staged";
     return fmt::format("DIFFERENT: {} changed, {} rerouted. {}.",
                        counted(diff.changed.entries, "entry", "entries"),
                        counted(diff.host_pairs_rerouted, "host pair"), safety);
@@ -140,6 +141,7 @@ std::string diff_text(const DiffView& view) {
             "other:\n" +
             credit_loop_lines(view.after.fabric, view.diff.transition_loop);
     }
+    if (view.update) text += "\n" + update_text(*view.update);
     if (view.detail) text += switch_lines(view);
     if (view.switches.empty()) return text;
     const EntryDiff entries = entry_diff_of(view);

@@ -97,7 +97,7 @@ nlohmann::ordered_json survey_json(const report::Survey& survey) {
                                           {"b", node_json(fabric.switch_node(gap.b))},
                                           {"count", gap.count}});
     }
-    for (const report::SlowCable& cable : survey.slow_cables) {
+    for (const SlowCable& cable : survey.slow_cables) {
         json["slow_cables"]
             .emplace_back(channel_json(fabric, cable.channel))
             .update({{"rate", fabric.cable_of(cable.channel).rate.name()}, {"usual", cable.usual.name()}});

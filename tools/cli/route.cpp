@@ -17,6 +17,7 @@
 #include "frontend/tables_in_use.h"
 #include "tools/cli/command.h"
 #include "tools/cli/inputs.h"
+#include "tools/cli/update_output.h"
 #include "tools/cli/verdict_output.h"
 
 namespace ibweave {
@@ -39,6 +40,9 @@ struct RouteOutcome {
     std::optional<Routing> routing;
     double seconds = 0;
     std::vector<std::string> refusals;
+    // With --from.
+    std::size_t changed_host_entries = 0;
+    std::optional<Update> update;
 };
 
 Fabric fabric_to_route(const Fabric& whole, const RouteArguments& arguments, Warnings& warnings) {
@@ -51,7 +55,9 @@ Fabric fabric_to_route(const Fabric& whole, const RouteArguments& arguments, War
     }
     FabricPlan plan = without(whole.plan(), nodes, cables);
     for (Cable& cable : plan.cables) cable.vls = arguments.vls > 0 ? arguments.vls : cable.vls;
-    Fabric left = drained(Fabric(std::move(plan)), arguments.options.drain_file, warnings);
+    Fabric left(std::move(plan));
+    left = with_unhealthy(left,
+                          cables_of(left, read_drained_parts(left, arguments.options.drain_file, warnings)));
     if (left.hosts().size() < whole.hosts().size()) {
         warnings.push_back(fmt::format("--without cuts off {}",
                                        counted(whole.hosts().size() - left.hosts().size(), "host")));
@@ -79,15 +85,17 @@ RouteOutcome run_engines(const Fabric& fabric, const RouteArguments& arguments,
     return outcome;
 }
 
-void print_routing(const Fabric& fabric, const RouteOutcome& outcome, std::optional<std::size_t> changed,
-                   const std::string& output) {
+void print_routing(const Fabric& fabric, const RouteOutcome& outcome, const std::string& output) {
     const Routing& routing = *outcome.routing;
     print_warnings(routing.warnings);
     fmt::print("{}: {}; {:.3f} s\n", outcome.engine, routing.summary(), outcome.seconds);
     fmt::print("Verified for {} and {}: every route arrives, and host traffic cannot deadlock.\n",
                counted(fabric.hosts().size(), "host"),
                counted(fabric.switches().size(), "switch", "switches"));
-    if (changed) fmt::print("Changed: {}.\n", counted(*changed, "host entry", "host entries"));
+    if (outcome.update) {
+        fmt::print("Changed: {}.\n{}", counted(outcome.changed_host_entries, "host entry", "host entries"),
+                   update_text(*outcome.update));
+    }
     for (const std::string& line : routing.advice) fmt::print("Note: {}.\n", line);
     if (!output.empty()) fmt::print("Tables are in {}.\n", output);
 }
@@ -110,8 +118,7 @@ nlohmann::ordered_json candidate_json(const Candidate& candidate) {
     return json;
 }
 
-nlohmann::ordered_json routing_json(const Fabric& fabric, const RouteOutcome& outcome,
-                                    std::optional<std::size_t> changed) {
+nlohmann::ordered_json routing_json(const Fabric& fabric, const RouteOutcome& outcome) {
     nlohmann::ordered_json json{{"routed", outcome.routing.has_value()}, {"refusals", outcome.refusals}};
     if (!outcome.routing) return json;
     const Routing& routing = *outcome.routing;
@@ -128,7 +135,9 @@ nlohmann::ordered_json routing_json(const Fabric& fabric, const RouteOutcome& ou
                  {"candidates", nlohmann::ordered_json::array()}});
     for (const Candidate& candidate : routing.choice.candidates)
         json["candidates"].push_back(candidate_json(candidate));
-    if (changed) json["changed_host_entries"] = *changed;
+    if (outcome.update)
+        json.update(
+            {{"changed_host_entries", outcome.changed_host_entries}, {"plan", update_json(*outcome.update)}});
     json.update(verdict_json(fabric, routing.verdict));
     return json;
 }
@@ -145,22 +154,24 @@ ExitCode run_route(RouteArguments arguments) {
     if (!arguments.from.empty()) in_use = read_tables_in_use(arguments.from, whole, warnings);
     print_warnings(warnings);
 
-    const RouteOutcome outcome = run_engines(fabric, arguments, in_use);
+    RouteOutcome outcome = run_engines(fabric, arguments, in_use);
     for (const std::string& refusal : outcome.refusals) fmt::print(stderr, "ibweave: {}\n", refusal);
-    std::optional<std::size_t> changed;
-    if (outcome.routing && in_use)
-        changed = EntryDiff(in_use->fabric, in_use->tables.unicast, fabric, outcome.routing->tables.unicast)
-                      .total()
-                      .host_entries;
+    if (outcome.routing && in_use) {
+        const Tables& tables = outcome.routing->tables;
+        outcome.changed_host_entries =
+            EntryDiff(in_use->fabric, in_use->tables.unicast, fabric, tables.unicast).total().host_entries;
+        const Tables held = carried_over(in_use->fabric, in_use->tables, fabric, tables.sl2vl);
+        outcome.update = plan_update({fabric, held, tables});
+    }
     if (outcome.routing && !arguments.output.empty()) {
         write_tables(arguments.output, fabric, outcome.routing->tables,
                      {{kHostOrderName, host_order_text(fabric, outcome.routing->host_order)},
                       {kBasisName, basis_text(fabric, outcome.routing->basis)}});
     }
     if (arguments.inputs.json) {
-        print_json(routing_json(fabric, outcome, changed));
+        print_json(routing_json(fabric, outcome));
     } else if (outcome.routing) {
-        print_routing(fabric, outcome, changed, arguments.output);
+        print_routing(fabric, outcome, arguments.output);
     }
     return outcome.routing && outcome.routing->verdict.unjoined_host_pairs == 0 ? ExitCode::Fine
                                                                                 : ExitCode::Finding;
@@ -179,7 +190,8 @@ Action define_route(CLI::App& app) {
     app.add_option("-o,--output", arguments->output,
                    "The folder for the tables; without it, only the result is shown")
         ->type_name("DIR");
-    app.add_option("--from", arguments->from, "The tables in use: keep every entry of theirs that can stay")
+    app.add_option("--from", arguments->from,
+                   "The tables in use: keep every entry that can stay, and plan the change")
         ->type_name("TABLES");
     app.add_option("--without", arguments->without,
                    "Route as if this SWITCH or SWITCH:PORT were gone; may be repeated")

@@ -10,13 +10,6 @@ namespace ibweave {
 namespace analysis {
 namespace {
 
-std::span<const ChannelId> group_ports_at(const Fabric& fabric, std::span<const ChannelId> ports,
-                                          SwitchId id) {
-    const Switch& at = fabric.switches()[id];
-    const auto first = std::lower_bound(ports.begin(), ports.end(), at.first_channel);
-    return {first, std::upper_bound(first, ports.end(), at.first_channel + at.port_count)};
-}
-
 // Floods from one member, marking the switches reached. Returns the port that reaches one again, or kNone.
 ChannelId flood_group(const Fabric& fabric, std::span<const ChannelId> ports, ChannelId member,
                       std::vector<bool>& reached) {

@@ -14,13 +14,17 @@ EntryMover::EntryMover(Routes& routes, Loads& loads, const PeakLimits& limits)
       flow_(*routes.problem),
       crosses_excess_(graph_.size()) {}
 
-void EntryMover::lower_peak_in(const Destination& to, double aim, bool is_choosy) {
-    is_choosy_ = is_choosy;
+void EntryMover::begin(const Destination& to, double aim) {
     to_ = &to;
     tree_ = routes_.tree(to);
     aim_ = aim;
     flow_.trace(tree_, to);
     work_ += flow_.carriers().size();
+}
+
+void EntryMover::lower_peak_in(const Destination& to, double aim, bool is_choosy) {
+    is_choosy_ = is_choosy;
+    begin(to, aim);
     const auto is_over_aim = [&](SwitchId at) {
         const ChannelId channel = graph_.channel(at, tree_[at]);
         return model_.scaled(channel, loads_[channel]) > aim;
@@ -32,6 +36,62 @@ void EntryMover::lower_peak_in(const Destination& to, double aim, bool is_choosy
         if (!crosses_excess_[at] || flow_.weight_behind(at) == 0) continue;
         if (limits_.keep == nullptr || limits_.keep->toward(to.lid)[at] != tree_[at]) try_to_move(at);
     }
+}
+
+// Outwards from the links. A switch without traffic turns towards them just in case, and back if none
+// follows.
+void EntryMover::draw_onto(const std::vector<Link>& links, const Destination& to, double aim) {
+    begin(to, aim);
+    commit();
+    std::vector<bool> crosses(graph_.size());
+    std::vector<Link> offers = links;
+    bool has_moved_traffic = false;
+    for (std::size_t i = 0; i < offers.size(); ++i) {
+        const Link link = offers[i];
+        const SwitchId at = graph_.origin(link);
+        if (at == to.at || tree_[at] == kNoPort || (crosses[at] && i >= links.size())) continue;
+        if (tree_[at] != link.port) {
+            if (!try_link(at, link)) continue;
+            has_moved_traffic |= flow_.weight_behind(at) > 0;
+        }
+        crosses[at] = true;
+        for (const Link& out : graph_.links(at)) {
+            if (!crosses[out.to] && out.to != link.to)
+                offers.push_back({out.reverse, out.channel, at, out.peer_port, out.port});
+        }
+    }
+    if (!has_moved_traffic) roll_back();
+}
+
+bool EntryMover::try_link(SwitchId at, const Link& link) {
+    const auto anyhow = [](ChannelId, SwitchId) { return true; };
+    const ChannelId present = graph_.channel(at, tree_[at]);
+    const int weight = static_cast<int>(flow_.weight_behind(at));
+    Path old_path, path;
+    if (!follow(present, at, kMaxSwitchHops, old_path, anyhow) ||
+        !follow(link.channel, at, weight > 0 ? longest_after(old_path) : old_path.length, path, anyhow) ||
+        routes_.overlap(*to_, at, link.channel) > routes_.overlap(*to_, at, present))
+        return false;
+    const auto cost_of = [&](const Path& route) {
+        double cost = 0;
+        for (const ChannelId channel : std::span(route.channels).first(route.length))
+            cost += excess_cost(channel, loads_[channel] + weight * to_->share()) -
+                    excess_cost(channel, loads_[channel]);
+        return cost;
+    };
+    if (weight > 0) shift(old_path, -weight);
+    const bool is_taken = (weight == 0 || cost_of(path) < cost_of(old_path)) && is_legal(at, path);
+    if (weight > 0) shift(is_taken ? path : old_path, weight);
+    if (!is_taken) return false;
+    undo_.push_back({&tree_[at], tree_[at]});
+    tree_[at] = link.port;
+    return true;
+}
+
+unsigned EntryMover::longest_after(const Path& old_path) const {
+    const Tuning& tuning = routes_.problem->tuning;
+    return old_path.length +
+           (limits_.detours && old_path.length < tuning.longest_detoured ? tuning.hops_added : 0);
 }
 
 void EntryMover::roll_back() {
@@ -78,8 +138,8 @@ void EntryMover::try_to_move(SwitchId at) {
 // The switch's traffic is off the loads meanwhile.
 EntryMover::Path EntryMover::best_route(SwitchId at, const Path& old_path, Cost old_cost) {
     const Tuning& tuning = routes_.problem->tuning;
-    const bool may_detour = limits_.detours && old_path.length < tuning.longest_detoured;
-    const unsigned longest = old_path.length + (may_detour ? tuning.hops_added : 0);
+    const unsigned longest = longest_after(old_path);
+    const bool may_detour = longest > old_path.length;
     const unsigned old_overlap = routes_.overlap(*to_, at, old_path.channels[0]);
     const double most_met =
         is_choosy_ ? tuning.choosy_traffic_met * old_cost.second : std::numeric_limits<double>::infinity();

@@ -15,6 +15,9 @@ public:
     // choosy, only those that cost little bandwidth.
     void lower_peak_in(const Destination& to, double aim, bool is_choosy);
 
+    // Makes only such moves whose new route crosses one of `links`.
+    void draw_onto(const std::vector<Link>& links, const Destination& to, double aim);
+
     // roll_back() restores the entries, but not the loads, to what they were at the last commit().
     void commit() { undo_.clear(); }
     void roll_back();
@@ -38,7 +41,10 @@ private:
     template <class GoOn>
     bool follow(ChannelId first, SwitchId from, unsigned longest, Path& path, const GoOn& go_on);
     Path best_route(SwitchId at, const Path& old_path, Cost old_cost);
+    void begin(const Destination& to, double aim);
     void try_to_move(SwitchId at);
+    bool try_link(SwitchId at, const Link& link);
+    unsigned longest_after(const Path& old_path) const;
     void shift(const Path& path, int weight);
     double excess_cost(ChannelId channel, double load) const {
         return model_.excess_cost(channel, load, aim_);

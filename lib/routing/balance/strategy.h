@@ -22,6 +22,8 @@ struct Strategy {
     Paths paths = Paths::Minimal;
     // If set, it writes the hosts' entries in place of the balancing rounds.
     std::function<void(Routes&, const HostClass&)> formula{};
+    // Rules of the same kind, such as from other roots, which tables in use may obey better.
+    std::vector<std::function<TurnRule()>> kindred_rules{};
 };
 
 struct Solution {

@@ -27,15 +27,53 @@ Sl2VlMap default_sl2vl_map() {
     return map;
 }
 
+Sl2VlMap masked(Sl2VlMap map, unsigned link_vls) {
+    for (unsigned number = 0; number < kSlCount; ++number) {
+        const auto sl = static_cast<Sl>(number);
+        if (map.vl(sl) != kDropVl)
+            map.set(sl, static_cast<Vl>(raw(map.vl(sl)) % std::bit_ceil(link_vls) % link_vls));
+    }
+    return map;
+}
+
+std::vector<ArbitrationEntry> shortened(std::vector<ArbitrationEntry> table, std::size_t room) {
+    constexpr unsigned kMostWeight = 255;
+    if (table.size() <= room) return table;
+    std::vector<ArbitrationEntry> merged;
+    for (const ArbitrationEntry& entry : table) {
+        const auto first = std::ranges::find(merged, entry.vl, &ArbitrationEntry::vl);
+        if (first == merged.end()) {
+            merged.push_back(entry);
+        } else {
+            first->weight = std::min<unsigned>(kMostWeight, first->weight + entry.weight);
+        }
+    }
+    return merged;
+}
+
 unsigned VlAllowance::layers(const Fabric& fabric) const {
     if (!qos || or_all(sls, kSlCount).size() < kSlCount) return 1;
+    const SwitchGraph graph = SwitchGraph::usable(fabric);
     unsigned fewest = kMaxDataVls;
-    for (const Channel& channel : fabric.channels()) {
-        if (!channel.joins_switches()) continue;
-        if (!fabric.switch_node(channel.from).maps_sls) return 1;
-        fewest = std::min<unsigned>(fewest, fabric.plan().cables[channel.cable].vls);
+    for (const Link& link : graph.all_links()) {
+        if (!fabric.switch_node(link.to).maps_sls) return 1;
+        fewest = std::min<unsigned>(fewest, fabric.cable_of(link.channel).vls);
     }
     return std::max<std::size_t>(1, count_below(or_all(vls, kMaxDataVls), fewest));
+}
+
+std::vector<CableId> VlAllowance::narrow_cables(const Fabric& fabric) const {
+    constexpr std::size_t kCablesForOneNarrow = 10;
+    if (!qos || layers(fabric) > 1) return {};
+    const SwitchGraph graph = SwitchGraph::usable(fabric);
+    const std::vector<Vl> ours = or_all(vls, kMaxDataVls);
+    std::vector<CableId> narrow;
+    for (const Link& link : graph.all_links()) {
+        if (link.channel < link.reverse && count_below(ours, fabric.cable_of(link.channel).vls) < 2)
+            narrow.push_back(fabric.channels()[link.channel].cable);
+    }
+    const bool are_few = narrow.size() * kCablesForOneNarrow <= graph.link_count() / 2;
+    return are_few && layers(with_unhealthy(fabric, narrow)) > 1 ? narrow : std::vector<CableId>{};
 }
 
 VlPlan::VlPlan(const Fabric& fabric, const VlAllowance& allowance, unsigned rule_layers, bool spreads_paths)
@@ -55,7 +93,7 @@ std::size_t VlPlan::vls_on(unsigned link_vls) const {
 
 Sl2VlMap VlPlan::map(Sl2VlMap configured, unsigned link_vls, unsigned layer, unsigned layers) const {
     const std::size_t bands = vls_on(link_vls) / layers;
-    Sl2VlMap result = configured;
+    Sl2VlMap result = masked(configured, link_vls);
     for (unsigned number = 0; number < kSlCount; ++number) {
         const auto sl = static_cast<Sl>(number);
         const std::size_t index = std::find(path_sls_.begin(), path_sls_.end(), sl) - path_sls_.begin();
@@ -65,9 +103,8 @@ Sl2VlMap VlPlan::map(Sl2VlMap configured, unsigned link_vls, unsigned layer, uns
         if (bands > 0 && (is_granted || layers > 1)) {
             // Taking the band from the configured VL keeps apart the SLs that the administrator keeps apart.
             result.set(sl, allowance_.vls[(is_granted ? index : vl) % bands * layers + layer]);
-        } else {
-            // As OpenSM masks a VL that the port lacks.
-            result.set(sl, static_cast<Vl>(is_granted ? 0 : vl % std::bit_ceil(link_vls) % link_vls));
+        } else if (is_granted) {
+            result.set(sl, Vl{0});
         }
     }
     return result;

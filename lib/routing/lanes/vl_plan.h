@@ -14,6 +14,12 @@ namespace ibweave {
 // OpenSM's default qos_sl2vl.
 Sl2VlMap default_sl2vl_map();
 
+// What OpenSM makes of a map on a link with that many VLs.
+Sl2VlMap masked(Sl2VlMap map, unsigned link_vls);
+
+// If the table is longer than `room`, each VL's entries are merged into its first. It may still be too long.
+std::vector<ArbitrationEntry> shortened(std::vector<ArbitrationEntry> table, std::size_t room);
+
 // What the administrator leaves to us, and has set for the rest.
 struct VlAllowance {
     bool qos = false;
@@ -22,8 +28,10 @@ struct VlAllowance {
     Sl2VlMap configured = default_sl2vl_map();
     bool operator==(const VlAllowance&) const = default;
 
-    // How many layers a turn rule can have on every link. A rule needs all 16 SLs to follow it.
+    // How many layers a turn rule can have on every link in use. A rule needs all 16 SLs to follow it.
     unsigned layers(const Fabric& fabric) const;
+    // The links in use that have room for one layer only, if they are few and the others have more.
+    std::vector<CableId> narrow_cables(const Fabric& fabric) const;
 };
 
 class VlPlan {

@@ -12,7 +12,8 @@ OldRoutes::OldRoutes(const Problem& problem, const PreviousRoutes& previous)
       was_(problem.fabric(), previous.fabric),
       tables_(was_.carry(previous.tables)),
       destinations_(problem.management),
-      is_new_(problem.fabric().endpoints().size()) {
+      is_new_(problem.fabric().endpoints().size()),
+      gained_links_(find_gained_links()) {
     for (const HostClass& hosts : problem.classes)
         destinations_.insert(destinations_.end(), hosts.begin(), hosts.end());
     for (const Destination& to : destinations_) {
@@ -20,6 +21,7 @@ OldRoutes::OldRoutes(const Problem& problem, const PreviousRoutes& previous)
         const Endpoint* before = was == kNone ? nullptr : &previous.fabric.endpoints()[was];
         const Tree tree = tables_.toward(to.lid);
         if (before == nullptr || before->lid_count != to.lid_count || before->at != was_.switches[to.at]) {
+            new_hosts_ += to.offset == 0 && problem.fabric().endpoints()[to.endpoint].is_host();
             is_new_[to.endpoint] = true;
             std::ranges::fill(tree, kNoPort);
         } else {
@@ -56,16 +58,18 @@ TurnRule OldRoutes::carried(const TurnRule& previous) const {
     return rule;
 }
 
-bool OldRoutes::has_gained_a_cable() const {
-    const SwitchGraph& graph = problem_.graph;
+std::vector<Link> OldRoutes::find_gained_links() const {
     const SwitchGraph before = SwitchGraph::usable(previous_.fabric);
-    return std::ranges::any_of(graph.all_links(), [&](const Link& link) {
+    std::vector<Link> gained;
+    std::ranges::copy_if(problem_.graph.all_links(), std::back_inserter(gained), [&](const Link& link) {
         const ChannelId was = was_.ports[link.channel];
-        if (was == kNone || was_.switches[link.to] == kNone) return true;
-        return before.target(was) != was_.switches[link.to] ||
-               previous_.fabric.cable_of(was).rate.gbps() <
-                   problem_.fabric().cable_of(link.channel).rate.gbps();
+        if (was == kNone || was_.switches[link.to] == kNone || before.target(was) != was_.switches[link.to])
+            return true;
+        const Cable &then = previous_.fabric.cable_of(was), &now = problem_.fabric().cable_of(link.channel);
+        const bool was_routed_round = previous_.rule != nullptr && previous_.rule->rank(was, 0) == kClosed;
+        return then.rate.gbps() < now.rate.gbps() || (was_routed_round && then.vls < now.vls);
     });
+    return gained;
 }
 
 bool OldRoutes::has_lost_a_route() const {

@@ -29,8 +29,10 @@ public:
     // Also one that has moved to another switch, or has another LMC.
     bool is_new(const Destination& to) const { return is_new_[to.endpoint]; }
 
-    // Also a cable that is healthy or fast again.
-    bool has_gained_a_cable() const;
+    std::size_t new_hosts() const { return new_hosts_; }
+
+    // Also those that are healthy or fast again, or have the VLs of the rule again.
+    const std::vector<Link>& gained_links() const { return gained_links_; }
     bool has_lost_a_route() const;
     bool agrees_with(const ForwardingTables& other) const;
     // How many entries arrive but break the rule, in a sample.
@@ -39,6 +41,7 @@ public:
     void clear_unsound(ForwardingTables& tables, const TurnRule* rule) const;
 
 private:
+    std::vector<Link> find_gained_links() const;
     TurnRule carried(const TurnRule& previous) const;
 
     const Problem& problem_;
@@ -47,6 +50,8 @@ private:
     ForwardingTables tables_;
     std::vector<Destination> destinations_;
     std::vector<bool> is_new_;  // by endpoint
+    std::size_t new_hosts_ = 0;
+    std::vector<Link> gained_links_;
 };
 
 }  // namespace ibweave

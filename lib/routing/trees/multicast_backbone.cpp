@@ -1,6 +1,7 @@
 #include "routing/trees/multicast_backbone.h"
 
 #include <algorithm>
+#include <map>
 
 #include "fabric/names.h"
 #include "topology/mismatch.h"
@@ -82,7 +83,7 @@ private:
 }  // namespace
 
 MulticastBackbone::MulticastBackbone(const SwitchGraph& graph, const TurnRule& rule)
-    : upward_(graph.size(), kNone) {
+    : upward_(graph.size(), kNone), is_legal_(graph.size()) {
     BackboneGrower grower(graph, rule.wider_for_multicast ? *rule.wider_for_multicast : rule);
     std::vector<bool> has_root(graph.fabric().component_count());
     for (const SwitchId at : rule.growth_order) {
@@ -101,10 +102,44 @@ MulticastBackbone::MulticastBackbone(const SwitchGraph& graph, const TurnRule& r
                                    switch_name(graph.fabric(), at));
                 }
                 upward_[at] = grower.attach(at, legally);
+                is_legal_[at] = legally;
                 if (upward_[at] != kNone) order_.push_back(at);
             }
         }
     }
+}
+
+MulticastBackbone MulticastBackbone::carried(const Fabric& now, const FabricMatch& is) const {
+    MulticastBackbone left;
+    left.upward_.assign(now.switches().size(), kNone);
+    left.is_legal_.resize(now.switches().size());
+    for (const SwitchId was : order_) {
+        if (is.switches[was] == kNone) continue;
+        left.is_legal_[is.switches[was]] = is_legal_[was];
+        left.order_.push_back(is.switches[was]);
+        if (upward_[was] != kNone) left.upward_[is.switches[was]] = is.channels[upward_[was]];
+    }
+    return left;
+}
+
+std::vector<std::vector<EndpointId>> MulticastBackbone::split(const Fabric& fabric,
+                                                              std::span<const EndpointId> members) const {
+    std::map<SwitchId, std::vector<EndpointId>> by_root;
+    for (const EndpointId member : members) {
+        SwitchId root = fabric.endpoints()[member].at;
+        while (upward_[root] != kNone) root = fabric.channels()[upward_[root]].to;
+        by_root[root].push_back(member);
+    }
+    std::vector<std::vector<EndpointId>> parts;
+    parts.reserve(by_root.size());
+    for (auto& [root, joined] : by_root) parts.push_back(std::move(joined));
+    return parts;
+}
+
+bool MulticastBackbone::has(const Fabric& fabric, ChannelId channel) const {
+    const Channel& out = fabric.channels()[channel];
+    return (upward_[out.from] == channel && is_legal_[out.from]) ||
+           (upward_[out.to] == out.reverse && is_legal_[out.to]);
 }
 
 std::vector<ChannelId> MulticastBackbone::ports_for(const Fabric& fabric,

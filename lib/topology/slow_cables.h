@@ -4,7 +4,7 @@
 
 #include "fabric/fabric.h"
 
-namespace ibweave::report {
+namespace ibweave {
 
 struct SlowCable {
     ChannelId channel = kNone;  // at a switch
@@ -16,4 +16,4 @@ struct SlowCable {
 // slow.
 std::vector<SlowCable> find_slow_cables(const Fabric& fabric);
 
-}  // namespace ibweave::report
+}  // namespace ibweave

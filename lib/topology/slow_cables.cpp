@@ -1,9 +1,9 @@
-#include "report/slow_cables.h"
+#include "topology/slow_cables.h"
 
 #include <algorithm>
 #include <map>
 
-namespace ibweave::report {
+namespace ibweave {
 namespace {
 
 // Whether the cable is a host's or a switch's; an aggregation node's link is inside its switch.
@@ -58,4 +58,4 @@ std::vector<SlowCable> find_slow_cables(const Fabric& fabric) {
     return slow;
 }
 
-}  // namespace ibweave::report
+}  // namespace ibweave

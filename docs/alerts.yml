@@ -1,0 +1,36 @@
+# Example Prometheus rules for the plugin's --metrics-file. See status.md.
+groups:
+  - name: ibweave
+    rules:
+      - alert: IbweaveStale
+        expr: time() - ibweave_written_timestamp_seconds > 300
+        labels: {severity: warning}
+        annotations: {summary: "opensm has stopped, or cannot write the metrics file"}
+      - alert: IbweaveNoMaster
+        expr: absent(ibweave_master == 1 and time() - ibweave_written_timestamp_seconds < 300)
+        for: 2m
+        labels: {severity: critical}
+        annotations: {summary: "No subnet manager with ibweave is the master"}
+      - alert: IbweaveUnsafe
+        expr: ibweave_safe == 0 and ibweave_master == 1
+        for: 1m
+        labels: {severity: critical}
+        annotations: {summary: "Hosts have no route, or the tables are not verified; run ibweave status"}
+      - alert: IbweaveChangeUnfinished
+        expr: ibweave_in_force == 0 and ibweave_master == 1
+        for: 2m
+        labels: {severity: critical}
+        annotations: {summary: "A switch does not acknowledge its tables; opensm's log names it"}
+      - alert: IbweaveFallback
+        expr: ibweave_fallback == 1 and ibweave_master == 1
+        labels: {severity: warning}
+        annotations: {summary: "The first engine listed is not routing; run ibweave status"}
+      - alert: IbweaveBadCables
+        expr: ibweave_held_cables + ibweave_slow_cables > 0 and ibweave_master == 1
+        labels: {severity: warning}
+        annotations: {summary: "Cables flap or run slowly; ibweave status names them"}
+      - alert: IbweaveCableLost
+        expr: ibweave_missing_cables > ibweave_missing_cables offset 1h
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "More cables are missing than an hour ago"}

@@ -1,0 +1,69 @@
+// What the plugin tells the operator after each sweep.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "formats/part_list.h"
+#include "pipeline/routing_memory.h"
+
+namespace ibweave {
+
+// Times are seconds since 1970, or 0 for never. Names are printable ASCII.
+struct Status {
+    static constexpr unsigned kFormat = 1;
+    // The plugin writes it at least this often, sweeps or not.
+    static constexpr unsigned kRefreshSeconds = 60;
+
+    struct Drained {
+        std::string name;
+        bool safe_to_pull = false;
+        std::string reason;
+    };
+    struct Change {
+        std::int64_t time = 0;
+        double seconds = 0;
+        std::uint64_t stages = 0;
+        std::uint64_t entries = 0;
+        double moved_share = 0;
+        double dark_pairs = 0;
+    };
+
+    unsigned format = kFormat;
+    std::int64_t written = 0;
+    std::int64_t last_sweep = 0;
+    bool master = false;
+
+    std::string engine;
+    std::string shape;
+    std::string method;
+    std::string fallback;  // why the routes are not those of the first engine listed
+    std::uint64_t hosts = 0;
+    std::uint64_t switches = 0;
+    bool safe = false;  // the verdict on the tables
+    std::uint64_t lost_pairs = 0;
+    double peak_load = 0;
+    double load_bound = 0;
+
+    std::vector<std::string> missing;
+    std::vector<std::string> slow;
+    std::vector<std::string> held;
+    std::vector<Drained> drained;
+
+    bool in_force = false;  // the switches have acknowledged the tables
+    Change last_change;
+};
+
+// Fills in all that follows from the routing, given status.in_force.
+void describe_routing(const RoutedFabric& routed, const std::vector<CableId>& held,
+                      const std::vector<Part>& drained, Status& status);
+
+std::string status_json(const Status& status);
+// Prometheus's text format.
+std::string status_metrics(const Status& status);
+// Throws Error.
+Status read_status(const std::filesystem::path& path);
+
+}  // namespace ibweave

@@ -1,0 +1,192 @@
+#include "analysis/diff/plan_check.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "analysis/diff/mixed_turns.h"
+#include "analysis/verify/route_tree.h"
+#include "fabric/names.h"
+
+namespace ibweave {
+namespace analysis {
+namespace {
+
+// In order of gravity.
+enum class Worst : std::uint8_t { Unseen, Arrives, Dropped, Loops };
+
+class PlanCheck {
+public:
+    PlanCheck(const Transition& transition, const UpdatePlan& plan)
+        : transition_(transition),
+          plan_(plan),
+          fabric_(transition.fabric),
+          hosts_(addressed_hosts(fabric_)),
+          old_maps_(fabric_, transition.from.sl2vl),
+          new_maps_(fabric_, transition.to.sl2vl),
+          held_(transition.from.unicast),
+          is_written_(held_.lid_count()) {
+        for (const Stage& stage : plan.stages) {
+            for (const EntryWrite& write : stage.writes) is_written_[raw(write.lid)] = true;
+        }
+        for (std::size_t lid = 0; lid < is_written_.size(); ++lid) {
+            if (is_written_[lid]) written_.push_back(static_cast<Lid>(lid));
+        }
+        for (const Lid lid : written_)
+            at_start_.push_back(worst_of(lid, held_.toward(lid), held_.toward(lid)));
+    }
+
+    PlanVerdict run() && {
+        for (std::size_t i = 0; i < plan_.stages.size() && verdict_.fault.empty(); ++i) {
+            const std::string fault = fault_of(plan_.stages[i]);
+            if (!fault.empty()) verdict_.fault = fmt::format("stage {}: {}", i + 1, fault);
+        }
+        if (verdict_.fault.empty() && plan_.is_complete && !has_reached_target())
+            verdict_.fault = "it does not end at the new tables";
+        count_changes();
+        return std::move(verdict_);
+    }
+
+private:
+    // What can become of each switch's packets when any switch may use either port.
+    std::vector<Worst> worst_of(Lid lid, std::span<const Port> first, std::span<const Port> second) const {
+        std::vector<Worst> worst(first.size());
+        const auto by = [&](const auto& follow, SwitchId at, Port port) {
+            if (raw(port) > fabric_.switches()[at].port_count) return Worst::Dropped;
+            const Channel& out = fabric_.channel(at, port);
+            const bool delivers = out.endpoint != kNone && out.endpoint == fabric_.endpoint_of(lid);
+            const Worst beyond = out.joins_switches() ? follow(follow, out.to)
+                                 : delivers           ? Worst::Arrives
+                                                      : Worst::Dropped;
+            const bool is_inactive = std::ranges::binary_search(transition_.inactive, out.cable);
+            return is_inactive ? std::max(beyond, Worst::Dropped) : beyond;
+        };
+        const auto follow = [&](const auto& self, SwitchId at) -> Worst {
+            if (worst[at] != Worst::Unseen) return worst[at];
+            worst[at] = Worst::Loops;  // as it is, if the search comes back here
+            const Worst one = by(self, at, first[at]);
+            return worst[at] = first[at] == second[at] ? one : std::max(one, by(self, at, second[at]));
+        };
+        for (SwitchId at{0}; at < worst.size(); ++at) follow(follow, at);
+        return worst;
+    }
+
+    bool is_host(Lid lid) const {
+        return fabric_.endpoint_of(lid) != kNone && fabric_.endpoints()[fabric_.endpoint_of(lid)].is_host();
+    }
+
+    double pairs_from(SwitchId at, Lid lid) const {
+        if (!is_host(lid)) return 0;
+        const Endpoint& to = fabric_.endpoints()[fabric_.endpoint_of(lid)];
+        return static_cast<double>(hosts_[at] - (at == to.at)) / to.lid_count;
+    }
+
+    // Of multicast, and of the LIDs that no stage writes.
+    MixedTurns lasting_turns(std::vector<const Sl2VlIndex*> maps) const {
+        MixedTurns turns(fabric_, std::move(maps));
+        for (const auto& [group, ports] : transition_.from.multicast) turns.add_multicast(ports);
+        for (std::size_t number = 0; number < is_written_.size(); ++number) {
+            const auto lid = static_cast<Lid>(number);
+            if (!is_written_[number] && is_host(lid)) turns.add_unicast(held_.toward(lid), held_.toward(lid));
+        }
+        return turns;
+    }
+
+    MixedTurns lasting_turns_in(const Stage& stage) {
+        if (stage.kind == Stage::Kind::Sl2Vl) {
+            lasting_.reset();
+            return lasting_turns({std::exchange(maps_, &new_maps_), &new_maps_});
+        }
+        if (!lasting_) lasting_ = lasting_turns({maps_});
+        return *lasting_;
+    }
+
+    std::string fault_of(const Stage& stage) {
+        const bool blanks = stage.kind == Stage::Kind::Blank;
+        MixedTurns turns = lasting_turns_in(stage);
+        double dark = 0;
+        auto write = stage.writes.begin();
+        for (std::size_t i = 0; i < written_.size(); ++i) {
+            const Lid lid = written_[i];
+            const std::span<Port> after = held_.toward(lid);
+            const std::vector<Port> before(after.begin(), after.end());
+            const bool changes = write != stage.writes.end() && write->lid == lid;
+            for (; write != stage.writes.end() && write->lid == lid; ++write) {
+                if (blanks && write->port != kNoPort) return "it should only blank entries";
+                after[write->at] = write->port;
+            }
+            // Blanking adds nothing to what there was, so only what it leaves is judged.
+            const std::span<const Port> other = blanks ? std::span<const Port>(after) : before;
+            if (is_host(lid)) turns.add_unicast(other, after);
+            if (!changes && verdict_.dark_pairs == 0 && !blanks) continue;
+            const std::vector<Worst> was = worst_of(lid, before, before), is = worst_of(lid, other, after);
+            for (SwitchId at{0}; at < is.size(); ++at) {
+                if (is[at] == Worst::Arrives) continue;
+                if (at_start_[i][at] == Worst::Arrives) dark += pairs_from(at, lid);
+                if (is[at] != Worst::Loops && (blanks || was[at] != Worst::Arrives)) continue;
+                return fmt::format("packets from {} to LID {} can {}", switch_name(fabric_, at), raw(lid),
+                                   is[at] == Worst::Loops ? "loop" : "be lost");
+            }
+        }
+        if (write != stage.writes.end()) return "its entries are out of order";
+        verdict_.dark_pairs = std::max(verdict_.dark_pairs, dark);
+        const CreditLoop loop = turns.credit_loop();
+        return loop.empty() ? "" : "a credit loop can form: " + credit_loop_text(fabric_, loop);
+    }
+
+    bool has_reached_target() const {
+        for (std::size_t number = 1; number < held_.lid_count(); ++number) {
+            const auto lid = static_cast<Lid>(number);
+            if (!std::ranges::equal(held_.toward(lid), transition_.to.unicast.toward(lid))) return false;
+        }
+        return true;
+    }
+
+    void count_changes() {
+        double hosts = 0;
+        for (const unsigned count : hosts_) hosts += count;
+        verdict_.pairs = hosts * std::max(0.0, hosts - 1);
+        for (std::size_t i = 0; i < written_.size(); ++i) {
+            const Lid lid = written_[i];
+            const std::span<const Port> before = transition_.from.unicast.toward(lid),
+                                        after = held_.toward(lid);
+            std::vector<Port> common(after.begin(), after.end());
+            for (SwitchId at{0}; at < common.size(); ++at) {
+                if (before[at] == after[at]) continue;
+                common[at] = kNoPort;
+                ++verdict_.entries;
+            }
+            const std::vector<Worst> at_end = worst_of(lid, after, after),
+                                     unmoved = worst_of(lid, common, common);
+            for (SwitchId at{0}; at < common.size(); ++at) {
+                if (at_end[at] != Worst::Arrives || unmoved[at] == Worst::Arrives) continue;
+                (at_start_[i][at] == Worst::Arrives ? verdict_.moved_pairs : verdict_.mended_pairs) +=
+                    pairs_from(at, lid);
+            }
+        }
+    }
+
+    const Transition& transition_;
+    const UpdatePlan& plan_;
+    const Fabric& fabric_;
+    std::vector<unsigned> hosts_;
+    Sl2VlIndex old_maps_, new_maps_;
+    const Sl2VlIndex* maps_ = &old_maps_;
+    ForwardingTables held_;
+    std::vector<bool> is_written_;
+    std::vector<Lid> written_;
+    std::vector<std::vector<Worst>> at_start_;  // for each of written_
+    std::optional<MixedTurns> lasting_;
+    PlanVerdict verdict_;
+};
+
+}  // namespace
+}  // namespace analysis
+
+PlanVerdict check_plan(const Transition& transition, const UpdatePlan& plan) {
+    return analysis::PlanCheck(transition, plan).run();
+}
+
+}  // namespace ibweave

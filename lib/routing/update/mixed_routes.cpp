@@ -1,0 +1,146 @@
+#include "routing/update/mixed_routes.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace ibweave {
+
+MixedRoutes::MixedRoutes(const Transition& transition, const TurnLayers& layers)
+    : fabric_(transition.fabric),
+      layers_(layers),
+      depths_(fabric_.switches().size()),
+      ways_(depths_.size()),
+      met_in_(depths_.size()) {
+    for (const Channel& channel : fabric_.channels())
+        is_inactive_.push_back(std::ranges::binary_search(transition.inactive, channel.cable));
+    for (SwitchId at{0}; at < depths_.size(); ++at) {
+        if (fabric_.switches()[at].host_count > 0) host_switches_.push_back(at);
+    }
+}
+
+ChannelId MixedRoutes::channel_of(SwitchId at, Port port) const {
+    return raw(port) <= fabric_.switches()[at].port_count ? fabric_.channel_id(at, port) : kNone;
+}
+
+ChannelId MixedRoutes::link_of(SwitchId at, Port port) const {
+    const ChannelId channel = channel_of(at, port);
+    return channel != kNone && fabric_.channels()[channel].joins_switches() ? channel : kNone;
+}
+
+void MixedRoutes::begin(Lid lid, std::span<const Port> ports) {
+    destination_ = fabric_.endpoint_of(lid);
+    ports_ = ports;
+    fates_.assign(ports.size(), Fate::Unknown);
+    for (SwitchId at{0}; at < ports.size(); ++at) ways_[at] = {Way{link_of(at, ports[at])}, Way{}};
+}
+
+MixedRoutes::Fate MixedRoutes::fate(SwitchId at) {
+    // Switches count as looping while they are on the trail, which is right if it comes back to them.
+    trail_.clear();
+    for (SwitchId on = at; on != kNone && fates_[on] == Fate::Unknown;) {
+        fates_[on] = Fate::Loops;
+        trail_.push_back(on);
+        on = ways_[on][0].channel == kNone ? kNone : fabric_.channels()[ways_[on][0].channel].to;
+    }
+    for (; !trail_.empty(); trail_.pop_back()) {
+        const SwitchId on = trail_.back();
+        const ChannelId id = channel_of(on, ports_[on]);
+        const Channel out = id == kNone ? Channel{} : fabric_.channels()[id];
+        const bool delivers = out.endpoint != kNone && out.endpoint == destination_;
+        fates_[on] = out.joins_switches() ? fates_[out.to] : delivers ? Fate::Arrives : Fate::Dropped;
+        depths_[on] = out.joins_switches() ? depths_[out.to] + 1 : 0;
+        if (fates_[on] == Fate::Arrives && is_inactive_[id]) fates_[on] = Fate::Dropped;
+    }
+    return fates_[at];
+}
+
+bool MixedRoutes::arrives_by(SwitchId at, Port port) {
+    const ChannelId link = link_of(at, port);
+    return link != kNone && !is_inactive_[link] && fate(fabric_.channels()[link].to) == Fate::Arrives;
+}
+
+unsigned MixedRoutes::depth(SwitchId at) {
+    fate(at);
+    return depths_[at];
+}
+
+void MixedRoutes::load(Way& way, LayerSet layers) {
+    const LayerSet fresh = layers & ~way.carries;
+    if (fresh == 0) return;
+    undo_.emplace_back(&way, way.carries);
+    way.carries |= fresh;
+    arrivals_.push_back({way.channel, fresh});
+}
+
+bool MixedRoutes::turn(Arrival arrival, Way& way, Dependencies& waits) {
+    if (way.channel == kNone) return true;
+    const Channel& in = fabric_.channels()[arrival.by];
+    const LayerSet layers = layers_.of(in.peer_port, way.channel);
+    load(way, layers);
+    if (waits.add(arrival.by, arrival.on, way.channel, layers)) return true;
+    refused_at_ = {in.to, in.from};
+    return false;
+}
+
+bool MixedRoutes::spread(Dependencies& waits) {
+    while (!arrivals_.empty()) {
+        const Arrival arrival = arrivals_.back();
+        arrivals_.pop_back();
+        for (Way& way : ways_[fabric_.channels()[arrival.by].to]) {
+            if (!turn(arrival, way, waits)) return false;
+        }
+    }
+    return true;
+}
+
+bool MixedRoutes::add_waits(Dependencies& waits) {
+    if (destination_ == kNone || !fabric_.endpoints()[destination_].is_host()) return true;
+    arrivals_.clear();
+    undo_.clear();
+    for (const SwitchId at : host_switches_) {
+        Way& way = ways_[at][0];
+        if (way.channel != kNone) load(way, layers_.from_hosts(way.channel));
+    }
+    return spread(waits);
+}
+
+bool MixedRoutes::leads_to(SwitchId from, SwitchId to) {
+    met_in_[from] = ++search_;
+    for (trail_.assign(1, from); !trail_.empty() && met_in_[to] != search_;) {
+        const SwitchId at = trail_.back();
+        trail_.pop_back();
+        for (const Way& way : ways_[at]) {
+            const SwitchId next = way.channel == kNone ? at : fabric_.channels()[way.channel].to;
+            if (std::exchange(met_in_[next], search_) != search_) trail_.push_back(next);
+        }
+    }
+    return met_in_[to] == search_;
+}
+
+bool MixedRoutes::try_port(SwitchId at, Port port, Dependencies& waits) {
+    const ChannelId link = link_of(at, port);
+    if (link == kNone) return true;
+    if (leads_to(fabric_.channels()[link].to, at)) return false;
+    Way& second = ways_[at][1] = {link};
+    if (!fabric_.endpoints()[destination_].is_host()) return true;
+
+    waits.commit();
+    arrivals_.clear();
+    undo_.clear();
+    if (fabric_.switches()[at].host_count > 0) load(second, layers_.from_hosts(link));
+    bool is_safe = true;
+    for (const Channel& in : fabric_.ports(at)) {
+        if (!in.joins_switches()) continue;
+        for (const Way& way : ways_[in.to]) {
+            if (way.channel == in.reverse && way.carries != 0)
+                is_safe = is_safe && turn({way.channel, way.carries}, second, waits);
+        }
+    }
+    if (is_safe && spread(waits)) return true;
+    for (; !undo_.empty(); undo_.pop_back()) undo_.back().first->carries = undo_.back().second;
+    second = {};
+    waits.roll_back();
+    return false;
+}
+
+}  // namespace ibweave

@@ -1,0 +1,71 @@
+// The routes to one LID during a stage, when a switch may send by the port that it held or by a second one.
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "routing/update/dependencies.h"
+
+namespace ibweave {
+
+class MixedRoutes {
+public:
+    enum class Fate : std::uint8_t { Unknown, Loops, Dropped, Arrives };
+
+    MixedRoutes(const Transition& transition, const TurnLayers& layers);
+
+    // No switch has a second port yet. `ports` must outlive the calls below.
+    void begin(Lid lid, std::span<const Port> ports);
+
+    // What becomes of a switch's packets on the held ports.
+    Fate fate(SwitchId at);
+    bool arrives_by(SwitchId at, Port port);
+    // Switch-to-switch cables until the held ports lead no further. They must have no loop.
+    unsigned depth(SwitchId at);
+
+    // Adds the waits of host traffic on the held ports. If one is refused, refused_at() has the switch where
+    // that was, and the one before it.
+    bool add_waits(Dependencies& waits);
+    std::array<SwitchId, 2> refused_at() const { return refused_at_; }
+
+    // After add_waits(). Gives the switch a second port, unless some mix would then have a forwarding loop or
+    // a credit loop.
+    bool try_port(SwitchId at, Port port, Dependencies& waits);
+
+private:
+    struct Way {
+        ChannelId channel = kNone;  // kNone unless it leads to a switch
+        LayerSet carries = 0;       // host traffic
+    };
+    struct Arrival {
+        ChannelId by;
+        LayerSet on;
+    };
+
+    ChannelId channel_of(SwitchId at, Port port) const;
+    ChannelId link_of(SwitchId at, Port port) const;
+    bool leads_to(SwitchId from, SwitchId to);
+    void load(Way& way, LayerSet layers);
+    bool turn(Arrival arrival, Way& way, Dependencies& waits);
+    bool spread(Dependencies& waits);
+
+    const Fabric& fabric_;
+    const TurnLayers& layers_;
+    std::vector<bool> is_inactive_;  // by channel
+    std::vector<SwitchId> host_switches_;
+
+    EndpointId destination_ = kNone;
+    std::span<const Port> ports_;
+    std::vector<Fate> fates_;
+    std::vector<unsigned> depths_;
+    std::vector<std::array<Way, 2>> ways_;
+    std::vector<Arrival> arrivals_;  // still to be passed on
+    std::vector<std::pair<Way*, LayerSet>> undo_;
+    std::array<SwitchId, 2> refused_at_{};
+    std::vector<SwitchId> trail_;
+    std::vector<std::uint64_t> met_in_;
+    std::uint64_t search_ = 0;
+};
+
+}  // namespace ibweave

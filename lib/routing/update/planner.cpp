@@ -1,0 +1,311 @@
+#include "routing/update/planner.h"
+
+#include <algorithm>
+
+#include "fabric/error.h"
+#include "routing/update/mixed_routes.h"
+
+namespace ibweave {
+namespace {
+
+using Fate = MixedRoutes::Fate;
+using Kind = Stage::Kind;
+
+// Which entries go first while the held routes and the final ones together have a cycle. Each that moves may
+// block another.
+enum class First : std::uint8_t {
+    Mends,         // as always otherwise
+    LidsInTheWay,  // all of the LIDs whose held routes close the cycles
+    MovesInTheWay  // only the working ones of those LIDs
+};
+
+class Planner {
+public:
+    Planner(const Transition& transition, First first)
+        : transition_(transition),
+          first_(first),
+          fabric_(transition.fabric),
+          target_(transition.to.unicast),
+          held_(transition.from.unicast),
+          layers_(transition),
+          routes_(transition, layers_),
+          has_old_maps_(layers_.maps_differ()),
+          settled_(fabric_, layers_.count()),
+          final_(settled_) {}
+
+    UpdatePlan run() && {
+        use(has_old_maps_ ? Maps::Old : Maps::New);
+        if (has_loop()) {
+            plan_.begins_with_loop = true;
+            make_room();
+        }
+        while (has_old_maps_ || !pending_.empty()) {
+            if (has_old_maps_ && change_maps()) continue;
+            if (first_ != First::Mends && clear_the_way()) continue;
+            if (fill(Kind::Mend, pending_) || fill(Kind::Move, pending_)) continue;
+            if (may_gain_by_waiting()) {
+                plan_.is_complete = false;
+                break;
+            }
+            if (!make_room()) blank_all_pending();
+        }
+        return std::move(plan_);
+    }
+
+private:
+    bool is_settled(Lid lid) const { return std::ranges::equal(held_.toward(lid), target_.toward(lid)); }
+
+    void add_waits(const ForwardingTables& tables, Lid lid, Dependencies& waits) {
+        routes_.begin(lid, tables.toward(lid));
+        routes_.add_waits(waits);
+    }
+
+    // A tree's packets may come from any of its ports.
+    Dependencies multicast_waits() const {
+        Dependencies waits(fabric_, layers_.count());
+        for (const auto& [group, ports] : transition_.from.multicast) {
+            for (const ChannelId held : ports) {
+                const Channel& channel = fabric_.channels()[held];
+                if (!channel.joins_switches()) continue;
+                LayerSet on = 0;
+                for (const ChannelId in : group_ports_at(fabric_, ports, channel.from))
+                    on |= in == held ? 0 : layers_.of(fabric_.channels()[in].port, held);
+                for (const ChannelId out : group_ports_at(fabric_, ports, channel.to)) {
+                    if (out != channel.reverse && fabric_.channels()[out].joins_switches())
+                        waits.add(held, on, out, layers_.of(channel.peer_port, out));
+                }
+            }
+        }
+        return waits;
+    }
+
+    // Sorts the LIDs into settled and pending ones, and finds the waits under these maps.
+    void use(Maps maps) {
+        layers_.use(maps);
+        settled_ = multicast_waits();
+        pending_.clear();
+        for (std::size_t number = 1; number < target_.lid_count(); ++number) {
+            const auto lid = static_cast<Lid>(number);
+            is_settled(lid) ? add_waits(target_, lid, settled_) : pending_.push_back(lid);
+        }
+        final_ = settled_;
+        for (const Lid lid : pending_) add_waits(target_, lid, final_);
+    }
+
+    Dependencies present_waits() {
+        Dependencies waits = settled_;
+        for (const Lid lid : pending_) add_waits(held_, lid, waits);
+        return waits;
+    }
+
+    bool has_loop() {
+        return !present_waits().sort() || std::ranges::any_of(pending_, [&](Lid lid) {
+            routes_.begin(lid, held_.toward(lid));
+            for (SwitchId at{0}; at < held_.switch_count(); ++at) {
+                if (routes_.fate(at) == Fate::Loops) return true;
+            }
+            return false;
+        });
+    }
+
+    bool add(Stage stage) {
+        if (stage.writes.empty()) return false;
+        stage.apply(held_);
+        plan_.stages.push_back(std::move(stage));
+        std::erase_if(pending_, [&](Lid lid) {
+            if (!is_settled(lid)) return false;
+            add_waits(target_, lid, settled_);
+            return true;
+        });
+        return true;
+    }
+
+    // As soon as the held routes are safe on any mix of old and new maps.
+    bool change_maps() {
+        if (layers_.count() > 1) {
+            use(Maps::Both);
+            const bool is_safe = present_waits().sort();
+            use(is_safe ? Maps::New : Maps::Old);
+            if (!is_safe) return false;
+        }
+        has_old_maps_ = false;
+        plan_.stages.push_back({Kind::Sl2Vl});
+        return true;
+    }
+
+    // Takes each broken entry, or each working one, that is safe beside those taken before.
+    bool fill(Kind kind, const std::vector<Lid>& lids) {
+        std::vector<std::pair<Lid, std::vector<SwitchId>>> wanted;
+        for (const Lid lid : lids) {
+            std::vector<SwitchId> switches = changeable(lid, kind);
+            if (!switches.empty()) wanted.emplace_back(lid, std::move(switches));
+        }
+        if (wanted.empty()) return false;
+
+        // While the held and the final routes climb one order of the channels, some entry can always move. So
+        // no mix may contradict the final routes, unless the held ones already do.
+        const Dependencies present = present_waits();
+        Dependencies waits = present;
+        waits.merge(final_);
+        if (!waits.sort() && !(waits = present).sort()) return false;
+
+        Stage stage{kind};
+        for (const auto& [lid, switches] : wanted) {
+            add_waits(held_, lid, waits);
+            for (const SwitchId at : switches) {
+                const Port port = target_.port(at, lid);
+                if (routes_.try_port(at, port, waits)) {
+                    stage.writes.push_back({lid, port, at});
+                } else if (kind == Kind::Mend && held_.port(at, lid) != kNoPort) {
+                    stage.writes.push_back({lid, kNoPort, at});  // loses nothing, and is out of the way
+                }
+            }
+        }
+        return add(std::move(stage));
+    }
+
+    bool clear_the_way() {
+        Dependencies waits = final_;
+        if (!waits.sort()) return false;
+        std::vector<Lid> in_the_way;
+        for (const Lid lid : pending_) {
+            waits.commit();
+            routes_.begin(lid, held_.toward(lid));
+            if (routes_.add_waits(waits)) continue;
+            waits.roll_back();
+            in_the_way.push_back(lid);
+        }
+        if (first_ == First::LidsInTheWay)
+            return fill(Kind::Mend, in_the_way) || fill(Kind::Move, in_the_way);
+        return fill(Kind::Move, in_the_way) || fill(Kind::Mend, in_the_way);
+    }
+
+    // Nearest the destination first.
+    std::vector<SwitchId> changeable(Lid lid, Kind kind) {
+        const std::span<const Port> held = held_.toward(lid), target = target_.toward(lid);
+        std::vector<SwitchId> switches;
+        routes_.begin(lid, held);
+        for (SwitchId at{0}; at < held.size(); ++at) {
+            if (held[at] == target[at]) continue;
+            const bool works = routes_.fate(at) == Fate::Arrives;
+            if (kind == Kind::Mend ? !works : works && routes_.arrives_by(at, target[at]))
+                switches.push_back(at);
+        }
+        if (switches.size() < 2) return switches;
+        routes_.begin(lid, target);
+        std::ranges::stable_sort(switches, {}, [&](SwitchId at) { return routes_.depth(at); });
+        return switches;
+    }
+
+    bool may_gain_by_waiting() const {
+        return std::ranges::any_of(transition_.inactive, [&](CableId id) {
+            const FabricPlan& plan = fabric_.plan();
+            const Cable& cable = plan.cables[id];
+            return cable.healthy && plan.nodes[cable.a.node].kind == NodeKind::Switch &&
+                   plan.nodes[cable.b.node].kind == NodeKind::Switch;
+        });
+    }
+
+    // Blanks the entries that are on a loop, or close one with the final routes or the new maps.
+    bool make_room() {
+        if (has_old_maps_) use(Maps::Both);
+        Dependencies waits = final_;
+        std::vector<Lid> lids = pending_;
+        if (!waits.sort()) {
+            (waits = multicast_waits()).sort();
+            lids.clear();
+            for (std::size_t lid = 1; lid < held_.lid_count(); ++lid) lids.push_back(static_cast<Lid>(lid));
+        }
+        Stage stage{Kind::Blank};
+        for (const Lid lid : lids) {
+            const std::vector<Port> left = harmless_part(lid, waits);
+            for (SwitchId at{0}; at < left.size(); ++at) {
+                if (left[at] != held_.port(at, lid)) stage.writes.push_back({lid, kNoPort, at});
+            }
+        }
+        const bool has_blanked = add(std::move(stage));
+        if (has_old_maps_) use(Maps::Old);
+        return has_blanked;
+    }
+
+    std::vector<Port> harmless_part(Lid lid, Dependencies& waits) {
+        constexpr unsigned kSingleBlanks = 32;  // each costs a walk of the tree
+        const std::span<const Port> held = held_.toward(lid), target = target_.toward(lid);
+        std::vector<Port> left(held.begin(), held.end());
+        routes_.begin(lid, held);
+        for (SwitchId at{0}; at < left.size(); ++at) {
+            if (held[at] != target[at] && routes_.fate(at) == Fate::Loops) left[at] = kNoPort;
+        }
+        for (unsigned attempt = 0;; ++attempt) {
+            waits.commit();
+            routes_.begin(lid, left);
+            if (routes_.add_waits(waits)) return left;
+            waits.roll_back();
+            // Of the refused turn's two switches, the one before has fewer sources behind it.
+            const auto [at, before] = routes_.refused_at();
+            left[left[before] != target[before] || left[at] == target[at] ? before : at] = kNoPort;
+            for (SwitchId on{0}; attempt == kSingleBlanks && on < left.size(); ++on) {
+                if (left[on] != target[on]) left[on] = kNoPort;
+            }
+        }
+    }
+
+    // What is left is then part of the final routes, and the next stage completes them.
+    void blank_all_pending() {
+        Stage stage{Kind::Blank};
+        for (const Lid lid : pending_) {
+            for (SwitchId at{0}; at < held_.switch_count(); ++at) {
+                const Port port = held_.port(at, lid);
+                if (port != kNoPort && port != target_.port(at, lid))
+                    stage.writes.push_back({lid, kNoPort, at});
+            }
+        }
+        if (!add(std::move(stage)))
+            throw Error("the multicast trees in force close a credit loop with the new routes");
+    }
+
+    const Transition& transition_;
+    First first_;
+    const Fabric& fabric_;
+    const ForwardingTables& target_;
+    ForwardingTables held_;
+    TurnLayers layers_;
+    MixedRoutes routes_;
+    bool has_old_maps_;
+    std::vector<Lid> pending_;
+    Dependencies settled_;  // of multicast, and of the LIDs that are not pending
+    Dependencies final_;    // the same with the pending LIDs' final routes
+    UpdatePlan plan_;
+};
+
+}  // namespace
+
+UpdatePlan plan_stages(const Transition& transition) {
+    const auto blanked_in = [](const UpdatePlan& plan) {
+        std::size_t entries = 0;
+        for (const Stage& stage : plan.stages) entries += stage.kind == Kind::Blank ? stage.writes.size() : 0;
+        return entries;
+    };
+    UpdatePlan best = Planner(transition, First::Mends).run();
+    for (const First first : {First::LidsInTheWay, First::MovesInTheWay}) {
+        if (best.begins_with_loop || blanked_in(best) == 0) break;
+        UpdatePlan other = Planner(transition, first).run();
+        if (blanked_in(other) < blanked_in(best)) best = std::move(other);
+    }
+    return best;
+}
+
+UpdatePlan plan_from_blank(const Transition& transition) {
+    UpdatePlan plan{{{Kind::Blank}, {Kind::Sl2Vl}, {Kind::Mend}}};
+    const ForwardingTables& target = transition.to.unicast;
+    for (std::size_t number = 1; number < target.lid_count(); ++number) {
+        const auto lid = static_cast<Lid>(number);
+        for (SwitchId at{0}; at < target.switch_count(); ++at) {
+            plan.stages.front().writes.push_back({lid, kNoPort, at});
+            plan.stages.back().writes.push_back({lid, target.port(at, lid), at});
+        }
+    }
+    return plan;
+}
+
+}  // namespace ibweave

@@ -1,0 +1,15 @@
+// Orders a change of tables into stages of which every subset is safe. The method is our own; see
+// docs/rerouting.md.
+#pragma once
+
+#include "fabric/update_plan.h"
+
+namespace ibweave {
+
+// No stage has a forwarding loop or a credit loop of host traffic, and only a Blank stage breaks a route.
+UpdatePlan plan_stages(const Transition& transition);
+
+// The last resort, which needs no search: all entries are blanked, and then written.
+UpdatePlan plan_from_blank(const Transition& transition);
+
+}  // namespace ibweave

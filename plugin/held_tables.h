@@ -1,0 +1,27 @@
+// What OpenSM knows the switches to hold. The caller has OpenSM's lock.
+#pragma once
+
+#include <vector>
+
+#include "fabric/tables.h"
+#include "plugin/opensm_api.h"
+
+namespace ibweave {
+
+bool is_active(const osm_physp_t* port);
+// If not, its table carries nothing, whatever it holds.
+bool has_active_port(const osm_switch_t& at);
+
+// Ascending.
+std::vector<CableId> inactive_cables(const osm_opensm_t& osm, const Fabric& fabric);
+
+// kNoPort where the entry is unknown, names no port, or carries nothing.
+ForwardingTables held_entries(const osm_opensm_t& osm, const Fabric& fabric);
+// Has OpenSM send those entries, so that its own writes move no route.
+void keep_held_entries(osm_opensm_t& osm, const Fabric& fabric);
+
+// The maps of `target`, except where the switches hold another that can bear on deadlock: on a turn from a
+// host or an active link to an active link, and only if either side has layers.
+Sl2VlTables held_maps(const osm_opensm_t& osm, const Fabric& fabric, const Sl2VlTables& target);
+
+}  // namespace ibweave

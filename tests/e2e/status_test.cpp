@@ -1,0 +1,85 @@
+// What the operator sees of a running plugin.
+#include <nlohmann/json.hpp>
+
+#include "tests/e2e/tools.h"
+#include "tests/support/sketch.h"
+
+namespace ibweave {
+namespace {
+
+using testing::HasSubstr;
+
+const char* const kStatusOptions =
+    "event_plugin_options --drain-file drain --status-file status.json --metrics-file m.prom";
+
+std::string shown_status(const ScratchFolder& folder, int exit_code, std::vector<std::string> flags = {}) {
+    flags.insert(flags.begin(), {"status", "status.json"});
+    const Outcome outcome = run_ibweave(folder, flags);
+    EXPECT_EQ(outcome.status, exit_code) << outcome.output << outcome.errors;
+    return outcome.output + outcome.errors;
+}
+
+TEST(Status, FollowsFaultsAndDrains) {
+    const Fabric fabric = Sketch::tree(3, 4, 3).build();
+    Trial trial(fabric.plan(), with_engines("weave", {kStatusOptions}));
+    const ScratchFolder& folder = trial.sm().folder();
+    routed(trial);
+    EXPECT_THAT(shown_status(folder, 0, {"--strict"}),
+                testing::ContainsRegex("^OK.*D-mod-K.*9; the bound is 9"));
+
+    trial.unplug(fabric.channels()[channel_between(fabric, "L1", "S0")].cable);
+    folder.write("drain", "S1\n");
+    rerouted(trial);
+    EXPECT_THAT(shown_status(folder, 0), testing::ContainsRegex("\"S1\" [^\n]*: safe to pull"));
+    EXPECT_THAT(shown_status(folder, 1, {"--strict"}), HasSubstr("1 cable missing"));
+    const nlohmann::json status = nlohmann::json::parse(shown_status(folder, 0, {"--json"}));
+    EXPECT_GT(status["last_change"]["entries"], 0);
+    EXPECT_THAT(folder.read("m.prom"), HasSubstr("\nibweave_missing_cables 1\n"));
+    const Outcome check =
+        Process({{"sh", "-c", "\"$0\" check metrics <m.prom", built_file("promtool")}}, folder).finish();
+    EXPECT_EQ(check.status, 0) << check.output << check.errors;
+
+    folder.write("drain", "S1\nS2\nL3\n");
+    rerouted(trial);
+    EXPECT_THAT(shown_status(folder, 1), testing::ContainsRegex("\"L3\" [^\n]*: DO NOT PULL, a host"));
+}
+
+TEST(Status, SaysWhenItIsStaleOrNoStatus) {
+    Trial trial(Sketch::tree(2, 3, 2).plan(), with_engines("weave", {kStatusOptions}));
+    routed(trial);
+    const ScratchFolder folder;
+    EXPECT_THAT(shown_status(folder, 2), HasSubstr("--status-file"));
+    nlohmann::json status = nlohmann::json::parse(trial.sm().folder().read("status.json"));
+    status["written"] = status["written"].get<long>() - 600;
+    folder.write("status.json", "\xEF\xBB\xBF" + status.dump() + "\r\n");
+    EXPECT_THAT(shown_status(folder, 1), HasSubstr("stale, written 10 min ago"));
+    shown_status(folder, 0, {"--max-age", "3600"});
+    folder.write("status.json", "[1]");
+    EXPECT_THAT(shown_status(folder, 2), HasSubstr("is no status file"));
+}
+
+TEST(Status, NamesTheEngineThatTookOver) {
+    Trial trial(Sketch::ring(5, 1).plan(), with_engines("kns,minhop", {kStatusOptions}));
+    routed(trial);
+    EXPECT_THAT(shown_status(trial.sm().folder(), 1),
+                HasSubstr("minhop routes, unverified, since kns refuses: "));
+}
+
+TEST(Status, AFileThatCannotBeWrittenIsOneLineInTheLog) {
+    Trial trial(
+        Sketch::tree(2, 3, 2).plan(),
+        with_engines("weave", {"event_plugin_options --status-file absent/s.json --metrics-file /dev/null"}));
+    EXPECT_TRUE(is_safe(routed(trial)));
+    EXPECT_TRUE(is_safe(rerouted(trial)));
+    EXPECT_EQ(count_of(trial.sm().log(), "the status was not written: "), 2);
+}
+
+TEST(Status, TheExampleAlertsAreValid) {
+    const ScratchFolder folder;
+    const Outcome check =
+        Process({{built_file("promtool"), "check", "rules", IBWEAVE_ALERTS}}, folder).finish();
+    EXPECT_EQ(check.status, 0) << check.output << check.errors;
+}
+
+}  // namespace
+}  // namespace ibweave

@@ -1,0 +1,265 @@
+// Tables that change under a running opensm, judged by the blocks that switches acknowledge.
+#include <sstream>
+
+#include "formats/ibnetdiscover.h"
+#include "generators/generate.h"
+#include "tests/e2e/tools.h"
+#include "tests/support/environment.h"
+#include "tests/support/sketch.h"
+#include "tests/update/mixes.h"
+
+namespace ibweave {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+// Follows what the switches hold, from the watcher's list.
+class Switches {
+public:
+    Switches(Opensm& sm, const RecordedSweep& first)
+        : sm_(sm), whole_(first.fabric), held_{first.tables.unicast} {}
+
+    // Since the last call. Batches that change nothing are left out.
+    UpdatePlan stages(Stage::Kind kind = Stage::Kind::Move) {
+        std::string text = sm_.folder().read("blocks.txt", read_);
+        text.erase(text.rfind('\n') + 1);
+        read_ += text.size();
+        std::istringstream lines(text);
+        before_ = held_;
+        had_layers.clear();
+        UpdatePlan plan;
+        std::uint64_t batch = 0, last_batch = 0, guid = 0;
+        for (unsigned layers = 0, block = 0; lines >> batch >> layers >> guid >> block;) {
+            const SwitchId at = whole_.find_switch(static_cast<Guid>(guid));
+            for (unsigned i = 0, port = 0; i < kLidsPerBlock && lines >> port; ++i) {
+                const EntryWrite write{static_cast<Lid>(block * kLidsPerBlock + i), static_cast<Port>(port),
+                                       at};
+                if (held_.unicast.port(at, write.lid) == write.port) continue;
+                if (std::exchange(last_batch, batch) != batch) {
+                    plan.stages.push_back({kind});
+                    had_layers.push_back(layers != 0);
+                }
+                plan.stages.back().writes.push_back(write);
+                held_.unicast.set(at, write.lid, write.port);
+            }
+        }
+        return plan;
+    }
+
+    // For the last stages(), on the fabric less those cables.
+    testing::AssertionResult were_safe(const UpdatePlan& plan, const std::vector<CableId>& out) {
+        const Fabric fabric(without(whole_.plan(), {}, out));
+        return mixes_are_safe({fabric, before_, held_}, plan, 20, random_);
+    }
+
+    const ForwardingTables& held() const { return held_.unicast; }
+    std::vector<bool> had_layers;  // by stage: whether SL 0 was on another VL than 0 anywhere
+
+private:
+    Opensm& sm_;
+    Fabric whole_;
+    Tables before_, held_;
+    std::size_t read_ = 0;
+    std::mt19937 random_;
+};
+
+std::vector<CableId> switch_cables(const Fabric& fabric) {
+    std::vector<CableId> cables;
+    for (const Channel& channel : fabric.channels()) {
+        if (channel.joins_switches() && channel.from < channel.to) cables.push_back(channel.cable);
+    }
+    return cables;
+}
+
+// Without waiting for a good end: the sweep may have errors.
+void sweep_once(Trial& trial) {
+    const std::size_t done = count_of(trial.sm().log(), "sweep ended\n");
+    trial.sm().process().signal(SIGHUP);
+    await_log(trial.sm(), "sweep ended\n", done + 1);
+}
+
+void drop_lft_packets(Trial& trial, const Node& node, unsigned percent) {
+    constexpr unsigned kLinearForwardingTable = 0x19;
+    trial.sim().console(fmt::format("Error \"{}\" {} {}", node_id(node), percent, kLinearForwardingTable));
+}
+
+TEST(Updates, AFaultAndItsRepairAreStagedAndLoseNothing) {
+    const FabricPlan plan = generate("xgft:3,3,3:1,3,3");
+    Trial trial(plan, watched("weave"));
+    const RecordedSweep first = routed(trial);
+    Switches switches(trial.sm(), first);
+    const CableId cable = switch_cables(first.fabric).front();
+
+    trial.unplug(cable);
+    EXPECT_TRUE(is_safe(rerouted(trial)));
+    EXPECT_TRUE(switches.were_safe(switches.stages(), {cable}));
+    EXPECT_THAT(trial.sm().sweep_log(), testing::ContainsRegex("changed tables in [0-9] stages?, .* 0 dark"));
+
+    trial.replug(cable);
+    EXPECT_TRUE(rerouted(trial).tables.unicast == first.tables.unicast);
+    EXPECT_TRUE(switches.were_safe(switches.stages(), {}));
+    // OpenSM says so once it has made the link Active.
+    const std::string log = trial.sm().sweep_log();
+    EXPECT_THAT(log.substr(log.find("SUBNET UP")), HasSubstr("changed tables in"));
+}
+
+TEST(Updates, WithoutStagingAllEntriesGoAtOnce) {
+    const FabricPlan plan = generate("kns:4,2,1");
+    for (const bool staged : {true, false}) {
+        Trial trial(plan, watched("weave", {staged ? "qos FALSE" : "event_plugin_options --no-staging"}));
+        const RecordedSweep first = routed(trial);
+        Switches switches(trial.sm(), first);
+        const CableId cable = switch_cables(first.fabric).front();
+        trial.unplug(cable);
+        EXPECT_TRUE(is_safe(rerouted(trial)));
+        const UpdatePlan sent = switches.stages();
+        EXPECT_EQ(sent.stages.size() > 1, staged);
+        EXPECT_EQ(static_cast<bool>(switches.were_safe(sent, {cable})), staged);
+    }
+}
+
+TEST(Updates, TheSecondVlComesBeforeTheRoutesThatNeedItAndGoesAfterThem) {
+    Trial trial(generate("kns:5,2,2"), watched("weave", {"qos TRUE"}));
+    const RecordedSweep first = routed(trial);
+    Switches switches(trial.sm(), first);
+    const std::vector<CableId> cables = switch_cables(first.fabric);
+    const std::vector<CableId> out{cables[1], cables[13], cables[27], cables[40]};
+    for (const CableId cable : out) trial.unplug(cable);
+    EXPECT_TRUE(is_safe(rerouted(trial)));
+    switches.stages();
+    EXPECT_THAT(switches.had_layers, testing::AllOf(Not(testing::IsEmpty()), testing::Each(true)));
+
+    for (const CableId cable : out) trial.replug(cable);
+    const RecordedSweep repaired = rerouted(trial);
+    switches.stages();
+    EXPECT_TRUE(switches.had_layers.at(0));
+    EXPECT_TRUE(repaired.tables.unicast == first.tables.unicast);
+    const ChannelId link =
+        first.fabric.channels()[channel_between(first.fabric, "router-0-0", "dim0-line0-stage1-0")].reverse;
+    for (const Channel& in : first.fabric.ports(first.fabric.channels()[link].from))
+        EXPECT_EQ(repaired.tables.sl2vl.turn(in.port, link), first.tables.sl2vl.turn(in.port, link))
+            << raw(in.port);
+}
+
+TEST(Updates, ASwitchThatDoesNotAnswerStopsTheChangeUntilItDoes) {
+    const Fabric fabric = Sketch::tree(3, 4, 3).build();
+    Trial trial(fabric.plan(), watched("weave", {"transaction_timeout 50"}));
+    Switches switches(trial.sm(), routed(trial));
+    const CableId cable = fabric.channels()[channel_between(fabric, "L1", "S0")].cable;
+    drop_lft_packets(trial, fabric.switch_node(switch_named(fabric, "L1")), 100);
+    trial.unplug(cable);
+    sweep_once(trial);
+    EXPECT_THAT(trial.sm().log(),
+                testing::ContainsRegex("stops at a safe stage: \"L1\" .* did not acknowledge"));
+
+    drop_lft_packets(trial, fabric.switch_node(switch_named(fabric, "L1")), 0);
+    await_log(trial.sm(), "changed tables in", 1);
+    EXPECT_TRUE(switches.were_safe(switches.stages(Stage::Kind::Blank), {cable}));
+    EXPECT_TRUE(is_safe(Fabric(without(fabric.plan(), {}, {cable})), {switches.held()}));
+}
+
+// IBWEAVE_SOAK_EVENTS makes it longer.
+TEST(Updates, EveryStageIsSafeWhileRepliesGetLost) {
+    const Fabric fabric(generate("random:12,4,1"));
+    Trial trial(fabric.plan(),
+                watched("weave", {"transaction_timeout 50", "transaction_retries 1",
+                                  "event_plugin_options --flap-count 0 --status-file status.json"}));
+    Switches switches(trial.sm(), routed(trial));
+    const std::vector<CableId> cables = switch_cables(fabric);
+    std::mt19937 random(from_environment("IBWEAVE_SOAK_SEED", 1));
+    std::vector<CableId> out;
+    for (unsigned event = 0; event < from_environment("IBWEAVE_SOAK_EVENTS", 10); ++event) {
+        const Node& lossy = fabric.switch_node(SwitchId(random() % fabric.switches().size()));
+        drop_lft_packets(trial, lossy, 50);
+        const CableId cable = out.size() == 2 ? out[random() % 2] : cables[random() % cables.size()];
+        if (std::erase(out, cable) > 0) {
+            trial.replug(cable);
+        } else {
+            trial.unplug(out.emplace_back(cable));
+        }
+        sweep_once(trial);
+        drop_lft_packets(trial, lossy, 0);
+        // The first may have begun with the losses still on.
+        for (int sweep = 0; sweep < 3; ++sweep) sweep_once(trial);
+        ASSERT_TRUE(switches.were_safe(switches.stages(Stage::Kind::Blank), out)) << event;
+        ASSERT_TRUE(is_safe(Fabric(without(fabric.plan(), {}, out)), {switches.held()})) << event;
+    }
+    EXPECT_THAT(trial.sm().log(), HasSubstr("LinearForwardingTable"));
+}
+
+TEST(Updates, ARestartChangesNoEntryAndGoesOnFromAStageThatWasCutShort) {
+    for (const char* qos : {"qos FALSE", "qos TRUE"}) {
+        const Fabric fabric(generate("torus:4,5:1"));
+        Trial trial(fabric.plan(), watched("weave", {qos}));
+        routed(trial);
+        trial.unplug(switch_cables(fabric)[3]);
+        trial.sm().folder().write("end-in-a-stage", "");
+        trial.sm().process().signal(SIGHUP);
+        EXPECT_EQ(trial.sm().process().finish().status, 0);
+
+        std::string lfts;
+        for (const bool is_settled : {false, true}) {
+            Opensm sm(trial.sim(), watched("weave", {qos}));
+            await_log(sm, "sweep ended\n", 1);
+            EXPECT_THAT(sm.log(), Not(HasSubstr("have a loop")));
+            EXPECT_THAT(sm.log(), HasSubstr("previous routes kept"));
+            const std::string before = std::exchange(lfts, programmed_lfts(trial.sim(), fabric));
+            if (is_settled) {
+                EXPECT_EQ(before, lfts) << qos;
+                EXPECT_THAT(sm.log(), Not(HasSubstr("changed tables")));
+            }
+            sm.terminate();
+        }
+    }
+}
+
+TEST(Updates, ATakeoverStartsFromTheOtherMastersTablesAndEndsTheirLoop) {
+    const Fabric ring = Sketch::ring(5, 1).build();
+    const Ibsim sim(ibsim_text(ring.plan()));
+    Opensm other(sim, {.options = {"sm_priority 9"}, .host = node_id(ring.endpoint_node(ring.hosts()[2]))});
+    other.wait();
+    OpensmSettings settings =
+        watched("weave", {"sminfo_polling_timeout 300", "polling_retry_number 2", "transaction_timeout 200"});
+    settings.host = node_id(ring.endpoint_node(ring.hosts()[0]));
+    Opensm ours(sim, settings);
+    ours.wait_for_log("Entering STANDBY state");
+    other.terminate();
+
+    await_log(ours, "sweep ended\n", 1);
+    EXPECT_THAT(ours.log(),
+                testing::ContainsRegex("the tables in force have a loop.*changed tables in .* 2 dark"));
+}
+
+TEST(Updates, AMasterThatComesBackFromStandbyForgetsWhatItKnew) {
+    Trial trial(Sketch::ring(5, 1).plan(), watched("weave"));
+    routed(trial);
+    trial.sm().folder().write("be-another-master", "");
+    rerouted(trial);
+    EXPECT_TRUE(is_safe(rerouted(trial)));
+    EXPECT_THAT(trial.sm().sweep_log(),
+                testing::ContainsRegex("previous routes kept.*have a loop.*changed tables in"));
+}
+
+TEST(Updates, ACableThatKeepsGoingDownIsHeldAndThenLetBack) {
+    const Fabric fabric = Sketch::tree(3, 4, 3).build();
+    const ChannelId link = channel_between(fabric, "L1", "S0");
+    Trial trial(fabric.plan(), watched("weave", {"event_plugin_options --flap-quiet 4"}));
+    routed(trial);
+    for (int down = 1; down <= 3; ++down) {
+        trial.unplug(fabric.channels()[link].cable);
+        if (down < 3) rerouted(trial);
+        trial.replug(fabric.channels()[link].cable);
+        const RecordedSweep sweep = rerouted(trial);
+        EXPECT_EQ(verify(sweep.fabric, sweep.tables).load[link] > 0, down < 3);
+    }
+    EXPECT_THAT(trial.sm().sweep_log(),
+                testing::ContainsRegex("\"L1\".* is held out of use, since it went down 3 times"));
+    await_log(trial.sm(), "sweep ended\n", 7);
+    const RecordedSweep sweep = rerouted(trial);
+    EXPECT_THAT(trial.sm().sweep_log(), Not(HasSubstr("changed tables")));
+    EXPECT_GT(verify(sweep.fabric, sweep.tables).load[link], 0);
+}
+
+}  // namespace
+}  // namespace ibweave

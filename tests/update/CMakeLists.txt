@@ -1,0 +1,1 @@
+ibweave_test(update ibweave_frontend ibweave_generators)

@@ -1,0 +1,127 @@
+// Seeded events on a fabric without OpenSM, with every stage of every change checked. IBWEAVE_SOAK_EVENTS
+// sets the number of events for each case, and IBWEAVE_SOAK_SEED their sequence.
+#include <fmt/core.h>
+
+#include "fabric/fabric_match.h"
+#include "tests/engines/helpers.h"
+#include "tests/support/environment.h"
+#include "tests/update/mixes.h"
+
+namespace ibweave {
+namespace {
+
+// The fabric, with parts that are gone or drained.
+class Damage {
+public:
+    Damage(const char* spec, std::mt19937& random) : whole_(generate(spec)), random_(random) {}
+
+    // Undoes one, or does one more that leaves the switches connected.
+    void change() {
+        constexpr std::size_t kMostAtOnce = 6;
+        if (random_() % kMostAtOnce < parts_.size()) {
+            parts_.erase(parts_.begin() + static_cast<long>(random_() % parts_.size()));
+            return;
+        }
+        for (parts_.push_back(choose()); fabric().component_count() > 1;) parts_.back() = choose();
+    }
+
+    Fabric fabric() const {
+        FabricPlan plan = whole_.plan();
+        std::vector<NodeId> nodes;
+        std::vector<CableId> cables;
+        for (const auto& [kind, channel] : parts_) {
+            if (kind == Kind::Switch) nodes.push_back(whole_.switches()[channel.from].node);
+            if (kind == Kind::Host || kind == Kind::Cable) cables.push_back(channel.cable);
+            if (kind == Kind::Drain) plan.cables[channel.cable].healthy = false;
+        }
+        return Fabric(without(plan, nodes, cables));
+    }
+
+private:
+    enum class Kind { Switch, Host, Drain, Cable };
+
+    std::pair<Kind, Channel> choose() {
+        const auto kind = static_cast<Kind>(std::min<unsigned>(random_() % 6, raw(Kind::Cable)));
+        while (true) {
+            const Channel& channel = whole_.channels()[random_() % whole_.channels().size()];
+            if (channel.cable != kNone && channel.joins_switches() == (kind != Kind::Host))
+                return {kind, channel};
+        }
+    }
+
+    Fabric whole_;
+    std::mt19937& random_;
+    std::vector<std::pair<Kind, Channel>> parts_;
+};
+
+// The broadcast group, cut back as the plugin cuts it.
+MulticastTables trees_that_stay(const RoutedFabric& last, const RoutedFabric& next) {
+    const FabricMatch is(last.fabric, next.fabric);
+    std::vector<ChannelId> ports;
+    for (const ChannelId was : last.routing.backbone.ports_for(last.fabric, last.fabric.hosts())) {
+        const ChannelId id = is.channels[was];
+        if (id != kNone &&
+            (!next.fabric.channels()[id].joins_switches() || next.routing.backbone.has(next.fabric, id)))
+            ports.push_back(id);
+    }
+    return {{static_cast<Lid>(kFirstMulticastLid), ports}};
+}
+
+class StagedSoak : public testing::TestWithParam<std::tuple<const char*, bool>> {};
+
+TEST_P(StagedSoak, EveryStageIsSafe) {
+    const auto [spec, qos] = GetParam();
+    const Request request{.options = {.threads = 1}, .qos = qos};
+    std::mt19937 random(from_environment("IBWEAVE_SOAK_SEED", 1));
+    Damage damage(spec, random);
+    std::shared_ptr<const RoutedFabric> last = route_again(damage.fabric(), "weave", request, nullptr);
+    Tables held = last->routing.tables;
+    bool is_settled = true;
+    const unsigned events = from_environment("IBWEAVE_SOAK_EVENTS", 60);
+    unsigned stages = 0, lossy = 0, restarts = 0, moving_restarts = 0;
+
+    for (unsigned event = 0; event < events; ++event) {
+        SCOPED_TRACE(event);
+        const bool restarts_now = random() % 8 == 0;
+        if (!restarts_now) damage.change();
+        const Previous found{last->fabric, held};
+        const auto next =
+            route_again(damage.fabric(), "weave", request, restarts_now ? nullptr : last, &found);
+        const Tables& to = next->routing.tables;
+        held = carried_over(last->fabric, held, next->fabric, to.sl2vl);
+        if (is_settled && carried_over(next->fabric, held, next->fabric, to.sl2vl).sl2vl == to.sl2vl)
+            held.multicast = trees_that_stay(*last, *next);
+
+        const Transition transition{next->fabric, held, to};
+        const Update update = plan_update(transition);
+        ASSERT_EQ(update.setback, "");
+        ASSERT_FALSE(update.plan.begins_with_loop);
+        ASSERT_TRUE(mixes_are_safe(transition, update.plan, 2, random));
+        stages += update.plan.stages.size();
+        lossy += update.verdict.dark_pairs > 0;
+        restarts += restarts_now && is_settled;
+        moving_restarts += restarts_now && is_settled && update.verdict.entries > 0;
+
+        // Now and then the next event comes in the middle of a stage.
+        const std::size_t count = update.plan.stages.size();
+        const std::size_t last_sent = count > 0 && random() % 6 == 0 ? random() % count : count;
+        for (std::size_t i = 0; i < count && i <= last_sent; ++i)
+            apply_some(transition, update.plan.stages[i], i < last_sent, random, held);
+        is_settled = last_sent == count;
+        last = next;
+    }
+    fmt::print("{} events, {} stages; pairs went dark in {}; {} of {} restarts changed entries\n", events,
+               stages, lossy, moving_restarts, restarts);
+    EXPECT_GT(stages, events / 2);
+    // The two-layer rule of a KNS depends on the faults that it was made for, so it cannot always be
+    // inferred.
+    EXPECT_LE(moving_restarts, qos && std::string_view(spec).starts_with("kns") ? 1 + restarts / 10 : 0);
+}
+
+INSTANTIATE_TEST_SUITE_P(On, StagedSoak,
+                         testing::Combine(testing::Values("xgft:4,4,3:1,3,2", "xgft:6,8:1,4", "kns:4,2,2",
+                                                          "random:16,4,2", "torus:4,5:1", "dragonfly:4,2,2"),
+                                          testing::Bool()));
+
+}  // namespace
+}  // namespace ibweave

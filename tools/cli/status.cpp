@@ -1,0 +1,144 @@
+#include "frontend/status.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ctime>
+#include <memory>
+#include <nlohmann/json.hpp>
+
+#include "fabric/counts.h"
+#include "tools/cli/command.h"
+#include "tools/cli/inputs.h"
+#include "tools/cli/verdict_output.h"
+
+namespace ibweave {
+namespace {
+
+struct StatusRequest {
+    std::string file = "/run/ibweave-status.json";
+    unsigned max_age = 3 * Status::kRefreshSeconds;
+    bool strict = false;
+    bool json = false;
+};
+
+double age_of(std::int64_t time) {
+    return static_cast<double>(std::time(nullptr)) - static_cast<double>(time);
+}
+
+std::string ago(std::int64_t time) {
+    if (time == 0) return "never";
+    const double age = std::max(0.0, age_of(time));
+    return age < 120    ? fmt::format("{:.0f} s ago", age)
+           : age < 7200 ? fmt::format("{:.0f} min ago", age / 60)
+                        : fmt::format("{:.0f} h ago", age / 3600);
+}
+
+// The gravest first.
+std::vector<std::string> findings_in(const Status& status, const StatusRequest& request) {
+    std::vector<std::string> findings;
+    const auto note = [&](bool holds, std::string words) {
+        if (holds) findings.push_back(std::move(words));
+    };
+    note(age_of(status.written) > request.max_age,
+         fmt::format("the file is stale, written {}; check that opensm runs", ago(status.written)));
+    if (!status.master) return findings;
+    note(!status.safe, status.lost_pairs > 0 ? counted(status.lost_pairs, "host pair") + " without a route"
+                                             : "the tables are not verified");
+    note(!status.fallback.empty(), "the first engine is not routing");
+    note(status.safe && !status.in_force, "a change is unfinished");
+    note(!status.held.empty(), counted(status.held.size(), "cable") + " held out of use");
+    note(!std::ranges::all_of(status.drained, &Status::Drained::safe_to_pull),
+         "a drained part is not safe to pull");
+    note(request.strict && !status.missing.empty(), counted(status.missing.size(), "cable") + " missing");
+    note(request.strict && !status.slow.empty(), counted(status.slow.size(), "slow cable"));
+    return findings;
+}
+
+// The file may have been edited, and must not steer the terminal.
+void print_row(std::string_view label, std::string text) {
+    std::ranges::replace_if(
+        text, [](unsigned char byte) { return byte < ' ' || byte > '~'; }, '?');
+    fmt::print("{}", labelled_row(label, text));
+}
+
+void print_list(std::string_view label, const std::vector<std::string>& lines) {
+    constexpr std::size_t kListed = 3;
+    for (std::size_t i = 0; i < std::min(lines.size(), kListed); ++i)
+        print_row(i == 0 ? label : "", lines[i]);
+    if (lines.size() > kListed)
+        print_row("", fmt::format("and {} more; --json lists all", lines.size() - kListed));
+}
+
+void print_status(Status status, const std::vector<std::string>& findings) {
+    if (!findings.empty()) {
+        fmt::print("ATTENTION: {}.\n", fmt::join(findings, "; "));
+    } else {
+        fmt::print("{}", status.master ? "OK: the switches hold verified tables.\n"
+                                       : "OK: this subnet manager is not the master.\n");
+    }
+    print_row("Written", fmt::format("{}; last routed {}", ago(status.written), ago(status.last_sweep)));
+    if (!status.master) return;
+    if (!status.fallback.empty()) print_row("Fallback", status.fallback);
+    if (status.shape.empty()) return;
+    print_row("Engine", fmt::format("{}, by {}", status.engine, status.method));
+    print_row("Fabric", fmt::format("{}; {}, {}", status.shape, counted(status.hosts, "host"),
+                                    counted(status.switches, "switch", "switches")));
+    print_row("Peak load", fmt::format("{}; the bound is {}", count_text(status.peak_load),
+                                       count_text(status.load_bound)));
+    const Status::Change& change = status.last_change;
+    print_row(
+        "Last change",
+        change.time == 0
+            ? "none since the start"
+            : fmt::format("{}: {}, {}; {:.2f}% of host pairs moved, {} dark; {:.3f} s", ago(change.time),
+                          counted(change.stages, "stage"), counted(change.entries, "entry", "entries"),
+                          100 * change.moved_share, count_text(change.dark_pairs), change.seconds));
+    print_list("Missing (inferred)", status.missing);
+    print_list("Slow", status.slow);
+    print_list("Held", status.held);
+    std::ranges::stable_sort(status.drained, {}, &Status::Drained::safe_to_pull);
+    std::vector<std::string> drained;
+    drained.reserve(status.drained.size());
+    for (const Status::Drained& part : status.drained)
+        drained.push_back(part.name +
+                          (part.safe_to_pull ? ": safe to pull" : ": DO NOT PULL, " + part.reason));
+    print_list("Drained", drained);
+}
+
+ExitCode run_status(const StatusRequest& request) {
+    Status status = read_status(request.file);
+    const bool is_stale = age_of(status.written) > request.max_age;
+    for (Status::Drained& part : status.drained) {
+        if (is_stale || !status.master) part = {part.name, false, "this status is out of date"};
+    }
+    const std::vector<std::string> findings = findings_in(status, request);
+    if (request.json) {
+        nlohmann::json json = nlohmann::json::parse(status_json(status));
+        json.update({{"stale", is_stale}, {"findings", findings}});
+        print_json(json);
+    } else {
+        print_status(status, findings);
+    }
+    return findings.empty() ? ExitCode::Fine : ExitCode::Finding;
+}
+
+}  // namespace
+
+Action define_status(CLI::App& arguments) {
+    const auto request = std::make_shared<StatusRequest>();
+    arguments.add_option("FILE", request->file,
+                         "The plugin's --status-file (default: " + request->file + ")");
+    arguments
+        .add_option("--max-age", request->max_age,
+                    fmt::format("An older file is stale (default: {})", request->max_age))
+        ->type_name("SECONDS");
+    arguments.add_flag("--strict", request->strict, "Count missing and slow cables as findings too");
+    add_json_flag(arguments, request->json);
+    arguments.footer(
+        "Exit codes: 0 healthy or standby, 1 stale or in need of attention, 2 no status file.\n\n"
+        "Examples:\n  ibweave status\n  ibweave status /var/lib/opensm/status.json --strict");
+    return [request] { return run_status(*request); };
+}
+
+}  // namespace ibweave
