@@ -88,15 +88,16 @@ bool is_last_engine(const EngineSlot& slot) {
     return slot.router.osm().no_fallback_routing_engine && last != nullptr && last->context == &slot;
 }
 
+void prepare(const EngineSlot& slot) {
+    try {
+        slot.router.prepare(slot.engine, is_last_engine(slot));
+    } catch (const std::exception& failure) {
+        slot.router.note_refusal(slot.engine, failure.what());
+        throw;
+    }
+}
+
 int build_lid_matrices(void* context) noexcept {
-    const auto prepare = [](const EngineSlot& slot) {
-        try {
-            slot.router.prepare(slot.engine, is_last_engine(slot));
-        } catch (const std::exception& failure) {
-            slot.router.note_refusal(slot.engine, failure.what());
-            throw;
-        }
-    };
     return guarded(context, "refuses", prepare) ? 0 : -1;
 }
 

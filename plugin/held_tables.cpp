@@ -89,6 +89,7 @@ Sl2VlTables held_maps(const osm_opensm_t& osm, const Fabric& fabric, const Sl2Vl
             const std::pair maps(map_of(*osm_physp_get_slvl_tbl(port, is_new ? 0 : raw(in.port))),
                                  target.turn(in.port, id));
             held.set_turn(in.port, id, maps.first);
+            if (is_new) continue;
             if (!first) first = maps;
             has_layers |= maps != *first;
         }

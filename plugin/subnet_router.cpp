@@ -60,7 +60,7 @@ std::shared_ptr<const RoutedFabric> SubnetRouter::route_from_what_is_held(
 }
 
 std::shared_ptr<const RoutedFabric> SubnetRouter::remnant(const Fabric& fabric) const {
-    if (updater_.is_finished()) return remnant_of(*last_good_, fabric);
+    if (has_reached_last_good_) return remnant_of(*last_good_, fabric);
     const ForwardingTables held = held_entries(osm_, fabric);
     return remnant_of(*last_good_, fabric, &held);
 }
@@ -126,7 +126,10 @@ void SubnetRouter::install() {
     updater_.begin(next.routed, options_.staging);
 
     // From here on a failure must not turn into a refusal, since the tables are written.
-    if (!next.routed->is_remnant) last_good_ = next.routed;
+    if (!next.routed->is_remnant) {
+        last_good_ = next.routed;
+        has_reached_last_good_ = false;
+    }
     drained_ = std::move(next.drained);
     held_ = std::move(next.held);
     {
@@ -188,6 +191,7 @@ void SubnetRouter::conclude(bool must_sweep_again) {
         log_.error("multicast", "is incomplete", failure.what());
         must_sweep_again = true;
     }
+    if (installed() == last_good_) has_reached_last_good_ = updater_.is_finished();
     report();
     std::optional<Alarm::Time> due = links_.next_release();
     if (!must_sweep_again && updater_.is_finished()) {

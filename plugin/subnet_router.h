@@ -68,6 +68,7 @@ private:
     std::optional<Pending> pending_;
     std::shared_ptr<const RoutedFabric>
         last_good_;  // null unless the switches hold it, or are on the way to it
+    bool has_reached_last_good_ = false;
     mutable std::mutex installed_mutex_;
     std::shared_ptr<const RoutedFabric> installed_;
     std::vector<Part> drained_;

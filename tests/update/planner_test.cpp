@@ -156,7 +156,7 @@ TEST_F(Layers, MapsGoBeforeRoutesThatNeedThem) {
     const Transition transition{fabric, flat.tables, layered.tables};
     Update update = safely_planned(transition);
     ASSERT_EQ(kinds_in(update).front(), Kind::Sl2Vl);
-    std::ranges::rotate(update.plan.stages, update.plan.stages.begin() + 1);
+    std::rotate(update.plan.stages.begin(), update.plan.stages.begin() + 1, update.plan.stages.end());
     EXPECT_THAT(check_plan(transition, update.plan).fault, HasSubstr("credit loop"));
 }
 
@@ -165,8 +165,8 @@ TEST_F(Layers, MapsStayUntilNoRouteNeedsThem) {
     Update update = safely_planned(transition);
     EXPECT_NE(kinds_in(update).front(), Kind::Sl2Vl);
     ASSERT_THAT(kinds_in(update), Contains(Kind::Sl2Vl));
-    std::ranges::stable_partition(update.plan.stages,
-                                  [](const Stage& stage) { return stage.kind == Kind::Sl2Vl; });
+    std::stable_partition(update.plan.stages.begin(), update.plan.stages.end(),
+                          [](const Stage& stage) { return stage.kind == Kind::Sl2Vl; });
     EXPECT_THAT(check_plan(transition, update.plan).fault, HasSubstr("stage 1: a credit loop"));
 }
 

@@ -67,6 +67,10 @@ MulticastTables trees_that_stay(const RoutedFabric& last, const RoutedFabric& ne
     return {{static_cast<Lid>(kFirstMulticastLid), ports}};
 }
 
+long switches_with_hosts(const Fabric& fabric) {
+    return std::ranges::count_if(fabric.switches(), [](const Switch& at) { return at.host_count > 0; });
+}
+
 class StagedSoak : public testing::TestWithParam<std::tuple<const char*, bool>> {};
 
 TEST_P(StagedSoak, EveryStageIsSafe) {
@@ -95,7 +99,9 @@ TEST_P(StagedSoak, EveryStageIsSafe) {
         const Transition transition{next->fabric, held, to};
         const Update update = plan_update(transition);
         ASSERT_EQ(update.setback, "");
-        ASSERT_FALSE(update.plan.begins_with_loop);
+        // Routes from a switch without hosts may close a cycle. They are blanked before its first host sends.
+        ASSERT_TRUE(!update.plan.begins_with_loop ||
+                    switches_with_hosts(next->fabric) > switches_with_hosts(last->fabric));
         ASSERT_TRUE(mixes_are_safe(transition, update.plan, 2, random));
         stages += update.plan.stages.size();
         lossy += update.verdict.dark_pairs > 0;
@@ -113,9 +119,11 @@ TEST_P(StagedSoak, EveryStageIsSafe) {
     fmt::print("{} events, {} stages; pairs went dark in {}; {} of {} restarts changed entries\n", events,
                stages, lossy, moving_restarts, restarts);
     EXPECT_GT(stages, events / 2);
-    // The two-layer rule of a KNS depends on the faults that it was made for, so it cannot always be
+    // The rules of these engines depend on the faults that they were made for, so they cannot always be
     // inferred.
-    EXPECT_LE(moving_restarts, qos && std::string_view(spec).starts_with("kns") ? 1 + restarts / 10 : 0);
+    const bool has_own_rules =
+        std::string_view(spec).starts_with("kns") || std::string_view(spec).starts_with("dragonfly");
+    EXPECT_LE(moving_restarts, has_own_rules ? 1 + restarts / 20 : 0);
 }
 
 INSTANTIATE_TEST_SUITE_P(On, StagedSoak,

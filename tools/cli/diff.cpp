@@ -50,6 +50,18 @@ std::vector<SwitchId> switches_asked_for(const DiffRequest& request, const Fabri
     return found;
 }
 
+// Stored tables can be safe and yet have no plan, as when routes into a part that is cut off go in circles.
+std::optional<Update> plan_between(const DiffSide& before, const DiffSide& after) {
+    const Tables to = carried_over(after.fabric, after.tables, after.fabric, after.tables.sl2vl);
+    const Tables from = carried_over(before.fabric, before.tables, after.fabric, to.sl2vl);
+    try {
+        return plan_update({after.fabric, from, to});
+    } catch (const Error& reason) {
+        print_warnings({reason.what()});
+        return std::nullopt;
+    }
+}
+
 ExitCode run_diff(const DiffRequest& request) {
     if (request.before == "-" && request.after == "-") {
         throw Error("only one of A and B can be standard input; save the other in a file");
@@ -69,10 +81,7 @@ ExitCode run_diff(const DiffRequest& request) {
         print_warnings({"A and B have no switch in common, so they may be different fabrics"});
     }
     DiffView view{before, after, diff, request.detail, switches_asked_for(request, old_fabric, new_fabric)};
-    if (new_verdict.safe() && !diff.empty()) {
-        const Tables held = carried_over(old_fabric, tables[0], new_fabric, tables[1].sl2vl);
-        view.update = plan_update({new_fabric, held, tables[1]});
-    }
+    if (new_verdict.safe() && !diff.empty()) view.update = plan_between(before, after);
     request.inputs.json ? print_json(diff_json(view)) : fmt::print("{}", diff_text(view));
     return diff.empty() ? ExitCode::Fine : ExitCode::Finding;
 }

@@ -29,6 +29,7 @@ ChannelId MixedRoutes::link_of(SwitchId at, Port port) const {
 
 void MixedRoutes::begin(Lid lid, std::span<const Port> ports) {
     destination_ = fabric_.endpoint_of(lid);
+    leads_to_host_ = destination_ != kNone && fabric_.endpoints()[destination_].is_host();
     ports_ = ports;
     fates_.assign(ports.size(), Fate::Unknown);
     for (SwitchId at{0}; at < ports.size(); ++at) ways_[at] = {Way{link_of(at, ports[at])}, Way{}};
@@ -94,7 +95,7 @@ bool MixedRoutes::spread(Dependencies& waits) {
 }
 
 bool MixedRoutes::add_waits(Dependencies& waits) {
-    if (destination_ == kNone || !fabric_.endpoints()[destination_].is_host()) return true;
+    if (!leads_to_host_) return true;
     arrivals_.clear();
     undo_.clear();
     for (const SwitchId at : host_switches_) {
@@ -122,7 +123,7 @@ bool MixedRoutes::try_port(SwitchId at, Port port, Dependencies& waits) {
     if (link == kNone) return true;
     if (leads_to(fabric_.channels()[link].to, at)) return false;
     Way& second = ways_[at][1] = {link};
-    if (!fabric_.endpoints()[destination_].is_host()) return true;
+    if (!leads_to_host_) return true;
 
     waits.commit();
     arrivals_.clear();

@@ -56,6 +56,7 @@ private:
     std::vector<SwitchId> host_switches_;
 
     EndpointId destination_ = kNone;
+    bool leads_to_host_ = false;
     std::span<const Port> ports_;
     std::vector<Fate> fates_;
     std::vector<unsigned> depths_;
