@@ -142,6 +142,17 @@ TEST(Updates, TheSecondVlComesBeforeTheRoutesThatNeedItAndGoesAfterThem) {
             << raw(in.port);
 }
 
+TEST(Updates, VlsThatLinksGetAfterRoutingBringAnotherSweep) {
+    Trial trial(generate("torus:5,5:1"), watched("weave", {"qos TRUE", "max_op_vls 1"}));
+    routed(trial);
+    const ScratchFolder& folder = trial.sm().folder();
+    folder.write("opensm.conf", folder.read("opensm.conf") + "max_op_vls 2\n");
+    trial.sm().process().signal(SIGHUP);
+    await_log(trial.sm(), "sweep ended\n", 3);
+    EXPECT_THAT(trial.sm().log(), testing::ContainsRegex("; 1 VL; .*; 1 VL; .*; 2 VLs; "));
+    EXPECT_TRUE(is_safe(rerouted(trial)));
+}
+
 TEST(Updates, ASwitchThatDoesNotAnswerStopsTheChangeUntilItDoes) {
     const Fabric fabric = Sketch::tree(3, 4, 3).build();
     Trial trial(fabric.plan(), watched("weave", {"transaction_timeout 50"}));
