@@ -109,8 +109,10 @@ void Fabric::index_cables() {
         if (channel.joins_switches()) channel.reverse = channel_id(channel.to, far.port);
     };
     for (CableId id{0}; id < plan_.cables.size(); ++id) {
-        attach(id, plan_.cables[id].a, plan_.cables[id].b);
-        attach(id, plan_.cables[id].b, plan_.cables[id].a);
+        const Cable& cable = plan_.cables[id];
+        attach(id, cable.a, cable.b);
+        attach(id, cable.b, cable.a);
+        if (switch_of[cable.a.node] == kNone && switch_of[cable.b.node] == kNone) switchless_host_count_ += 2;
     }
 }
 

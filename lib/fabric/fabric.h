@@ -67,6 +67,8 @@ public:
     const ListBy<ChannelId, Channel>& channels() const { return channels_; }
     // The endpoints of kind Host, ascending.
     const std::vector<EndpointId>& hosts() const { return hosts_; }
+    // Adapter ports that are cabled to another adapter. They are no endpoints, and need no tables.
+    std::size_t switchless_host_count() const { return switchless_host_count_; }
     unsigned component_count() const { return component_count_; }
     // The highest LID in use, or 0.
     Lid top_lid() const { return static_cast<Lid>(endpoint_by_lid_.size() - 1); }
@@ -104,6 +106,7 @@ private:
     std::vector<EndpointId> hosts_;
     std::vector<EndpointId> endpoint_by_lid_{kNone};
     std::vector<std::pair<Guid, EndpointId>> endpoint_by_guid_;
+    std::size_t switchless_host_count_ = 0;
     unsigned component_count_ = 0;
 };
 

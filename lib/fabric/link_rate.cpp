@@ -15,15 +15,16 @@ struct SpeedFacts {
     double gbps_at_1x;
 };
 
-constexpr std::array<SpeedFacts, 9> kSpeeds{{{"SDR", 2},
-                                             {"DDR", 4},
-                                             {"QDR", 8},
-                                             {"FDR10", 10},
-                                             {"FDR", 13.64},
-                                             {"EDR", 25},
-                                             {"HDR", 50},
-                                             {"NDR", 100},
-                                             {"XDR", 200}}};
+constexpr std::array<SpeedFacts, 10> kSpeeds{{{"SDR", 2},
+                                              {"DDR", 4},
+                                              {"QDR", 8},
+                                              {"FDR10", 10},
+                                              {"FDR", 13.64},
+                                              {"EDR", 25},
+                                              {"HDR", 50},
+                                              {"NDR", 100},
+                                              {"XDR", 200},
+                                              {"??", 100}}};
 
 }  // namespace
 

@@ -7,14 +7,15 @@
 
 namespace ibweave {
 
-enum class SignallingRate : std::uint8_t { Sdr, Ddr, Qdr, Fdr10, Fdr, Edr, Hdr, Ndr, Xdr };
+enum class SignallingRate : std::uint8_t { Sdr, Ddr, Qdr, Fdr10, Fdr, Edr, Hdr, Ndr, Xdr, Unknown };
 
 // The default is what ibsim gives a link whose rate is not stated.
 struct LinkRate {
     std::uint8_t width = 4;
     SignallingRate speed = SignallingRate::Sdr;
 
-    // Data rate, after line coding.
+    bool is_known() const { return speed != SignallingRate::Unknown; }
+    // Data rate, after line coding. An unknown speed counts as NDR, for which OpenSM 3.3 has no name.
     double gbps() const;
     // As the diagnostic tools spell it: "4xEDR".
     std::string name() const;

@@ -39,17 +39,26 @@ std::string endpoint_name(const Fabric& fabric, EndpointId id) {
                        guid_text(fabric.endpoints()[id].guid));
 }
 
+std::string port_words(const Node& node, Port port) {
+    const auto label = node.port_labels.find(port);
+    if (label == node.port_labels.end()) return fmt::format("port {}", raw(port));
+    return fmt::format("port {} [{}]", raw(port), printable(label->second));
+}
+
+std::string cable_end_name(const FabricPlan& plan, CableEnd end) {
+    return fmt::format("{} {}", node_name(plan.nodes[end.node]), port_words(plan.nodes[end.node], end.port));
+}
+
 std::string port_name(const Fabric& fabric, ChannelId id) {
     const Channel& channel = fabric.channels()[id];
-    return fmt::format("{} port {}", switch_name(fabric, channel.from), raw(channel.port));
+    return cable_end_name(fabric.plan(), {fabric.switches()[channel.from].node, channel.port});
 }
 
 std::string cable_name(const Fabric& fabric, CableId id) {
     const FabricPlan& plan = fabric.plan();
     CableEnd a = plan.cables[id].a, b = plan.cables[id].b;
     if (plan.nodes[b.node].guid < plan.nodes[a.node].guid) std::swap(a, b);
-    return fmt::format("{} port {} to {} port {}", node_name(plan.nodes[a.node]), raw(a.port),
-                       node_name(plan.nodes[b.node]), raw(b.port));
+    return fmt::format("{} to {}", cable_end_name(plan, a), cable_end_name(plan, b));
 }
 
 }  // namespace ibweave

@@ -1,6 +1,7 @@
 // A fabric as plain, editable data: what readers and generators make, and what a Fabric is built from.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -27,7 +28,8 @@ struct Node {
     unsigned port_count = 0;    // a switch's port 0 is not counted
     // Port 0 of a switch; each cabled port of any other node.
     std::vector<Address> addresses{};
-    bool maps_sls = true;  // false for a switch whose SL2VL table cannot be programmed
+    bool maps_sls = true;                       // false for a switch whose SL2VL table cannot be programmed
+    std::map<Port, std::string> port_labels{};  // as printed on the case, where a capture tells; untrusted
     bool operator==(const Node&) const = default;
 };
 
@@ -43,6 +45,7 @@ struct Cable {
     LinkRate rate{};
     std::uint8_t vls = 8;  // data VLs
     bool healthy = true;
+    bool active = true;  // false where a capture shows a port that is up, but carries no data yet
     bool operator==(const Cable&) const = default;
 };
 

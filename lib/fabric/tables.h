@@ -44,12 +44,21 @@ struct ArbitrationTables {
 // The SL that a path query returns. Safe to call from many threads.
 using PathSls = std::function<Sl(Lid source, Lid destination)>;
 
+// What bears on forwarding, but is not in the tables that were read.
+struct Unseen {
+    std::size_t adaptive_switches = 0;       // may pick other ports than their LFTs name
+    std::size_t private_table_switches = 0;  // have further LFTs, for some of their input ports
+    bool multicast = false;                  // no file had it
+    bool sl2vl = false;                      // likewise
+};
+
 struct Tables {
     ForwardingTables unicast{};
     Sl2VlTables sl2vl{};
     MulticastTables multicast{};
     ArbitrationTables arbitration{};
     PathSls path_sl{};  // null: SL 0 for every path
+    Unseen unseen{};
 };
 
 }  // namespace ibweave

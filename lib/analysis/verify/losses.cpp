@@ -66,6 +66,8 @@ void Losses::report(Verdict& verdict) const {
                 2 * (hosts++ - hosts_in[fabric_.switches()[endpoint.at].component]++);
         }
     }
+    const std::uint64_t switchless = fabric_.switchless_host_count();
+    if (switchless > 0) verdict.unjoined_host_pairs += switchless * (2 * hosts + switchless - 2);
 }
 
 }  // namespace ibweave::analysis

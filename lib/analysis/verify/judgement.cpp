@@ -1,0 +1,197 @@
+#include "analysis/verify/judgement.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "fabric/counts.h"
+#include "fabric/names.h"
+
+namespace ibweave {
+namespace {
+
+using Grade = Judgement::Grade;
+
+class Judge {
+public:
+    Judge(const Fabric& fabric, const Tables& tables, const Verdict& verdict)
+        : fabric_(fabric), tables_(tables), verdict_(verdict) {
+        for (CableId id{0}; id < fabric.plan().cables.size(); ++id) {
+            if (!fabric.plan().cables[id].active) inactive_.push_back(id);
+        }
+    }
+
+    Judgement judgement(bool strict, unsigned threads) const {
+        if (unreachable_pairs() > 0) return unreachable();
+        if (!verdict_.hosts.sound()) return unsafe(threads);
+        const bool has_pairs = fabric_.hosts().size() > 1;
+        if (!verdict_.management.arrives() || (strict && !verdict_.management.sound())) {
+            return ruling(Grade::SafeForHosts, "safe for hosts",
+                          fmt::format("SAFE FOR HOSTS{}: {}. But {}.", reservation(),
+                                      has_pairs ? "every route between them arrives, and cannot deadlock"
+                                                : "no route joins two of them",
+                                      management_fault()));
+        }
+        if (!has_pairs) return ruling(Grade::NothingToCheck, "nothing to check", nothing_to_check());
+        if (verdict_.strictly_safe()) {
+            return ruling(
+                Grade::Safe, "safe",
+                fmt::format("SAFE{}: every route arrives, and no traffic can deadlock.", reservation()));
+        }
+        return ruling(Grade::Safe, "safe (management loop)",
+                      fmt::format("SAFE{}: every route arrives, and host traffic cannot deadlock. Management "
+                                  "traffic closes a credit loop.",
+                                  reservation()));
+    }
+
+private:
+    Judgement ruling(Grade grade, std::string brief, std::string headline) const {
+        return {grade, std::move(headline), std::move(brief), unchecked(), unreachable_pairs()};
+    }
+
+    std::uint64_t pairs_without_lid() const {
+        const std::uint64_t all = fabric_.hosts().size();
+        const std::uint64_t without = std::ranges::count_if(
+            verdict_.unaddressed, [&](EndpointId id) { return fabric_.endpoints()[id].is_host(); });
+        return without * (2 * all - without - 1);
+    }
+
+    std::uint64_t unreachable_pairs() const {
+        return verdict_.hosts.lost_pairs + verdict_.unjoined_host_pairs + pairs_without_lid();
+    }
+
+    Judgement unreachable() const {
+        const std::uint64_t all = unreachable_pairs();
+        std::vector<std::string> causes;
+        const auto note = [&](std::uint64_t pairs, std::string_view cause) {
+            if (pairs > 0)
+                causes.push_back(pairs == all ? std::string(cause)
+                                              : fmt::format("{} for {}", cause, count_text(pairs)));
+        };
+        note(verdict_.unjoined_host_pairs, "no cables join them");
+        note(pairs_without_lid(), "a port has no LID");
+        note(verdict_.hosts.lost_pairs, "the tables lose their packets");
+        std::vector<std::string> faults = host_faults();
+        faults.insert(faults.begin(), fmt::format("{} cannot reach each other ({})",
+                                                  counted(all, "host pair"), fmt::join(causes, "; ")));
+        return ruling(Grade::Unreachable, counted(all, "unreachable host pair"),
+                      fmt::format("UNSAFE: {}.", fmt::join(faults, "; ")));
+    }
+
+    Judgement unsafe(unsigned threads) const {
+        const TrafficVerdict& hosts = verdict_.hosts;
+        if (hosts.arrives() && verify_granted(fabric_, tables_, threads).hosts.sound()) {
+            const std::string_view granted = tables_.path_sl ? "the granted SLs" : "SL 0";
+            return ruling(
+                Grade::UnsafeOnAnySl, fmt::format("safe only on {}", granted),
+                fmt::format("UNSAFE on arbitrary SLs, safe on {}: applications that pick their own SL, "
+                            "as UCX and NCCL do, can deadlock.",
+                            granted));
+        }
+        return ruling(Grade::Unsafe,
+                      !hosts.credit_loop.empty() ? "credit loop"
+                      : hosts.broken_groups > 0  ? "broken multicast"
+                                                 : "blocked by SL2VL",
+                      fmt::format("UNSAFE: {}.", fmt::join(host_faults(), "; ")));
+    }
+
+    std::vector<std::string> host_faults() const {
+        const TrafficVerdict& hosts = verdict_.hosts;
+        std::vector<std::string> faults;
+        if (!hosts.credit_loop.empty()) faults.emplace_back("host traffic can deadlock");
+        if (hosts.blocking_maps > 0)
+            faults.push_back(counted(hosts.blocking_maps, "SL2VL table") + " blocking traffic");
+        if (hosts.broken_groups > 0)
+            faults.push_back(counted(hosts.broken_groups, "multicast group") + " broken");
+        return faults;
+    }
+
+    std::string management_fault() const {
+        const TrafficVerdict& management = verdict_.management;
+        if (management.lost_pairs > 0) {
+            return fmt::format("management traffic, to or from a switch, is lost for {}",
+                               counted(management.lost_pairs, "pair"));
+        }
+        return management.arrives() ? "management traffic closes a credit loop, which --strict forbids"
+                                    : "SL2VL blocks management traffic";
+    }
+
+    std::string nothing_to_check() const {
+        if (fabric_.switchless_host_count() > 0)
+            return "NOTHING TO CHECK: 2 hosts share a cable, so there is nothing to route.";
+        return fmt::format("NOTHING TO CHECK: the fabric has {}, so no route joins two hosts.",
+                           fabric_.hosts().empty() ? "no host" : "one host");
+    }
+
+    // Where packets may go otherwise than the tables say.
+    std::string_view reservation() const {
+        const Unseen& unseen = tables_.unseen;
+        const bool is_partial =
+            unseen.adaptive_switches + unseen.private_table_switches + inactive_.size() > 0;
+        return is_partial ? " as far as checked" : "";
+    }
+
+    std::vector<SwitchId> switches_without_table() const {
+        std::vector<SwitchId> found;
+        if (verdict_.hosts.lost_pairs + verdict_.management.lost_pairs == 0) return found;
+        for (SwitchId at{0}; at < fabric_.switches().size(); ++at) {
+            const auto is_routed = [&](const Endpoint& to) {
+                return to.lid_count > 0 && tables_.unicast.port(at, to.lid) != kNoPort;
+            };
+            if (std::ranges::none_of(fabric_.endpoints(), is_routed)) found.push_back(at);
+        }
+        return found;
+    }
+
+    std::vector<std::string> unchecked() const {
+        const auto switches = [](std::size_t count) { return counted(count, "switch", "switches"); };
+        const Unseen& unseen = tables_.unseen;
+        std::vector<std::string> things;
+        if (unseen.adaptive_switches > 0) {
+            things.push_back(
+                fmt::format("adaptive routing, which is on in {}; packets may take other ports than "
+                            "the LFTs name",
+                            switches(unseen.adaptive_switches)));
+        }
+        if (unseen.private_table_switches > 0) {
+            things.push_back(fmt::format("the private LFTs of {}; only table 0 was read",
+                                         switches(unseen.private_table_switches)));
+        }
+        if (const std::vector<SwitchId> missing = switches_without_table(); !missing.empty()) {
+            things.push_back(fmt::format("{} with no table, first {}; routes through there count as lost",
+                                         switches(missing.size()), switch_name(fabric_, missing.front())));
+        }
+        if (!inactive_.empty()) {
+            things.push_back(
+                fmt::format("{} not Active, first {}; routes count as arriving, but no data passes "
+                            "until a subnet manager activates a link",
+                            counted(inactive_.size(), "link that is", "links that are"),
+                            cable_name(fabric_, inactive_.front())));
+        }
+        if (unseen.multicast) things.emplace_back("multicast, since no tables were given");
+        // One VL is the worst case, so only a loop is in doubt.
+        if (unseen.sl2vl && !verdict_.hosts.credit_loop.empty())
+            things.emplace_back("SL2VL, since no tables were given; all traffic is taken to share one VL");
+        return things;
+    }
+
+    const Fabric& fabric_;
+    const Tables& tables_;
+    const Verdict& verdict_;
+    std::vector<CableId> inactive_;
+};
+
+}  // namespace
+
+std::vector<std::string> Judgement::lines() const {
+    std::vector<std::string> all{headline};
+    for (const std::string& thing : unchecked) all.push_back(fmt::format("Not checked: {}.", thing));
+    return all;
+}
+
+Judgement judge(const Fabric& fabric, const Tables& tables, const Verdict& verdict, bool strict,
+                unsigned threads) {
+    return Judge(fabric, tables, verdict).judgement(strict, threads);
+}
+
+}  // namespace ibweave
