@@ -61,7 +61,8 @@ public:
                     {},
                     number(json.at("layers"), kMaxDataVls),
                     rule(json.at("rule")),
-                    keys(json.at("path_sls"))};
+                    keys(json.at("path_sls")),
+                    json.at("fingerprint")};
         basis.roles.roots = switches(json.at("roots"));
         for (const auto& [name, list] : kHostRoles) {
             for (const Json& port : json.at(name))
@@ -70,7 +71,7 @@ public:
         if (json.contains("multicast_rule"))
             basis.rule.wider_for_multicast =
                 std::make_shared<const TurnRule>(rule(json.at("multicast_rule")));
-        return {with_unhealthy(json.at("unhealthy")), std::move(basis)};
+        return {with_unhealthy(fabric_, cables(json.at("unhealthy"))), std::move(basis)};
     }
 
 private:
@@ -103,13 +104,12 @@ private:
         return fabric_.channel_id(at, static_cast<Port>(number(port, fabric_.switches()[at].port_count)));
     }
 
-    Fabric with_unhealthy(const Json& ports) const {
-        FabricPlan plan = fabric_.plan();
-        for (const Json& port : ports) {
-            const CableId cable = fabric_.channels()[channel(port.at(0), port.at(1))].cable;
-            if (cable != kNone) plan.cables[cable].healthy = false;
-        }
-        return Fabric(std::move(plan));
+    std::vector<CableId> cables(const Json& ports) const {
+        std::vector<CableId> found;
+        for (const Json& port : ports)
+            found.push_back(fabric_.channels()[channel(port.at(0), port.at(1))].cable);
+        std::erase(found, CableId{kNone});
+        return found;
     }
 
     TurnRule rule(const Json& json) const {
@@ -154,6 +154,7 @@ std::string basis_text(const Fabric& fabric, const Basis& basis) {
     Json json{{"version", kBasisVersion},
               {"engine", basis.engine},
               {"layers", basis.layers},
+              {"fingerprint", basis.fingerprint},
               {"unhealthy", unhealthy_json(fabric)},
               {"roots", guids_json(basis.roles.roots, fabric.switches())},
               {"rule", rule_json(fabric, basis.rule)},

@@ -1,4 +1,5 @@
-// ibweave-basis.json, which lets `route --from` go on from a folder as the plugin does from its last sweep.
+// ibweave-basis.json, which lets `route --from` and a restarted plugin go on as the plugin does from its last
+// sweep.
 #pragma once
 
 #include <filesystem>

@@ -65,8 +65,7 @@ Roles read_roles(const Fabric& fabric, const RoleFiles& files, Warnings& warning
 std::vector<CableId> cables_of(const Fabric& fabric, const Part& part) {
     std::vector<CableId> cables;
     for (const Channel& channel : fabric.ports(part.at)) {
-        if (channel.cable != kNone && part.port.value_or(channel.port) == channel.port)
-            cables.push_back(channel.cable);
+        if (part.has_cable_at(channel)) cables.push_back(channel.cable);
     }
     return cables;
 }

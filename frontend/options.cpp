@@ -113,7 +113,7 @@ void add_route_options(CLI::App& arguments, Options& options) {
         arguments, "--rebalance-threshold", options.routing.rebalance_threshold,
         "Move working routes once the peak load passes this times that of a fresh start (default: 1.1)");
     add_factor(arguments, "--lossy-threshold", options.routing.lossy_threshold,
-               "Above this, move them even if some pairs go dark for a moment (default: 1.5)");
+               "Above this, move them even if some pairs go dark for a moment (default: never)");
 }
 
 Options parse_plugin_options(const std::string& text, std::vector<std::string>& warnings) {

@@ -1,6 +1,9 @@
 #include "frontend/status.h"
 
+#include <algorithm>
+
 #include "analysis/metrics/load_bound.h"
+#include "analysis/verify/judgement.h"
 #include "fabric/names.h"
 #include "topology/slow_cables.h"
 
@@ -14,7 +17,7 @@ std::string what_keeps(const RoutedFabric& routed, const SwitchGraph& usable, co
     const std::vector<double>& load = routed.routing.verdict.load;
     std::string reason;
     for (const Channel& port : fabric.ports(part.at)) {
-        if (port.cable == kNone || part.port.value_or(port.port) != port.port) continue;
+        if (!part.has_cable_at(port)) continue;
         const ChannelId id = fabric.channel_id(part.at, port.port);
         if (!port.joins_switches()) {
             if (fabric.endpoints()[port.endpoint].is_host()) return "a host is cabled to it";
@@ -28,10 +31,26 @@ std::string what_keeps(const RoutedFabric& routed, const SwitchGraph& usable, co
     return in_force ? reason : "routes are still moving";
 }
 
+// Those that were seen to go, and then any more that the shape calls for.
+std::vector<std::string> missing_cables(const RoutedFabric& routed, const LostParts& lost) {
+    const Fabric& fabric = routed.fabric;
+    std::vector<std::string> names;
+    for (const LostParts::Cable& cable : lost.cables()) names.push_back(cable.name);
+    for (const MissingCable& gap : routed.routing.miscabling.missing) {
+        const Guid a = fabric.switches()[std::min(gap.a, gap.b)].guid,
+                   b = fabric.switches()[std::max(gap.a, gap.b)].guid;
+        std::size_t listed = std::ranges::count_if(
+            lost.cables(), [&](const LostParts::Cable& cable) { return cable.a == a && cable.b == b; });
+        for (; listed < gap.count; ++listed)
+            names.push_back(
+                fmt::format("{} to {} (inferred)", switch_name(fabric, gap.a), switch_name(fabric, gap.b)));
+    }
+    return names;
+}
+
 }  // namespace
 
-void describe_routing(const RoutedFabric& routed, const std::vector<CableId>& held,
-                      const std::vector<Part>& drained, Status& status) {
+void describe_routing(const RoutedFabric& routed, Status& status) {
     const Fabric& fabric = routed.fabric;
     const Routing& routing = routed.routing;
     status.engine = routed.engine;
@@ -39,26 +58,31 @@ void describe_routing(const RoutedFabric& routed, const std::vector<CableId>& he
     status.method = routing.method;
     status.hosts = fabric.hosts().size();
     status.switches = fabric.switches().size();
-    status.lost_pairs = routing.verdict.hosts.lost_pairs + routing.verdict.unjoined_host_pairs;
-    status.safe = routing.verdict.safe() && status.lost_pairs == 0;
+    const Judgement judgement = judge(fabric, routing.tables, routing.verdict);
+    status.verdict = judgement.headline;
+    status.safe = judgement.passes();
+    status.lost_pairs = judgement.unreachable_host_pairs;
     status.peak_load = routing.verdict.peak_load;
     status.load_bound = status.safe ? peak_load_bound(fabric, status.peak_load) : peak_load_bound(fabric);
-
-    status.missing = status.slow = status.held = {};
-    for (const MissingCable& gap : routing.miscabling.missing) {
-        status.missing.insert(
-            status.missing.end(), gap.count,
-            fmt::format("{} to {}", switch_name(fabric, gap.a), switch_name(fabric, gap.b)));
-    }
+    status.slow.clear();
     for (const SlowCable& cable : find_slow_cables(fabric)) {
         status.slow.push_back(fmt::format("{} at {}, not {}", port_name(fabric, cable.channel),
                                           fabric.cable_of(cable.channel).rate.name(), cable.usual.name()));
     }
-    for (const CableId cable : held) status.held.push_back(cable_name(fabric, cable));
+}
 
-    const SwitchGraph usable = SwitchGraph::usable(fabric);
+void describe_parts(const RoutedFabric& routed, const PartsOutOfUse& unused, const LostParts& lost,
+                    Status& status) {
+    const Fabric& fabric = routed.fabric;
+    status.missing_switches = lost.switches();
+    status.missing = missing_cables(routed, lost);
+    status.held.clear();
+    for (const CableId cable : unused.held) status.held.push_back(cable_name(fabric, cable));
+
     status.drained.clear();
-    for (const Part& part : drained) {
+    if (unused.drained.empty()) return;
+    const SwitchGraph usable = SwitchGraph::usable(fabric);
+    for (const Part& part : unused.drained) {
         const std::string reason = what_keeps(routed, usable, part, status.in_force);
         status.drained.push_back({part.port ? port_name(fabric, fabric.channel_id(part.at, *part.port))
                                             : switch_name(fabric, part.at),

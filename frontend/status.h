@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "formats/part_list.h"
+#include "pipeline/lost_parts.h"
 #include "pipeline/routing_memory.h"
 
 namespace ibweave {
@@ -42,12 +43,14 @@ struct Status {
     std::string fallback;  // why the routes are not those of the first engine listed
     std::uint64_t hosts = 0;
     std::uint64_t switches = 0;
-    bool safe = false;  // the verdict on the tables
+    std::string verdict;  // on the tables
+    bool safe = false;
     std::uint64_t lost_pairs = 0;
     double peak_load = 0;
     double load_bound = 0;
 
-    std::vector<std::string> missing;
+    std::vector<std::string> missing_switches;
+    std::vector<std::string> missing;  // cables
     std::vector<std::string> slow;
     std::vector<std::string> held;
     std::vector<Drained> drained;
@@ -56,9 +59,16 @@ struct Status {
     Change last_change;
 };
 
-// Fills in all that follows from the routing, given status.in_force.
-void describe_routing(const RoutedFabric& routed, const std::vector<CableId>& held,
-                      const std::vector<Part>& drained, Status& status);
+struct PartsOutOfUse {
+    std::vector<CableId> held;
+    std::vector<Part> drained;
+};
+
+// Fills in all that follows from the routing alone.
+void describe_routing(const RoutedFabric& routed, Status& status);
+// Fills in the missing, held and drained parts, given status.in_force.
+void describe_parts(const RoutedFabric& routed, const PartsOutOfUse& unused, const LostParts& lost,
+                    Status& status);
 
 std::string status_json(const Status& status);
 // Prometheus's text format.

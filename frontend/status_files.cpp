@@ -11,8 +11,9 @@ namespace ibweave {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Status::Drained, name, safe_to_pull, reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Status::Change, time, seconds, stages, entries, moved_share, dark_pairs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Status, format, written, last_sweep, master, engine, shape, method,
-                                   fallback, hosts, switches, safe, lost_pairs, peak_load, load_bound,
-                                   missing, slow, held, drained, in_force, last_change)
+                                   fallback, hosts, switches, verdict, safe, lost_pairs, peak_load,
+                                   load_bound, missing_switches, missing, slow, held, drained, in_force,
+                                   last_change)
 
 namespace {
 
@@ -52,7 +53,8 @@ std::string status_metrics(const Status& status) {
     gauge("lost_pairs", status.lost_pairs, "Ordered host pairs without a route.");
     gauge("peak_load_pairs", status.peak_load, "The most host pairs on one channel.");
     gauge("load_bound_pairs", status.load_bound, "A peak load that no tables can beat.");
-    gauge("missing_cables", status.missing.size(), "Cables that the shape calls for.");
+    gauge("missing_switches", status.missing_switches.size(), "Switches that have gone since the start.");
+    gauge("missing_cables", status.missing.size(), "Cables that have gone, or that the shape calls for.");
     gauge("slow_cables", status.slow.size(), "Cables below the usual rate.");
     gauge("held_cables", status.held.size(), "Cables held out of use.");
     gauge("drained_parts", status.drained.size(), "Parts in the drain file.");

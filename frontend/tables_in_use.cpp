@@ -10,11 +10,15 @@ namespace ibweave {
 TablesInUse read_tables_in_use(const std::filesystem::path& path, const Fabric& present, Warnings& warnings) {
     TablesInUse in_use{exists(path / kSubnetListName) ? read_fabric(path, {}, warnings) : present};
     in_use.tables = read_tables(path, in_use.fabric, warnings);
-    if (std::optional<StoredBasis> stored = read_basis(path / kBasisName, in_use.fabric, warnings)) {
-        in_use.fabric = std::move(stored->fabric);
-        in_use.basis = std::move(stored->basis);
-    }
+    in_use.adopt_basis(path / kBasisName, warnings);
     return in_use;
+}
+
+void TablesInUse::adopt_basis(const std::filesystem::path& file, Warnings& warnings) {
+    std::optional<StoredBasis> stored = read_basis(file, fabric, warnings);
+    if (!stored || stored->basis.fingerprint != fingerprint(fabric, tables.unicast)) return;
+    fabric = std::move(stored->fabric);
+    basis = std::move(stored->basis);
 }
 
 }  // namespace ibweave

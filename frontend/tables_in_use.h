@@ -15,6 +15,8 @@ struct TablesInUse {
     Tables tables{};
     std::optional<Basis> basis{};
 
+    // If the file is there, and was written for these tables.
+    void adopt_basis(const std::filesystem::path& file, Warnings& warnings);
     Previous as_previous() const { return {fabric, tables, basis ? &*basis : nullptr}; }
 };
 

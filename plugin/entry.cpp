@@ -92,7 +92,7 @@ void prepare(const EngineSlot& slot) {
     try {
         slot.router.prepare(slot.engine, is_last_engine(slot));
     } catch (const std::exception& failure) {
-        slot.router.note_refusal(slot.engine, failure.what());
+        slot.router.reporter().note_refusal(slot.engine.name, failure.what());
         throw;
     }
 }

@@ -34,6 +34,11 @@ bool has_active_port(const osm_switch_t& at) {
     return false;
 }
 
+bool carries_traffic(const osm_opensm_t& osm) {
+    return std::ranges::any_of(items_of<osm_switch_t>(osm.subn.sw_guid_tbl),
+                               [](const osm_switch_t* at) { return has_active_port(*at); });
+}
+
 std::vector<CableId> inactive_cables(const osm_opensm_t& osm, const Fabric& fabric) {
     const std::vector<osm_switch_t*> switches = switches_of(osm, fabric);
     std::vector<CableId> cables;

@@ -11,6 +11,8 @@ namespace ibweave {
 bool is_active(const osm_physp_t* port);
 // If not, its table carries nothing, whatever it holds.
 bool has_active_port(const osm_switch_t& at);
+// Whether any switch has one.
+bool carries_traffic(const osm_opensm_t& osm);
 
 // Ascending.
 std::vector<CableId> inactive_cables(const osm_opensm_t& osm, const Fabric& fabric);

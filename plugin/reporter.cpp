@@ -1,73 +1,48 @@
 #include "plugin/reporter.h"
 
 #include <ctime>
-#include <filesystem>
 #include <utility>
 
 #include "fabric/names.h"
-#include "formats/output_file.h"
 
 namespace ibweave {
 
-Reporter::Reporter(const osm_opensm_t& osm, const PluginLog& log, const Options& options)
-    : osm_(osm), log_(log), options_(options) {
-    // A standby never routes, and should still show that it runs.
-    if (is_wanted()) refresh_in(0);
+void Reporter::note_refusal(std::string_view engine, std::string_view reason) {
+    constexpr std::size_t kLongest = 2000;
+    if (refusals_.size() < kLongest)
+        refusals_ += fmt::format("{}{} refuses: {}", refusals_.empty() ? "" : "; ", engine, reason);
+    if (!writer_.is_wanted()) return;
+    // If all engines refuse, OpenSM ends the sweep without a word to us.
+    Status status = status_;
+    status.fallback = refusals_;
+    status.verdict.clear();
+    status.safe = status.in_force = false;
+    writer_.publish_soon(std::move(status));
 }
 
-void Reporter::refresh_in(unsigned seconds) {
-    try {
-        refresh_.set(std::chrono::steady_clock::now() + std::chrono::seconds(seconds));
-    } catch (const std::system_error& failure) {
-        log_.error("the status", "is written after sweeps only", failure.what());
-    }
+void Reporter::report(const std::shared_ptr<const RoutedFabric>& routed, const PartsOutOfUse& unused,
+                      const LostParts& lost, const Updater& updater) {
+    const std::string refusals = std::exchange(refusals_, {});
+    if (!writer_.is_wanted()) return;
+    status_.last_sweep = std::time(nullptr);
+    status_.in_force = updater.is_finished();
+    status_.last_change = updater.last_change();
+    status_.fallback = refusals.empty() ? routed->routing.fallback : refusals;
+    if (described_.lock() != routed) describe_routing(*routed, status_);
+    described_ = routed;
+    describe_parts(*routed, unused, lost, status_);
+    writer_.publish(status_);
 }
 
-void Reporter::publish(Status status) {
-    {
-        const std::lock_guard lock(status_mutex_);
-        status_ = std::move(status);
-    }
-    write_files();
-}
-
-void Reporter::publish_soon(Status status) {
-    const std::lock_guard lock(status_mutex_);
-    status_ = std::move(status);
-    refresh_in(0);
-}
-
-void Reporter::write_files() noexcept {
-    try {
-        const std::lock_guard writing(files_mutex_);
-        Status status;
-        {
-            const std::lock_guard lock(status_mutex_);
-            status = status_;
-            refresh_in(Status::kRefreshSeconds);
-        }
-        status.written = std::time(nullptr);
-        status.master = osm_.subn.sm_state == IB_SMINFO_STATE_MASTER;
-        replace(options_.status_file, status_json(status));
-        replace(options_.metrics_file, status_metrics(status));
-    } catch (const std::exception& failure) {
-        log_.error("the status", "was not written", failure.what());
-    }
-}
-
-void Reporter::replace(const std::string& path, const std::string& text) {
-    if (path.empty()) return;
-    std::string failure;
-    try {
-        // Opening a pipe could wait for ever.
-        if (std::filesystem::exists(path) && !std::filesystem::is_regular_file(path))
-            throw Error("{} is not a regular file; name one", printable(path));
-        write_file(path, text);
-    } catch (const std::runtime_error& reason) {
-        failure = reason.what();
-    }
-    if (std::exchange(failures_[path], failure) != failure && !failure.empty())
-        log_.error("the status", "was not written", failure.c_str());
+void Reporter::report_other_engine(std::string_view name) {
+    const std::string refusals = std::exchange(refusals_, {});
+    described_.reset();
+    status_ = {};
+    status_.last_sweep = std::time(nullptr);
+    status_.engine = printable(name);
+    status_.fallback = fmt::format("{} routes, unverified{}{}", status_.engine,
+                                   refusals.empty() ? "" : ", since ", refusals);
+    if (writer_.is_wanted()) writer_.publish(status_);
 }
 
 }  // namespace ibweave

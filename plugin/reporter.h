@@ -1,37 +1,28 @@
-// Keeps the status file and the metrics file fresh.
+// Composes the status from what happens in a sweep.
 #pragma once
 
-#include <map>
-
-#include "frontend/options.h"
-#include "frontend/status.h"
-#include "plugin/alarm.h"
-#include "plugin/log.h"
+#include "plugin/status_writer.h"
+#include "plugin/updater.h"
 
 namespace ibweave {
 
 class Reporter {
 public:
-    Reporter(const osm_opensm_t& osm, const PluginLog& log, const Options& options);
+    Reporter(const osm_opensm_t& osm, const PluginLog& log, const Options& options)
+        : writer_(osm, log, options) {}
 
-    bool is_wanted() const { return !options_.status_file.empty() || !options_.metrics_file.empty(); }
-    // Writes the files now. One that cannot be written is a line in the log.
-    void publish(Status status);
-    // The same from the reporter's thread, for a caller that has OpenSM's lock.
-    void publish_soon(Status status);
+    void begin_sweep() { refusals_.clear(); }
+    // Under OpenSM's lock.
+    void note_refusal(std::string_view engine, std::string_view reason);
+    void report(const std::shared_ptr<const RoutedFabric>& routed, const PartsOutOfUse& unused,
+                const LostParts& lost, const Updater& updater);
+    void report_other_engine(std::string_view name);
 
 private:
-    void refresh_in(unsigned seconds);
-    void write_files() noexcept;
-    void replace(const std::string& path, const std::string& text);
-
-    const osm_opensm_t& osm_;
-    const PluginLog& log_;
-    const Options& options_;
-    std::mutex status_mutex_, files_mutex_;
     Status status_;
-    std::map<std::string, std::string> failures_;  // by path, so that each is told once
-    Alarm refresh_{[this] { write_files(); }};
+    std::weak_ptr<const RoutedFabric> described_;  // what status_ has the figures of
+    std::string refusals_;                         // since the last routing ended
+    StatusWriter writer_;
 };
 
 }  // namespace ibweave

@@ -219,10 +219,4 @@ void send_multicast(osm_opensm_t& osm) {
         throw Interruption("a switch did not acknowledge its multicast table; see the errors above");
 }
 
-void ask_for_sweep(osm_opensm_t& osm) {
-    if (osm_exit_flag != 0) return;
-    osm.subn.force_heavy_sweep = TRUE;
-    osm_sm_signal(&osm.sm, OSM_SIGNAL_SWEEP);
-}
-
 }  // namespace ibweave

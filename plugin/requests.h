@@ -27,7 +27,4 @@ void send_maps(osm_opensm_t& osm, const Fabric& fabric, const Sl2VlTables& held,
 // Calls the engine for each group.
 void send_multicast(osm_opensm_t& osm);
 
-// Safe from any thread. The sweep follows the one under way.
-void ask_for_sweep(osm_opensm_t& osm);
-
 }  // namespace ibweave

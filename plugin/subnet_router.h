@@ -3,13 +3,15 @@
 #pragma once
 
 #include <chrono>
+#include <filesystem>
 #include <memory>
 #include <mutex>
 #include <optional>
 
 #include "engines/registry.h"
-#include "plugin/link_watch.h"
+#include "plugin/fabric_watch.h"
 #include "plugin/reporter.h"
+#include "plugin/sweep_requests.h"
 #include "plugin/updater.h"
 
 namespace ibweave {
@@ -23,7 +25,6 @@ public:
     // Routes, verifies and fills the hop tables. If it throws, nothing is touched. `is_last`: no other engine
     // would route in its place.
     void prepare(const Engine& engine, bool is_last);
-    void note_refusal(const Engine& engine, const char* reason);
     // Sets out towards what prepare() computed.
     void install();
     // When OpenSM has sent unicast tables. A reroute from its console ends here.
@@ -35,6 +36,7 @@ public:
     // Null before the first install(). Safe from any thread.
     std::shared_ptr<const RoutedFabric> installed() const;
     Updater& updater() { return updater_; }
+    Reporter& reporter() { return reporter_; }
     osm_opensm_t& osm() const { return osm_; }
     PluginLog& log() { return log_; }
 
@@ -43,8 +45,7 @@ private:
         std::shared_ptr<const RoutedFabric> routed;
         std::chrono::steady_clock::time_point start;
         std::vector<LogLine> lines;
-        std::vector<Part> drained;
-        std::vector<CableId> held;
+        PartsOutOfUse unused;
     };
 
     std::shared_ptr<const RoutedFabric> route_from_what_is_held(const Fabric& fabric,
@@ -55,14 +56,14 @@ private:
     void forget();
     bool update();
     void conclude(bool must_sweep_again);
-    void write_host_order();
-    void report();
+    std::filesystem::path dump_file(const char* name) const;
+    void write_dump_files();
 
     osm_opensm_t& osm_;
     PluginLog log_;
     Warnings option_warnings_;
     const Options options_;  // OpenSM reads them only once
-    LinkWatch links_;
+    FabricWatch watch_;
     Updater updater_;
 
     std::optional<Pending> pending_;
@@ -71,15 +72,11 @@ private:
     bool has_reached_last_good_ = false;
     mutable std::mutex installed_mutex_;
     std::shared_ptr<const RoutedFabric> installed_;
-    std::vector<Part> drained_;
-    std::vector<CableId> held_;
-    std::string refusals_;  // since the last routing ended
-    std::string written_order_;
-    unsigned sweeps_asked_in_a_row_ = 0;
+    PartsOutOfUse unused_;
+    std::weak_ptr<const RoutedFabric> dumped_;
 
-    Status status_;
     Reporter reporter_;
-    Alarm next_sweep_;
+    SweepRequests sweeps_;
 };
 
 }  // namespace ibweave

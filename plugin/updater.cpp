@@ -16,9 +16,7 @@ void Updater::begin(std::shared_ptr<const RoutedFabric> routed, bool staged) {
     const Fabric& fabric = routed->fabric;
     const Tables& tables = routed->routing.tables;
     // A remnant only takes entries away, which is safe in any order.
-    is_staged_ =
-        staged && !routed->is_remnant &&
-        std::ranges::any_of(switches_of(osm_, fabric), [](osm_switch_t* at) { return has_active_port(*at); });
+    is_staged_ = staged && !routed->is_remnant && carries_traffic(osm_);
     maps_held_back_ = {};
     if (is_staged_) {
         keep_held_entries(osm_, fabric);

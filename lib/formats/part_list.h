@@ -15,6 +15,11 @@ namespace ibweave {
 struct Part {
     SwitchId at = kNone;
     std::optional<Port> port{};
+
+    // Of the switch's ports.
+    bool has_cable_at(const Channel& own) const {
+        return own.cable != kNone && port.value_or(own.port) == own.port;
+    }
     bool operator==(const Part&) const = default;
 };
 

@@ -18,6 +18,17 @@ bool is_the_same(std::vector<Id> now, const ListBy<Id, Id>& was, std::vector<Id>
 
 }  // namespace
 
+std::uint64_t fingerprint(const Fabric& fabric, const ForwardingTables& tables) {
+    std::string entries;
+    for (const Switch& to : fabric.switches()) {
+        const Lid lid = fabric.endpoints()[to.self].lid;
+        if (lid == kNoLid) continue;
+        const std::span<const Port> tree = tables.toward(lid);
+        entries.append(reinterpret_cast<const char*>(tree.data()), tree.size());
+    }
+    return std::hash<std::string>()(entries);
+}
+
 bool has_the_same_aims(const Problem& problem, const TurnRule& fresh, const Previous& previous) {
     if (previous.basis == nullptr) return true;
     if (fresh.layer_count() > 1 && previous.basis->layers == 1) return false;

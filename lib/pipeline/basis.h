@@ -15,8 +15,12 @@ struct Basis {
     Roles roles;
     unsigned layers = 1;  // that a rule could have used
     TurnRule rule;
-    PathSlKeys path_sl_keys;
+    PathSlKeys path_sl_keys{};
+    std::uint64_t fingerprint = 0;  // of the tables
 };
+
+// Tells one routing from another by its routes between switches, which stay as hosts come and go.
+std::uint64_t fingerprint(const Fabric& fabric, const ForwardingTables& tables);
 
 // What is in use now.
 struct Previous {

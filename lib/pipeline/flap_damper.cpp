@@ -1,7 +1,7 @@
 #include "pipeline/flap_damper.h"
 
 #include <algorithm>
-#include <set>
+#include <utility>
 
 namespace ibweave {
 namespace {
@@ -48,6 +48,26 @@ std::vector<CableId> FlapDamper::held(const Fabric& fabric) const {
         if (found != cables_.end() && found->second.is_held) held.push_back(cable);
     });
     return held;
+}
+
+bool FlapDamper::end_sweep(const Fabric& fabric, const std::vector<CableId>& inactive, Time now) {
+    observe(fabric, inactive, now);
+    std::set<End> stuck;
+    for_each_lower_end(fabric, [&](End end, CableId cable) {
+        if (std::ranges::binary_search(inactive, cable)) stuck.insert(end);
+    });
+    return std::exchange(stuck_, stuck) != stuck;
+}
+
+std::vector<CableId> FlapDamper::stuck(const Fabric& fabric, const std::vector<CableId>& inactive) {
+    const std::set<End> before = std::exchange(stuck_, {});
+    std::vector<CableId> cables;
+    for_each_lower_end(fabric, [&](End end, CableId cable) {
+        if (!before.contains(end) || !std::ranges::binary_search(inactive, cable)) return;
+        stuck_.insert(end);
+        cables.push_back(cable);
+    });
+    return cables;
 }
 
 std::optional<FlapDamper::Time> FlapDamper::next_release() const {

@@ -1,9 +1,11 @@
-// Holds a cable between switches out of use once it has gone down too often.
+// Holds a cable between switches out of use once it has gone down too often, or has stayed inactive for a
+// whole sweep.
 #pragma once
 
 #include <chrono>
 #include <map>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "fabric/fabric.h"
@@ -27,7 +29,12 @@ public:
     // Lets back the cables that have not gone down for the quiet spell.
     void release(Time now);
 
+    // After a sweep. Whether other cables have stayed inactive than after the last, which calls for another.
+    bool end_sweep(const Fabric& fabric, const std::vector<CableId>& inactive, Time now);
+
     std::vector<CableId> held(const Fabric& fabric) const;
+    // Those of `inactive` that were so at the end of the last sweep too.
+    std::vector<CableId> stuck(const Fabric& fabric, const std::vector<CableId>& inactive);
     std::optional<Time> next_release() const;
 
 private:
@@ -40,6 +47,7 @@ private:
 
     FlapLimits limits_;
     std::map<End, History> cables_;  // by the lower end
+    std::set<End> stuck_;
 };
 
 }  // namespace ibweave

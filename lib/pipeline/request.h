@@ -1,6 +1,7 @@
 // All that routing is told besides the fabric.
 #pragma once
 
+#include <limits>
 #include <optional>
 #include <vector>
 
@@ -15,7 +16,7 @@ struct RouteOptions {
     std::vector<Vl> lane_vls{};           // empty: all
     unsigned threads = 0;
     double rebalance_threshold = 1.1;
-    double lossy_threshold = 1.5;
+    double lossy_threshold = std::numeric_limits<double>::infinity();
     bool operator==(const RouteOptions&) const = default;
 };
 

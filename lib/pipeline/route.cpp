@@ -35,9 +35,10 @@ public:
 
         // The routes in use stay, mended, if they are nearly as good. Only verified tables leave.
         std::string setback;
-        if (std::optional<Solution> mended = mend_previous(proposal, host_order, fresh)) {
-            Routing routing = verified(proposal, host_order, choice, std::move(*mended));
+        if (std::optional<Rerouted> mended = mend_previous(proposal, host_order, fresh)) {
+            Routing routing = verified(proposal, host_order, choice, std::move(mended->solution));
             routing.kept_previous = true;
+            if (!mended->outcome.is_balanced) note_lag(mended->outcome.peak_over_fresh, routing);
             if (routing.verdict.safe()) return routing;
             setback = first_fault(routing.verdict);
         }
@@ -64,7 +65,7 @@ private:
         }
     }
 
-    std::optional<Solution> mend_previous(const Proposal& proposal, const std::vector<EndpointId>& host_order,
+    std::optional<Rerouted> mend_previous(const Proposal& proposal, const std::vector<EndpointId>& host_order,
                                           const Solution& fresh) const {
         if (previous_ == nullptr || !has_the_same_aims(problem_, fresh.routes->rule, *previous_))
             return std::nullopt;
@@ -75,7 +76,21 @@ private:
                                    [this](const Routes& routes) { return can_reach_without_loss(routes); }};
         return reroute(problem_,
                        {fresh, proposal.strategies, host_order, is_regular_and_whole(proposal.shape)},
-                       {previous_->fabric, previous_->tables.unicast, rule}, limits);
+                       {previous_->fabric, previous_->tables.unicast, rule,
+                        rule == nullptr ? previous_layers() : nullptr},
+                       limits);
+    }
+
+    // No rule of ours has more than two layers.
+    std::function<unsigned(Port, ChannelId)> previous_layers() const {
+        if (problem_.layers == 1 || previous_->tables.sl2vl.empty()) return nullptr;
+        const Fabric& fabric = problem_.fabric();
+        return [&fabric, allowance = request_.vl_allowance(), was = FabricMatch(fabric, previous_->fabric),
+                this](Port in, ChannelId out) {
+            return was.ports[out] != kNone &&
+                   allowance.is_upper_layer(previous_->tables.sl2vl.turn(in, was.ports[out]),
+                                            fabric.cable_of(out).vls);
+        };
     }
 
     bool is_regular_and_whole(const Shape& proposed) const {
@@ -107,8 +122,9 @@ private:
         routing.host_order = host_order;
         routing.backbone = std::move(solution.backbone);
         routing.tables.unicast = std::move(solution.routes->tables);
-        routing.basis = {
-            std::string(engine_.name), problem_.roles, problem_.layers, std::move(solution.routes->rule), {}};
+        routing.basis = {std::string(engine_.name), problem_.roles, problem_.layers,
+                         std::move(solution.routes->rule)};
+        routing.basis.fingerprint = fingerprint(problem_.fabric(), routing.tables.unicast);
         solution.routes.reset();
         const PathSlScheme usual = engine_.spreads_paths ? PathSlScheme::Path2Sl : PathSlScheme::None;
         assign_vls(problem_, proposal.shape, request_.options.lanes.value_or(usual), request_.vl_allowance(),

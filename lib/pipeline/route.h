@@ -28,6 +28,7 @@ struct Routing {
     std::string method;
     Choice choice;  // of the fresh start, which kept routes are held against
     bool kept_previous = false;
+    bool lags = false;     // the kept routes are out of balance, since no lossless way leads to better ones
     std::string fallback;  // which engine routed in the named one's place, and why
     std::vector<std::string> warnings;
     std::vector<std::string> advice;

@@ -50,14 +50,15 @@ std::shared_ptr<const RoutedFabric> route_again(const Fabric& fabric, const Engi
                                                 const Request& request,
                                                 const std::shared_ptr<const RoutedFabric>& last,
                                                 const Previous* found) {
-    if (last && last->engine == engine.name && last->request == request &&
-        last->fabric.plan() == fabric.plan())
-        return last;
+    const bool is_repeat = last && last->engine == engine.name && last->request == request &&
+                           last->fabric.plan() == fabric.plan();
+    if (is_repeat && !last->is_interim) return last;
     std::optional<Previous> previous;
     if (last) previous.emplace(Previous{last->fabric, last->routing.tables, &last->routing.basis});
     Routing routing = route(fabric, engine, request, previous ? &*previous : found);
+    const bool is_interim = routing.lags && !is_repeat;
     return std::make_shared<RoutedFabric>(
-        RoutedFabric{fabric, std::string(engine.name), request, std::move(routing)});
+        RoutedFabric{fabric, std::string(engine.name), request, std::move(routing), false, is_interim});
 }
 
 std::shared_ptr<const RoutedFabric> remnant_of(const RoutedFabric& last, const Fabric& fabric,

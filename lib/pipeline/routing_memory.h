@@ -14,10 +14,12 @@ struct RoutedFabric {
     Request request;
     Routing routing;
     bool is_remnant = false;
+    // Once these tables are in force, a lossless way may lead from them to better ones.
+    bool is_interim = false;
 };
 
-// Returns `last` itself when nothing has changed. Without a `last`, it starts from `found` if that is given.
-// Throws as route() does.
+// Returns `last` itself when nothing has changed, unless it is interim. Without a `last`, it starts from
+// `found` if that is given. Throws as route() does.
 std::shared_ptr<const RoutedFabric> route_again(const Fabric& fabric, const Engine& engine,
                                                 const Request& request,
                                                 const std::shared_ptr<const RoutedFabric>& last,

@@ -53,6 +53,10 @@ struct Tuning {
     double wave_share = 1.0 / 16;
     double usual_threshold = 1.1;
     double threshold_in_wave = 1.01;
+    // Tables of unknown origin are taken for another engine's above this times the fresh peak load.
+    double foreign_above = 1.5;
+    // Or if more than this share of their entries break the likeliest of our rules.
+    double own_tables_stray = 0.25;
 
     // The search bound looks for a bottleneck among the channels above each of these shares of the peak.
     std::array<double, 4> busy_shares{0.0, 0.3, 0.6, 0.85};

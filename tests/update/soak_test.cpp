@@ -86,9 +86,13 @@ TEST_P(StagedSoak, EveryStageIsSafe) {
 
     for (unsigned event = 0; event < events; ++event) {
         SCOPED_TRACE(event);
-        const bool restarts_now = random() % 8 == 0;
-        if (!restarts_now) damage.change();
-        const Previous found{last->fabric, held};
+        // A restart finds the stored basis, and a takeover does not.
+        const bool is_quiet = is_settled && !last->is_interim;
+        const bool restarts_now = random() % 8 == 0, takes_over = restarts_now && random() % 2 == 0;
+        if (!restarts_now && !(is_settled && last->is_interim)) damage.change();
+        const bool has_basis =
+            !takes_over && fingerprint(last->fabric, held.unicast) == last->routing.basis.fingerprint;
+        const Previous found{last->fabric, held, has_basis ? &last->routing.basis : nullptr};
         const auto next =
             route_again(damage.fabric(), "weave", request, restarts_now ? nullptr : last, &found);
         const Tables& to = next->routing.tables;
@@ -105,8 +109,14 @@ TEST_P(StagedSoak, EveryStageIsSafe) {
         ASSERT_TRUE(mixes_are_safe(transition, update.plan, 2, random));
         stages += update.plan.stages.size();
         lossy += update.verdict.dark_pairs > 0;
-        restarts += restarts_now && is_settled;
-        moving_restarts += restarts_now && is_settled && update.verdict.entries > 0;
+        if (restarts_now && is_quiet) {
+            ++restarts;
+            // Tables that lag far behind cannot be told from another engine's.
+            const bool may_move = takes_over && last->routing.verdict.peak_load >
+                                                    request.tuning.foreign_above * last->routing.choice.peak;
+            moving_restarts += update.verdict.entries > 0;
+            EXPECT_TRUE(update.plan.stages.empty() || may_move) << takes_over;
+        }
 
         // Now and then the next event comes in the middle of a stage.
         const std::size_t count = update.plan.stages.size();
@@ -119,11 +129,6 @@ TEST_P(StagedSoak, EveryStageIsSafe) {
     fmt::print("{} events, {} stages; pairs went dark in {}; {} of {} restarts changed entries\n", events,
                stages, lossy, moving_restarts, restarts);
     EXPECT_GT(stages, events / 2);
-    // The rules of these engines depend on the faults that they were made for, so they cannot always be
-    // inferred.
-    const bool has_own_rules =
-        std::string_view(spec).starts_with("kns") || std::string_view(spec).starts_with("dragonfly");
-    EXPECT_LE(moving_restarts, has_own_rules ? 1 + restarts / 20 : 0);
 }
 
 INSTANTIATE_TEST_SUITE_P(On, StagedSoak,

@@ -75,8 +75,7 @@ std::string diff_summary(const DiffView& view) {
 
 std::string cable_words(const FabricPlan& plan, CableId id) {
     const Cable& cable = plan.cables[id];
-    return fmt::format("{} port {} to {} port {}", node_name(plan.nodes[cable.a.node]), raw(cable.a.port),
-                       node_name(plan.nodes[cable.b.node]), raw(cable.b.port));
+    return fmt::format("{} to {}", cable_end_name(plan, cable.a), cable_end_name(plan, cable.b));
 }
 
 std::string part_lines(const DiffView& view) {

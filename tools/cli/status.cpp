@@ -50,6 +50,8 @@ std::vector<std::string> findings_in(const Status& status, const StatusRequest& 
     note(!status.held.empty(), counted(status.held.size(), "cable") + " held out of use");
     note(!std::ranges::all_of(status.drained, &Status::Drained::safe_to_pull),
          "a drained part is not safe to pull");
+    note(request.strict && !status.missing_switches.empty(),
+         counted(status.missing_switches.size(), "switch", "switches") + " missing");
     note(request.strict && !status.missing.empty(), counted(status.missing.size(), "cable") + " missing");
     note(request.strict && !status.slow.empty(), counted(status.slow.size(), "slow cable"));
     return findings;
@@ -81,8 +83,9 @@ void print_status(Status status, const std::vector<std::string>& findings) {
     if (!status.master) return;
     if (!status.fallback.empty()) print_row("Fallback", status.fallback);
     if (status.shape.empty()) return;
+    if (!status.verdict.empty()) print_row("Verdict", status.verdict);
     print_row("Engine", fmt::format("{}, by {}", status.engine, status.method));
-    print_row("Fabric", fmt::format("{}; {}, {}", status.shape, counted(status.hosts, "host"),
+    print_row("Fabric", fmt::format("{} (inferred); {}, {}", status.shape, counted(status.hosts, "host"),
                                     counted(status.switches, "switch", "switches")));
     print_row("Peak load", fmt::format("{}; the bound is {}", count_text(status.peak_load),
                                        count_text(status.load_bound)));
@@ -94,7 +97,8 @@ void print_status(Status status, const std::vector<std::string>& findings) {
             : fmt::format("{}: {}, {}; {:.2f}% of host pairs moved, {} dark; {:.3f} s", ago(change.time),
                           counted(change.stages, "stage"), counted(change.entries, "entry", "entries"),
                           100 * change.moved_share, count_text(change.dark_pairs), change.seconds));
-    print_list("Missing (inferred)", status.missing);
+    print_list("Missing switches", status.missing_switches);
+    print_list("Missing cables", status.missing);
     print_list("Slow", status.slow);
     print_list("Held", status.held);
     std::ranges::stable_sort(status.drained, {}, &Status::Drained::safe_to_pull);
@@ -133,7 +137,8 @@ Action define_status(CLI::App& arguments) {
         .add_option("--max-age", request->max_age,
                     fmt::format("An older file is stale (default: {})", request->max_age))
         ->type_name("SECONDS");
-    arguments.add_flag("--strict", request->strict, "Count missing and slow cables as findings too");
+    arguments.add_flag("--strict", request->strict,
+                       "Count missing switches, and missing and slow cables, as findings too");
     add_json_flag(arguments, request->json);
     arguments.footer(
         "Exit codes: 0 healthy or standby, 1 stale or in need of attention, 2 no status file.\n\n"

@@ -76,6 +76,15 @@ std::vector<CableId> VlAllowance::narrow_cables(const Fabric& fabric) const {
     return are_few && layers(with_unhealthy(fabric, narrow)) > 1 ? narrow : std::vector<CableId>{};
 }
 
+bool VlAllowance::is_upper_layer(Sl2VlMap map, unsigned link_vls) const {
+    const std::vector<Vl> ours = or_all(vls, kMaxDataVls);
+    for (unsigned sl = 0; sl < kSlCount; ++sl) {
+        const Vl vl = map.vl(static_cast<Sl>(sl));
+        if (vl != kDropVl && (raw(vl) >= link_vls || count_below(ours, raw(vl)) % 2 == 0)) return false;
+    }
+    return true;
+}
+
 VlPlan::VlPlan(const Fabric& fabric, const VlAllowance& allowance, unsigned rule_layers, bool spreads_paths)
     : allowance_{allowance.qos, or_all(allowance.sls, kSlCount), or_all(allowance.vls, kMaxDataVls),
                  allowance.configured},

@@ -10,7 +10,7 @@
 namespace ibweave {
 
 Mending::Mending(const Problem& problem, const Routes& fresh, const Strategy& strategy,
-                 const std::vector<EndpointId>& host_order, const OldRoutes& old)
+                 const std::vector<EndpointId>& host_order, const OldRoutes& old, bool minds_bandwidth)
     : problem_(problem),
       fresh_(fresh),
       strategy_(strategy),
@@ -18,7 +18,8 @@ Mending::Mending(const Problem& problem, const Routes& fresh, const Strategy& st
       old_(old),
       detours_(strategy.paths == Paths::Detours),
       is_wave_(old.new_hosts() > 1 &&
-               old.new_hosts() >= problem.tuning.wave_share * problem.fabric().hosts().size()) {}
+               old.new_hosts() >= problem.tuning.wave_share * problem.fabric().hosts().size()),
+      minds_bandwidth_(minds_bandwidth || is_wave_) {}
 
 Mending::Outcome Mending::run(Routes& routes, double threshold) const {
     routes.tables = old_.tables();
@@ -32,9 +33,8 @@ Mending::Outcome Mending::run(Routes& routes, double threshold) const {
     for (const Destination& to : problem_.management) repair.mend(to, old_.tables().toward(to.lid));
 
     // A high threshold asks for quiet, in a wave too.
-    if (is_wave_ && threshold <= problem_.tuning.usual_threshold)
-        threshold = std::min(threshold, problem_.tuning.threshold_in_wave);
-    Outcome outcome;
+    Outcome outcome{.is_booting = is_wave_ && threshold <= problem_.tuning.usual_threshold};
+    if (outcome.is_booting) threshold = std::min(threshold, problem_.tuning.threshold_in_wave);
     for (const HostClass& hosts : problem_.classes) {
         const double fresh_peak = problem_.model.peak(loads_of(fresh_, hosts));
         Loads loads = fill_in(routes, hosts);
@@ -92,13 +92,13 @@ bool Mending::rebalance(Routes& routes, const HostClass& hosts, Loads& loads, do
            lower_peak(routes, hosts, loads, limits).peak <= highest;
 }
 
-// Jobs are placed by the order of hosts once the cluster is up, so shifts count in a wave.
+// Jobs are placed by the order of hosts, so shifts count too.
 bool Mending::matches_fresh_bandwidth(const Routes& routes, const HostClass& hosts, double threshold) const {
     const auto matches = [&](const BandwidthSample& sample) {
         return sample.bandwidth(routes) * threshold >= sample.bandwidth(fresh_);
     };
-    return !is_wave_ || (matches(BandwidthSample::of_bisections(problem_, hosts)) &&
-                         matches(BandwidthSample::of_shifts(problem_, hosts, host_order_)));
+    return !minds_bandwidth_ || (matches(BandwidthSample::of_bisections(problem_, hosts)) &&
+                                 matches(BandwidthSample::of_shifts(problem_, hosts, host_order_)));
 }
 
 }  // namespace ibweave

@@ -13,10 +13,12 @@ public:
     struct Outcome {
         bool is_balanced = true;
         double peak_over_fresh = 1;
+        bool is_booting = false;
     };
 
+    // With `minds_bandwidth`, and in a wave of hosts, balance takes in the bandwidth of the fresh routes too.
     Mending(const Problem& problem, const Routes& fresh, const Strategy& strategy,
-            const std::vector<EndpointId>& host_order, const OldRoutes& old);
+            const std::vector<EndpointId>& host_order, const OldRoutes& old, bool minds_bandwidth = false);
 
     // Keeps each old entry that works under the rule of `routes`, fills in the rest, and gives gained links
     // their share. Other routes move only to bring the peak load under `threshold` times the fresh one.
@@ -37,6 +39,7 @@ private:
     const OldRoutes& old_;
     bool detours_;
     bool is_wave_;  // so many hosts are new that the cluster is booting
+    bool minds_bandwidth_;
 };
 
 }  // namespace ibweave

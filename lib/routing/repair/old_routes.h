@@ -1,6 +1,7 @@
 // The tables in use, seen from the fabric as it is now.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -13,6 +14,8 @@ struct PreviousRoutes {
     const Fabric& fabric;
     const ForwardingTables& tables;
     const TurnRule* rule = nullptr;  // that they were made under, if that is known
+    // Otherwise their SL2VL tables tell the layer of each turn, in the indices of the present fabric.
+    std::function<unsigned(Port in, ChannelId out)> layer_of{};
 };
 
 // The problem and the previous routes must outlive it.
@@ -24,6 +27,10 @@ public:
     const ForwardingTables& tables() const { return tables_; }
     // The previous rule for the links that are left, if it is known and the links still have its VLs.
     std::optional<TurnRule> rule() const;
+    bool is_of_unknown_origin() const { return previous_.rule == nullptr; }
+    unsigned layer(Port in, ChannelId out) const {
+        return previous_.layer_of ? previous_.layer_of(in, out) : 0;
+    }
     // Management first, then each class of hosts.
     const std::vector<Destination>& destinations() const { return destinations_; }
     // Also one that has moved to another switch, or has another LMC.

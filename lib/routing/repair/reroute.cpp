@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "routing/repair/mending.h"
+#include "routing/repair/implied_rule.h"
 #include "routing/rules/fitted_order.h"
 #include "topology/mismatch.h"
 
@@ -51,43 +51,64 @@ Solution under_likeliest_rule(const Problem& problem, const FreshStart& start, c
         consider(fitted(false));
         if (fewest > 0 && problem.layers > 1) consider(with_free_first_hop(problem.graph, fitted(true)));
     }
+    // Nearly all entries of our own tables obey a rule of ours, which sets them apart from another engine's.
+    if (getenv("DBG") && fewest > 0 && old.is_of_unknown_origin())
+        fprintf(stderr, "illegal %zu of %zu\n", fewest, entries);
+    if (fewest > 0 && old.is_of_unknown_origin() && fewest <= problem.tuning.own_tables_stray * entries) {
+        const TurnRule near = best ? best->routes->rule : fresh_rule;
+        const bool may_free_management = std::ranges::any_of(
+            start.strategies, [](const Strategy& strategy) { return !strategy.rule().binds_management; });
+        for (const bool binds_management : {true, false}) {
+            if (fewest == 0 || !(binds_management || may_free_management)) break;
+            if (std::optional<TurnRule> rule = implied_rule(problem, old, near, binds_management))
+                consider(std::move(*rule));
+        }
+        if (getenv("DBG")) fprintf(stderr, "  now %zu\n", fewest);
+    }
     if (best) return std::move(*best);
     return {fresh.strategy, std::make_unique<Routes>(fresh.routes->without_entries()), fresh.backbone};
 }
 
 }  // namespace
 
-std::optional<Solution> reroute(const Problem& problem, const FreshStart& fresh,
+std::optional<Rerouted> reroute(const Problem& problem, const FreshStart& fresh,
                                 const PreviousRoutes& previous, const RerouteLimits& limits) {
     const OldRoutes old(problem, previous);
     const bool has_gained = !old.gained_links().empty();
     if ((has_gained && fresh.is_optimum) || old.agrees_with(fresh.solution.routes->tables))
         return std::nullopt;
-    const Mending mending(problem, *fresh.solution.routes, *fresh.solution.strategy, fresh.host_order, old);
+    // Another engine may match the optimum's peak load, and still fall far short of its bandwidth.
+    const Mending mending(problem, *fresh.solution.routes, *fresh.solution.strategy, fresh.host_order, old,
+                          fresh.is_optimum && old.is_of_unknown_origin());
+    const auto mended = [&](Solution solution) {
+        const Mending::Outcome outcome = mending.run(*solution.routes, limits.rebalance);
+        return Rerouted{std::move(solution), outcome};
+    };
+    const auto is_worth_a_loss = [&](const Mending::Outcome& outcome) {
+        double limit = outcome.is_booting ? limits.rebalance : limits.lossy;
+        if (old.is_of_unknown_origin()) limit = std::min(limit, problem.tuning.foreign_above);
+        return !outcome.is_balanced && outcome.peak_over_fresh > limit;
+    };
 
     // The kept rule has no rank for a gained link. The likeliest then stands in for it.
-    std::optional<TurnRule> rule = has_gained ? std::nullopt : old.rule();
-    std::optional<Solution> kept = rule ? under(problem, fresh.solution, std::move(*rule)) : std::nullopt;
-    Mending::Outcome outcome;
-    if (kept && (outcome = mending.run(*kept->routes, limits.rebalance)).is_balanced) return kept;
+    std::optional<Rerouted> kept;
+    if (std::optional<TurnRule> rule = has_gained ? std::nullopt : old.rule()) {
+        if (std::optional<Solution> start = under(problem, fresh.solution, std::move(*rule)))
+            kept = mended(std::move(*start));
+    }
+    if (kept && kept->outcome.is_balanced) return kept;
 
     // Better balance is worth another rule, but not the loss of packets.
-    Solution likeliest = under_likeliest_rule(problem, fresh, old);
-    const Mending::Outcome other = mending.run(*likeliest.routes, limits.rebalance);
-    const bool is_as_quiet = old.illegal_entries(likeliest.routes->rule) == 0;
-    if (other.is_balanced && (!kept || is_as_quiet || outcome.peak_over_fresh > limits.lossy ||
-                              limits.can_reach_without_loss(*likeliest.routes)))
+    Rerouted likeliest = mended(under_likeliest_rule(problem, fresh, old));
+    const auto is_lossless = [&] {
+        const Routes& routes = *likeliest.solution.routes;
+        return old.illegal_entries(routes.rule) == 0 || limits.can_reach_without_loss(routes);
+    };
+    if (likeliest.outcome.is_balanced && (!kept || is_worth_a_loss(kept->outcome) || is_lossless()))
         return likeliest;
-    if (!kept && (is_as_quiet || limits.can_reach_without_loss(*likeliest.routes))) {
-        kept = std::move(likeliest);
-        outcome = other;
-    }
-    if (!kept || outcome.peak_over_fresh > limits.lossy) return std::nullopt;
-
-    // Tables that we find may be our own, kept for this very reason, unless they obey the fresh rule.
-    const Routes& anew = *fresh.solution.routes;
-    const bool may_be_ours = previous.rule == nullptr && is_as_quiet && old.illegal_entries(anew.rule) > 0;
-    if (!may_be_ours && limits.can_reach_without_loss(anew)) return std::nullopt;
+    if (!kept && is_lossless()) kept = std::move(likeliest);
+    if (!kept || is_worth_a_loss(kept->outcome) || limits.can_reach_without_loss(*fresh.solution.routes))
+        return std::nullopt;
     return kept;
 }
 

@@ -5,8 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "routing/balance/strategy.h"
-#include "routing/repair/old_routes.h"
+#include "routing/repair/mending.h"
 
 namespace ibweave {
 
@@ -19,15 +18,20 @@ struct FreshStart {
 };
 
 struct RerouteLimits {
-    double rebalance = 1.1;  // times the fresh peak load: above it, working routes move
-    double lossy = 1.5;      // above this, even if that takes another rule and some pairs go dark
+    double rebalance;  // times the fresh peak load: above it, working routes move
+    double lossy;      // above this, even if that takes another rule and some pairs go dark
     std::function<bool(const Routes&)> can_reach_without_loss;
 };
 
-// The previous tables, mended under their own rule while that serves, and otherwise under the one that most
-// of their entries obey. Nothing where the fresh start should replace them: when a repair has made the
-// optimum possible, or when they would be too far behind it.
-std::optional<Solution> reroute(const Problem& problem, const FreshStart& fresh,
+struct Rerouted {
+    Solution solution;
+    Mending::Outcome outcome;
+};
+
+// The previous tables, mended under their own rule while that connects everything, and otherwise under the
+// one that most of their entries obey. Nothing where the fresh start should replace them: when a repair has
+// made the optimum possible, or when they are out of balance and the limits allow the change.
+std::optional<Rerouted> reroute(const Problem& problem, const FreshStart& fresh,
                                 const PreviousRoutes& previous, const RerouteLimits& limits);
 
 }  // namespace ibweave

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <queue>
 #include <utility>
 
 namespace ibweave {
@@ -95,25 +96,33 @@ void Dependencies::merge(const Dependencies& other) {
     place_.clear();
 }
 
-bool Dependencies::sort() {
+bool Dependencies::sort(const std::function<std::uint64_t(ChannelId, unsigned)>& preference) {
     std::vector<std::uint32_t> holders(row_.size());
     for (Vertex holder = 0; holder < row_.size(); ++holder)
         for_each_wanted(holder, [&](Vertex wanted) { ++holders[wanted]; });
-    std::vector<Vertex> order;
+    using Ready = std::pair<std::uint64_t, Vertex>;
+    std::priority_queue<Ready, std::vector<Ready>, std::greater<>> ready;
+    std::size_t freed = 0;
+    const auto release = [&](Vertex vertex) {
+        ready.emplace(preference ? preference(ChannelId(vertex / layers_), vertex % layers_) : freed, vertex);
+        ++freed;
+    };
     for (Vertex vertex = 0; vertex < row_.size(); ++vertex) {
-        if (holders[vertex] == 0) order.push_back(vertex);
+        if (holders[vertex] == 0) release(vertex);
     }
     place_.resize(row_.size());
-    for (std::uint32_t place = 0; place < order.size(); ++place) {
-        place_[order[place]] = place;
-        for_each_wanted(order[place], [&](Vertex wanted) {
-            if (--holders[wanted] == 0) order.push_back(wanted);
+    for (std::uint32_t next = 0; !ready.empty(); ++next) {
+        const Vertex vertex = ready.top().second;
+        ready.pop();
+        place_[vertex] = next;
+        for_each_wanted(vertex, [&](Vertex wanted) {
+            if (--holders[wanted] == 0) release(wanted);
         });
     }
     is_met_.resize(row_.size());
     added_.clear();
-    if (order.size() < row_.size()) place_.clear();
-    return order.size() == row_.size();
+    if (freed < row_.size()) place_.clear();
+    return freed == row_.size();
 }
 
 void Dependencies::roll_back() {

@@ -1,6 +1,7 @@
 // Which layers of which channels wait for which, kept free of cycles as waits are added.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "routing/update/turn_layers.h"
@@ -18,8 +19,10 @@ public:
     }
     // Takes all waits of `other`. Needs a new sort().
     void merge(const Dependencies& other);
-    // False if there is a cycle.
-    bool sort();
+    // False if there is a cycle. Where the waits leave a choice, the lowest `preference` comes first.
+    bool sort(const std::function<std::uint64_t(ChannelId, unsigned layer)>& preference = {});
+    // In the order that all waits climb, once sorted.
+    std::uint32_t place(ChannelId channel, unsigned layer) const { return place_[channel * layers_ + layer]; }
 
     // roll_back() removes what has been added since the last commit() or sort().
     void commit() { added_.clear(); }

@@ -1,0 +1,36 @@
+// The switches, and the cables between switches, that a subnet manager has seen go. No shape need tell of
+// them.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "fabric/fabric.h"
+
+namespace ibweave {
+
+class LostParts {
+public:
+    struct Cable {
+        std::string name;
+        Guid a{}, b{};  // the switches, ascending
+    };
+
+    // A part counts as back when it is there, or another has taken one of its ports.
+    void observe(const Fabric& fabric);
+
+    // In order of GUID. The cables of a lost switch are not listed.
+    const std::vector<std::string>& switches() const { return lost_switches_; }
+    const std::vector<Cable>& cables() const { return lost_cables_; }
+
+private:
+    using End = std::pair<Guid, Port>;
+
+    std::map<Guid, Node> switches_;
+    std::map<End, End> cables_;  // by the lower end
+    std::vector<std::string> lost_switches_;
+    std::vector<Cable> lost_cables_;
+};
+
+}  // namespace ibweave

@@ -1,0 +1,16 @@
+// A turn rule for tables whose own rule is lost: any safe tables obey the order in which their channels wait
+// for each other.
+#pragma once
+
+#include <optional>
+
+#include "routing/repair/old_routes.h"
+
+namespace ibweave {
+
+// Of those orders, one that is close to `near`. Nothing if the old routes close a cycle, or have more kinds
+// of SL2VL maps at a switch than a rule can tell apart.
+std::optional<TurnRule> implied_rule(const Problem& problem, const OldRoutes& old, const TurnRule& near,
+                                     bool binds_management);
+
+}  // namespace ibweave

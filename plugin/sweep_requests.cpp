@@ -1,0 +1,28 @@
+#include "plugin/sweep_requests.h"
+
+#include <algorithm>
+
+namespace ibweave {
+
+SweepRequests::SweepRequests(osm_opensm_t& osm) : osm_(osm), alarm_([this] { ask(); }) {}
+
+void SweepRequests::plan(bool has_work_left, std::optional<Alarm::Time> due) {
+    constexpr unsigned kPromptSweeps = 3;
+    constexpr std::chrono::seconds kPause(10);
+    if (!has_work_left) {
+        asked_in_a_row_ = 0;
+    } else if (++asked_in_a_row_ <= kPromptSweeps) {
+        ask();
+    } else {
+        due = std::min(due.value_or(Alarm::Time::max()), std::chrono::steady_clock::now() + kPause);
+    }
+    alarm_.set(due);
+}
+
+void SweepRequests::ask() {
+    if (osm_exit_flag != 0) return;
+    osm_.subn.force_heavy_sweep = TRUE;
+    osm_sm_signal(&osm_.sm, OSM_SIGNAL_SWEEP);
+}
+
+}  // namespace ibweave
