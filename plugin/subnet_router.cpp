@@ -115,26 +115,47 @@ void SubnetRouter::install() {
     Pending next = std::move(pending_.value());
     pending_.reset();
     log_.standing(next.lines);
-    const std::string summary = fmt::format("{}: {}", next.routed->engine, next.routed->routing.summary());
-    updater_.begin(next.routed, options_.staging);
+    set_out_for(next.routed, next.start);
+    unused_ = std::move(next.unused);
+}
+
+void SubnetRouter::set_out_for(const std::shared_ptr<const RoutedFabric>& routed,
+                               std::chrono::steady_clock::time_point start) {
+    const std::string summary = fmt::format("{}: {}", routed->engine, routed->routing.summary());
+    updater_.begin(routed, options_.staging);
 
     // From here on a failure must not turn into a refusal, since the tables are written.
-    if (!next.routed->is_remnant) {
-        last_good_ = next.routed;
+    if (!routed->is_remnant) {
+        last_good_ = routed;
         has_reached_last_good_ = false;
     }
-    unused_ = std::move(next.unused);
     {
         const std::lock_guard lock(installed_mutex_);
-        installed_ = next.routed;
+        installed_ = routed;
     }
-    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - next.start;
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
     osm_log(&osm_.log, OSM_LOG_INFO, "ibweave: %.3000s; %.3f s\n", summary.c_str(), taken.count());
+}
+
+bool SubnetRouter::go_beyond_interim() {
+    const std::shared_ptr<const RoutedFabric> interim = installed();
+    if (!interim->is_interim || !updater_.is_finished()) return false;
+    const auto start = std::chrono::steady_clock::now();
+    const std::shared_ptr<const RoutedFabric> next =
+        route_again(interim->fabric, engine_named(interim->engine), interim->request, interim);
+    // Only a sweep sends VL arbitration, and conclude() asks for one.
+    if (next->routing.vl_plan != interim->routing.vl_plan) return false;
+    {
+        const SubnetLock lock(osm_);
+        set_out_for(next, start);
+    }
+    return updater_.go_on();
 }
 
 bool SubnetRouter::update() {
     try {
-        return updater_.go_on();
+        const bool has_sent = updater_.go_on();
+        return go_beyond_interim() || has_sent;
     } catch (const std::exception& failure) {
         log_.error("the change of tables", "stops at a safe stage", failure.what());
         return false;

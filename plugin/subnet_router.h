@@ -53,6 +53,9 @@ private:
                                                                 const Engine& engine,
                                                                 const Request& request) const;
     std::shared_ptr<const RoutedFabric> remnant(const Fabric& fabric) const;
+    void set_out_for(const std::shared_ptr<const RoutedFabric>& routed,
+                     std::chrono::steady_clock::time_point start);
+    bool go_beyond_interim();
     void forget();
     bool update();
     void conclude(bool must_sweep_again);

@@ -19,14 +19,14 @@ bool is_the_same(std::vector<Id> now, const ListBy<Id, Id>& was, std::vector<Id>
 }  // namespace
 
 std::uint64_t fingerprint(const Fabric& fabric, const ForwardingTables& tables) {
-    std::string entries;
+    // FNV-1a. The value is stored, and std::hash may differ from one build to the next.
+    std::uint64_t hash = 0xcbf29ce484222325;
     for (const Switch& to : fabric.switches()) {
         const Lid lid = fabric.endpoints()[to.self].lid;
         if (lid == kNoLid) continue;
-        const std::span<const Port> tree = tables.toward(lid);
-        entries.append(reinterpret_cast<const char*>(tree.data()), tree.size());
+        for (const Port port : tables.toward(lid)) hash = (hash ^ raw(port)) * 0x100000001b3;
     }
-    return std::hash<std::string>()(entries);
+    return hash;
 }
 
 bool has_the_same_aims(const Problem& problem, const TurnRule& fresh, const Previous& previous) {

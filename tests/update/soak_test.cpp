@@ -71,6 +71,20 @@ long switches_with_hosts(const Fabric& fabric) {
     return std::ranges::count_if(fabric.switches(), [](const Switch& at) { return at.host_count > 0; });
 }
 
+// A change that was cut short may leave entries toward a dead cable. The plugin clears them before the cable
+// is Active again.
+void clear_entries_onto_new_cables(const Fabric& before, const Fabric& now, ForwardingTables& held) {
+    const FabricMatch was(now, before);
+    for (ChannelId id{0}; id < now.channels().size(); ++id) {
+        const Channel& channel = now.channels()[id];
+        if (!channel.joins_switches() || was.channels[id] != kNone) continue;
+        for (std::size_t number = 1; number < held.lid_count(); ++number) {
+            const auto lid = static_cast<Lid>(number);
+            if (held.port(channel.from, lid) == channel.port) held.set(channel.from, lid, kNoPort);
+        }
+    }
+}
+
 class StagedSoak : public testing::TestWithParam<std::tuple<const char*, bool>> {};
 
 TEST_P(StagedSoak, EveryStageIsSafe) {
@@ -97,6 +111,7 @@ TEST_P(StagedSoak, EveryStageIsSafe) {
             route_again(damage.fabric(), "weave", request, restarts_now ? nullptr : last, &found);
         const Tables& to = next->routing.tables;
         held = carried_over(last->fabric, held, next->fabric, to.sl2vl);
+        clear_entries_onto_new_cables(last->fabric, next->fabric, held.unicast);
         if (is_settled && carried_over(next->fabric, held, next->fabric, to.sl2vl).sl2vl == to.sl2vl)
             held.multicast = trees_that_stay(*last, *next);
 

@@ -40,6 +40,7 @@ class VlPlan {
 public:
     VlPlan() = default;
     VlPlan(const Fabric& fabric, const VlAllowance& allowance, unsigned rule_layers, bool spreads_paths);
+    bool operator==(const VlPlan&) const = default;
 
     // If not, the configured SL2VL and VL arbitration serve as they are.
     bool takes_vls() const { return rule_layers_ > 1 || !path_sls_.empty(); }

@@ -52,8 +52,6 @@ Solution under_likeliest_rule(const Problem& problem, const FreshStart& start, c
         if (fewest > 0 && problem.layers > 1) consider(with_free_first_hop(problem.graph, fitted(true)));
     }
     // Nearly all entries of our own tables obey a rule of ours, which sets them apart from another engine's.
-    if (getenv("DBG") && fewest > 0 && old.is_of_unknown_origin())
-        fprintf(stderr, "illegal %zu of %zu\n", fewest, entries);
     if (fewest > 0 && old.is_of_unknown_origin() && fewest <= problem.tuning.own_tables_stray * entries) {
         const TurnRule near = best ? best->routes->rule : fresh_rule;
         const bool may_free_management = std::ranges::any_of(
@@ -63,7 +61,6 @@ Solution under_likeliest_rule(const Problem& problem, const FreshStart& start, c
             if (std::optional<TurnRule> rule = implied_rule(problem, old, near, binds_management))
                 consider(std::move(*rule));
         }
-        if (getenv("DBG")) fprintf(stderr, "  now %zu\n", fewest);
     }
     if (best) return std::move(*best);
     return {fresh.strategy, std::make_unique<Routes>(fresh.routes->without_entries()), fresh.backbone};
