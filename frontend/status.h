@@ -38,14 +38,14 @@ struct Status {
     bool master = false;
 
     std::string engine;
-    std::string shape;
+    std::string topology;
     std::string method;
     std::string fallback;  // why the routes are not those of the first engine listed
-    std::uint64_t hosts = 0;
-    std::uint64_t switches = 0;
-    std::string verdict;  // on the tables
+    std::uint64_t host_count = 0;
+    std::uint64_t switch_count = 0;
+    std::string headline;  // of the verdict on the tables
     bool safe = false;
-    std::uint64_t lost_pairs = 0;
+    std::uint64_t unreachable_host_pairs = 0;
     double peak_load = 0;
     double load_bound = 0;
 

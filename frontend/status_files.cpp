@@ -10,10 +10,10 @@ namespace ibweave {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Status::Drained, name, safe_to_pull, reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Status::Change, time, seconds, stages, entries, moved_share, dark_pairs)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Status, format, written, last_sweep, master, engine, shape, method,
-                                   fallback, hosts, switches, verdict, safe, lost_pairs, peak_load,
-                                   load_bound, missing_switches, missing, slow, held, drained, in_force,
-                                   last_change)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Status, format, written, last_sweep, master, engine, topology, method,
+                                   fallback, host_count, switch_count, headline, safe, unreachable_host_pairs,
+                                   peak_load, load_bound, missing_switches, missing, slow, held, drained,
+                                   in_force, last_change)
 
 namespace {
 
@@ -40,7 +40,7 @@ std::string status_metrics(const Status& status) {
     };
     text += gauge_head("routing_info", "The engine, the shape that it found, and its method.");
     text += fmt::format("ibweave_routing_info{{{},{},{}}} 1\n", label("engine", status.engine),
-                        label("shape", status.shape), label("method", status.method));
+                        label("topology", status.topology), label("method", status.method));
     gauge("written_timestamp_seconds", status.written, "When this file was written.");
     gauge("last_sweep_timestamp_seconds", status.last_sweep, "When the fabric was last routed.");
     gauge("master", status.master, "Whether this subnet manager is the master.");
@@ -48,9 +48,9 @@ std::string status_metrics(const Status& status) {
     gauge("in_force", status.in_force, "Whether the switches have acknowledged the tables.");
     gauge("fallback", !status.fallback.empty(),
           "Whether the first engine listed has refused or fallen back.");
-    gauge("hosts", status.hosts, "Host ports.");
-    gauge("switches", status.switches, "Switches.");
-    gauge("lost_pairs", status.lost_pairs, "Ordered host pairs without a route.");
+    gauge("hosts", status.host_count, "Host ports.");
+    gauge("switches", status.switch_count, "Switches.");
+    gauge("unreachable_host_pairs", status.unreachable_host_pairs, "Ordered host pairs without a route.");
     gauge("peak_load_pairs", status.peak_load, "The most host pairs on one channel.");
     gauge("load_bound_pairs", status.load_bound, "A peak load that no tables can beat.");
     gauge("missing_switches", status.missing_switches.size(), "Switches that have gone since the start.");

@@ -15,7 +15,7 @@ void Reporter::note_refusal(std::string_view engine, std::string_view reason) {
     // If all engines refuse, OpenSM ends the sweep without a word to us.
     Status status = status_;
     status.fallback = refusals_;
-    status.verdict.clear();
+    status.headline.clear();
     status.safe = status.in_force = false;
     writer_.publish_soon(std::move(status));
 }

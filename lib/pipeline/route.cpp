@@ -115,6 +115,7 @@ private:
                      const Choice& choice, Solution solution) const {
         Routing routing;
         routing.topology = proposal.shape.summary;
+        routing.is_regular = proposal.shape.kind != ShapeKind::General || !proposal.shape.coordinates.empty();
         routing.miscabling = proposal.shape.miscabling;
         routing.method = solution.strategy->name;
         routing.choice = choice;
@@ -177,7 +178,7 @@ Routing with_fallbacks(const Fabric& fabric, const Engine& engine, const Request
 }  // namespace
 
 std::string Routing::summary() const {
-    return fmt::format("{}, {} {}; peak load {:.0f}; {} VL{}", topology,
+    return fmt::format("{}, {} {}; peak load {:.0f}; {} VL{}", topology_words(),
                        kept_previous ? "previous routes kept, else by" : "by", method, verdict.peak_load,
                        std::max(1U, verdict.vl_count), verdict.vl_count > 1 ? "s" : "");
 }

@@ -24,6 +24,7 @@ struct Routing {
     Tables tables;  // with no multicast group yet
     Verdict verdict;
     std::string topology;
+    bool is_regular = false;  // if so, the topology is an inference from the cabling
     Miscabling miscabling;
     std::string method;
     Choice choice;  // of the fresh start, which kept routes are held against
@@ -37,7 +38,9 @@ struct Routing {
     MulticastBackbone backbone;
     VlPlan vl_plan;
 
-    // "2-level fat tree with 36 leaves, by D-mod-K; peak load 630; 1 VL"
+    // "2-level fat tree with 36 leaves (inferred)"
+    std::string topology_words() const { return is_regular ? topology + " (inferred)" : topology; }
+    // "2-level fat tree with 36 leaves (inferred), by D-mod-K; peak load 630; 1 VL"
     std::string summary() const;
 };
 

@@ -23,6 +23,8 @@ struct Tuning {
     double near_bound = 1.09;
     // Above this, the log says that a second VL could help.
     double worth_layers = 1.05;
+    // Classes of hosts are balanced each by itself, and then together as far as this times the search bound.
+    double whole_of_classes = 1.08;
 
     // The price of a channel when routes may detour. The base keeps routes short while the fabric is idle.
     // The steep term sets in at this times the usual load, and its power rises from round to round.
@@ -57,6 +59,8 @@ struct Tuning {
     double foreign_above = 1.5;
     // Or if more than this share of their entries break the likeliest of our rules.
     double own_tables_stray = 0.25;
+    // They were made for another root than the operator's if more than this share break its rule.
+    double same_root_stray = 0.1;
 
     // The search bound looks for a bottleneck among the channels above each of these shares of the peak.
     std::array<double, 4> busy_shares{0.0, 0.3, 0.6, 0.85};

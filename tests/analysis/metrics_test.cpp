@@ -53,6 +53,23 @@ TEST(Metrics, ASlowCableCountsForMore) {
     EXPECT_EQ(metrics.load_bound_by_speed, 80);
 }
 
+TEST(Metrics, BandwidthCountsTheRateOfEachCable) {
+    const auto shift_over = [](LinkRate rate) {
+        return metrics_of(Routed(Sketch().hosts("A", 2).hosts("B", 2).cable("A", "B", rate))).shift_bandwidth;
+    };
+    // Of the 12 flows of the three shifts, 4 stay local, 4 cross alone and 4 in pairs.
+    EXPECT_DOUBLE_EQ(shift_over({.width = 1}), (4 + 4 / 4.0 + 4 / 8.0) / 12);
+    EXPECT_DOUBLE_EQ(shift_over({.width = 8}), 1);
+
+    FabricPlan plan = generate("xgft:4,4:1,4");
+    const Fabric fabric(plan);
+    const Endpoint& host = fabric.endpoints()[fabric.hosts()[0]];
+    plan.cables[fabric.channel(host.at, host.switch_port).cable].rate.width = 1;
+    const Metrics slow = metrics_of(Routed(plan));
+    EXPECT_DOUBLE_EQ(slow.shift_bandwidth, (14 + 2 / 4.0) / 16);
+    EXPECT_LT(slow.bisection_bandwidth, metrics_of(Routed(fabric.plan())).bisection_bandwidth);
+}
+
 TEST(LoadBound, MeetsTheClosedFormulas) {
     const std::vector<std::pair<std::string, double>> cases{
         {"xgft:24,30:1,7", 24 * 100},       // a leaf shares 696 destinations over 7 cables

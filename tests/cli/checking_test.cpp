@@ -37,7 +37,8 @@ TEST_F(Tool, VerifyPrintsACreditLoop) {
 TEST_F(Tool, VerifyFailsAManagementLoopOnlyWhenStrict) {
     save("ring", Routed(Sketch::ring(5, 0).hosts("R0", 2)));
     EXPECT_THAT(printed(0, {"verify", "ring"}), HasSubstr("Credit loop in management traffic"));
-    EXPECT_THAT(printed(1, {"verify", "ring", "--strict"}), StartsWith("UNSAFE under --strict"));
+    EXPECT_THAT(printed(1, {"verify", "ring", "--strict"}),
+                AllOf(StartsWith("SAFE FOR HOSTS"), HasSubstr("which --strict forbids")));
 }
 
 TEST_F(Tool, VerifyTellsGrantedSlsFromArbitraryOnes) {
@@ -49,7 +50,7 @@ TEST_F(Tool, VerifyTellsGrantedSlsFromArbitraryOnes) {
     };
     save("ring", ring);
     EXPECT_THAT(printed(1, {"verify", "ring"}),
-                StartsWith("UNSAFE on arbitrary SLs, safe on the granted ones"));
+                StartsWith("UNSAFE on arbitrary SLs, safe on the granted SLs"));
     const nlohmann::json result = json(1, {"verify", "ring", "--sl", "3"});
     EXPECT_EQ(result["granted_sls"]["safe"], true);
     EXPECT_EQ(result["fixed_sl"]["safe"], false);
@@ -61,7 +62,7 @@ TEST_F(Tool, VerifyAndTraceNameAHole) {
     tree.set_entry("S0", "L1-h0", kNoPort);
     save("tree", tree);
     EXPECT_THAT(printed(1, {"verify", "tree"}),
-                AllOf(StartsWith("UNSAFE: 2 host pairs lost"), HasSubstr("has no entry")));
+                AllOf(StartsWith("UNSAFE: 2 host pairs cannot reach each other"), HasSubstr("has no entry")));
     EXPECT_THAT(printed(1, {"trace", "tree", "L0-h0", "L1-h0"}), StartsWith("LOST: \"S0\""));
 }
 

@@ -31,7 +31,8 @@ TEST_F(Tool, NamesAnUnknownSubcommand) {
 
 TEST_F(RouteCommand, WritesTablesThatVerify) {
     EXPECT_THAT(printed(0, {"route", "tree.net", "-o", "out"}),
-                AllOf(StartsWith("weave: "), HasSubstr("16 hosts and 6 switches"), HasSubstr("are in out")));
+                AllOf(StartsWith("SAFE"), HasSubstr(" (inferred), by D-mod-K"),
+                      HasSubstr("16 hosts, 6 switches"), HasSubstr("are in out")));
     EXPECT_THAT(printed(0, {"verify", "out"}), StartsWith("SAFE"));
     EXPECT_EQ(json(0, {"verify", "tree.net", "out/opensm-lfts.dump"})["peak_load"], 24);
 }
@@ -133,6 +134,11 @@ TEST_F(RouteCommand, StartsAfreshFromAFolderWhoseRolesHaveChanged) {
     route_with("other", {"--from", "before", "-o", "after"});
     route_with("other", {"-o", "fresh"});
     EXPECT_EQ(json(1, {"diff", "before", "after"})["same"], false);
+    EXPECT_EQ(json(0, {"diff", "fresh", "after"})["same"], true);
+
+    // The tables alone tell it too.
+    EXPECT_EQ(route_with("one", {"--from", "before/opensm-lfts.dump"})["changed_host_entries"], 0);
+    route_with("other", {"--from", "before/opensm-lfts.dump", "-o", "after"});
     EXPECT_EQ(json(0, {"diff", "fresh", "after"})["same"], true);
 }
 

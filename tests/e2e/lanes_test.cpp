@@ -11,7 +11,7 @@ namespace {
 class Path2Sl : public testing::Test {
 protected:
     void start(std::vector<std::string> options) {
-        OpensmSettings settings = with_engines("path2sl", std::move(options));
+        OpensmSettings settings = watched("path2sl", std::move(options));
         settings.host = node_id(fabric_.endpoint_node(endpoint_named(fabric_, "L0-h0")));
         trial_.emplace(fabric_.plan(), settings);
         sweep_ = routed(*trial_);
@@ -114,6 +114,16 @@ TEST_F(Path2Sl, TakesOnlyTheSlsAndVlsThatItIsGiven) {
     EXPECT_THAT(sls_in_use(), testing::ElementsAre(0, 8, 9));
     EXPECT_THAT(smpquery_row("sl2vl", "ports: in  1,", 0),
                 testing::ElementsAre(0, 1, 2, 3, 4, 5, 6, 7, 2, 3, 7, 7, 7, 7, 7, 6));
+}
+
+TEST_F(Path2Sl, LeavesNoVlWithoutAnArbitrationEntryOrSaysSo) {
+    start(
+        {"qos TRUE", "qos_vlarb_low 4:8,4:8,5:8,5:8,6:8,6:8,7:8,7:8", "event_plugin_options --lane-vls 0-3"});
+    EXPECT_THAT(smpquery_row("vlarb", "VL    :", 0), testing::UnorderedElementsAre(0, 1, 2, 3, 4, 5, 6, 7));
+    EXPECT_EQ(count_of(trial_->sm().log(), "can starve"), 0);
+    trial_->sm().folder().write("short-arbitration", "");
+    rerouted(*trial_);
+    EXPECT_EQ(count_of(trial_->sm().log(), "tables of 4 entries cannot serve all VLs"), 1);
 }
 
 TEST_F(Path2Sl, SaysOnceThatQosIsOffAndUsesOneLane) {

@@ -82,6 +82,32 @@ TEST(Multicast, IsRebuiltAfterARerouteFromTheConsole) {
     EXPECT_FALSE(crosses(used));
 }
 
+TEST(Multicast, IsCutBackWhileUnicastRoutesChangeAndGrowsAfterwards) {
+    const Fabric fabric = Sketch::tree(2, 3, 2).build();
+    Trial trial(fabric.plan(), watched("weave", {"log_flags 0x43", "transaction_timeout 50",
+                                                 "event_plugin_options --drain-file drain"}));
+    routed(trial);
+    const Lid group = join_groups(trial, fabric).begin()->first;
+    rerouted(trial);
+    const std::vector<ChannelId> before = tree_sent(trial, fabric, group);
+    const bool uses_first = std::ranges::count(before, channel_between(fabric, "L1", "S0")) == 1;
+    const ChannelId old_link = channel_between(fabric, "L1", uses_first ? "S0" : "S1");
+    const ChannelId new_link = channel_between(fabric, "L1", uses_first ? "S1" : "S0");
+
+    drop_lft_packets(trial, fabric.switch_node(switch_named(fabric, "L1")), 100);
+    trial.sm().folder().write("drain", fmt::format("L1:{}\n", raw(fabric.channels()[old_link].port)));
+    trial.sm().process().signal(SIGHUP);
+    // The plugin asks for three more sweeps, and then pauses.
+    await_log(trial.sm(), "sweep ended\n", 6);
+    const std::vector<ChannelId> meanwhile = tree_sent(trial, fabric, group);
+    EXPECT_THAT(meanwhile, testing::IsSubsetOf(before));
+    EXPECT_THAT(meanwhile, testing::Not(testing::Contains(old_link)));
+
+    drop_lft_packets(trial, fabric.switch_node(switch_named(fabric, "L1")), 0);
+    sweep_once(trial);
+    EXPECT_THAT(tree_sent(trial, fabric, group), testing::Contains(new_link));
+}
+
 TEST(Multicast, KeepsToTheCablesThatAreLeftWhenTheEngineRefuses) {
     const Fabric fabric = kns_with_annex().build();
     const CableId annex = cables_of(fabric.plan(), "bridge").front();

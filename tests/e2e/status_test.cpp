@@ -44,6 +44,24 @@ TEST(Status, FollowsFaultsAndDrains) {
     EXPECT_THAT(shown_status(folder, 1), testing::ContainsRegex("\"L3\" [^\n]*: DO NOT PULL, a host"));
 }
 
+TEST(Status, TellsOfADeadSpineUntilItIsBack) {
+    Trial trial(Sketch::tree(3, 4, 3).plan(), with_engines("weave", {kStatusOptions}));
+    const ScratchFolder& folder = trial.sm().folder();
+    routed(trial);
+    EXPECT_THAT(trial.sm().log(), HasSubstr("ibweave: SAFE: every route arrives"));
+    for (const CableId cable : cables_of(trial.plan(), "S2")) trial.unplug(cable);
+    rerouted(trial);
+    EXPECT_THAT(trial.sm().sweep_log(), HasSubstr("ibweave: warning: switch \"S2\""));
+    rerouted(trial);
+    EXPECT_THAT(shown_status(folder, 1, {"--strict"}),
+                testing::ContainsRegex("1 switch missing.*SAFE: .*\"S2\""));
+    EXPECT_THAT(folder.read("m.prom"), HasSubstr("\nibweave_missing_switches 1\n"));
+
+    for (const CableId cable : cables_of(trial.plan(), "S2")) trial.replug(cable);
+    rerouted(trial);
+    shown_status(folder, 0, {"--strict"});
+}
+
 TEST(Status, SaysWhenItIsStaleOrNoStatus) {
     Trial trial(Sketch::tree(2, 3, 2).plan(), with_engines("weave", {kStatusOptions}));
     routed(trial);

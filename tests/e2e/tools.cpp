@@ -1,6 +1,9 @@
 #include "tests/e2e/tools.h"
 
+#include <csignal>
+
 #include "fabric/error.h"
+#include "formats/ibnetdiscover.h"
 
 namespace ibweave {
 
@@ -13,6 +16,17 @@ OpensmSettings watched(const std::string& engines, std::vector<std::string> opti
 void await_log(Opensm& sm, std::string_view text, std::size_t count) {
     if (!wait_until([&] { return count_of(sm.log(), text) >= count; }, Seconds(20)))
         throw Error("opensm did not log \"{}\": {}", text, sm.sweep_log());
+}
+
+void sweep_once(Trial& trial) {
+    const std::size_t done = count_of(trial.sm().log(), "sweep ended\n");
+    trial.sm().process().signal(SIGHUP);
+    await_log(trial.sm(), "sweep ended\n", done + 1);
+}
+
+void drop_lft_packets(Trial& trial, const Node& node, unsigned percent) {
+    constexpr unsigned kLinearForwardingTable = 0x19;
+    trial.sim().console(fmt::format("Error \"{}\" {} {}", node_id(node), percent, kLinearForwardingTable));
 }
 
 Sketch kns_with_annex() {

@@ -10,6 +10,9 @@ namespace ibweave {
 OpensmSettings watched(const std::string& engines, std::vector<std::string> options = {});
 // Until the whole log has `text` that often. Throws Error after a minute.
 void await_log(Opensm& sm, std::string_view text, std::size_t count);
+// With the watcher. It does not wait for a good end: the sweep may have errors.
+void sweep_once(Trial& trial);
+void drop_lft_packets(Trial& trial, const Node& node, unsigned percent);
 
 // A 3x3 KNS of routers "K0".., which the engine kns refuses while the first cable of "bridge" is in.
 Sketch kns_with_annex();

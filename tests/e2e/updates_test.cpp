@@ -1,6 +1,7 @@
 // Tables that change under a running opensm, judged by the blocks that switches acknowledge.
 #include <sstream>
 
+#include "fabric/names.h"
 #include "formats/ibnetdiscover.h"
 #include "generators/generate.h"
 #include "tests/e2e/tools.h"
@@ -70,18 +71,6 @@ std::vector<CableId> switch_cables(const Fabric& fabric) {
         if (channel.joins_switches() && channel.from < channel.to) cables.push_back(channel.cable);
     }
     return cables;
-}
-
-// Without waiting for a good end: the sweep may have errors.
-void sweep_once(Trial& trial) {
-    const std::size_t done = count_of(trial.sm().log(), "sweep ended\n");
-    trial.sm().process().signal(SIGHUP);
-    await_log(trial.sm(), "sweep ended\n", done + 1);
-}
-
-void drop_lft_packets(Trial& trial, const Node& node, unsigned percent) {
-    constexpr unsigned kLinearForwardingTable = 0x19;
-    trial.sim().console(fmt::format("Error \"{}\" {} {}", node_id(node), percent, kLinearForwardingTable));
 }
 
 TEST(Updates, AFaultAndItsRepairAreStagedAndLoseNothing) {
@@ -223,6 +212,55 @@ TEST(Updates, ARestartChangesNoEntryAndGoesOnFromAStageThatWasCutShort) {
             sm.terminate();
         }
     }
+}
+
+// Another list of I/O nodes shows in the stored basis alone.
+TEST(Updates, ARestartGoesOnFromTheStoredBasis) {
+    const Fabric fabric(generate("random:12,4,2"));
+    Trial trial(fabric.plan(), watched("weave"));
+    routed(trial);
+    trial.unplug(switch_cables(fabric)[3]);
+    rerouted(trial);
+    trial.sm().terminate();
+    const auto io = trial.sm().folder().write("io", guid_text(fabric.endpoints()[fabric.hosts()[5]].guid));
+    for (const bool has_new_roles : {false, true}) {
+        OpensmSettings settings = watched("weave", {has_new_roles ? "io_guid_file " + io.string() : ""});
+        settings.environment["KEPT_BASIS"] = trial.sm().folder().path() / "ibweave-basis.json";
+        Opensm sm(trial.sim(), settings);
+        await_log(sm, "sweep ended\n", 1);
+        EXPECT_EQ(count_of(sm.log(), "previous routes kept") == 0, has_new_roles);
+        EXPECT_EQ(count_of(sm.log(), "changed tables") > 0, has_new_roles);
+        sm.terminate();
+    }
+}
+
+// The rate of a path tells which spine it is taken to cross.
+TEST(Updates, PathRecordsFollowTheStageInForce) {
+    const Fabric fabric =
+        Sketch::tree(1, 2, 1).cable("L0", "slow", {.width = 1}).cable("L1", "slow", {.width = 1}).build();
+    Trial trial(fabric.plan(),
+                watched("weave", {"transaction_timeout 50", "event_plugin_options --drain-file drain"}));
+    const Fabric found = routed(trial).fabric;
+    const auto path_rate = [&] {
+        const std::string record =
+            trial.sim()
+                .run({"saquery", "--src-to-dst",
+                      fmt::format("{}:{}", raw(lid_named(found, "L1-h0")), raw(lid_named(found, "L0-h0")))})
+                .output;
+        return record.substr(record.find("\trate."), record.find("\tpkt_life") - record.find("\trate."));
+    };
+    const std::string fast = path_rate();
+
+    drop_lft_packets(trial, fabric.switch_node(switch_named(fabric, "L1")), 100);
+    trial.sm().folder().write("drain", "S0\n");
+    trial.sm().process().signal(SIGHUP);
+    // The plugin asks for three more sweeps, and then pauses.
+    await_log(trial.sm(), "sweep ended\n", 5);
+    EXPECT_EQ(path_rate(), fast);
+
+    drop_lft_packets(trial, fabric.switch_node(switch_named(fabric, "L1")), 0);
+    sweep_once(trial);
+    EXPECT_NE(path_rate(), fast);
 }
 
 TEST(Updates, ATakeoverStartsFromTheOtherMastersTablesAndEndsTheirLoop) {

@@ -1,7 +1,9 @@
 // Ways in which routing has failed operators, each reduced to a small fabric. "2S 3L 2H" is two spines,
 // three leaves cabled to both, and two hosts on each leaf. Those that need OpenSM are in tests/e2e.
 #include <fstream>
+#include <random>
 
+#include "analysis/metrics/load_bound.h"
 #include "fabric/names.h"
 #include "frontend/operator_files.h"
 #include "tests/engines/helpers.h"
@@ -150,6 +152,34 @@ TEST(FieldCases, StorageInTheLastPortOfEachLeafIsSpreadByItself) {
     for (const EndpointId io : request.roles.io)
         uplinks.insert(routing.tables.unicast.port(switch_named(fabric, "L0"), fabric.endpoints()[io].lid));
     EXPECT_EQ(uplinks.size(), 4U);
+}
+
+TEST(FieldCases, IoNodesAnywhereOnATreeLeaveEachClassAndTheWholeBalanced) {
+    std::mt19937 random;
+    for (const char* spec : {"xgft:8,8:1,8", "xgft:18,10:1,9", "xgft:6,6,4:1,6,3"}) {
+        const Fabric fabric(generate(spec));
+        const std::vector<EndpointId>& hosts = fabric.hosts();
+        for (const unsigned count : {1, 3, 5, 16}) {
+            Request request;
+            std::sample(hosts.begin(), count == 5 ? hosts.begin() + 6 : hosts.end(),
+                        std::back_inserter(request.roles.io), count, random);
+            const Routing routing = route(fabric, "weave", request);
+            EXPECT_LE(routing.verdict.peak_load, 1.1 * peak_load_bound(fabric)) << spec << ' ' << count;
+
+            // Each leaf spreads what it sends to I/O nodes over its uplinks.
+            for (const EndpointId host : hosts) {
+                const SwitchId leaf = fabric.endpoints()[host].at;
+                std::map<Port, unsigned> destinations;
+                for (const EndpointId io : request.roles.io) {
+                    if (fabric.endpoints()[io].at != leaf)
+                        ++destinations[routing.tables.unicast.port(leaf, fabric.endpoints()[io].lid)];
+                }
+                const unsigned uplinks = std::ranges::count_if(fabric.ports(leaf), &Channel::joins_switches);
+                for (const auto& [port, share] : destinations)
+                    ASSERT_LE(share, count / uplinks + 2) << spec << ' ' << count;
+            }
+        }
+    }
 }
 
 TEST(FieldCases, AnAbsentHostMovesNoOtherRouteOfAFreshStart) {

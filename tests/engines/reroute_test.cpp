@@ -91,6 +91,42 @@ TEST(KeptRule, StaysWhileItConnectsEverything) {
     }
 }
 
+TEST(KeptRule, GivesWayToBalanceAtTheCostOfDarkPairsOnlyOnRequest) {
+    const Fabric whole(generate("torus:4,5:1"));
+    const Routing first = route(whole, "weave");
+    unsigned lagging = 0;
+    for (std::uint64_t seed = 1; seed <= 12; ++seed) {
+        const Fabric damaged(generate("torus:4,5:1", {.cut = 2, .seed = seed}));
+        const Routing kept = route_from(whole, first, damaged);
+        if (!kept.lags) continue;
+        ++lagging;
+        EXPECT_THAT(kept.advice, Contains(HasSubstr("--lossy-threshold allows that")));
+        const Tables held = carried_over(whole, first.tables, damaged, {});
+        EXPECT_EQ(plan_update({damaged, held, kept.tables}).verdict.dark_pairs, 0) << seed;
+        const Routing moved = route_from(whole, first, damaged, "weave", {.options = {.lossy_threshold = 1}});
+        EXPECT_LT(moved.verdict.peak_load, kept.verdict.peak_load) << seed;
+    }
+    EXPECT_GT(lagging, 0);
+}
+
+TEST(ForeignTables, WithTheSamePeakButLessBandwidthGiveWayToTheOptimum) {
+    const Fabric tree(generate("xgft:8,8:1,8"));
+    const Routing best = route(tree, "weave");
+    // Hosts of one leaf trade their routes, which leaves each load as it is.
+    Tables foreign = best.tables;
+    const std::vector<EndpointId>& hosts = tree.hosts();
+    for (std::size_t i = 0; i < hosts.size(); ++i) {
+        const Endpoint& to = tree.endpoints()[hosts[i]];
+        const Endpoint& other = tree.endpoints()[hosts[i / 8 * 8 + (i * 3 + i / 8 * 5) % 8]];
+        for (SwitchId at{0}; at < tree.switches().size(); ++at) {
+            if (at != to.at) foreign.unicast.set(at, to.lid, best.tables.unicast.port(at, other.lid));
+        }
+    }
+    ASSERT_EQ(verify(tree, foreign).peak_load, best.verdict.peak_load);
+    const Previous found{tree, foreign};
+    EXPECT_TRUE(route(tree, "weave", {}, &found).tables.unicast == best.tables.unicast);
+}
+
 TEST(KeptRule, OfAnotherEngineIsNotTakenOver) {
     const Fabric fabric(generate("kns:4,2,1"));
     const Routing first = route(fabric, "kns");

@@ -50,6 +50,15 @@ TEST_F(Flaps, OneBetweenTwoSweepsCountsToo) {
     EXPECT_EQ(damper.held(whole), std::vector{cable});
 }
 
+TEST_F(Flaps, ACableThatStaysInactiveForAWholeSweepIsStuckUntilItIsActive) {
+    EXPECT_TRUE(damper.stuck(whole, {cable}).empty());
+    EXPECT_TRUE(damper.end_sweep(whole, {cable}, at(1)));
+    EXPECT_EQ(damper.stuck(whole, {cable}), std::vector{cable});
+    EXPECT_FALSE(damper.end_sweep(whole, {cable}, at(2)));
+    EXPECT_TRUE(damper.end_sweep(whole, {}, at(3)));
+    EXPECT_TRUE(damper.stuck(whole, {cable}).empty());
+}
+
 TEST_F(Flaps, ACountOfZeroHoldsNothing) {
     damper = FlapDamper({.count = 0});
     for (int second = 10; second < 100; second += 10) EXPECT_FALSE(flap(second));

@@ -80,7 +80,13 @@ ExitCode run_diff(const DiffRequest& request) {
     if (diff.entries_compared == 0 && !diff.empty()) {
         print_warnings({"A and B have no switch in common, so they may be different fabrics"});
     }
-    DiffView view{before, after, diff, request.detail, switches_asked_for(request, old_fabric, new_fabric)};
+    DiffView view{before,
+                  after,
+                  diff,
+                  judge(old_fabric, tables[0], old_verdict),
+                  judge(new_fabric, tables[1], new_verdict),
+                  request.detail,
+                  switches_asked_for(request, old_fabric, new_fabric)};
     if (new_verdict.safe() && !diff.empty()) view.update = plan_between(before, after);
     request.inputs.json ? print_json(diff_json(view)) : fmt::print("{}", diff_text(view));
     return diff.empty() ? ExitCode::Fine : ExitCode::Finding;

@@ -16,12 +16,9 @@ nlohmann::ordered_json json_of_each(const Items& items, const Convert& convert) 
 
 nlohmann::ordered_json diff_cable_json(const FabricPlan& plan, CableId id) {
     const Cable& cable = plan.cables[id];
-    nlohmann::ordered_json json{{"a", node_json(plan.nodes[cable.a.node])},
-                                {"b", node_json(plan.nodes[cable.b.node])},
-                                {"rate", cable.rate.name()}};
-    json["a"]["port"] = raw(cable.a.port);
-    json["b"]["port"] = raw(cable.b.port);
-    return json;
+    return {{"a", port_json(plan.nodes[cable.a.node], cable.a.port)},
+            {"b", port_json(plan.nodes[cable.b.node], cable.b.port)},
+            {"rate", cable.rate.name()}};
 }
 
 nlohmann::ordered_json change_counts_json(const ChangeCounts& counts) {
@@ -56,11 +53,10 @@ nlohmann::ordered_json entry_change_json(const DiffView& view, const EntryChange
     const auto port = [](Port entry) {
         return entry == kNoPort ? nlohmann::ordered_json() : nlohmann::ordered_json(raw(entry));
     };
-    return {{"name", to.fabric.endpoint_node(to.endpoint).description},
-            {"guid", guid_text(to.fabric.endpoints()[to.endpoint].guid)},
-            {"lid", raw(to.lid)},
-            {"port_before", port(change.before)},
-            {"port_after", port(change.after)}};
+    nlohmann::ordered_json json = endpoint_json(to.fabric, to.endpoint);
+    json.update(
+        {{"lid", raw(to.lid)}, {"port_before", port(change.before)}, {"port_after", port(change.after)}});
+    return json;
 }
 
 nlohmann::ordered_json changed_switches_json(const DiffView& view) {
@@ -90,8 +86,8 @@ nlohmann::ordered_json diff_json(const DiffView& view) {
                  {"host_pairs_compared", diff.host_pairs_compared},
                  {"path_sls_changed", diff.path_sls_changed},
                  {"multicast_changed", json_of_each(diff.multicast_changed, raw<Lid>)},
-                 {"before", verdict_json(view.before.fabric, view.before.verdict)},
-                 {"after", verdict_json(view.after.fabric, view.after.verdict)},
+                 {"before", verdict_json(view.before.fabric, view.before.verdict, view.on_before)},
+                 {"after", verdict_json(view.after.fabric, view.after.verdict, view.on_after)},
                  {"transition_loop", credit_loop_json(view.after.fabric, diff.transition_loop)}});
     if (view.update) json["plan"] = update_json(*view.update);
     json.update(changed_parts_json(view));

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "analysis/diff/diff.h"
+#include "analysis/verify/judgement.h"
 #include "tools/cli/update_output.h"
 
 namespace ibweave {
@@ -14,6 +15,7 @@ struct DiffView {
     const DiffSide& before;
     const DiffSide& after;
     const TablesDiff& diff;
+    Judgement on_before, on_after;
     bool detail = false;               // every cable and node, and a line to each switch that changed
     std::vector<SwitchId> switches{};  // of the fabric after: those whose changed entries are listed
     std::optional<Update> update{};    // from before to after, if they differ and after is safe

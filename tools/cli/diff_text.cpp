@@ -16,23 +16,25 @@ std::string share_words(std::uint64_t part, std::uint64_t whole) {
                        percent < 0.1 ? "under 0.1%" : fmt::format("{:.1f}%", percent));
 }
 
-std::string diff_headline(const DiffView& view) {
-    const TablesDiff& diff = view.diff;
-    const bool was_safe = view.before.verdict.safe(), is_safe = view.after.verdict.safe();
-    if (diff.empty())
-        return is_safe ? "SAME: nothing differs." : "SAME: nothing differs, and both are UNSAFE.";
-    std::string safety = is_safe ? "Safe before and after" : "UNSAFE before and after";
-    if (was_safe != is_safe) safety = is_safe ? "UNSAFE before, safe after" : "Safe before, UNSAFE after";
-    if (was_safe && is_safe && !diff.transition_loop.empty())
-        safety += ", but the switch-over can deadlock unless it is staged";
-    return fmt::format("DIFFERENT: {} changed, {} rerouted. {}.",
-                       counted(diff.changed.entries, "entry", "entries"),
-                       counted(diff.host_pairs_rerouted, "host pair"), safety);
-}
-
 bool loops_only_together(const DiffView& view) {
     return !view.diff.transition_loop.empty() && view.before.verdict.hosts.credit_loop.empty() &&
            view.after.verdict.hosts.credit_loop.empty();
+}
+
+std::string diff_headline(const DiffView& view) {
+    if (view.diff.empty()) return "SAME: nothing differs.";
+    return fmt::format("DIFFERENT: {} changed, {} rerouted.{}",
+                       counted(view.diff.changed.entries, "entry", "entries"),
+                       counted(view.diff.host_pairs_rerouted, "host pair"),
+                       loops_only_together(view) ? " The switch-over can deadlock unless it is staged." : "");
+}
+
+std::string judgement_lines(const DiffView& view) {
+    const auto of = [](std::string_view side, const Judgement& judgement) {
+        return fmt::format("{:<8}{}\n", side, fmt::join(judgement.lines(), "\n        "));
+    };
+    if (view.on_before.lines() == view.on_after.lines()) return of("Both", view.on_after);
+    return of("Before", view.on_before) + of("After", view.on_after);
 }
 
 std::string diff_summary(const DiffView& view) {
@@ -66,7 +68,6 @@ std::string diff_summary(const DiffView& view) {
     row_if(diff.path_sls_changed, "Path SLs", "host pair", "changed");
     row_if(diff.multicast_changed.size(), "Multicast", "group", "changed");
     row("Peak load", fmt::format("{} -> {}", count_text(before.peak_load), count_text(after.peak_load)));
-    row("Safety", fmt::format("{} -> {}", safety_words(before), safety_words(after)));
     row("Old and new together", diff.transition_loop.empty() ? "no credit loop"
                                 : loops_only_together(view)  ? "CREDIT LOOP"
                                                              : "credit loop, as on one side alone");
@@ -133,7 +134,8 @@ std::string entry_lines(const DiffView& view, const EntryDiff& entries, SwitchId
 }  // namespace
 
 std::string diff_text(const DiffView& view) {
-    std::string text = fmt::format("{}\n\n{}{}", diff_headline(view), diff_summary(view), part_lines(view));
+    std::string text = fmt::format("{}\n{}\n{}{}", diff_headline(view), judgement_lines(view),
+                                   diff_summary(view), part_lines(view));
     if (loops_only_together(view)) {
         text +=
             "\nWhile packets on old and new routes are both in flight, these lanes can wait for each "

@@ -5,6 +5,7 @@
 
 #include "formats/ibnetdiscover.h"
 #include "formats/output_file.h"
+#include "frontend/number_checks.h"
 #include "generators/generate.h"
 #include "tools/cli/command.h"
 #include "tools/cli/inputs.h"
@@ -31,6 +32,7 @@ ExitCode run_gen(const GenRequest& request) {
                                     {"hosts", fabric.hosts().size()},
                                     {"switches", fabric.switches().size()},
                                     {"switch_cables", switch_cable_count(fabric)}};
+        json.update(size_json(fabric));
         json[to_file ? "file" : "description"] = to_file ? request.output : description;
         print_json(json);
     } else if (to_file) {
@@ -50,15 +52,18 @@ Action define_gen(CLI::App& arguments) {
     arguments.add_option("SPEC", request->spec, "The topology and its size; see below")->required();
     arguments.add_option("-o,--output", request->output, "Write here, not to standard output")
         ->type_name("FILE");
-    arguments.add_option("--cut", faults.cut, "Remove this many cables between switches");
-    arguments.add_option("--drop", faults.drop, "Remove this many switches that have no hosts");
-    arguments.add_option("--absent", faults.absent, "Remove this many hosts");
+    const auto add_number = [&](const char* name, auto& number, const char* help) {
+        return arguments.add_option(name, number, help)->check(whole_number());
+    };
+    add_number("--cut", faults.cut, "Remove this many cables between switches");
+    add_number("--drop", faults.drop, "Remove this many switches that have no hosts");
+    add_number("--absent", faults.absent, "Remove this many hosts");
     arguments.add_flag("--scramble", faults.scramble,
                        "Shuffle GUIDs and port numbers, and hide the switches' roles");
-    arguments.add_option("--seed", faults.seed, "For all random choices")->capture_default_str();
-    arguments.add_option("--parallel", fittings.parallel, "Cables in place of each cable between switches")
+    add_number("--seed", faults.seed, "For all random choices")->capture_default_str();
+    add_number("--parallel", fittings.parallel, "Cables in place of each cable between switches")
         ->capture_default_str();
-    arguments.add_option("--lmc", fittings.lmc, "Give each host 2^LMC LIDs")->capture_default_str();
+    add_number("--lmc", fittings.lmc, "Give each host 2^LMC LIDs")->capture_default_str();
     arguments.add_flag("--aggregation-nodes", fittings.aggregation_nodes,
                        "Add a SHARP aggregation node to each switch");
     add_json_flag(arguments, request->json);

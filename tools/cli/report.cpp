@@ -90,7 +90,7 @@ nlohmann::ordered_json survey_json(const report::Survey& survey) {
         {"topology", survey.shape.summary},
         {"hosts", fabric.hosts().size()},
         {"switches", fabric.switches().size()},
-        {"verdict", survey.routing ? verdict_json(fabric, survey.routing->verdict) : nullptr}};
+        {"verdict", survey.routing ? verdict_json(fabric, survey.routing->verdict, {}) : nullptr}};
     for (const char* list : {"missing_cables", "slow_cables", "unexpected_cables"}) json[list] = json.array();
     for (const MissingCable& gap : survey.shape.miscabling.missing) {
         json["missing_cables"].push_back({{"a", node_json(fabric.switch_node(gap.a))},
@@ -118,8 +118,8 @@ void print_report_summary(const std::list<ReportSubject>& subjects, const std::v
     for (const ReportSubject& subject : subjects) {
         const report::Survey& survey = subject.survey;
         fmt::print("{}: {}; {}; {} missing, {} slow\n", survey.source, survey.shape.summary,
-                   survey.routing ? safety_words(survey.routing->verdict) : "no tables",
-                   counted(survey.missing_cable_count(), "cable"), survey.slow_cables.size());
+                   survey.routing ? "" : "no tables", counted(survey.missing_cable_count(), "cable"),
+                   survey.slow_cables.size());
     }
     for (const std::string& file : files) fmt::print("Wrote {}\n", file_name(file));
 }

@@ -1,5 +1,3 @@
-#include "pipeline/route.h"
-
 #include <fmt/format.h>
 
 #include <chrono>
@@ -15,8 +13,10 @@
 #include "frontend/operator_files.h"
 #include "frontend/options.h"
 #include "frontend/tables_in_use.h"
+#include "pipeline/routing_memory.h"
 #include "tools/cli/command.h"
 #include "tools/cli/inputs.h"
+#include "tools/cli/overwriting.h"
 #include "tools/cli/update_output.h"
 #include "tools/cli/verdict_output.h"
 
@@ -36,13 +36,13 @@ struct RouteArguments {
 };
 
 struct RouteOutcome {
-    std::string engine;
-    std::optional<Routing> routing;
+    std::shared_ptr<const RoutedFabric> routed;
+    Judgement judgement;
     double seconds = 0;
     std::vector<std::string> refusals;
     // With --from.
     std::size_t changed_host_entries = 0;
-    std::optional<Update> update;
+    std::vector<Update> updates;  // a second one where the way leads through interim tables
 };
 
 Fabric fabric_to_route(const Fabric& whole, const RouteArguments& arguments, Warnings& warnings) {
@@ -72,30 +72,44 @@ RouteOutcome run_engines(const Fabric& fabric, const RouteArguments& arguments,
     for (const std::string& engine : arguments.engines) {
         const auto start = std::chrono::steady_clock::now();
         try {
-            outcome.routing =
-                route(fabric, engine_named(engine), arguments.request, previous ? &*previous : nullptr);
+            outcome.routed = route_again(fabric, engine_named(engine), arguments.request, nullptr,
+                                         previous ? &*previous : nullptr);
         } catch (const Refusal& refusal) {
             outcome.refusals.push_back(fmt::format("{} refuses: {}", engine, refusal.what()));
             continue;
         }
-        outcome.engine = engine;
         outcome.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
         break;
     }
     return outcome;
 }
 
+// As the plugin goes about it.
+void plan_change(const TablesInUse& in_use, RouteOutcome& outcome) {
+    const std::shared_ptr<const RoutedFabric> first = outcome.routed;
+    const Fabric& fabric = first->fabric;
+    const auto plan_from = [&](const Fabric& before, const Tables& tables) {
+        const Tables& target = outcome.routed->routing.tables;
+        const Tables held = carried_over(before, tables, fabric, target.sl2vl);
+        return plan_update({fabric, held, target});
+    };
+    outcome.updates.push_back(plan_from(in_use.fabric, in_use.tables));
+    outcome.routed = route_again(fabric, engine_named(first->engine), first->request, first);
+    const ForwardingTables& last = outcome.routed->routing.tables.unicast;
+    if (last != first->routing.tables.unicast)
+        outcome.updates.push_back(plan_from(fabric, first->routing.tables));
+    outcome.changed_host_entries =
+        EntryDiff(in_use.fabric, in_use.tables.unicast, fabric, last).total().host_entries;
+}
+
 void print_routing(const Fabric& fabric, const RouteOutcome& outcome, const std::string& output) {
-    const Routing& routing = *outcome.routing;
+    const Routing& routing = outcome.routed->routing;
     print_warnings(routing.warnings);
-    fmt::print("{}: {}; {:.3f} s\n", outcome.engine, routing.summary(), outcome.seconds);
-    fmt::print("Verified for {} and {}: every route arrives, and host traffic cannot deadlock.\n",
-               counted(fabric.hosts().size(), "host"),
-               counted(fabric.switches().size(), "switch", "switches"));
-    if (outcome.update) {
-        fmt::print("Changed: {}.\n{}", counted(outcome.changed_host_entries, "host entry", "host entries"),
-                   update_text(*outcome.update));
-    }
+    fmt::print("{}{}: {}; {:.3f} s\nFabric: {}.\n", judgement_text(outcome.judgement), outcome.routed->engine,
+               routing.summary(), outcome.seconds, fabric_words(fabric));
+    if (!outcome.updates.empty())
+        fmt::print("Changed: {}.\n", counted(outcome.changed_host_entries, "host entry", "host entries"));
+    for (const Update& update : outcome.updates) fmt::print("{}", update_text(update));
     for (const std::string& line : routing.advice) fmt::print("Note: {}.\n", line);
     if (!output.empty()) fmt::print("Tables are in {}.\n", output);
 }
@@ -119,15 +133,13 @@ nlohmann::ordered_json candidate_json(const Candidate& candidate) {
 }
 
 nlohmann::ordered_json routing_json(const Fabric& fabric, const RouteOutcome& outcome) {
-    nlohmann::ordered_json json{{"routed", outcome.routing.has_value()}, {"refusals", outcome.refusals}};
-    if (!outcome.routing) return json;
-    const Routing& routing = *outcome.routing;
-    json.update({{"engine", outcome.engine},
+    nlohmann::ordered_json json{{"routed", outcome.routed != nullptr}, {"refusals", outcome.refusals}};
+    if (!outcome.routed) return json;
+    const Routing& routing = outcome.routed->routing;
+    json.update({{"engine", outcome.routed->engine},
                  {"topology", routing.topology},
                  {"method", routing.method},
                  {"seconds", outcome.seconds},
-                 {"host_count", fabric.hosts().size()},
-                 {"switch_count", fabric.switches().size()},
                  {"warnings", routing.warnings},
                  {"advice", routing.advice},
                  {"kept_previous", routing.kept_previous},
@@ -135,10 +147,12 @@ nlohmann::ordered_json routing_json(const Fabric& fabric, const RouteOutcome& ou
                  {"candidates", nlohmann::ordered_json::array()}});
     for (const Candidate& candidate : routing.choice.candidates)
         json["candidates"].push_back(candidate_json(candidate));
-    if (outcome.update)
-        json.update(
-            {{"changed_host_entries", outcome.changed_host_entries}, {"plan", update_json(*outcome.update)}});
-    json.update(verdict_json(fabric, routing.verdict));
+    if (!outcome.updates.empty()) {
+        json["host_entries_changed"] = json["changed_host_entries"] = outcome.changed_host_entries;
+        json["plan"] = update_json(outcome.updates.front());
+    }
+    if (outcome.updates.size() > 1) json["next_plan"] = update_json(outcome.updates.back());
+    json.update(verdict_json(fabric, routing.verdict, outcome.judgement));
     return json;
 }
 
@@ -156,25 +170,22 @@ ExitCode run_route(RouteArguments arguments) {
 
     RouteOutcome outcome = run_engines(fabric, arguments, in_use);
     for (const std::string& refusal : outcome.refusals) fmt::print(stderr, "ibweave: {}\n", refusal);
-    if (outcome.routing && in_use) {
-        const Tables& tables = outcome.routing->tables;
-        outcome.changed_host_entries =
-            EntryDiff(in_use->fabric, in_use->tables.unicast, fabric, tables.unicast).total().host_entries;
-        const Tables held = carried_over(in_use->fabric, in_use->tables, fabric, tables.sl2vl);
-        outcome.update = plan_update({fabric, held, tables});
-    }
-    if (outcome.routing && !arguments.output.empty()) {
-        write_tables(arguments.output, fabric, outcome.routing->tables,
-                     {{kHostOrderName, host_order_text(fabric, outcome.routing->host_order)},
-                      {kBasisName, basis_text(fabric, outcome.routing->basis)}});
+    if (outcome.routed) {
+        if (in_use) plan_change(*in_use, outcome);
+        const Routing& routing = outcome.routed->routing;
+        outcome.judgement = judge(fabric, routing.tables, routing.verdict);
+        if (!arguments.output.empty()) {
+            write_tables(arguments.output, fabric, routing.tables,
+                         {{kHostOrderName, host_order_text(fabric, routing.host_order)},
+                          {kBasisName, basis_text(fabric, routing.basis)}});
+        }
     }
     if (arguments.inputs.json) {
         print_json(routing_json(fabric, outcome));
-    } else if (outcome.routing) {
+    } else if (outcome.routed) {
         print_routing(fabric, outcome, arguments.output);
     }
-    return outcome.routing && outcome.routing->verdict.unjoined_host_pairs == 0 ? ExitCode::Fine
-                                                                                : ExitCode::Finding;
+    return outcome.routed && outcome.judgement.passes() ? ExitCode::Fine : ExitCode::Finding;
 }
 
 }  // namespace
@@ -182,14 +193,15 @@ ExitCode run_route(RouteArguments arguments) {
 Action define_route(CLI::App& app) {
     const auto arguments = std::make_shared<RouteArguments>();
     add_fabric_argument(app, arguments->inputs);
-    app.add_option("-e,--engine", arguments->engines,
+    app.add_option("-e,--engine,--engines", arguments->engines,
                    "Engines to try in turn, separated by commas (default: weave)")
         ->type_name(fmt::format("{{{}}}", fmt::join(engine_names(), ",")))
         ->delimiter(',')
         ->allow_extra_args(false);
     app.add_option("-o,--output", arguments->output,
                    "The folder for the tables; without it, only the result is shown")
-        ->type_name("DIR");
+        ->type_name("DIR")
+        ->check(spares_inputs(app, dump_files_in));
     app.add_option("--from", arguments->from,
                    "The tables in use: keep every entry that can stay, and plan the change")
         ->type_name("TABLES");

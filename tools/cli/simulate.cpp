@@ -15,9 +15,11 @@
 #include "formats/line_reader.h"
 #include "formats/naming.h"
 #include "formats/output_file.h"
+#include "frontend/number_checks.h"
 #include "sim/flow_file.h"
 #include "tools/cli/command.h"
 #include "tools/cli/inputs.h"
+#include "tools/cli/overwriting.h"
 #include "tools/cli/simulate_output.h"
 #include "tools/cli/verdict_output.h"
 
@@ -201,7 +203,7 @@ void add_traffic_options(CLI::App& app, SimulateArguments& arguments) {
     add_sim_number(app, "--shift", pattern.shift, "shift: the distance in order of name", 1, kMaxUnicastLid)
         ->default_str("half of the hosts");
     app.add_option("--hot-share", pattern.hot_share, "hotspot: the share of hosts that send to a hot host")
-        ->check(CLI::Range(0.0, 1.0).description(""))
+        ->check(real_number(0, 1))
         ->capture_default_str();
     add_sim_number(app, "--hot-hosts", pattern.hot_hosts, "hotspot: how many hosts are hot", 1,
                    kMaxUnicastLid);
@@ -212,7 +214,7 @@ void add_traffic_options(CLI::App& app, SimulateArguments& arguments) {
         app.add_option("--load", arguments.loads, "Offered load as a share of line rate; several with commas")
             ->delimiter(',')
             ->allow_extra_args(false)
-            ->check(CLI::Range(0.001, 1.0).description(""))
+            ->check(real_number(0.001, 1))
             ->default_str("1");
     app.add_flag("--sweep", arguments.sweep, "The same as --load 0.1,0.2,...,1")->excludes(load);
     app.add_option("--sl", arguments.sl,
@@ -220,6 +222,7 @@ void add_traffic_options(CLI::App& app, SimulateArguments& arguments) {
         ->check(CLI::Range(0U, kSlCount - 1).description(""))
         ->type_name("N");
     app.add_option("--seed", arguments.options.seed, "For all random choices")
+        ->check(whole_number())
         ->type_name("N")
         ->capture_default_str();
 }
@@ -245,7 +248,8 @@ Action define_simulate(CLI::App& app) {
     add_tables_argument(app, arguments->inputs);
     add_json_flag(app, arguments->inputs.json);
     app.add_option("--plot", arguments->plot, "Write throughput and latency against load as SVG")
-        ->type_name("FILE");
+        ->type_name("FILE")
+        ->check(spares_inputs(app));
     app.add_flag("--progress,!--no-progress", arguments->progress,
                  "Show progress; the default on a terminal");
     add_sim_number(app, "--threads", arguments->threads, "Loads to run at once; 0 is one for each core", 0,

@@ -115,6 +115,13 @@ nlohmann::ordered_json delivery_json(const sim::Delivery& got) {
             {"latency_us", got.gbps > 0 ? latency : nullptr}};
 }
 
+// Scripts expect the node's GUID as "guid" here.
+nlohmann::ordered_json flow_end_json(const Fabric& fabric, EndpointId id) {
+    nlohmann::ordered_json json = endpoint_json(fabric, id);
+    json.update(node_json(fabric.endpoint_node(id)));
+    return json;
+}
+
 nlohmann::ordered_json sim_run_json(const LoadSweep& sweep, const sim::SimResult& run) {
     using Json = nlohmann::ordered_json;
     const Fabric& fabric = sweep.fabric;
@@ -139,8 +146,8 @@ nlohmann::ordered_json sim_run_json(const LoadSweep& sweep, const sim::SimResult
     for (std::size_t index = 0; sweep.lists_flows && index < run.stream_gbps.size(); ++index) {
         const sim::Stream& flow = sweep.traffic.streams[index];
         json["flows"].push_back(
-            {{"source", node_json(fabric.endpoint_node(flow.source))},
-             {"destination", node_json(fabric.endpoint_node(sweep.traffic.destinations(flow).front()))},
+            {{"source", flow_end_json(fabric, flow.source)},
+             {"destination", flow_end_json(fabric, sweep.traffic.destinations(flow).front())},
              {"gbps", run.stream_gbps[index]}});
     }
     return json;
@@ -177,6 +184,7 @@ nlohmann::ordered_json sweep_json(const LoadSweep& sweep) {
         {"duration_us", first.duration_us},
         {"seed", options.seed},
         {"tables_have_credit_loop", sweep.tables_have_loop}};
+    json.update(size_json(sweep.fabric));
     for (const sim::SimResult& run : sweep.runs) json["runs"].push_back(sim_run_json(sweep, run));
     return json;
 }

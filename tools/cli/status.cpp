@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "fabric/counts.h"
+#include "frontend/number_checks.h"
 #include "tools/cli/command.h"
 #include "tools/cli/inputs.h"
 #include "tools/cli/verdict_output.h"
@@ -43,8 +44,9 @@ std::vector<std::string> findings_in(const Status& status, const StatusRequest& 
     note(age_of(status.written) > request.max_age,
          fmt::format("the file is stale, written {}; check that opensm runs", ago(status.written)));
     if (!status.master) return findings;
-    note(!status.safe, status.lost_pairs > 0 ? counted(status.lost_pairs, "host pair") + " without a route"
-                                             : "the tables are not verified");
+    note(!status.safe, status.unreachable_host_pairs > 0
+                           ? counted(status.unreachable_host_pairs, "host pair") + " without a route"
+                           : "the tables are not verified");
     note(!status.fallback.empty(), "the first engine is not routing");
     note(status.safe && !status.in_force, "a change is unfinished");
     note(!status.held.empty(), counted(status.held.size(), "cable") + " held out of use");
@@ -82,11 +84,11 @@ void print_status(Status status, const std::vector<std::string>& findings) {
     print_row("Written", fmt::format("{}; last routed {}", ago(status.written), ago(status.last_sweep)));
     if (!status.master) return;
     if (!status.fallback.empty()) print_row("Fallback", status.fallback);
-    if (status.shape.empty()) return;
-    if (!status.verdict.empty()) print_row("Verdict", status.verdict);
+    if (status.topology.empty()) return;
+    if (!status.headline.empty()) print_row("Verdict", status.headline);
     print_row("Engine", fmt::format("{}, by {}", status.engine, status.method));
-    print_row("Fabric", fmt::format("{} (inferred); {}, {}", status.shape, counted(status.hosts, "host"),
-                                    counted(status.switches, "switch", "switches")));
+    print_row("Fabric", fmt::format("{}; {}, {}", status.topology, counted(status.host_count, "host"),
+                                    counted(status.switch_count, "switch", "switches")));
     print_row("Peak load", fmt::format("{}; the bound is {}", count_text(status.peak_load),
                                        count_text(status.load_bound)));
     const Status::Change& change = status.last_change;
@@ -136,6 +138,7 @@ Action define_status(CLI::App& arguments) {
     arguments
         .add_option("--max-age", request->max_age,
                     fmt::format("An older file is stale (default: {})", request->max_age))
+        ->check(whole_number())
         ->type_name("SECONDS");
     arguments.add_flag("--strict", request->strict,
                        "Count missing switches, and missing and slow cables, as findings too");

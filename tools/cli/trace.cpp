@@ -32,12 +32,20 @@ struct TracedRoute {
         return fmt::format("{} LID {}", endpoint_name(fabric, fabric.endpoint_of(lid)), raw(lid));
     }
     nlohmann::ordered_json end_json(Lid lid) const {
-        const EndpointId id = fabric.endpoint_of(lid);
-        return {{"name", fabric.endpoint_node(id).description},
-                {"guid", guid_text(fabric.endpoints()[id].guid)},
-                {"lid", raw(lid)}};
+        nlohmann::ordered_json json = endpoint_json(fabric, fabric.endpoint_of(lid));
+        json["lid"] = raw(lid);
+        return json;
     }
 };
+
+// Empty unless the capture tells what is printed beside a port that the packet takes.
+std::string label_words(const Node& node, std::initializer_list<std::pair<const char*, Port>> ports) {
+    std::string text;
+    for (const auto& [way, port] : ports) {
+        if (node.port_labels.contains(port)) text += fmt::format(", {} {}", way, port_words(node, port));
+    }
+    return text;
+}
 
 void print_trace_text(const TracedRoute& route) {
     const Fabric& fabric = route.fabric;
@@ -55,7 +63,9 @@ void print_trace_text(const TracedRoute& route) {
     if (source.kind != EndpointKind::Switch) {
         row(0, "-", raw(source.node_port), raw(trace.sl), raw(trace.first_vl),
             fabric.cable_of(fabric.channel_id(source.at, source.switch_port)).rate.name(), "-",
-            endpoint_name(fabric, fabric.endpoint_of(route.from)));
+            endpoint_name(fabric, fabric.endpoint_of(route.from)) +
+                label_words(fabric.endpoint_node(fabric.endpoint_of(route.from)),
+                            {{"out at", source.node_port}}));
     }
     unsigned number = 0;
     for (const TraceHop& hop : trace.hops) {
@@ -64,7 +74,8 @@ void print_trace_text(const TracedRoute& route) {
         row(++number, raw(hop.in), raw(out.port), raw(trace.sl), cabled ? std::to_string(raw(hop.vl)) : "-",
             cabled ? fabric.cable_of(hop.out).rate.name() : "-",
             out.joins_switches() ? count_text(route.verdict.load[hop.out]) : "-",
-            switch_name(fabric, out.from));
+            switch_name(fabric, out.from) +
+                label_words(fabric.switch_node(out.from), {{"in at", hop.in}, {"out at", out.port}}));
     }
     fmt::print("\nLoad is the host pairs that leave by the port; the fabric's peak is {}.\n",
                count_text(route.verdict.peak_load));
@@ -74,7 +85,7 @@ void print_trace_json(const TracedRoute& route) {
     nlohmann::ordered_json hops = nlohmann::ordered_json::array();
     for (const TraceHop& hop : route.trace.hops) {
         const Channel& out = route.fabric.channels()[hop.out];
-        nlohmann::ordered_json& json = hops.emplace_back(node_json(route.fabric.switch_node(out.from)));
+        nlohmann::ordered_json& json = hops.emplace_back(channel_json(route.fabric, hop.out));
         json.update({{"in_port", raw(hop.in)},
                      {"out_port", raw(out.port)},
                      {"vl", nullptr},

@@ -15,6 +15,7 @@
 #include "tools/cli/inputs.h"
 #include "tools/cli/try_result.h"
 #include "tools/cli/try_settings.h"
+#include "tools/cli/verdict_output.h"
 
 namespace ibweave {
 namespace {
@@ -42,7 +43,7 @@ public:
     Contest(const TryArguments& arguments, const Fabric& fabric)
         : arguments_(arguments),
           fabric_(fabric),
-          comparison_{fabric.hosts().size(), fabric.switches().size()} {
+          comparison_{fabric.hosts().size(), fabric.switches().size(), slow_cable_words(fabric)} {
         if (!arguments.failing_part.empty()) choose_failure(arguments.failing_part);
     }
 
@@ -59,8 +60,9 @@ public:
 
         for (const CableId cable : failing_cables_) trial.unplug(cable);
         if (const auto second = attempt(trial, &Trial::resweep, result.after_failure.emplace())) {
-            const DiffSide before{first->fabric, first->tables, result.first.score->verdict};
-            const DiffSide after{second->fabric, second->tables, result.after_failure->score->verdict};
+            const DiffSide before{first->fabric, first->tables, result.first.score->assessment.verdict};
+            const DiffSide after{second->fabric, second->tables,
+                                 result.after_failure->score->assessment.verdict};
             result.changed_entries = diff_tables(before, after).changed.host_entries;
             if (const std::size_t cut_off = first->fabric.hosts().size() - second->fabric.hosts().size()) {
                 warn_once(fmt::format(
@@ -149,7 +151,9 @@ Comparison try_engines(const TryArguments& arguments, const Fabric& fabric) {
 ExitCode run_try(const TryArguments& arguments) {
     const Comparison comparison = try_engines(arguments, load_fabric(arguments.inputs));
     arguments.inputs.json ? print_comparison_json(comparison) : print_comparison(comparison);
-    const auto fine = [](const Attempt& attempt) { return attempt.score && attempt.score->fine(); };
+    const auto fine = [](const Attempt& attempt) {
+        return attempt.score && attempt.score->judgement.passes();
+    };
     for (const EngineResult& result : comparison.results) {
         if (!fine(result.first) || (result.after_failure && !fine(*result.after_failure)))
             return ExitCode::Finding;

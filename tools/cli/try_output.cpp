@@ -11,17 +11,11 @@
 namespace ibweave {
 namespace {
 
-struct SafetyWords {
-    const char* json;
-    const char* table;
-};
+using Grade = Judgement::Grade;
 
-SafetyWords words_for(Safety safety) {
-    constexpr std::array<SafetyWords, 4> kWords{{{"safe", "safe"},
-                                                 {"granted_sls_only", "only on its SLs"},
-                                                 {"credit_loop", "CAN DEADLOCK"},
-                                                 {"lost_pairs", "LOSES TRAFFIC"}}};
-    return kWords.at(raw(safety));
+// With qos, opensm maps the SLs over all VLs; what counts is how many the engine's own traffic takes.
+unsigned vls_taken(const Score& score) {
+    return std::max(score.assessment.granted.vl_count, 1U);
 }
 
 double over_bound(double load, double bound) {
@@ -31,30 +25,22 @@ double over_bound(double load, double bound) {
 // The last cell is free text, and takes no part in the column widths.
 using TableRow = std::vector<std::string>;
 
-std::string safety_cell(const Score& score) {
-    std::string text = words_for(score.safety).table;
-    if (score.safety == Safety::Broken) return text;
-    if (const std::uint64_t lost = score.verdict.management.lost_pairs; lost > 0) {
-        text += fmt::format("; {} lost", counted(lost, "management pair"));
-    }
-    return score.management_loop ? text + " (*)" : text;
-}
-
 TableRow attempt_row(const std::string& engine, const Attempt& attempt, bool by_speed) {
     if (!attempt.score) return {engine, (attempt.refused ? "refuses: " : "failed: ") + attempt.reason};
     const Score& score = *attempt.score;
-    const Metrics& metrics = score.metrics;
-    TableRow row{engine, fmt::format("{:.4f}", score.seconds), count_text(score.verdict.peak_load),
-                 fmt::format("{:.2f}", over_bound(score.verdict.peak_load, metrics.load_bound))};
+    const Metrics& metrics = score.assessment.metrics;
+    const double peak = score.assessment.verdict.peak_load;
+    TableRow row{engine, fmt::format("{:.4f}", score.seconds), count_text(peak),
+                 fmt::format("{:.2f}", over_bound(peak, metrics.load_bound))};
     if (by_speed) {
         row.push_back(
             fmt::format("{:.2f}", over_bound(metrics.peak_load_by_speed, metrics.load_bound_by_speed)));
     }
     row.push_back(fmt::format("{:.3f}", metrics.bisection_bandwidth));
     // Routes that do not arrive load nothing, which would flatter the engine.
-    if (score.verdict.hosts.lost_pairs > 0) std::fill(row.begin() + 2, row.end(), "-");
-    row.insert(row.end(), {std::to_string(score.vl_count), count_text(score.verdict.hosts.lost_pairs),
-                           safety_cell(score)});
+    const std::uint64_t lost = score.judgement.unreachable_host_pairs;
+    if (lost > 0) std::fill(row.begin() + 2, row.end(), "-");
+    row.insert(row.end(), {std::to_string(vls_taken(score)), count_text(lost), score.judgement.brief});
     return row;
 }
 
@@ -70,14 +56,28 @@ void print_table_rows(const std::vector<TableRow>& rows) {
     }
 }
 
-template <class Predicate>
-const Score* find_score(const Comparison& comparison, Predicate matches) {
+const Score* any_score(const Comparison& comparison) {
     for (const EngineResult& result : comparison.results) {
-        if (result.first.score && matches(*result.first.score)) return &*result.first.score;
-        const std::optional<Attempt>& later = result.after_failure;
-        if (later && later->score && matches(*later->score)) return &*later->score;
+        if (result.first.score) return &*result.first.score;
     }
     return nullptr;
+}
+
+// Each judgement in full, once, with the engines that got it.
+void print_judgements(const Comparison& comparison,
+                      const std::function<const Attempt*(const EngineResult&)>& attempt_of) {
+    std::vector<std::pair<std::string, std::vector<std::string>>> engines_by_text;
+    for (const EngineResult& result : comparison.results) {
+        const Attempt* attempt = attempt_of(result);
+        if (attempt == nullptr || !attempt->score) continue;
+        const std::string text = fmt::format("{}", fmt::join(attempt->score->judgement.lines(), "\n  "));
+        auto same =
+            std::ranges::find_if(engines_by_text, [&](const auto& entry) { return entry.first == text; });
+        if (same == engines_by_text.end()) same = engines_by_text.insert(same, {text, {}});
+        same->second.push_back(result.engine);
+    }
+    if (!engines_by_text.empty()) fmt::print("\n");
+    for (const auto& [text, names] : engines_by_text) fmt::print("{}\n  {}\n", fmt::join(names, ", "), text);
 }
 
 void print_failure_table(const Comparison& comparison, TableRow heading, bool by_speed) {
@@ -91,73 +91,83 @@ void print_failure_table(const Comparison& comparison, TableRow heading, bool by
     if (rows.size() == 1) return;
     fmt::print("\nAfter {} fails:\n", comparison.failed_part);
     print_table_rows(rows);
+    print_judgements(comparison, [](const EngineResult& result) {
+        return result.after_failure ? &*result.after_failure : nullptr;
+    });
 }
 
-void print_footnotes(const Comparison& comparison) {
-    if (find_score(comparison, [](const Score& score) { return score.safety == Safety::GrantedSls; })) {
-        fmt::print(
-            "\nonly on its SLs: free of deadlock while every application uses the SL that its path query "
-            "returns.\nrdma_cm, IPoIB and Lustre do; UCX and NCCL do not, and can deadlock.\n");
+// The keys that `try` alone has, which scripts may use.
+nlohmann::ordered_json own_keys(const Score& score) {
+    const Assessment& assessment = score.assessment;
+    const Verdict& verdict = assessment.verdict;
+    const char* safety =
+        verdict.hosts.arrives() && score.judgement.grade != Grade::Unreachable ? "credit_loop" : "lost_pairs";
+    bool has_management_loop = false;
+    if (score.judgement.serves_hosts()) {
+        safety = "safe";
+        has_management_loop = !verdict.management.credit_loop.empty();
+    } else if (score.judgement.grade == Grade::UnsafeOnAnySl) {
+        safety = "granted_sls_only";
+        has_management_loop = !assessment.granted.management.credit_loop.empty();
     }
-    if (find_score(comparison, [](const Score& score) { return score.management_loop; })) {
-        fmt::print("\n(*) Management traffic, to or from switches, closes a credit loop.\n");
-    }
+    return {{"safety", safety},
+            {"lost_host_pairs", verdict.hosts.lost_pairs},
+            {"lost_management_pairs", verdict.management.lost_pairs},
+            {"management_credit_loop", has_management_loop},
+            {"vls", vls_taken(score)},
+            {"sls", std::max(assessment.granted.sl_count, 1U)}};
 }
 
 nlohmann::ordered_json attempt_json(const Attempt& attempt) {
     if (!attempt.score)
         return {{"status", attempt.refused ? "refused" : "failed"}, {"reason", attempt.reason}};
     const Score& score = *attempt.score;
-    return {{"status", "routed"},
-            {"seconds", score.seconds},
-            {"qos", score.qos},
-            {"safety", words_for(score.safety).json},
-            {"lost_host_pairs", score.verdict.hosts.lost_pairs},
-            {"lost_management_pairs", score.verdict.management.lost_pairs},
-            {"management_credit_loop", score.management_loop},
-            {"vls", score.vl_count},
-            {"sls", score.sl_count},
-            {"peak_load", score.verdict.peak_load},
-            {"load_bound", score.metrics.load_bound},
-            {"peak_load_by_speed", score.metrics.peak_load_by_speed},
-            {"load_bound_by_speed", score.metrics.load_bound_by_speed},
-            {"bisection_bandwidth", score.metrics.bisection_bandwidth},
-            {"shift_bandwidth", score.metrics.shift_bandwidth},
-            {"stretch", score.metrics.stretch}};
+    nlohmann::ordered_json json{
+        {"status", "routed"}, {"seconds", score.seconds}, {"qos", score.assessment.has_sl2vl}};
+    json.update(score.json);
+    json.update(own_keys(score));
+    return json;
 }
 
 }  // namespace
 
 void print_comparison(const Comparison& comparison) {
-    const Score* any = find_score(comparison, [](const Score&) { return true; });
+    const Score* any = any_score(comparison);
     fmt::print("{}, {}", counted(comparison.hosts, "host"),
                counted(comparison.switches, "switch", "switches"));
     if (any != nullptr)
-        fmt::print("; no routing has a peak load below {}", count_text(any->metrics.load_bound));
+        fmt::print("; no routing has a peak load below {}", count_text(any->assessment.metrics.load_bound));
     fmt::print("\n");
+    if (!comparison.slow_cables.empty()) fmt::print("{}\n", comparison.slow_cables);
 
-    const bool by_speed = any != nullptr && any->metrics.mixed_speeds;
-    TableRow heading{"engine", "seconds", "peak load", "/ bound", "bisection", "VLs", "lost pairs", "safety"};
+    const bool by_speed = any != nullptr && any->assessment.metrics.mixed_speeds;
+    TableRow heading{"engine",    "seconds", "peak load",  "/ bound",
+                     "bisection", "VLs",     "lost pairs", "verdict"};
     if (by_speed) heading.insert(heading.begin() + 4, "by link speed");
     std::vector<TableRow> rows{heading};
     for (const EngineResult& result : comparison.results) {
         rows.push_back(attempt_row(result.engine, result.first, by_speed));
     }
     print_table_rows(rows);
+    print_judgements(comparison, [](const EngineResult& result) { return &result.first; });
     print_failure_table(comparison, heading, by_speed);
-    print_footnotes(comparison);
 }
 
 void print_comparison_json(const Comparison& comparison) {
-    nlohmann::ordered_json whole{{"hosts", comparison.hosts}, {"switches", comparison.switches}};
+    nlohmann::ordered_json whole{{"hosts", comparison.hosts},
+                                 {"switches", comparison.switches},
+                                 {"host_count", comparison.hosts},
+                                 {"switch_count", comparison.switches}};
     if (!comparison.failed_part.empty()) whole["failed"] = comparison.failed_part;
     for (const EngineResult& result : comparison.results) {
         nlohmann::ordered_json entry{{"engine", result.engine}, {"built_in", !is_our_engine(result.engine)}};
         entry.update(attempt_json(result.first));
         if (result.after_failure) {
             entry["after_failure"] = attempt_json(*result.after_failure);
-            if (result.after_failure->score)
-                entry["after_failure"]["changed_entries"] = result.changed_entries;
+            if (result.after_failure->score) {
+                entry["after_failure"].update({{"host_entries_changed", result.changed_entries},
+                                               {"changed_entries", result.changed_entries}});
+            }
         }
         whole["engines"].push_back(std::move(entry));
     }

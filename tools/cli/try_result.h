@@ -1,31 +1,20 @@
 // What `ibweave try` found out about one engine, and the comparison that it prints.
 #pragma once
 
+#include <nlohmann/json.hpp>
 #include <optional>
 
-#include "analysis/metrics/metrics.h"
+#include "analysis/metrics/assessment.h"
+#include "analysis/verify/judgement.h"
 #include "testbed/recorded_sweep.h"
 
 namespace ibweave {
 
-enum class Safety {
-    AnySl,       // every host pair arrives and none can deadlock, whatever SLs applications use
-    GrantedSls,  // the same, but only while every application uses the SL of its path query
-    Deadlock,
-    Broken,  // host traffic does not arrive
-};
-
 struct Score {
     double seconds = 0;
-    bool qos = false;
-    Safety safety = Safety::Broken;
-    bool management_loop = false;
-    unsigned vl_count = 0;
-    unsigned sl_count = 1;
-    Verdict verdict{};
-    Metrics metrics{};
-
-    bool fine() const { return safety == Safety::AnySl && verdict.management.arrives(); }
+    Assessment assessment{};
+    Judgement judgement{};
+    nlohmann::ordered_json json{};  // as `verify` gives it
 };
 
 // One sweep. Without a score, the engine refused or else opensm failed.
@@ -45,6 +34,7 @@ struct EngineResult {
 struct Comparison {
     std::size_t hosts = 0;
     std::size_t switches = 0;
+    std::string slow_cables{};
     std::string failed_part{};
     std::vector<EngineResult> results{};
 };

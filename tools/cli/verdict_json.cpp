@@ -1,3 +1,4 @@
+#include <array>
 #include <nlohmann/json.hpp>
 
 #include "fabric/names.h"
@@ -18,27 +19,44 @@ nlohmann::ordered_json traffic_verdict_json(const Fabric& fabric, const TrafficV
     return json;
 }
 
-nlohmann::ordered_json sl_verdict_json(const Fabric& fabric, const Verdict& verdict,
-                                       const SlVerdict& on_sls) {
-    return {
-        {"safe", verdict.hosts.lost_pairs == 0 && verdict.hosts.broken_groups == 0 && on_sls.hosts.sound()},
-        {"sl_count", on_sls.sl_count},
-        {"vl_count", on_sls.vl_count},
-        {"hosts", vls_verdict_json(fabric, on_sls.hosts)},
-        {"management", vls_verdict_json(fabric, on_sls.management)}};
+nlohmann::ordered_json sl_verdict_json(const Fabric& fabric, bool hosts_arrive, const SlVerdict& on_sls) {
+    return {{"safe", hosts_arrive && on_sls.hosts.sound()},
+            {"sl_count", on_sls.sl_count},
+            {"vl_count", on_sls.vl_count},
+            {"hosts", vls_verdict_json(fabric, on_sls.hosts)},
+            {"management", vls_verdict_json(fabric, on_sls.management)}};
 }
 
 }  // namespace
+
+nlohmann::ordered_json size_json(const Fabric& fabric) {
+    return {{"host_count", all_host_count(fabric)}, {"switch_count", fabric.switches().size()}};
+}
 
 nlohmann::ordered_json node_json(const Node& node) {
     return {{"name", node.description}, {"guid", guid_text(node.guid)}};
 }
 
+nlohmann::ordered_json port_json(const Node& node, Port port) {
+    nlohmann::ordered_json json = node_json(node);
+    json["port"] = raw(port);
+    if (node.port_labels.contains(port)) json["port_label"] = node.port_labels.at(port);
+    return json;
+}
+
 nlohmann::ordered_json channel_json(const Fabric& fabric, ChannelId channel) {
     if (channel == kNone) return nullptr;
-    nlohmann::ordered_json json = node_json(fabric.switch_node(fabric.channels()[channel].from));
-    json["port"] = raw(fabric.channels()[channel].port);
-    return json;
+    return port_json(fabric.switch_node(fabric.channels()[channel].from), fabric.channels()[channel].port);
+}
+
+nlohmann::ordered_json endpoint_json(const Fabric& fabric, EndpointId id) {
+    const Node& node = fabric.endpoint_node(id);
+    const Endpoint& endpoint = fabric.endpoints()[id];
+    return {{"name", node.description},
+            {"guid", guid_text(endpoint.guid)},
+            {"node_guid", guid_text(node.guid)},
+            {"port_guid", guid_text(endpoint.guid)},
+            {"lid", raw(endpoint.lid)}};
 }
 
 nlohmann::ordered_json credit_loop_json(const Fabric& fabric, const CreditLoop& loop) {
@@ -48,19 +66,31 @@ nlohmann::ordered_json credit_loop_json(const Fabric& fabric, const CreditLoop& 
     return json;
 }
 
-nlohmann::ordered_json verdict_json(const Fabric& fabric, const Verdict& verdict) {
-    return {{"safe", verdict.safe()},
-            {"strictly_safe", verdict.strictly_safe()},
-            {"hosts", traffic_verdict_json(fabric, verdict.hosts)},
-            {"management", traffic_verdict_json(fabric, verdict.management)},
-            {"peak_load", verdict.peak_load},
-            {"vl_count", verdict.vl_count}};
+nlohmann::ordered_json verdict_json(const Fabric& fabric, const Verdict& verdict,
+                                    const Judgement& judgement) {
+    constexpr std::array kGrades{"unreachable",    "unsafe",           "unsafe_on_any_sl",
+                                 "safe_for_hosts", "nothing_to_check", "safe"};
+    const bool all_reach = judgement.unreachable_host_pairs == 0;
+    nlohmann::ordered_json json{{"grade", kGrades.at(raw(judgement.grade))},
+                                {"headline", judgement.headline},
+                                {"not_checked", judgement.unchecked},
+                                {"unreachable_host_pairs", judgement.unreachable_host_pairs},
+                                {"safe", all_reach && verdict.safe()},
+                                {"strictly_safe", all_reach && verdict.strictly_safe()}};
+    json.update(size_json(fabric));
+    json.update({{"hosts", traffic_verdict_json(fabric, verdict.hosts)},
+                 {"management", traffic_verdict_json(fabric, verdict.management)},
+                 {"peak_load", verdict.peak_load},
+                 {"vl_count", verdict.vl_count}});
+    return json;
 }
 
-nlohmann::ordered_json verdict_json(const Fabric& fabric, const Assessment& assessment) {
+nlohmann::ordered_json verdict_json(const Fabric& fabric, const Assessment& assessment,
+                                    const Judgement& judgement) {
     const Verdict& verdict = assessment.verdict;
     const Metrics& metrics = assessment.metrics;
-    nlohmann::ordered_json json = verdict_json(fabric, verdict);
+    nlohmann::ordered_json json = verdict_json(fabric, verdict, judgement);
+    const bool hosts_arrive = judgement.unreachable_host_pairs == 0 && verdict.hosts.broken_groups == 0;
     json.update(
         {{"load_bound", metrics.load_bound},
          {"busiest", channel_json(fabric, metrics.busiest)},
@@ -75,11 +105,11 @@ nlohmann::ordered_json verdict_json(const Fabric& fabric, const Assessment& asse
          {"stretch", metrics.stretch},
          {"mean_destinations_per_lane", assessment.granted.mean_destinations_per_vl},
          {"most_destinations_per_lane", assessment.granted.most_destinations_per_vl},
-         {"granted_sls", sl_verdict_json(fabric, verdict, assessment.granted)},
-         {"fixed_sl", sl_verdict_json(fabric, verdict, assessment.fixed)},
+         {"granted_sls", sl_verdict_json(fabric, hosts_arrive, assessment.granted)},
+         {"fixed_sl", sl_verdict_json(fabric, hosts_arrive, assessment.fixed)},
          {"multicast", {{"groups", assessment.multicast_groups}, {"broken", verdict.hosts.broken_groups}}},
          {"fabric",
-          {{"hosts", fabric.hosts().size()},
+          {{"hosts", all_host_count(fabric)},
            {"switches", fabric.switches().size()},
            {"parts", fabric.component_count()},
            {"unjoined_host_pairs", verdict.unjoined_host_pairs},

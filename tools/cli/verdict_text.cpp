@@ -5,6 +5,7 @@
 
 #include "fabric/names.h"
 #include "tools/cli/verdict_output.h"
+#include "topology/slow_cables.h"
 
 namespace ibweave {
 namespace {
@@ -12,40 +13,6 @@ namespace {
 std::string loop_words(const TrafficVerdict& traffic) {
     if (traffic.blocking_maps > 0) return "blocked by SL2VL";
     return traffic.credit_loop.empty() ? "no credit loop" : "CREDIT LOOP";
-}
-
-std::string unsafe_reasons(const Verdict& verdict) {
-    std::vector<std::string> reasons;
-    const auto note = [&](double count, std::string_view noun, std::string_view rest) {
-        if (count > 0) reasons.push_back(fmt::format("{} {}", counted(count, noun), rest));
-    };
-    note(verdict.hosts.lost_pairs, "host pair", "lost");
-    if (!verdict.hosts.credit_loop.empty()) reasons.emplace_back("host traffic can deadlock");
-    note(verdict.management.lost_pairs, "management pair", "lost");
-    note(std::max(verdict.hosts.blocking_maps, verdict.management.blocking_maps), "SL2VL table",
-         "blocking traffic");
-    note(verdict.hosts.broken_groups, "multicast group", "broken");
-    return fmt::format("{}", fmt::join(reasons, "; "));
-}
-
-std::string verdict_headline(const Assessment& assessment, bool strict) {
-    const Verdict& verdict = assessment.verdict;
-    if (verdict.strictly_safe()) return "SAFE: every route arrives, and no traffic can deadlock.";
-    if (verdict.safe()) {
-        return strict
-                   ? "UNSAFE under --strict: management traffic closes a credit loop. Host traffic has none."
-                   : "SAFE: every route arrives, and host traffic cannot deadlock. Management traffic closes "
-                     "a "
-                     "credit loop.";
-    }
-    if (verdict.hosts.arrives() && verdict.management.arrives() && assessment.granted.hosts.sound()) {
-        return fmt::format(
-            "UNSAFE on arbitrary SLs, safe on {}: applications that pick their own SL, as UCX and NCCL do, "
-            "can "
-            "deadlock.",
-            assessment.has_path_sls ? "the granted ones" : "SL 0");
-    }
-    return fmt::format("UNSAFE: {}.", unsafe_reasons(verdict));
 }
 
 std::string traffic_words(const TrafficVerdict& traffic) {
@@ -62,9 +29,10 @@ std::string safety_rows(const Fabric& fabric, const Assessment& assessment) {
     if (fabric.component_count() > 1) {
         text += labelled_row(
             "Not joined",
-            fmt::format("{} parts with no cable between them; {} not counted as lost",
-                        fabric.component_count(), counted(verdict.unjoined_host_pairs, "host pair")));
+            fmt::format("{} parts with no cable between them; the rows below are for the pairs within each",
+                        fabric.component_count()));
     }
+    if (const std::string slow = slow_cable_words(fabric); !slow.empty()) text += labelled_row("Rates", slow);
     if (!verdict.unaddressed.empty()) {
         text += labelled_row("Without a LID",
                              fmt::format("{}, first {}", counted(verdict.unaddressed.size(), "port"),
@@ -164,25 +132,33 @@ std::string labelled_row(std::string_view label, const std::string& text) {
     return fmt::format("  {:<22}{}\n", label, text);
 }
 
+std::size_t all_host_count(const Fabric& fabric) {
+    return fabric.hosts().size() + fabric.switchless_host_count();
+}
+
 std::size_t switch_cable_count(const Fabric& fabric) {
     const auto joins = [](const Channel& channel) { return channel.joins_switches(); };
     return std::count_if(fabric.channels().begin(), fabric.channels().end(), joins) / 2;
 }
 
 std::string fabric_words(const Fabric& fabric) {
-    return fmt::format("{}, {}, {} between switches", counted(fabric.hosts().size(), "host"),
+    return fmt::format("{}, {}, {} between switches", counted(all_host_count(fabric), "host"),
                        counted(fabric.switches().size(), "switch", "switches"),
                        counted(switch_cable_count(fabric), "cable"));
 }
 
-std::string safety_words(const Verdict& verdict) {
-    if (verdict.strictly_safe()) return "safe";
-    if (verdict.safe()) return "safe (management loop)";
-    if (verdict.hosts.lost_pairs > 0) return counted(verdict.hosts.lost_pairs, "lost host pair");
-    if (!verdict.hosts.credit_loop.empty()) return "credit loop";
-    if (verdict.management.lost_pairs > 0)
-        return counted(verdict.management.lost_pairs, "lost management pair");
-    return verdict.hosts.broken_groups > 0 ? "broken multicast" : "blocked by SL2VL";
+std::string slow_cable_words(const Fabric& fabric) {
+    const std::vector<SlowCable> slow = find_slow_cables(fabric);
+    if (slow.empty()) return "";
+    const ChannelId worst = slow.front().channel;
+    return fmt::format("{}{} {} runs at {}, not {}", counted(slow.size(), "slow cable"),
+                       slow.size() > 1 ? "; the worst," : ":",
+                       cable_name(fabric, fabric.channels()[worst].cable), fabric.cable_of(worst).rate.name(),
+                       slow.front().usual.name());
+}
+
+std::string judgement_text(const Judgement& judgement) {
+    return fmt::format("{}\n", fmt::join(judgement.lines(), "\n"));
 }
 
 std::string credit_loop_lines(const Fabric& fabric, const CreditLoop& loop) {
@@ -192,10 +168,10 @@ std::string credit_loop_lines(const Fabric& fabric, const CreditLoop& loop) {
     return text;
 }
 
-std::string verdict_text(const Fabric& fabric, const Assessment& assessment, bool strict) {
+std::string verdict_text(const Fabric& fabric, const Assessment& assessment, const Judgement& judgement) {
     const Verdict& verdict = assessment.verdict;
-    return fmt::format("{}\n\n{}{}{}\n{}", verdict_headline(assessment, strict),
-                       safety_rows(fabric, assessment), finding_lines(fabric, "host", verdict.hosts),
+    return fmt::format("{}\n{}{}{}\n{}", judgement_text(judgement), safety_rows(fabric, assessment),
+                       finding_lines(fabric, "host", verdict.hosts),
                        finding_lines(fabric, "management", beyond_host_traffic(verdict)),
                        quality_rows(fabric, assessment));
 }

@@ -22,13 +22,13 @@ ExitCode run_verify(const VerifyRequest& request) {
     const Tables tables = load_tables(request.inputs, fabric);
     const Assessment assessment = assess(fabric, tables, verify(fabric, tables, request.threads),
                                          static_cast<Sl>(request.sl), request.threads);
+    const Judgement judgement = judge(fabric, tables, assessment.verdict, request.strict, request.threads);
     if (request.inputs.json) {
-        print_json(verdict_json(fabric, assessment));
+        print_json(verdict_json(fabric, assessment, judgement));
     } else {
-        fmt::print("{}", verdict_text(fabric, assessment, request.strict));
+        fmt::print("{}", verdict_text(fabric, assessment, judgement));
     }
-    const bool passes = request.strict ? assessment.verdict.strictly_safe() : assessment.verdict.safe();
-    return passes ? ExitCode::Fine : ExitCode::Finding;
+    return judgement.passes() ? ExitCode::Fine : ExitCode::Finding;
 }
 
 }  // namespace
@@ -48,9 +48,10 @@ Action define_verify(CLI::App& arguments) {
         ->capture_default_str();
     add_json_flag(arguments, request->inputs.json);
     arguments.footer(
-        "Exit codes: 0 safe; 1 a pair is lost, host traffic can deadlock, or multicast or SL2VL is broken; 2 "
-        "bad "
-        "input.\n\nExamples:\n  ibweave verify fabric.ibnetdiscover /var/log/opensm-lfts.dump\n"
+        "Exit codes: 0 safe; 1 a pair cannot reach each other, host traffic can deadlock, or multicast or "
+        "SL2VL "
+        "is broken; 2 bad input.\n\nExamples:\n  ibweave verify fabric.ibnetdiscover "
+        "/var/log/opensm-lfts.dump\n"
         "  ibweave dump -o today && ibweave verify today");
     return [request] { return run_verify(*request); };
 }

@@ -15,7 +15,8 @@ struct Metrics {
     double mean_hops = 0;
     double stretch = 1;  // hops taken over shortest hops
 
-    // Hosts paired at random, both ways: the mean share of its busiest channel that a flow gets.
+    // Hosts paired at random, both ways: the mean rate of a flow, when each channel shares its own rate
+    // evenly. 1 is line rate, the median of the hosts' cables.
     double bisection_bandwidth = 1;
     // The same when each host sends to the one a fixed distance after it in order of name.
     double shift_bandwidth = 1;

@@ -31,31 +31,50 @@ public:
             return in_name_order(fabric.endpoint_node(a).description, fabric.endpoint_node(b).description);
         });
         for (const EndpointId id : ids) hosts_.push_back(fabric.endpoints()[id]);
-        for (const Channel& channel : fabric.channels()) next_.push_back(channel.to);
+        const double line_rate = median_rate();
+        for (const Channel& channel : fabric.channels()) {
+            next_.push_back(channel.to);
+            rates_.push_back(
+                channel.cable == kNone ? 0 : fabric.plan().cables[channel.cable].rate.gbps() / line_rate);
+        }
     }
 
     std::size_t host_count() const { return hosts_.size(); }
 
     // senders[i] sends to host i, in order of name.
     Sharing measure(const std::vector<unsigned>& senders, std::vector<FlowHop>& hops) const {
-        std::vector<std::uint16_t> busiest = walk(senders, hops), flows(next_.size());
-        for (const FlowHop& hop : hops) flows[hop.channel] += busiest[hop.flow] != 0;
-        for (const FlowHop& hop : hops) {
-            if (busiest[hop.flow] != 0) busiest[hop.flow] = std::max(busiest[hop.flow], flows[hop.channel]);
-        }
+        std::vector<double> shares = walk(senders, hops);
+        std::vector<std::uint16_t> flows(next_.size());
+        for (const FlowHop& hop : hops) flows[hop.channel] += shares[hop.flow] != 0;
         Sharing sharing;
-        for (const unsigned count : busiest) {
-            sharing.bandwidth += count == 0 ? 0 : 1.0 / count;
-            sharing.worst = std::max(sharing.worst, count);
+        for (const FlowHop& hop : hops) {
+            if (shares[hop.flow] == 0) continue;
+            shares[hop.flow] = std::min(shares[hop.flow], rates_[hop.channel] / flows[hop.channel]);
+            sharing.worst = std::max<unsigned>(sharing.worst, flows[hop.channel]);
+        }
+        for (std::size_t flow = 0; flow < hosts_.size(); ++flow) {
+            sharing.bandwidth += std::min(
+                {shares[flow], rates_[cable_to(hosts_[flow])], rates_[cable_to(hosts_[senders[flow]])]});
         }
         sharing.bandwidth /= hosts_.size();
         return sharing;
     }
 
 private:
+    ChannelId cable_to(const Endpoint& host) const { return fabric_.channel_id(host.at, host.switch_port); }
+
+    // Of the hosts' cables. One slow or fast host does not move it.
+    double median_rate() const {
+        std::vector<double> rates;
+        rates.reserve(hosts_.size());
+        for (const Endpoint& host : hosts_) rates.push_back(fabric_.cable_of(cable_to(host)).rate.gbps());
+        std::ranges::sort(rates);
+        return rates.empty() ? 1 : rates[rates.size() / 2];
+    }
+
     // Returns 1 for each flow that arrives. All flows take each step together, so that their lookups in the
     // tables, which miss the cache, overlap.
-    std::vector<std::uint16_t> walk(const std::vector<unsigned>& senders, std::vector<FlowHop>& hops) const {
+    std::vector<double> walk(const std::vector<unsigned>& senders, std::vector<FlowHop>& hops) const {
         struct Underway {
             unsigned flow;
             SwitchId at;
@@ -64,7 +83,7 @@ private:
         std::vector<Underway> underway(hosts_.size());
         for (unsigned flow = 0; flow < hosts_.size(); ++flow)
             underway[flow] = {flow, hosts_[senders[flow]].at, kNoPort};
-        std::vector<std::uint16_t> arrived(hosts_.size());
+        std::vector<double> arrived(hosts_.size());
         hops.clear();
         for (unsigned cables = 2; cables <= kMaxHops && !underway.empty(); ++cables) {
             for (Underway& one : underway) one.port = tables_.port(one.at, hosts_[one.flow].lid);
@@ -89,6 +108,7 @@ private:
     const ForwardingTables& tables_;
     std::vector<Endpoint> hosts_;
     std::vector<SwitchId> next_;
+    std::vector<double> rates_;  // by channel, as a share of line rate
 };
 
 // With an odd count, one host is left to talk to itself.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analysis/verify/route_tree.h"
 #include "fabric/counts.h"
 #include "fabric/names.h"
 
@@ -12,10 +13,41 @@ namespace {
 
 using Grade = Judgement::Grade;
 
+bool has_lmc(const Fabric& fabric) {
+    return std::ranges::any_of(fabric.hosts(),
+                               [&](EndpointId id) { return fabric.endpoints()[id].lid_count > 1; });
+}
+
+// The verdict counts a pair once for each LID that it loses.
+std::uint64_t lost_host_pairs(const Fabric& fabric, const Tables& tables, const Verdict& verdict) {
+    if (verdict.hosts.lost_pairs == 0 || !has_lmc(fabric)) return verdict.hosts.lost_pairs;
+    const std::vector<unsigned> senders = analysis::addressed_hosts(fabric);
+    analysis::RouteTree tree(fabric, tables.unicast);
+    std::uint64_t pairs = 0;
+    for (const EndpointId id : fabric.hosts()) {
+        const Endpoint& to = fabric.endpoints()[id];
+        std::vector<bool> loses(senders.size());
+        for (unsigned offset = 0; offset < to.lid_count; ++offset) {
+            tree.follow(to.lid_at(offset));
+            for (SwitchId at{0}; at < senders.size(); ++at) {
+                if (!tree.arrives(at) || tree.depth(at) + 2 > kMaxHops) loses[at] = true;
+            }
+        }
+        for (SwitchId at{0}; at < senders.size(); ++at) {
+            if (loses[at] && fabric.switches()[at].component == fabric.switches()[to.at].component)
+                pairs += senders[at] - (at == to.at);
+        }
+    }
+    return pairs;
+}
+
 class Judge {
 public:
     Judge(const Fabric& fabric, const Tables& tables, const Verdict& verdict)
-        : fabric_(fabric), tables_(tables), verdict_(verdict) {
+        : fabric_(fabric),
+          tables_(tables),
+          verdict_(verdict),
+          lost_pairs_(lost_host_pairs(fabric, tables, verdict)) {
         for (CableId id{0}; id < fabric.plan().cables.size(); ++id) {
             if (!fabric.plan().cables[id].active) inactive_.push_back(id);
         }
@@ -57,7 +89,7 @@ private:
     }
 
     std::uint64_t unreachable_pairs() const {
-        return verdict_.hosts.lost_pairs + verdict_.unjoined_host_pairs + pairs_without_lid();
+        return lost_pairs_ + verdict_.unjoined_host_pairs + pairs_without_lid();
     }
 
     Judgement unreachable() const {
@@ -70,7 +102,8 @@ private:
         };
         note(verdict_.unjoined_host_pairs, "no cables join them");
         note(pairs_without_lid(), "a port has no LID");
-        note(verdict_.hosts.lost_pairs, "the tables lose their packets");
+        note(lost_pairs_, has_lmc(fabric_) ? "the tables lose their packets to one LID or more"
+                                           : "the tables lose their packets");
         std::vector<std::string> faults = host_faults();
         faults.insert(faults.begin(), fmt::format("{} cannot reach each other ({})",
                                                   counted(all, "host pair"), fmt::join(causes, "; ")));
@@ -178,6 +211,7 @@ private:
     const Fabric& fabric_;
     const Tables& tables_;
     const Verdict& verdict_;
+    std::uint64_t lost_pairs_;
     std::vector<CableId> inactive_;
 };
 

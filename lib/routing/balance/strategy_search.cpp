@@ -52,6 +52,7 @@ public:
         if (best_ == nullptr)
             throw Mismatch("{}", entrants_.empty() ? "it has no way to route" : entrants_.back().reason);
         best_->outcome = Candidate::Outcome::Won;
+        if (problem_.classes.size() > 1) balance_whole(best_->solution);
         return {std::move(best_->solution), Choice{std::vector<Candidate>(entrants_.begin(), entrants_.end()),
                                                    bound_, best_->quality.peak}};
     }
@@ -136,6 +137,18 @@ private:
             entrant.quality.shift =
                 BandwidthSample::of_shifts(problem_, hosts, host_order_).bandwidth(routes);
         }
+    }
+
+    // The classes' peaks may fall on one channel. The largest class gives way, as that costs it least.
+    void balance_whole(Solution& solution) const {
+        HostClass all;
+        for (const HostClass& hosts : problem_.classes) all.insert(all.end(), hosts.begin(), hosts.end());
+        Loads loads = loads_of(*solution.routes, all);
+        const double bound = search_bound(problem_, all, loads);
+        lower_peak(*solution.routes, *std::ranges::max_element(problem_.classes, {}, &HostClass::size), loads,
+                   {.bound = bound,
+                    .good_enough = problem_.tuning.whole_of_classes * bound,
+                    .detours = solution.strategy->paths == Paths::Detours});
     }
 
     // Each entrant may raise the bound, on which all scores depend.

@@ -88,12 +88,14 @@ bool OldRoutes::agrees_with(const ForwardingTables& other) const {
     });
 }
 
+std::size_t OldRoutes::stride() const {
+    return 1 + destinations_.size() * problem_.graph.size() / problem_.budget.sampled_entries;
+}
+
 std::size_t OldRoutes::illegal_entries(const TurnRule& rule) const {
-    const std::size_t stride =
-        1 + destinations_.size() * problem_.graph.size() / problem_.budget.sampled_entries;
     TreeAudit audit(problem_.graph);
     std::size_t illegal = 0;
-    for (std::size_t i = 0; i < destinations_.size(); i += stride)
+    for (std::size_t i = 0; i < destinations_.size(); i += stride())
         illegal += audit.inspect(tables_.toward(destinations_[i].lid), destinations_[i].at, &rule);
     return illegal;
 }

@@ -44,10 +44,12 @@ public:
     bool agrees_with(const ForwardingTables& other) const;
     // How many entries arrive but break the rule, in a sample.
     std::size_t illegal_entries(const TurnRule& rule) const;
+    std::size_t sampled_entries() const { return destinations_.size() * problem_.graph.size() / stride(); }
     // Sets to kNoPort each entry of `tables` that does not arrive or, given a rule, breaks it.
     void clear_unsound(ForwardingTables& tables, const TurnRule* rule) const;
 
 private:
+    std::size_t stride() const;
     std::vector<Link> find_gained_links() const;
     TurnRule carried(const TurnRule& previous) const;
 

@@ -52,7 +52,8 @@ Solution under_likeliest_rule(const Problem& problem, const FreshStart& start, c
         if (fewest > 0 && problem.layers > 1) consider(with_free_first_hop(problem.graph, fitted(true)));
     }
     // Nearly all entries of our own tables obey a rule of ours, which sets them apart from another engine's.
-    if (fewest > 0 && old.is_of_unknown_origin() && fewest <= problem.tuning.own_tables_stray * entries) {
+    if (fewest > 0 && old.is_of_unknown_origin() &&
+        fewest <= problem.tuning.own_tables_stray * old.sampled_entries()) {
         const TurnRule near = best ? best->routes->rule : fresh_rule;
         const bool may_free_management = std::ranges::any_of(
             start.strategies, [](const Strategy& strategy) { return !strategy.rule().binds_management; });
@@ -66,13 +67,20 @@ Solution under_likeliest_rule(const Problem& problem, const FreshStart& start, c
     return {fresh.strategy, std::make_unique<Routes>(fresh.routes->without_entries()), fresh.backbone};
 }
 
+// Without their basis, only their entries tell.
+bool are_for_another_root(const Problem& problem, const Solution& fresh, const OldRoutes& old) {
+    return old.is_of_unknown_origin() && problem.roles.roots.size() == 1 &&
+           old.illegal_entries(fresh.routes->rule) > problem.tuning.same_root_stray * old.sampled_entries();
+}
+
 }  // namespace
 
 std::optional<Rerouted> reroute(const Problem& problem, const FreshStart& fresh,
                                 const PreviousRoutes& previous, const RerouteLimits& limits) {
     const OldRoutes old(problem, previous);
     const bool has_gained = !old.gained_links().empty();
-    if ((has_gained && fresh.is_optimum) || old.agrees_with(fresh.solution.routes->tables))
+    if ((has_gained && fresh.is_optimum) || old.agrees_with(fresh.solution.routes->tables) ||
+        are_for_another_root(problem, fresh.solution, old))
         return std::nullopt;
     // Another engine may match the optimum's peak load, and still fall far short of its bandwidth.
     const Mending mending(problem, *fresh.solution.routes, *fresh.solution.strategy, fresh.host_order, old,

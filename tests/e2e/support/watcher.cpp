@@ -66,10 +66,19 @@ void be_another_master(osm_opensm_t& osm) {
     osm.subn.force_first_time_master_sweep = TRUE;
 }
 
+void shorten_arbitration_tables(osm_opensm_t& osm) {
+    for (osm_switch_t* at : items_of<osm_switch_t>(osm.subn.sw_guid_tbl))
+        osm_node_get_physp_ptr(at->p_node, 1)->port_info.vl_arb_low_cap = 4;
+}
+
 void on_event(void* context, osm_epi_event_id_t event, void* details) {
     auto& osm = *static_cast<osm_opensm_t*>(context);
     if (event == OSM_EVENT_ID_LFT_CHANGE) list_block(osm, *static_cast<osm_epi_lft_change_event_t*>(details));
     if (event == OSM_EVENT_ID_HEAVY_SWEEP_DONE && takes("buffer-the-log")) osm.log.flush = FALSE;
+    if (const char* kept = std::getenv("KEPT_BASIS");
+        kept != nullptr && event == OSM_EVENT_ID_HEAVY_SWEEP_DONE)
+        copy_file(kept, "ibweave-basis.json", std::filesystem::copy_options::skip_existing);
+    if (event == OSM_EVENT_ID_HEAVY_SWEEP_DONE && takes("short-arbitration")) shorten_arbitration_tables(osm);
     if (event == OSM_EVENT_ID_HEAVY_SWEEP_DONE && takes("no-multicast")) {
         for (osm_switch_t* at : items_of<osm_switch_t>(osm.subn.sw_guid_tbl)) at->mcast_tbl.num_entries = 0;
     }

@@ -1,0 +1,27 @@
+// Checks for numeric options. By itself the parser takes "nan" and an empty word, and wraps "-1" round.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+
+namespace ibweave {
+
+inline CLI::Validator real_number(double lowest, double highest) {
+    const auto complaint = [=](const std::string& text) -> std::string {
+        double value = 0;
+        if (CLI::detail::lexical_cast(text, value) && value >= lowest && value <= highest) return "";
+        return fmt::format("give a number from {} to {}", lowest, highest);
+    };
+    return {complaint, ""};
+}
+
+inline CLI::Validator whole_number() {
+    const auto complaint = [](const std::string& text) -> std::string {
+        const bool has_digits = text.find_first_of("0123456789") != std::string::npos;
+        return has_digits && text.find('-') == std::string::npos ? "" : "give a whole number, 0 or more";
+    };
+    return {complaint, ""};
+}
+
+}  // namespace ibweave

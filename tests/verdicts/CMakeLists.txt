@@ -1,0 +1,1 @@
+ibweave_test(verdicts ibweave_frontend ibweave_generators ibweave_process)

@@ -1,0 +1,67 @@
+#include "tools/cli/overwriting.h"
+
+#include <fmt/core.h>
+
+#include "fabric/names.h"
+#include "formats/folder.h"
+
+namespace ibweave {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool names_files(const CLI::Option& option) {
+    const std::string type = option.get_type_name();
+    return option.get_positional() || type.starts_with("FILE") || type.starts_with("TABLES") ||
+           type.starts_with("FABRIC");
+}
+
+std::vector<fs::path> files_read_from(const fs::path& input) {
+    if (!is_folder(input)) return {input == "-" ? "/dev/stdin" : input};
+    std::vector<fs::path> files = dump_files_in(input);
+    for (const auto& [content, found] : survey_folder(input))
+        files.insert(files.end(), found.begin(), found.end());
+    return files;
+}
+
+// Empty if the file is no input. `output` is the argument that leads to it, as the parser holds it.
+std::string argument_reading(const CLI::App& command, const fs::path& file, const std::string& output) {
+    std::error_code absent;
+    if (!is_regular_file(file, absent)) return "";
+    for (const CLI::Option* option : command.get_options()) {
+        for (const std::string& input : option->results()) {
+            if (&input == &output || !names_files(*option)) continue;
+            for (const fs::path& read : files_read_from(input)) {
+                if (equivalent(read, file, absent)) return option->get_name();
+            }
+        }
+    }
+    return "";
+}
+
+}  // namespace
+
+std::vector<fs::path> dump_files_in(const fs::path& folder) {
+    std::vector<fs::path> files;
+    for (const char* name :
+         {kTopologyName, kSubnetListName, kLftsName, kFdbsName, kMcfdbsName, kSl2vlName, kSlvlName,
+          kPathSlsName, kVlarbName, kUnansweredName, kBasisName, kHostOrderName})
+        files.push_back(folder / name);
+    return files;
+}
+
+CLI::Validator spares_inputs(const CLI::App& command, WrittenFiles written) {
+    const auto complaint = [&command, written = std::move(written)](std::string& output) -> std::string {
+        for (const fs::path& file : written ? written(output) : std::vector<fs::path>{output}) {
+            const std::string reader = argument_reading(command, file, output);
+            if (reader.empty()) continue;
+            return fmt::format(
+                "that would overwrite {}, which is given as {}; name another place for the output",
+                printable(file.string()), reader);
+        }
+        return "";
+    };
+    return {complaint, ""};
+}
+
+}  // namespace ibweave

@@ -1,0 +1,20 @@
+// Keeps a command from writing over what it reads.
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <filesystem>
+#include <functional>
+#include <vector>
+
+namespace ibweave {
+
+using WrittenFiles = std::function<std::vector<std::filesystem::path>(const std::filesystem::path& output)>;
+
+// The files that `route` or `dump` may write or remove in a folder of dumps.
+std::vector<std::filesystem::path> dump_files_in(const std::filesystem::path& folder);
+
+// For an option that names an output: refuses a file that another argument of `command` names, by any path or
+// as part of a folder of dumps. `written` gives the files, unless the output is a single one.
+CLI::Validator spares_inputs(const CLI::App& command, WrittenFiles written = nullptr);
+
+}  // namespace ibweave
