@@ -29,6 +29,11 @@ groups:
         expr: ibweave_held_cables + ibweave_slow_cables > 0 and ibweave_master == 1
         labels: {severity: warning}
         annotations: {summary: "Cables flap or run slowly; ibweave status names them"}
+      - alert: IbweaveSwitchLost
+        expr: ibweave_missing_switches > 0 and ibweave_master == 1
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "A switch has gone; ibweave status names it"}
       - alert: IbweaveCableLost
         expr: ibweave_missing_cables > ibweave_missing_cables offset 1h
         for: 5m

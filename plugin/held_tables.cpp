@@ -71,9 +71,29 @@ ForwardingTables held_entries(const osm_opensm_t& osm, const Fabric& fabric) {
     return tables;
 }
 
-void keep_held_entries(osm_opensm_t& osm, const Fabric& fabric) {
+std::vector<UnconfirmedBlock> unconfirmed_blocks(const osm_opensm_t& osm) {
+    std::vector<UnconfirmedBlock> blocks;
+    for (const osm_switch_t* at : items_of<osm_switch_t>(osm.subn.sw_guid_tbl)) {
+        for (std::size_t number = 0; at->new_lft != nullptr && number < at->lft_size / kLidsPerBlock;
+             ++number) {
+            if (!is_unknown_block(*at, number)) continue;
+            blocks.push_back({guid_from(at->p_node->node_info.node_guid), number});
+            std::copy_n(at->new_lft + number * kLidsPerBlock, kLidsPerBlock, blocks.back().entries.begin());
+        }
+    }
+    return blocks;
+}
+
+void keep_held_entries(osm_opensm_t& osm, const Fabric& fabric,
+                       const std::vector<UnconfirmedBlock>& unconfirmed) {
     for (osm_switch_t* at : switches_of(osm, fabric))
         copy_held_entries(*at, std::min<std::size_t>(raw(fabric.top_lid()) + 1, at->lft_size), at->new_lft);
+    for (const UnconfirmedBlock& block : unconfirmed) {
+        const osm_switch_t* at = switch_with(osm, block.at);
+        if (at != nullptr && has_active_port(*at) && block.number < at->lft_size / kLidsPerBlock &&
+            is_unknown_block(*at, block.number))
+            std::ranges::copy(block.entries, at->new_lft + block.number * kLidsPerBlock);
+    }
 }
 
 Sl2VlTables held_maps(const osm_opensm_t& osm, const Fabric& fabric, const Sl2VlTables& target) {

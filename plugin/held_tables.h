@@ -1,6 +1,7 @@
 // What OpenSM knows the switches to hold. The caller has OpenSM's lock.
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "fabric/tables.h"
@@ -19,8 +20,19 @@ std::vector<CableId> inactive_cables(const osm_opensm_t& osm, const Fabric& fabr
 
 // kNoPort where the entry is unknown, names no port, or carries nothing.
 ForwardingTables held_entries(const osm_opensm_t& osm, const Fabric& fabric);
-// Has OpenSM send those entries, so that its own writes move no route.
-void keep_held_entries(osm_opensm_t& osm, const Fabric& fabric);
+
+// An LFT block that was sent and not acknowledged. To send it again completes a stage, so that is safe.
+struct UnconfirmedBlock {
+    Guid at{};
+    std::size_t number = 0;
+    std::array<std::uint8_t, kLidsPerBlock> entries{};
+};
+std::vector<UnconfirmedBlock> unconfirmed_blocks(const osm_opensm_t& osm);
+
+// Has OpenSM send the held entries, so that its own writes move no route, and the blocks of `unconfirmed`
+// that could not be read back.
+void keep_held_entries(osm_opensm_t& osm, const Fabric& fabric,
+                       const std::vector<UnconfirmedBlock>& unconfirmed);
 
 // The maps of `target`, except where the switches hold another that can bear on deadlock: on a turn from a
 // host or an active link to an active link, and only if either side has layers.

@@ -5,7 +5,6 @@
 #include <ctime>
 #include <utility>
 
-#include "plugin/held_tables.h"
 #include "plugin/requests.h"
 #include "plugin/switch_tables.h"
 
@@ -19,7 +18,7 @@ void Updater::begin(std::shared_ptr<const RoutedFabric> routed, bool staged) {
     is_staged_ = staged && !routed->is_remnant && carries_traffic(osm_);
     maps_held_back_ = {};
     if (is_staged_) {
-        keep_held_entries(osm_, fabric);
+        keep_held_entries(osm_, fabric, unconfirmed_);
         if (Sl2VlTables held = held_maps(osm_, fabric, tables.sl2vl); held != tables.sl2vl)
             maps_held_back_ = std::move(held);
     } else {
@@ -37,6 +36,18 @@ void Updater::begin(std::shared_ptr<const RoutedFabric> routed, bool staged) {
 
 bool Updater::go_on() {
     if (is_finished_) return false;
+    unconfirmed_.clear();
+    try {
+        return send_what_is_due();
+    } catch (const Interruption&) {
+        // OpenSM forgets what it was to send when it routes again.
+        const SubnetLock lock(osm_);
+        if (is_staged_) unconfirmed_ = unconfirmed_blocks(osm_);
+        throw;
+    }
+}
+
+bool Updater::send_what_is_due() {
     const auto start = std::chrono::steady_clock::now();
     send_missing_blocks(osm_);
     is_finished_ = !is_staged_;
@@ -108,6 +119,7 @@ void Updater::complete_multicast() {
 
 void Updater::forget() {
     target_.reset();
+    unconfirmed_.clear();
     is_finished_ = true;
     are_trees_due_ = false;
     trees_.forget();

@@ -5,6 +5,7 @@
 
 #include "frontend/status.h"
 #include "pipeline/update.h"
+#include "plugin/held_tables.h"
 #include "plugin/log.h"
 #include "plugin/multicast_trees.h"
 
@@ -33,6 +34,7 @@ public:
     MulticastTrees& trees() { return trees_; }
 
 private:
+    bool send_what_is_due();
     void send(const Update& update, const Tables& from);
     void record(const Update& update, double seconds);
 
@@ -44,6 +46,7 @@ private:
     bool are_trees_due_ = false;
     bool is_recorded_ = false;  // last_change_ is of this target
     Sl2VlTables maps_held_back_;
+    std::vector<UnconfirmedBlock> unconfirmed_;
     MulticastTrees trees_;
     Status::Change last_change_;
 };

@@ -23,7 +23,8 @@ struct Tuning {
     double near_bound = 1.09;
     // Above this, the log says that a second VL could help.
     double worth_layers = 1.05;
-    // Classes of hosts are balanced each by itself, and then together as far as this times the search bound.
+    // Classes of hosts are balanced each by itself, unless the whole is then above this times the search
+    // bound.
     double whole_of_classes = 1.08;
 
     // The price of a channel when routes may detour. The base keeps routes short while the fabric is idle.

@@ -51,7 +51,7 @@ TEST(Status, TellsOfADeadSpineUntilItIsBack) {
     EXPECT_THAT(trial.sm().log(), HasSubstr("ibweave: SAFE: every route arrives"));
     for (const CableId cable : cables_of(trial.plan(), "S2")) trial.unplug(cable);
     rerouted(trial);
-    EXPECT_THAT(trial.sm().sweep_log(), HasSubstr("ibweave: warning: switch \"S2\""));
+    EXPECT_THAT(trial.sm().sweep_log(), HasSubstr("ibweave: warning: the switch \"S2\""));
     rerouted(trial);
     EXPECT_THAT(shown_status(folder, 1, {"--strict"}),
                 testing::ContainsRegex("1 switch missing.*SAFE: .*\"S2\""));

@@ -44,7 +44,9 @@ TEST_F(Try, ExitsWithOneOnlyWhenAnEngineFallsShort) {
     EXPECT_EQ(run(ring_, {"-e", "updown,weave"}).status, 0);
     const Outcome unsafe = run(ring_, {"-e", "updown,minhop"});
     EXPECT_EQ(unsafe.status, 1);
-    EXPECT_THAT(unsafe.output, testing::ContainsRegex("\nminhop [^\n]*CAN DEADLOCK"));
+    EXPECT_THAT(unsafe.output,
+                testing::ContainsRegex(
+                    "\nminhop [^\n]*credit loop\n.*\nminhop\n  UNSAFE: host traffic can deadlock"));
 }
 
 TEST_F(Try, KeepsTablesThatVerifyReads) {

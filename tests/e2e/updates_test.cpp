@@ -256,11 +256,16 @@ TEST(Updates, PathRecordsFollowTheStageInForce) {
     trial.sm().process().signal(SIGHUP);
     // The plugin asks for three more sweeps, and then pauses.
     await_log(trial.sm(), "sweep ended\n", 5);
-    EXPECT_EQ(path_rate(), fast);
+    const std::string slow = path_rate();
+    EXPECT_NE(slow, fast);
 
+    // The way back cannot begin until that stage is complete.
+    trial.sm().folder().write("drain", "");
+    sweep_once(trial);
+    EXPECT_EQ(path_rate(), slow);
     drop_lft_packets(trial, fabric.switch_node(switch_named(fabric, "L1")), 0);
     sweep_once(trial);
-    EXPECT_NE(path_rate(), fast);
+    EXPECT_EQ(path_rate(), fast);
 }
 
 TEST(Updates, ATakeoverStartsFromTheOtherMastersTablesAndEndsTheirLoop) {

@@ -121,7 +121,8 @@ TEST(SpoiltTables, ThatAreCutShortAreRefusedOrJudgedAsTheyStand) {
                         read.fabric.hosts().size() == routed.fabric.hosts().size());
             ++judged;
         } catch (const Error& refusal) {
-            EXPECT_THAT(refusal.what(), testing::ContainsRegex(std::string(name) + "(:[0-9]+| holds no)"));
+            EXPECT_THAT(refusal.what(),
+                        testing::ContainsRegex(std::string(name) + "(:[0-9]+|.* it is truncated)"));
             ++refused;
         }
     }

@@ -24,13 +24,13 @@ std::vector<fs::path> files_read_from(const fs::path& input) {
     return files;
 }
 
-// Empty if the file is no input. `output` is the argument that leads to it, as the parser holds it.
-std::string argument_reading(const CLI::App& command, const fs::path& file, const std::string& output) {
+// Empty if the file is no input.
+std::string argument_reading(const CLI::App& command, const fs::path& file, const CLI::Option* output) {
     std::error_code absent;
     if (!is_regular_file(file, absent)) return "";
     for (const CLI::Option* option : command.get_options()) {
+        if (option == output || !names_files(*option)) continue;
         for (const std::string& input : option->results()) {
-            if (&input == &output || !names_files(*option)) continue;
             for (const fs::path& read : files_read_from(input)) {
                 if (equivalent(read, file, absent)) return option->get_name();
             }
@@ -50,9 +50,10 @@ std::vector<fs::path> dump_files_in(const fs::path& folder) {
     return files;
 }
 
-CLI::Validator spares_inputs(const CLI::App& command, WrittenFiles written) {
-    const auto complaint = [&command, written = std::move(written)](std::string& output) -> std::string {
-        for (const fs::path& file : written ? written(output) : std::vector<fs::path>{output}) {
+CLI::Option* sparing_inputs(const CLI::App& command, CLI::Option* output, WrittenFiles written) {
+    const auto complaint = [&command, output,
+                            written = std::move(written)](const std::string& path) -> std::string {
+        for (const fs::path& file : written ? written(path) : std::vector<fs::path>{path}) {
             const std::string reader = argument_reading(command, file, output);
             if (reader.empty()) continue;
             return fmt::format(
@@ -61,7 +62,7 @@ CLI::Validator spares_inputs(const CLI::App& command, WrittenFiles written) {
         }
         return "";
     };
-    return {complaint, ""};
+    return output->check(complaint);
 }
 
 }  // namespace ibweave

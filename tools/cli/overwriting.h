@@ -13,8 +13,8 @@ using WrittenFiles = std::function<std::vector<std::filesystem::path>(const std:
 // The files that `route` or `dump` may write or remove in a folder of dumps.
 std::vector<std::filesystem::path> dump_files_in(const std::filesystem::path& folder);
 
-// For an option that names an output: refuses a file that another argument of `command` names, by any path or
-// as part of a folder of dumps. `written` gives the files, unless the output is a single one.
-CLI::Validator spares_inputs(const CLI::App& command, WrittenFiles written = nullptr);
+// Has the parser refuse an `output` that would replace a file which another argument of `command` names, by
+// any path or as part of a folder of dumps. `written` gives the files, unless the output is a single one.
+CLI::Option* sparing_inputs(const CLI::App& command, CLI::Option* output, WrittenFiles written = nullptr);
 
 }  // namespace ibweave

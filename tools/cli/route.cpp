@@ -10,6 +10,7 @@
 #include "formats/host_order.h"
 #include "formats/tables_file.h"
 #include "frontend/basis_file.h"
+#include "frontend/number_checks.h"
 #include "frontend/operator_files.h"
 #include "frontend/options.h"
 #include "frontend/tables_in_use.h"
@@ -198,10 +199,11 @@ Action define_route(CLI::App& app) {
         ->type_name(fmt::format("{{{}}}", fmt::join(engine_names(), ",")))
         ->delimiter(',')
         ->allow_extra_args(false);
-    app.add_option("-o,--output", arguments->output,
-                   "The folder for the tables; without it, only the result is shown")
-        ->type_name("DIR")
-        ->check(spares_inputs(app, dump_files_in));
+    sparing_inputs(app,
+                   app.add_option("-o,--output", arguments->output,
+                                  "The folder for the tables; without it, only the result is shown")
+                       ->type_name("DIR"),
+                   dump_files_in);
     app.add_option("--from", arguments->from,
                    "The tables in use: keep every entry that can stay, and plan the change")
         ->type_name("TABLES");
@@ -216,7 +218,7 @@ Action define_route(CLI::App& app) {
     app.add_flag("--qos", arguments->request.qos, "qos TRUE: use VLs, and write SL2VL tables")
         ->group(from_conf);
     app.add_option("--vls", arguments->vls, "Data VLs on every link (default: as the file says, else 8)")
-        ->check(CLI::IsMember({1, 2, 4, 8, 15}))
+        ->check(whole_number() & CLI::IsMember({1, 2, 4, 8, 15}))
         ->group(from_conf);
     app.add_option("--lmc", arguments->inputs.lmc, "2^LMC LIDs for each host that the file gives none")
         ->check(CLI::Range(0U, kMaxLmc))

@@ -247,9 +247,9 @@ Action define_simulate(CLI::App& app) {
     add_fabric_argument(app, arguments->inputs);
     add_tables_argument(app, arguments->inputs);
     add_json_flag(app, arguments->inputs.json);
-    app.add_option("--plot", arguments->plot, "Write throughput and latency against load as SVG")
-        ->type_name("FILE")
-        ->check(spares_inputs(app));
+    sparing_inputs(
+        app, app.add_option("--plot", arguments->plot, "Write throughput and latency against load as SVG")
+                 ->type_name("FILE"));
     app.add_flag("--progress,!--no-progress", arguments->progress,
                  "Show progress; the default on a terminal");
     add_sim_number(app, "--threads", arguments->threads, "Loads to run at once; 0 is one for each core", 0,

@@ -14,7 +14,7 @@ struct PeakLimits {
     const ForwardingTables* keep = nullptr;
 };
 
-// `loads` include those of `hosts`, and follow their routes.
+// `loads` are those of `hosts`, and stay so.
 Quality lower_peak(Routes& routes, const HostClass& hosts, Loads& loads, const PeakLimits& limits);
 
 }  // namespace ibweave

@@ -7,6 +7,7 @@
 #include "routing/balance/lower_peak.h"
 #include "routing/balance/rounds.h"
 #include "routing/balance/search_bound.h"
+#include "routing/balance/tree_trading.h"
 #include "topology/mismatch.h"
 
 namespace ibweave {
@@ -139,16 +140,23 @@ private:
         }
     }
 
-    // The classes' peaks may fall on one channel. The largest class gives way, as that costs it least.
+    // Where the classes' peaks fall on one channel, all hosts are balanced as one, and then trade their
+    // trees.
     void balance_whole(Solution& solution) const {
+        Routes& routes = *solution.routes;
         HostClass all;
         for (const HostClass& hosts : problem_.classes) all.insert(all.end(), hosts.begin(), hosts.end());
-        Loads loads = loads_of(*solution.routes, all);
-        const double bound = search_bound(problem_, all, loads);
-        lower_peak(*solution.routes, *std::ranges::max_element(problem_.classes, {}, &HostClass::size), loads,
-                   {.bound = bound,
-                    .good_enough = problem_.tuning.whole_of_classes * bound,
-                    .detours = solution.strategy->paths == Paths::Detours});
+        std::ranges::stable_sort(all, {}, &Destination::endpoint);
+        Loads loads = loads_of(routes, all);
+        const double apart = problem_.model.peak(loads), bound = search_bound(problem_, all, loads);
+        if (apart <= problem_.tuning.whole_of_classes * bound) return;
+
+        ForwardingTables tables_apart = routes.tables;
+        for (const Destination& to : all) std::ranges::fill(routes.tree(to), kNoPort);
+        loads = spread(*solution.strategy, routes, all);
+        const PeakLimits limits{.bound = bound, .detours = solution.strategy->paths == Paths::Detours};
+        if (lower_peak(routes, all, loads, limits).peak < apart) return trade_trees_between_classes(routes);
+        routes.tables = std::move(tables_apart);
     }
 
     // Each entrant may raise the bound, on which all scores depend.
