@@ -24,6 +24,8 @@ public:
     static SwitchGraph cabled(const Fabric& fabric);
     // Less the unhealthy cables, except those without which a switch would be cut off: the graph to route.
     static SwitchGraph usable(const Fabric& fabric);
+    // Only the cables that are marked, by CableId.
+    SwitchGraph(const Fabric& fabric, const std::vector<bool>& has_cable);
 
     const Fabric& fabric() const { return *fabric_; }
     std::size_t size() const { return first_channel_.size(); }
@@ -48,8 +50,6 @@ public:
     SwitchId origin(const Link& link) const { return target_[link.reverse]; }
 
 private:
-    SwitchGraph(const Fabric& fabric, const std::vector<bool>& has_cable);
-
     const Fabric* fabric_;
     std::vector<Link> links_;
     std::vector<std::size_t> first_link_;

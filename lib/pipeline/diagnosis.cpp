@@ -2,9 +2,26 @@
 
 #include "fabric/names.h"
 #include "topology/miscabling.h"
+#include "topology/recognise.h"
 
 namespace ibweave {
 namespace {
+
+// An engine may route by a topology that fits only loosely, so its own reading is not what the operator is
+// told.
+void note_shape(const Problem& problem, const Proposal& proposal, Routing& routing) {
+    Shape shape = recognise_shape(problem.fabric());
+    const bool has_named_top = problem.roles.roots.size() > 1 && proposal.shape.kind == ShapeKind::FatTree;
+    if (has_named_top && shape.level != proposal.shape.level) {
+        shape.summary = proposal.shape.summary;
+        shape.miscabling = {};
+    }
+    routing.is_regular = shape.summary != nameless_shape(problem.graph.size()).summary;
+    routing.topology = std::move(shape.summary);
+    routing.miscabling = std::move(shape.miscabling);
+    for (std::string& line : describe(problem.fabric(), routing.miscabling))
+        routing.warnings.push_back(std::move(line));
+}
 
 void note_unhealthy_cables(const Problem& problem, Routing& routing) {
     const Fabric& fabric = problem.fabric();
@@ -56,8 +73,7 @@ void note_lag(double peak_over_fresh, Routing& routing) {
 }
 
 void diagnose(const Problem& problem, const Proposal& proposal, bool qos, Routing& routing) {
-    for (std::string& line : describe(problem.fabric(), proposal.shape.miscabling))
-        routing.warnings.push_back(std::move(line));
+    note_shape(problem, proposal, routing);
     note_unhealthy_cables(problem, routing);
     note_unreachable(problem.fabric(), routing);
     if (!routing.verdict.management.credit_loop.empty()) {

@@ -114,9 +114,6 @@ private:
     Routing verified(const Proposal& proposal, const std::vector<EndpointId>& host_order,
                      const Choice& choice, Solution solution) const {
         Routing routing;
-        routing.topology = proposal.shape.summary;
-        routing.is_regular = proposal.shape.kind != ShapeKind::General || !proposal.shape.coordinates.empty();
-        routing.miscabling = proposal.shape.miscabling;
         routing.method = solution.strategy->name;
         routing.choice = choice;
         routing.warnings = proposal.warnings;

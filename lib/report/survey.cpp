@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "topology/lattice.h"
 #include "topology/recognise.h"
 
 namespace ibweave::report {
@@ -33,8 +32,6 @@ std::size_t Survey::missing_cable_count() const {
 
 Survey survey_fabric(std::string source, const Fabric& fabric, const Tables* tables) {
     Survey survey{std::move(source), &fabric, recognise_shape(fabric), find_slow_cables(fabric)};
-    if (survey.shape.kind == ShapeKind::General)
-        survey.shape = with_lattice(SwitchGraph::cabled(fabric), survey.shape);
     for (ChannelId id{0}; id < fabric.channels().size(); ++id) {
         const Channel& channel = fabric.channels()[id];
         if (channel.cable != kNone && id < channel.reverse && !fabric.cable_of(id).healthy) {

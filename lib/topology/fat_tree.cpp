@@ -41,7 +41,7 @@ void require_hosts_on_leaves(const SwitchGraph& graph, const Levels& level, bool
 }
 
 // The mark of a tree: going up and then down leads from nearly any leaf to any other.
-void require_common_ancestors(const SwitchGraph& graph, const FatTree& tree) {
+void require_common_ancestors(const SwitchGraph& graph, FatTree& tree) {
     constexpr std::size_t kSample = 64;
     const Levels& level = tree.shape.level;
     std::vector<std::uint64_t> reached_from(graph.size());
@@ -68,6 +68,8 @@ void require_common_ancestors(const SwitchGraph& graph, const FatTree& tree) {
         throw Mismatch("only {}% of its pairs of leaves have a switch above both (see {})",
                        100 * (joined - sample) / pairs, switch_name(graph.fabric(), worst));
     }
+    if (pairs > 0)
+        tree.share_with_ancestor = static_cast<double>(joined - sample) / static_cast<double>(pairs);
 }
 
 void order_leaves(const SwitchGraph& graph, FatTree& tree) {

@@ -21,6 +21,7 @@ struct FatTree {
     std::vector<unsigned> cables_above;
     // No switch has two parents in one plane: a generalised fat tree, perhaps with parts missing.
     bool regular = true;
+    double share_with_ancestor = 1;  // of the pairs of leaves, from a sample
 };
 
 // `roots`, when two or more are given, are the top level. Throws Mismatch.

@@ -31,6 +31,8 @@ struct Grid {
 // Throws Mismatch when the lines do not form a grid.
 void assign_coordinates(const SwitchGraph& graph, Grid& grid);
 
+std::string hypercube_name(std::size_t dimensions);
+
 // Each throws Mismatch.
 Grid recognise_kns(const SwitchGraph& graph);
 Grid recognise_hyperx(const SwitchGraph& graph);

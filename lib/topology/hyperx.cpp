@@ -56,6 +56,10 @@ void collect_cliques(const SwitchGraph& graph, Grid& grid) {
 
 }  // namespace
 
+std::string hypercube_name(std::size_t dimensions) {
+    return fmt::format("{}-dimensional hypercube", dimensions);
+}
+
 Grid recognise_hyperx(const SwitchGraph& graph) {
     require_connected(graph);
     Grid grid;
@@ -79,8 +83,8 @@ Grid recognise_hyperx(const SwitchGraph& graph) {
     }
     grid.shape.kind = ShapeKind::HyperX;
     grid.shape.level.assign(graph.size(), 0);
-    grid.shape.summary = grid.extent.back() == 2 ? fmt::format("{}-dimensional hypercube", grid.extent.size())
-                                                 : grid.extent_text() + " HyperX";
+    grid.shape.summary =
+        grid.extent.back() == 2 ? hypercube_name(grid.extent.size()) : grid.extent_text() + " HyperX";
     return grid;
 }
 

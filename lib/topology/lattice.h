@@ -6,8 +6,7 @@
 namespace ibweave {
 
 // A general shape with coordinates and missing cables added, if the fabric is a torus or mesh of two or more
-// dimensions. A ring of four switches counts as two dimensions of two. No engine routes by
-// these coordinates, so recognise_shape() does not spend time on them.
+// dimensions. A ring of four switches counts as two dimensions of two.
 Shape with_lattice(const SwitchGraph& graph, Shape general);
 
 }  // namespace ibweave

@@ -1,11 +1,7 @@
 #include "topology/miscabling.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
-
-#include "fabric/names.h"
 
 namespace ibweave {
 
@@ -22,7 +18,10 @@ void note_miscabling(const SwitchGraph& graph, const SwitchPairs& pairs, Miscabl
     for (const auto& [a, b] : pairs) cables.push_back(graph.cables_between(a, b));
     const unsigned usual = most_common(cables);
     const std::size_t conforming = std::count(cables.begin(), cables.end(), usual);
-    if (usual == 0 || 3 * conforming < 2 * pairs.size()) return;
+    if (usual == 0 || 3 * conforming < 2 * pairs.size()) {
+        found.unexplained += usual == 0 ? conforming : pairs.size() - conforming;
+        return;
+    }
     for (std::size_t i = 0; i < pairs.size(); ++i) {
         const auto [a, b] = pairs[i];
         if (cables[i] < usual) found.missing.push_back({a, b, usual - cables[i]});
@@ -35,7 +34,10 @@ void note_miscabling(const SwitchGraph& graph, const SwitchPairs& pairs, Miscabl
 }
 
 void note_miscabling(const SwitchGraph& graph, const CompleteBipartite& block, Miscabling& found) {
-    if (std::max(block.lower.size(), block.upper.size()) > kMaxPorts) return;
+    if (const std::size_t wider = std::max(block.lower.size(), block.upper.size()); wider > kMaxPorts) {
+        found.unexplained += wider;
+        return;
+    }
     SwitchPairs pairs;
     for (const SwitchId lower : block.lower) {
         for (const SwitchId upper : block.upper) pairs.emplace_back(lower, upper);
@@ -57,29 +59,6 @@ void note_strays(const SwitchGraph& graph, const std::function<bool(SwitchId, Sw
         const SwitchId at = graph.origin(link);
         if (at < link.to && !belongs(at, link.to)) found.surplus.push_back(link.channel);
     }
-}
-
-std::vector<std::string> describe(const Fabric& fabric, const Miscabling& miscabling) {
-    std::vector<std::string> lines;
-    for (const MissingCable& gap : miscabling.missing) {
-        lines.push_back(
-            fmt::format("{} missing between {} and {}, going by the rest of the fabric; check it, unless "
-                        "that is by design",
-                        gap.count == 1 ? "a cable is" : fmt::format("{} cables are", gap.count),
-                        switch_name(fabric, gap.a), switch_name(fabric, gap.b)));
-    }
-    for (const ChannelId extra : miscabling.surplus) {
-        lines.push_back(
-            fmt::format("the cable from {} to {} is more than the topology calls for; check that it is meant",
-                        port_name(fabric, extra), port_name(fabric, fabric.channels()[extra].reverse)));
-    }
-    for (const Channel& channel : fabric.channels()) {
-        if (channel.to != channel.from || channel.port > channel.peer_port) continue;
-        lines.push_back(
-            fmt::format("{} is cabled to itself, port {} to port {}; the cable is not used and can go",
-                        switch_name(fabric, channel.from), raw(channel.port), raw(channel.peer_port)));
-    }
-    return lines;
 }
 
 }  // namespace ibweave

@@ -1,6 +1,7 @@
 // Compares the cables with what a recognised topology calls for.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <string>
 #include <vector>
@@ -12,6 +13,10 @@ namespace ibweave {
 
 using SwitchPairs = std::vector<std::pair<SwitchId, SwitchId>>;
 
+inline SwitchPairs::value_type pair_of(SwitchId a, SwitchId b) {
+    return {std::min(a, b), std::max(a, b)};
+}
+
 struct CompleteBipartite {
     std::vector<SwitchId> lower;
     std::vector<SwitchId> upper;
@@ -20,7 +25,8 @@ struct CompleteBipartite {
 // The larger on a tie; 1 when there are no values.
 unsigned most_common(const std::vector<unsigned>& values);
 
-// Each pair should have the same number of cables. Notes nothing if too few do for that to be the design.
+// Each pair should have the same number of cables. If too few do for that to be the design, the
+// others count as unexplained.
 void note_miscabling(const SwitchGraph& graph, const SwitchPairs& pairs, Miscabling& found);
 void note_miscabling(const SwitchGraph& graph, const CompleteBipartite& block, Miscabling& found);
 // Every two members should be joined.

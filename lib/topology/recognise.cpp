@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "topology/core.h"
 #include "topology/mismatch.h"
 
 namespace ibweave {
@@ -39,10 +40,7 @@ Topology recognise(const SwitchGraph& graph) {
             continue;
         }
     }
-    GeneralGraph general;
-    general.shape.summary = graph.size() == 0 ? "no switch" : "general graph";
-    general.shape.level.assign(graph.size(), 0);
-    return general;
+    return GeneralGraph{nameless_shape(graph.size())};
 }
 
 const Shape& shape_of(const Topology& topology) {
@@ -50,7 +48,7 @@ const Shape& shape_of(const Topology& topology) {
 }
 
 Shape recognise_shape(const Fabric& fabric) {
-    return shape_of(recognise(SwitchGraph::cabled(fabric)));
+    return find_core(SwitchGraph::cabled(fabric));
 }
 
 }  // namespace ibweave

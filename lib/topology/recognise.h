@@ -17,11 +17,12 @@ struct GeneralGraph {
 // and a Dragonfly from a Megafly.
 using Topology = std::variant<GeneralGraph, FatTree, Grid, Groups>;
 
-// The topology that fits best.
+// The first topology whose engine can route the fabric. Recognisers are lenient, since a rule that fits
+// loosely often balances well, so this is no name to tell a person.
 Topology recognise(const SwitchGraph& graph);
 const Shape& shape_of(const Topology& topology);
 
-// For those who only draw or describe the fabric.
+// For those who draw or describe the fabric: see find_core().
 Shape recognise_shape(const Fabric& fabric);
 
 }  // namespace ibweave

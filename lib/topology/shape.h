@@ -16,10 +16,21 @@ struct MissingCable {
     unsigned count = 1;
 };
 
+// Two cables that would both be right if they exchanged their far ends.
+struct SwappedCables {
+    ChannelId first = kNone;
+    ChannelId second = kNone;
+    bool one_of_several = false;  // others in the list would do as well, and the graph cannot tell
+};
+
 // Where the cabling departs from the recognised topology.
 struct Miscabling {
     std::vector<MissingCable> missing;
-    std::vector<ChannelId> surplus;  // one end of each cable that has no place in it
+    std::vector<ChannelId> surplus;        // one end of each cable that has no place in it
+    std::vector<SwappedCables> swapped{};  // also in the two lists above, unless one of several
+    // They hang off the topology, as a spare does. Each is on level 0 and has no coordinates.
+    std::vector<SwitchId> stray_switches{};
+    std::size_t unexplained = 0;  // departures that cannot be laid to one cable
 };
 
 struct Shape {
@@ -32,5 +43,12 @@ struct Shape {
     std::vector<std::vector<int>> coordinates;
     Miscabling miscabling;
 };
+
+inline Shape nameless_shape(std::size_t switches) {
+    Shape shape;
+    shape.summary = switches == 0 ? "no switch" : "general graph";
+    shape.level.assign(switches, 0);
+    return shape;
+}
 
 }  // namespace ibweave

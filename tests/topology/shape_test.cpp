@@ -8,21 +8,11 @@
 #include "generators/generate.h"
 #include "graph/distances.h"
 #include "tests/support/sketch.h"
+#include "tests/topology/tampered.h"
 #include "topology/recognise.h"
 
 namespace ibweave {
 namespace {
-
-using GuidPairs = std::multiset<std::pair<Guid, Guid>>;
-
-GuidPairs switch_cables(const Fabric& fabric) {
-    GuidPairs pairs;
-    for (const Channel& channel : fabric.channels()) {
-        if (!channel.joins_switches() || channel.from > channel.to) continue;
-        pairs.emplace(fabric.switches()[channel.from].guid, fabric.switches()[channel.to].guid);
-    }
-    return pairs;
-}
 
 struct Named {
     const char* spec;
@@ -41,7 +31,7 @@ constexpr Named kNamed[]{
     {"hyperx:2,2,2,2,2:1", "5-dimensional hypercube"},
     {"dragonfly:6,2,2", "Dragonfly of 13 groups"},
     {"megafly:4,3,2", "Megafly of 9 groups"},
-    {"torus:5,6:1", "general graph"},
+    {"torus:5,6:1", "torus"},
     {"slimfly:5,2", "general graph"},
     {"random:40,4,1", "general graph"},
 };
