@@ -31,8 +31,10 @@ sweep_interval 0
 sweep_on_trap FALSE
 log_file opensm.log
 log_max_size 0
+log_prefix (null)
 force_log_flush TRUE
 dump_files_dir .
+event_db_dump_file (null)
 fsync_high_avail_files FALSE
 )";
 

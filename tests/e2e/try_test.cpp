@@ -1,4 +1,6 @@
 #include <nlohmann/json.hpp>
+#include <regex>
+#include <sstream>
 
 #include "fabric/names.h"
 #include "formats/ibnetdiscover.h"
@@ -78,8 +80,13 @@ TEST_F(Try, RefusesWhatWouldChangeTheMeaningOfOpensmConf) {
     const std::vector<std::vector<std::string>> cases{{"-e", "minhop\nqos TRUE"},
                                                       {"-e", "minhop updn"},
                                                       {"-e", "no_fallback"},
-                                                      {"--option", "lmc 1\nqos TRUE"},
-                                                      {"--option", "routing_engine updn"},
+                                                      {"--option", "lmc=1"},
+                                                      {"--option", "lmc 9"},
+                                                      {"--option", "lmc one"},
+                                                      {"--option", "lmc 1\rqos TRUE"},
+                                                      {"--option", "qos_policy_file qos-policy.conf"},
+                                                      {"--config", "absent"},
+                                                      {"--plugin-options", "--drain-file absent"},
                                                       {"--option", "no_such_option 1"},
                                                       {"--option", "lfts_file absent"},
                                                       {"--plugin-options", "--threads 1 #"}};
@@ -88,6 +95,90 @@ TEST_F(Try, RefusesWhatWouldChangeTheMeaningOfOpensmConf) {
         EXPECT_EQ(outcome.status, 2) << flags.back();
         EXPECT_EQ(outcome.output, "") << flags.back();
     }
+}
+
+class TryConfiguration : public Try {
+protected:
+    // All that opensm knows, with the default files in a folder of the test's own.
+    std::string written_by_opensm() {
+        const Ibsim sim(ibsim_text(ring_));
+        sim.run({"opensm", "-F", "none", "-c", "written.conf"});
+        const std::string text = sim.folder().read("written.conf");
+        EXPECT_THAT(text, testing::HasSubstr("honor_guid2lid_file FALSE"));
+        return std::regex_replace(text, std::regex("/etc/(opensm|rdma)|/var/log"),
+                                  (work_.path() / "host").string());
+    }
+
+    std::string peak_load(std::vector<std::string> flags, const char* engine = "weave") {
+        flags.insert(flags.end(), {"-e", engine});
+        return engines(Sketch::tree(2, 3, 2).plan(), flags)[0]["peak_load"].dump();
+    }
+};
+
+TEST_F(TryConfiguration, TakesEveryLineThatOpensmWrites) {
+    const std::string conf = written_by_opensm();
+    std::vector<std::string> line_by_line;
+    std::istringstream lines(conf);
+    for (std::string line; std::getline(lines, line);)
+        line_by_line.insert(line_by_line.end(), {"--option", line + '\r'});
+    const std::string plain = peak_load({});
+    EXPECT_EQ(peak_load(line_by_line), plain);
+    EXPECT_EQ(peak_load({"--option", conf}), plain);
+    work_.write("windows.conf", "\xEF\xBB\xBF" + std::regex_replace(conf, std::regex("\n"), "\r\n"));
+    const Outcome outcome = run(ring_, {"-e", "weave", "--config", "windows.conf"});
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_EQ(outcome.errors, "");
+}
+
+TEST_F(TryConfiguration, TakesEffectAndYieldsToOptions) {
+    work_.write("drain list", "S0\n");
+    work_.write("site.conf",
+                written_by_opensm() + "event_plugin_options --drain-file='drain list' # maintenance\n");
+    EXPECT_EQ(peak_load({"--config", "site.conf"}), "8.0");
+    EXPECT_EQ(peak_load({"--config", "site.conf", "--option", "event_plugin_options (null)"}), "4.0");
+    // The file has `qos FALSE`, without which lash would be on one VL.
+    EXPECT_EQ(engines(ring_, {"-e", "lash", "--config", "site.conf"})[0]["safety"], "granted_sls_only");
+    EXPECT_EQ(run(ring_, {"-e", "file", "--config", "site.conf"}).status, 2);
+}
+
+TEST_F(TryConfiguration, TellsWhatItLeavesOut) {
+    work_.write(
+        "vendor.conf",
+        "routing_engine ar_ftree,updn\nevent_plugin_name osmufmpi\nar_sl_mask 0xFFFF\nqos true\nlmc 9\n");
+    const Outcome outcome =
+        run(ring_, {"-e", "weave", "--config", "vendor.conf", "--option", "perfmgr TRUE"});
+    EXPECT_EQ(outcome.status, 0);
+    for (const char* part :
+         {"ar_ftree,updn\" is left out", "osmufmpi\" is left out", "ignores them: ar_sl_mask\n",
+          "\"qos true\" counts as off", "lmc = 9", "\"perfmgr TRUE\" is left out"})
+        EXPECT_THAT(outcome.errors, testing::HasSubstr(part));
+}
+
+TEST_F(TryConfiguration, WritesNothingWhereTheSettingsPoint) {
+    const std::filesystem::path host = work_.path() / "host";
+    create_directory(host);
+    work_.write("host/status.json", "of the running manager");
+    work_.write("site.conf", fmt::format(R"(log_file {0}/opensm.log
+dump_files_dir {0}
+event_db_dump_file {0}/counters
+log_flags 0x40
+log_prefix site
+sa_db_dump TRUE
+daemon TRUE
+sm_inactive TRUE
+guid 0x1234
+m_key 0x1
+m_key_protection_level 2
+m_key_lease_period 2
+congestion_control TRUE
+event_plugin_options --status-file {0}/status.json --metrics-file={0}/metrics
+)",
+                                         host.string()));
+    EXPECT_EQ(run(ring_, {"-e", "weave", "--config", "site.conf", "--fail", "uplink"}).status, 0);
+    run(ring_, {"-e", "weave", "--plugin-options",
+                fmt::format("--metrics-file {}/metrics --other \"open", host.string())});
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(host), {}), 1);
+    EXPECT_EQ(work_.read("host/status.json"), "of the running manager");
 }
 
 TEST_F(Try, TakesDescriptionsAsText) {

@@ -68,9 +68,13 @@ TEST(Testbed, ReportsARefusal) {
 
 TEST(Testbed, KeepsOpensmAttachedWhateverTheOptionsSay) {
     const Ibsim sim(kTwoSwitchNet);
-    Opensm sm(sim, {.options = {"daemon TRUE", "log_file elsewhere.log"}});
+    Opensm sm(sim, {.options = {"daemon TRUE", "log_file elsewhere.log", "log_prefix site",
+                                "console loopback", "console_port 0"}});
     EXPECT_EQ(sm.wait(), Sweep::Up);
     EXPECT_TRUE(sm.process().running());
+    // opensm takes the last line for a key.
+    const std::string conf = sm.folder().read("opensm.conf");
+    EXPECT_EQ(conf.rfind("\nconsole "), conf.rfind("\nconsole off\n"));
 }
 
 TEST(Testbed, RefusesAnOptionThatWouldBecomeTwo) {

@@ -3,7 +3,6 @@
 
 #include <memory>
 #include <set>
-#include <sstream>
 
 #include "analysis/diff/diff.h"
 #include "fabric/error.h"
@@ -40,16 +39,17 @@ Part first_uplink(const Fabric& fabric) {
 
 class Contest {
 public:
-    Contest(const TryArguments& arguments, const Fabric& fabric)
+    Contest(const TryArguments& arguments, const TrySettings& settings, const Fabric& fabric)
         : arguments_(arguments),
+          settings_(settings),
           fabric_(fabric),
           comparison_{fabric.hosts().size(), fabric.switches().size(), slow_cable_words(fabric)} {
         if (!arguments.failing_part.empty()) choose_failure(arguments.failing_part);
     }
 
-    void run(const std::string& engine, const OpensmSettings& settings) {
+    void run(const std::string& engine) {
         if (isatty(STDERR_FILENO) != 0) fmt::print(stderr, "trying {}...\n", engine);
-        Trial trial(fabric_.plan(), settings);
+        Trial trial(fabric_.plan(), settings_.for_engine(engine));
         EngineResult& result = comparison_.results.emplace_back(EngineResult{engine});
         const std::optional<RecordedSweep> first = attempt(trial, &Trial::first_sweep, result.first);
         pass_on_complaints(trial.sm());
@@ -101,15 +101,9 @@ private:
 
     // opensm carries on after a bad setting, and the table would pass for that of the setting meant.
     void pass_on_complaints(Opensm& sm) {
-        std::istringstream lines(sm.process().output() + sm.log());
-        for (std::string line; std::getline(lines, line);) {
-            if (line.starts_with(" Unrecognized token") || line.starts_with(" Invalid Cached Option")) {
-                throw Error("opensm rejects an --option:{}", line.substr(0, line.find("Command Line")));
-            }
-            if (const std::size_t at = line.find("event_plugin_options: "); at != std::string::npos) {
-                warn_once(line.substr(at));
-            }
-        }
+        Warnings complaints;
+        settings_.review(sm.process().output() + sm.log(), complaints);
+        for (const std::string& complaint : complaints) warn_once(complaint);
     }
 
     void note_unreached_nodes(const Fabric& found) {
@@ -131,6 +125,7 @@ private:
     }
 
     const TryArguments& arguments_;
+    const TrySettings& settings_;
     const Fabric& fabric_;
     Comparison comparison_;
     std::set<CableId> failing_cables_;
@@ -143,8 +138,9 @@ Comparison try_engines(const TryArguments& arguments, const Fabric& fabric) {
     // A mistake in the last name should not cost the time of the others.
     for (const std::string& engine : arguments.engines) settings.for_engine(engine);
     if (!arguments.output.empty()) std::filesystem::create_directories(arguments.output);
-    Contest contest(arguments, fabric);
-    for (const std::string& engine : arguments.engines) contest.run(engine, settings.for_engine(engine));
+    print_warnings(settings.warnings());
+    Contest contest(arguments, settings, fabric);
+    for (const std::string& engine : arguments.engines) contest.run(engine);
     return contest.comparison();
 }
 
@@ -173,7 +169,10 @@ Action define_try(CLI::App& app) {
         ->allow_extra_args(false)
         ->capture_default_str();
     app.add_flag("--qos", options.qos, "Set `qos TRUE` for all; dfsssp, lash and torus-2QoS always get it");
-    app.add_option("--option", options.conf_lines, "One more line of opensm.conf; may be repeated")
+    app.add_option("-F,--config", options.conf_file, "An opensm.conf whose settings every engine gets")
+        ->type_name("FILE");
+    app.add_option("--option", options.conf_lines,
+                   "A line of opensm.conf, which wins over --config; may be repeated")
         ->type_name("LINE")
         ->allow_extra_args(false);
     app.add_option("--plugin-options", options.plugin_options, "The event_plugin_options of our engines")

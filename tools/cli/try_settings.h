@@ -3,11 +3,13 @@
 
 #include "fabric/fabric.h"
 #include "testbed/opensm.h"
+#include "tools/cli/try_conf.h"
 
 namespace ibweave {
 
 struct TryOptions {
     bool qos = false;
+    std::string conf_file;
     std::vector<std::string> conf_lines;
     std::string plugin_options;
     std::string plugin;  // empty: look for it
@@ -25,9 +27,16 @@ public:
 
     // Throws Error unless `engine` is one of triable_engines().
     OpensmSettings for_engine(const std::string& engine) const;
+    // Of the settings that are not passed on as they were given.
+    const Warnings& warnings() const { return conf_.warnings(); }
+    // Adds what opensm has said of its settings. Throws Error if that is about an --option.
+    void review(const std::string& opensm_output, Warnings& warnings) const {
+        conf_.review(opensm_output, warnings);
+    }
 
 private:
     TryOptions options_;
+    TryConf conf_;
     unsigned lmc_ = 0;
 };
 

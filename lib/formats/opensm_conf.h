@@ -1,0 +1,24 @@
+// opensm.conf, read as OpenSM reads it: a key and its value to a line, and letter case counts.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace ibweave {
+
+inline constexpr std::string_view kUnsetValue = "(null)";
+
+struct ConfSetting {
+    std::string key;
+    std::string value;  // without its comment, and without quotes round the whole
+};
+
+// Nothing for a blank line or a comment.
+std::optional<ConfSetting> scan_conf_setting(std::string_view line);
+
+// In order; the last one for a key counts. Throws Error.
+std::vector<ConfSetting> read_opensm_conf(const std::filesystem::path& file);
+
+}  // namespace ibweave
