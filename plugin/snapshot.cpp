@@ -6,24 +6,25 @@
 #include <unordered_map>
 
 #include "formats/port_codes.h"
+#include "formats/port_info.h"
 #include "plugin/switch_tables.h"
 #include "routing/lanes/vl_plan.h"
 
 namespace ibweave {
 namespace {
 
+PortInfoBytes bytes_of(const ib_port_info_t& info) {
+    static_assert(sizeof(info) == PortInfoBytes::extent);
+    return PortInfoBytes(reinterpret_cast<const std::uint8_t*>(&info), sizeof(info));
+}
+
 LinkRate rate_of(osm_physp_t& port) {
-    const ib_port_info_t& info = port.port_info;
     // A switch states its capabilities at port 0 only.
-    const osm_physp_t* capable = port.p_node->sw != nullptr ? osm_node_get_physp_ptr(port.p_node, 0) : &port;
-    const bool has_extended =
-        capable != nullptr && (capable->port_info.capability_mask & IB_PORT_CAP_HAS_EXT_SPEEDS) != 0;
-    const unsigned extended = has_extended ? ib_port_info_get_link_speed_ext_active(&info) : 0;
-    LinkRate rate{width_of_code(info.link_width_active),
-                  speed_of_codes(ib_port_info_get_link_speed_active(&info), extended)};
-    if (extended == 0 && (port.ext_port_info.link_speed_active & FDR10) != 0)
-        rate.speed = SignallingRate::Fdr10;
-    return rate;
+    const osm_physp_t* port_zero =
+        port.p_node->sw != nullptr ? osm_node_get_physp_ptr(port.p_node, 0) : nullptr;
+    return active_rate(bytes_of(port.port_info),
+                       bytes_of((port_zero != nullptr ? *port_zero : port).port_info),
+                       (port.ext_port_info.link_speed_active & FDR10) != 0);
 }
 
 // A port may still show a LID that OpenSM has given to another, or not yet accepted.

@@ -15,10 +15,11 @@ Finding port_finding(const std::string& name, const ibv_port_attr& port) {
         return {name, Health::Ok, "Ethernet, which needs no subnet manager"};
     if (port.state <= IBV_PORT_DOWN)
         return {name, Health::Warning, "down", "if it should be in use, check its cable and switch port"};
+    // VLCap. Those in use may be fewer, for the peer's sake or by max_op_vls, and verbs does not tell them.
     const unsigned vls = vls_of_code(port.max_vl_num);
     if (port.state < IBV_PORT_ACTIVE || port.sm_lid == 0) {
         return {name, Health::Warning,
-                fmt::format("up, with {} data VLs, but no subnet manager has activated it", vls),
+                fmt::format("up, with up to {} data VLs, but no subnet manager has activated it", vls),
                 "start opensm, or read its log"};
     }
     const std::string state = fmt::format("active with LID {}, subnet manager at LID {}{}, ", port.lid,
@@ -26,7 +27,7 @@ Finding port_finding(const std::string& name, const ibv_port_attr& port) {
     if (vls == 1)
         return {name, Health::Warning, state + "one data VL",
                 "to gain from lanes, enable more VLs in the adapter's firmware"};
-    return {name, Health::Ok, fmt::format("{}{} data VLs", state, vls)};
+    return {name, Health::Ok, fmt::format("{}up to {} data VLs", state, vls)};
 }
 
 void check_adapter(ibv_device* device, Findings& findings) {

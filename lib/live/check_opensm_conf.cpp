@@ -8,6 +8,7 @@
 
 #include "fabric/names.h"
 #include "formats/line_reader.h"
+#include "formats/opensm_conf.h"
 #include "live/checkup.h"
 
 namespace ibweave {
@@ -25,17 +26,9 @@ bool is_among(const Names& names, std::string_view name) {
     return std::find(std::begin(names), std::end(names), name) != std::end(names);
 }
 
-// Like OpenSM, lets the last line for a key count and takes letter case seriously.
 Settings read_settings(const std::filesystem::path& file) {
     Settings settings;
-    Warnings ignored;
-    LineReader lines(file, kListLimits, ignored);
-    while (lines.next()) {
-        Scanner text(trimmed(lines.line().substr(0, lines.line().find('#'))));
-        const std::string key(text.word());
-        const std::string_view value = unquoted(text.rest());
-        settings[key] = value == "(null)" ? "" : value;
-    }
+    for (const auto& [key, value] : read_opensm_conf(file)) settings[key] = value == kUnsetValue ? "" : value;
     return settings;
 }
 

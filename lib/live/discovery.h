@@ -1,30 +1,40 @@
-// The subnet as libibnetdisc finds it.
+// The subnet as libibnetdisc finds it, with what it missed asked for again.
 #pragma once
 
 #include <infiniband/ibnetdisc.h>
 
+#include <map>
 #include <memory>
 
-#include "live/snapshot.h"
+#include "live/smp_port.h"
 
 namespace ibweave {
 
 class Discovery {
 public:
-    explicit Discovery(SnapshotOptions options);
+    // Throws Error when the local port cannot be used.
+    explicit Discovery(const SnapshotOptions& options);
 
-    FabricPlan plan() const;
-    // By the plan's index.
-    const ibnd_node_t& node(NodeId id) const { return *nodes_[id]; }
+    // Warns of loopback plugs, which it leaves out, and of links that are not Active.
+    FabricPlan plan(Warnings& warnings) const;
+
+    // Nodes are by the plan's index. Null if the port has not told.
+    const Attribute* port_info(NodeId id, Port port) const;
+    // Whether the port is up, and nothing answered through it.
+    bool leads_to_silence(NodeId id, Port port) const;
+    Target target(NodeId id, Port port) const;
 
 private:
-    std::unique_ptr<ibnd_fabric_t, decltype(&ibnd_destroy_fabric)> fabric_{nullptr, ibnd_destroy_fabric};
-    std::vector<const ibnd_node_t*> nodes_;  // in order of GUID
-};
+    void discover(const SnapshotOptions& options, Guid local_port);
+    // Returns whether a node has answered that discovery did not reach.
+    bool ask_again(const SmpPort& smp);
+    const ibnd_port_t* peer_of(NodeId id, Port port) const;
+    Node node_of(NodeId id) const;
+    Cable cable_between(CableEnd a, CableEnd b) const;
 
-// One field of a management attribute.
-inline unsigned attribute_field(const std::uint8_t* attribute, MAD_FIELDS field) {
-    return mad_get_field(const_cast<std::uint8_t*>(attribute), 0, field);
-}
+    std::unique_ptr<ibnd_fabric_t, decltype(&ibnd_destroy_fabric)> fabric_{nullptr, ibnd_destroy_fabric};
+    ListBy<NodeId, ibnd_node_t*> nodes_;  // in order of GUID
+    std::map<std::pair<NodeId, Port>, Attribute> port_infos_;
+};
 
 }  // namespace ibweave

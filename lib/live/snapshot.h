@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "fabric/tables.h"
+#include "formats/warnings.h"
+#include "live/management_keys.h"
 
 namespace ibweave {
 
@@ -14,21 +16,23 @@ struct SnapshotOptions {
     std::string adapter{};  // empty: the first with an active port
     int port = 0;           // 0: its first active one
     unsigned timeout_ms = 1000;
-    std::uint64_t management_key = 0;
+    ManagementKeys keys{};
     bool with_vl_tables = true;  // SL2VL and VL arbitration, which take most of the queries
     std::function<void(std::size_t switches_done, std::size_t switches)> progress{};
 };
 
 struct Silence {
-    // The port that gave no answer; for a node that was never heard, the switch that it is cabled to.
+    // The port that refused or gave no answer; for a node that was never heard, the switch that it is cabled
+    // to.
     EndpointId endpoint = kNone;
     std::string message;
 };
 
 struct Snapshot {
     Fabric fabric;  // with the subnet's LIDs, so a port may have none
-    Tables tables;  // without SL2VL where that still holds its power-on values, as with `qos FALSE`
+    Tables tables;  // without SL2VL if no table fits its port, as with `qos FALSE`
     std::vector<Silence> silences;
+    Warnings warnings;
 };
 
 // Throws Error when the local port cannot be used, or the subnet contradicts itself.

@@ -136,9 +136,9 @@ TEST_F(DoctorTest, NoAdapterIsFine) {
 TEST_F(DoctorTest, TellsEachPortsStateAndExitsWithOneOnAProblem) {
     const Outcome outcome = doctor("", "AIDEO");
     EXPECT_EQ(outcome.status, 1);
-    for (const char* part :
-         {"active with LID 7, subnet manager at LID 1, 8 data VLs", "no subnet manager has activated",
-          " down\n", "Ethernet", "one data VL", "3 problems"}) {
+    for (const char* part : {"active with LID 7, subnet manager at LID 1, up to 8 data VLs",
+                             "with up to 8 data VLs, but no subnet manager", " down\n", "Ethernet",
+                             "one data VL", "3 problems"}) {
         EXPECT_THAT(outcome.output, HasSubstr(part));
     }
 }

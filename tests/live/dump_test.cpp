@@ -1,32 +1,13 @@
-#include "tests/live/subnet.h"
+#include "tests/live/dump.h"
 
 namespace ibweave {
 namespace {
 
-class DumpTest : public SubnetTest {
-protected:
-    void SetUp() override {
-        start(fabric.plan(), {"qos TRUE", "qos_sl2vl 3,2,1,0,0,0,0,0,0,0,0,0,0,0,0,15",
-                              "qos_vlarb_low 1:7,2:9", "qos_high_limit 5"});
-    }
-
-    Outcome dump(const std::vector<std::string>& options = {}) {
-        const std::string program = IBWEAVE_BINARY_DIR "/ibweave";
-        Invocation client{{program, "dump", "-t", "10000", "-o", saved},
-                          {{"ASAN_OPTIONS", "verify_asan_link_order=0"}}};
-        client.arguments.insert(client.arguments.end(), options.begin(), options.end());
-        return Process(sim->attach(client), sim->folder()).finish();
-    }
-
-    // With an attribute's number, only for that one.
-    void silence(const std::string& name, const std::string& attribute) {
-        sim->console(fmt::format("Error \"{}\" 100 {}",
-                                 node_id(fabric.switch_node(switch_named(fabric, name))), attribute));
-    }
-
-    const Fabric fabric{varied_tree()};
-    const std::filesystem::path saved = folder.path() / "saved";
-};
+// With an attribute's number, only for that one.
+std::string silencing(const Fabric& fabric, const std::string& name, const std::string& attribute) {
+    return fmt::format("Error \"{}\" 100 {}", node_id(fabric.switch_node(switch_named(fabric, name))),
+                       attribute);
+}
 
 TEST_F(DumpTest, SavesWhatTheDiagnosticToolsShow) {
     const SwitchId big = switch_named(fabric, "big");
@@ -57,7 +38,7 @@ TEST_F(DumpTest, ListsASwitchThatKeepsItsTableAndSavesTheRest) {
     ForwardingTables rest = tables_from(output_of({"dump_fts"}), fabric).unicast;
     for (unsigned lid = 0; lid < rest.lid_count(); ++lid)
         rest.set(switch_named(fabric, "L2"), static_cast<Lid>(lid), kNoPort);
-    silence("L2", "0x19");
+    sim->console(silencing(fabric, "L2", "0x19"));
     const Outcome outcome = dump({"--json"});
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.output, HasSubstr("\"description\": \"L2\""));
@@ -68,7 +49,7 @@ TEST_F(DumpTest, ListsASwitchThatKeepsItsTableAndSavesTheRest) {
 }
 
 TEST_F(DumpTest, ListsThePortsThatLeadToASilentSwitch) {
-    silence("L2", "");
+    sim->console(silencing(fabric, "L2", ""));
     const Outcome outcome = dump({"--no-lanes"});
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.output,

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <nlohmann/json.hpp>
+#include <optional>
 
 #include "fabric/names.h"
 #include "formats/folder.h"
@@ -17,6 +18,8 @@ namespace {
 struct DumpArguments {
     SnapshotOptions options;
     std::string folder;
+    std::optional<std::uint64_t> key;
+    std::string keys_file;
     bool no_lanes = false;
     bool json = false;
 };
@@ -49,6 +52,9 @@ void print_dump_json(const DumpArguments& given, const Snapshot& snapshot) {
 ExitCode run_dump(DumpArguments& given) {
     OutputFolder(given.folder).add(kLftsName);  // fails now rather than after minutes of queries
     given.options.with_vl_tables = !given.no_lanes;
+    given.options.keys = given.key                 ? ManagementKeys(*given.key)
+                         : given.keys_file.empty() ? ManagementKeys::of_local_opensm()
+                                                   : ManagementKeys::read(given.keys_file);
     given.options.progress = show_dump_progress;
     fmt::print(stderr, "Discovering the subnet\n");
     const Snapshot snapshot = take_snapshot(given.options);
@@ -59,9 +65,7 @@ ExitCode run_dump(DumpArguments& given) {
     if (!fabric.endpoints().empty() && fabric.top_lid() == kNoLid) {
         print_warnings({"no port has a LID, so no subnet manager has run; only the topology is of use"});
     }
-    if (!given.no_lanes && snapshot.tables.sl2vl.empty()) {
-        print_warnings({"SL2VL is not saved: it holds its power-on values, as with `qos FALSE`"});
-    }
+    print_warnings(snapshot.warnings);
     if (given.json) {
         print_dump_json(given, snapshot);
     } else {
@@ -87,7 +91,12 @@ Action define_dump(CLI::App& arguments) {
     arguments.add_option("-t,--timeout", given->options.timeout_ms, "Milliseconds to wait for each answer")
         ->check(CLI::Range(1, 600000))
         ->capture_default_str();
-    arguments.add_option("-y,--m_key", given->options.management_key, "The subnet's M_Key")->type_name("KEY");
+    CLI::Option* key = arguments.add_option("-y,--m_key", given->key, "The subnet's M_Key")->type_name("KEY");
+    arguments
+        .add_option("--guid2mkey", given->keys_file,
+                    "OpenSM's file of M_Keys (default: the one in its cache on this host)")
+        ->type_name("FILE")
+        ->excludes(key);
     arguments.add_flag("--no-lanes", given->no_lanes,
                        "Leave out SL2VL and VL arbitration, which take most of the queries");
     add_json_flag(arguments, given->json);
