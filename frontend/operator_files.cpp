@@ -16,7 +16,7 @@ std::vector<EndpointId> read_endpoints(const Fabric& fabric, const char* option,
     if (path.empty()) return {};
     std::vector<ListedGuid> listed;
     try {
-        listed = read_guid_list(path, warnings);
+        listed = read_guid_list(path, warnings, &fabric);
     } catch (const Error& error) {
         warnings.push_back(fmt::format("{} is ignored: {}", option, error.what()));
         return {};

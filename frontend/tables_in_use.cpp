@@ -8,8 +8,10 @@
 namespace ibweave {
 
 TablesInUse read_tables_in_use(const std::filesystem::path& path, const Fabric& present, Warnings& warnings) {
-    TablesInUse in_use{exists(path / kSubnetListName) ? read_fabric(path, {}, warnings) : present};
-    in_use.tables = read_tables(path, in_use.fabric, warnings);
+    const bool has_topology = is_folder(path) && survey_folder(path)[Content::Topology].size() == 1;
+    TablesInUse in_use;
+    in_use.fabric = has_topology ? read_fabric(path, {}, warnings, &in_use.notes) : present;
+    in_use.tables = read_tables(path, in_use.fabric, warnings, &in_use.notes);
     in_use.adopt_basis(path / kBasisName, warnings);
     return in_use;
 }

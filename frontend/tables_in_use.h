@@ -14,6 +14,7 @@ struct TablesInUse {
     Fabric fabric;
     Tables tables{};
     std::optional<Basis> basis{};
+    Notes notes{};
 
     // If the file is there, and was written for these tables.
     void adopt_basis(const std::filesystem::path& file, Warnings& warnings);

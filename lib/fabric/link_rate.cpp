@@ -24,12 +24,17 @@ constexpr std::array<SpeedFacts, 10> kSpeeds{{{"SDR", 2},
                                               {"HDR", 50},
                                               {"NDR", 100},
                                               {"XDR", 200},
-                                              {"??", 100}}};
+                                              {"??", 0}}};
 
 }  // namespace
 
+SignallingRate LinkRate::counted_speed() const {
+    if (is_known()) return speed;
+    return weighed_as == SignallingRate::Unknown ? SignallingRate::Ndr : weighed_as;
+}
+
 double LinkRate::gbps() const {
-    return width * kSpeeds[raw(speed)].gbps_at_1x;
+    return width * kSpeeds[raw(counted_speed())].gbps_at_1x;
 }
 
 std::string LinkRate::name() const {

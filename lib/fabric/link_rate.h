@@ -13,9 +13,12 @@ enum class SignallingRate : std::uint8_t { Sdr, Ddr, Qdr, Fdr10, Fdr, Edr, Hdr, 
 struct LinkRate {
     std::uint8_t width = 4;
     SignallingRate speed = SignallingRate::Sdr;
+    SignallingRate weighed_as = SignallingRate::Unknown;  // what stands in for an unknown speed
 
     bool is_known() const { return speed != SignallingRate::Unknown; }
-    // Data rate, after line coding. An unknown speed counts as NDR, for which OpenSM 3.3 has no name.
+    // With nothing to stand in for it, an unknown speed counts as NDR, for which OpenSM 3.3 has no name.
+    SignallingRate counted_speed() const;
+    // Data rate, after line coding.
     double gbps() const;
     // As the diagnostic tools spell it: "4xEDR".
     std::string name() const;

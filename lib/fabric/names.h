@@ -8,7 +8,7 @@
 
 namespace ibweave {
 
-// Untrusted text with backslashes, double quotes and each byte outside printable ASCII written as \xNN.
+// Untrusted text with backslashes and each byte outside printable ASCII written as \xNN.
 std::string printable(std::string_view text);
 
 // The one order of names: "leaf2" comes before "leaf10".

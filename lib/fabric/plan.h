@@ -30,6 +30,8 @@ struct Node {
     std::vector<Address> addresses{};
     bool maps_sls = true;                       // false for a switch whose SL2VL table cannot be programmed
     std::map<Port, std::string> port_labels{};  // as printed on the case, where a capture tells; untrusted
+    bool routes_adaptively = false;             // where a capture tells
+    std::string own_description{};              // where a node name map has replaced it; untrusted
     bool operator==(const Node&) const = default;
 };
 

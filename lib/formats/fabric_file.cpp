@@ -1,8 +1,13 @@
 #include "formats/fabric_file.h"
 
+#include <algorithm>
 #include <bit>
+#include <set>
+#include <utility>
 
+#include "fabric/counts.h"
 #include "formats/folder.h"
+#include "formats/ibdiagnet_folder.h"
 #include "formats/node_name_map.h"
 #include "formats/table_formats.h"
 #include "formats/topology_formats.h"
@@ -10,29 +15,80 @@
 namespace ibweave {
 namespace {
 
-struct FabricSources {
-    std::filesystem::path topology;
-    std::filesystem::path tables{};  // written with it, if any were
-};
-
-FabricSources fabric_sources(const std::filesystem::path& path) {
-    if (!is_folder(path)) {
-        const std::filesystem::path tables = path.parent_path() / kLftsName;
-        std::error_code ignored;
-        const bool has_tables = path.filename() == kSubnetListName && is_regular_file(tables, ignored);
-        return {path, has_tables ? tables : ""};
+// The tables that were written with the topology, if any were.
+std::filesystem::path tables_saved_with(const std::filesystem::path& path) {
+    if (is_folder(path)) {
+        const std::vector<std::filesystem::path> files = survey_folder(path)[Content::Unicast];
+        return files.empty() ? "" : files[0];
     }
-    FolderContents contents = survey_folder(path);
-    const auto& files = contents[Content::Topology];
+    const std::filesystem::path tables = path.parent_path() / kLftsName;
+    std::error_code ignored;
+    return path.filename() == kSubnetListName && is_regular_file(tables, ignored) ? tables : "";
+}
+
+// Copies the labels and link states. Returns whether there were any.
+bool complete_from(const FabricPlan& other, FabricPlan& plan) {
+    std::map<Guid, const Node*> labelled;
+    for (const Node& node : other.nodes) {
+        if (!node.port_labels.empty()) labelled[node.guid] = &node;
+    }
+    std::set<std::pair<Guid, Port>> inactive;
+    for (const Cable& cable : other.cables) {
+        if (cable.active) continue;
+        for (const CableEnd& end : {cable.a, cable.b}) inactive.emplace(other.nodes[end.node].guid, end.port);
+    }
+    for (Node& node : plan.nodes) {
+        const auto found = labelled.find(node.guid);
+        if (found != labelled.end())
+            node.port_labels.insert(found->second->port_labels.begin(), found->second->port_labels.end());
+    }
+    for (Cable& cable : plan.cables) {
+        for (const CableEnd& end : {cable.a, cable.b})
+            cable.active = cable.active && !inactive.contains({plan.nodes[end.node].guid, end.port});
+    }
+    return !labelled.empty() || !inactive.empty();
+}
+
+// Not each of ibdiagnet's files has labels and link states. Gives the file that added some, if one did.
+std::filesystem::path complete_from_siblings(TopologyFile& topology,
+                                             const std::vector<std::filesystem::path>& files,
+                                             Warnings& warnings) {
+    const bool has_labels = std::any_of(topology.plan.nodes.begin(), topology.plan.nodes.end(),
+                                        [](const Node& node) { return !node.port_labels.empty(); });
+    const bool has_states = topology.format->tells_link_states;
+    for (const std::string_view extension : {".net_dump", ".lst"}) {
+        const std::filesystem::path file = std::filesystem::path(topology.path).replace_extension(extension);
+        if (has_states && (has_labels || extension == ".lst")) break;
+        if (std::find(std::find(files.begin(), files.end(), topology.path) + 1, files.end(), file) ==
+            files.end())
+            continue;
+        try {
+            Warnings own;
+            const bool has_added = complete_from(read_topology(file, own).plan, topology.plan);
+            if (!has_states) warnings.insert(warnings.end(), own.begin(), own.end());
+            return has_added ? file : "";
+        } catch (const Error&) {
+            continue;  // a file that we can do without
+        }
+    }
+    return "";
+}
+
+TopologyFile read_folder_topology(const std::filesystem::path& folder, Warnings& warnings, Notes* notes) {
+    const std::vector<std::filesystem::path> files = topology_choices(folder);
     if (files.empty()) {
         throw Error("the folder {} holds no topology; add the output of ibnetdiscover, or name that file",
-                    file_name(path));
+                    file_name(folder));
     }
-    if (files.size() > 1) {
-        throw Error("both {} and {} hold a topology; name the one to read", file_name(files[0]),
-                    file_name(files[1]));
+    TopologyFile topology = read_first_topology(files, warnings);
+    if (!is_ibdiagnet_file(topology.path)) return topology;
+    const std::filesystem::path sibling = complete_from_siblings(topology, files, warnings);
+    if (notes != nullptr) {
+        notes->push_back(
+            fmt::format("the topology is from {}{}", file_name(topology.path),
+                        sibling.empty() ? "" : ", with details from " + file_name(sibling.filename())));
     }
-    return {files[0], contents[Content::Unicast].empty() ? "" : contents[Content::Unicast][0]};
+    return topology;
 }
 
 void take_lmc_from_tables(FabricPlan& plan, const std::filesystem::path& tables) {
@@ -47,13 +103,40 @@ void take_lmc_from_tables(FabricPlan& plan, const std::filesystem::path& tables)
     }
 }
 
-void give_lids(FabricPlan& plan, unsigned lmc, const std::string& name, Warnings& warnings) {
+// As a subnet manager would, an adapter keeps its LID if that is aligned and has room. Returns how many lose
+// theirs.
+std::size_t impose_lmc(FabricPlan& plan, unsigned lmc) {
+    std::set<Lid> bases;
+    for (const Node& node : plan.nodes) {
+        for (const Address& address : node.addresses) bases.insert(address.lid);
+    }
+    std::size_t lost = 0;
+    for (Node& node : plan.nodes) {
+        for (Address& address : node.addresses) {
+            if (node.kind == NodeKind::Switch || address.lid == kNoLid || address.lmc == lmc) continue;
+            const auto next = bases.upper_bound(address.lid);
+            const bool fits = raw(address.lid) % (1U << lmc) == 0 &&
+                              (next == bases.end() || raw(*next) >= raw(address.lid) + (1U << lmc));
+            address.lmc = lmc;
+            if (!fits) address.lid = kNoLid;
+            lost += !fits;
+        }
+    }
+    return lost;
+}
+
+void give_lids(FabricPlan& plan, std::optional<unsigned> lmc, const std::string& name, Warnings& warnings) {
     std::size_t total = 0;
     for (const Node& node : plan.nodes) total += node.addresses.size();
-    const std::size_t missing = assign_missing_lids(plan, lmc);
+    const std::size_t moved = lmc && *lmc <= kMaxLmc ? impose_lmc(plan, *lmc) : 0;
+    const std::size_t missing = assign_missing_lids(plan, lmc.value_or(0)) - moved;
     if (missing > 0 && missing < total) {
         warnings.push_back(
             fmt::format("{}: {} of {} ports had no LID and were given a free one", name, missing, total));
+    }
+    if (moved > 0) {
+        warnings.push_back(fmt::format("{}: LMC {} needs aligned ranges of LIDs, so {} new ones", name,
+                                       lmc.value_or(0), counted(moved, "port gets", "ports get")));
     }
 }
 
@@ -72,43 +155,29 @@ Fabric renamed(const Fabric& fabric, std::map<Guid, std::string> names) {
         }
     }
     for (Node& node : plan.nodes) {
-        if (const auto found = names.find(node.guid); found != names.end()) node.description = found->second;
+        if (const auto found = names.find(node.guid); found != names.end())
+            node.own_description = std::exchange(node.description, found->second);
     }
     return Fabric(std::move(plan));
 }
 
 }  // namespace
 
-const TopologyFormat* topology_format_starting(std::string_view line) {
-    for (const TopologyFormat& format : kTopologyFormats) {
-        if (format.starts_at(line)) return &format;
+Fabric read_fabric(const std::filesystem::path& path, const ReadOptions& options, Warnings& warnings,
+                   Notes* notes) {
+    TopologyFile topology =
+        is_folder(path) ? read_folder_topology(path, warnings, notes) : read_topology(path, warnings);
+    if (!topology.format->tells_lmc) {
+        if (const std::filesystem::path tables = tables_saved_with(path); !tables.empty())
+            take_lmc_from_tables(topology.plan, tables);
     }
-    return nullptr;
-}
-
-TopologyFile read_topology(const std::filesystem::path& file, Warnings& warnings) {
-    LineReader lines(file, kTopologyLimits, warnings);
-    bool holds_tables = false;
-    while (lines.next()) {
-        if (const TopologyFormat* format = topology_format_starting(lines.line())) {
-            return {format->read(lines), format->states_lmc};
-        }
-        holds_tables = holds_tables || table_format_starting(lines.line()) != nullptr;
-        lines.skip();
+    const std::string name = file_name(topology.path);
+    if (options.relies_on_vls && topology.vls_are_capabilities) {
+        warnings.push_back(
+            fmt::format("{}: it tells the VLs that ports support (VLCap), and max_op_vls may leave fewer "
+                        "in use; give the number in use with --vls",
+                        name));
     }
-    throw Error(
-        "{} {}; give the output of ibnetdiscover or iblinkinfo, an opensm-subnet.lst or an ibsim description",
-        lines.name(),
-        holds_tables          ? "holds tables, not a topology"
-        : lines.number() == 0 ? "is empty"
-                              : "holds no topology in a known format");
-}
-
-Fabric read_fabric(const std::filesystem::path& path, const ReadOptions& options, Warnings& warnings) {
-    const FabricSources sources = fabric_sources(path);
-    TopologyFile topology = read_topology(sources.topology, warnings);
-    if (!topology.states_lmc && !sources.tables.empty()) take_lmc_from_tables(topology.plan, sources.tables);
-    const std::string name = file_name(sources.topology);
     Fabric fabric;
     try {
         give_lids(topology.plan, options.lmc, name, warnings);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 
 #include "fabric/fabric.h"
 #include "formats/warnings.h"
@@ -9,11 +10,13 @@ namespace ibweave {
 
 struct ReadOptions {
     std::filesystem::path node_name_map{};  // replaces the descriptions of the nodes that it lists
-    unsigned lmc = 0;                       // for the ports that need LIDs
+    std::optional<unsigned> lmc{};          // for every adapter, whatever the file says
+    bool relies_on_vls = false;             // warn where the file's may be more than are in use
 };
 
 // Reads a topology in any format that we know, recognised by content, from a file, a folder of dumps or
 // "-" for standard input. Every port of the result has a LID. Throws Error with the file, line and cause.
-Fabric read_fabric(const std::filesystem::path& path, const ReadOptions& options, Warnings& warnings);
+Fabric read_fabric(const std::filesystem::path& path, const ReadOptions& options, Warnings& warnings,
+                   Notes* notes = nullptr);
 
 }  // namespace ibweave

@@ -3,6 +3,8 @@
 //   dump_ucast_routes: Switch 0x0002c90200000010
 //   LID    : Port : Hops : Optimal
 //   0x0009 : 001  : 01   : yes
+//
+// ibdiagnet2 puts "PLFT_NUM: 0" above the columns' names, and a higher number above a private LFT.
 #include "fabric/names.h"
 #include "formats/table_formats.h"
 #include "graph/distances.h"
@@ -23,15 +25,16 @@ public:
         Scanner header(lines.line());
         scan_fdbs_header(header);
         if (lines.ends_abruptly()) lines.fail("the table has no entries; capture it again");
-        table_ = &draft.begin_table(lines, lines.need_guid(header.hex()));
+        guid_ = lines.need_guid(header.hex());
     }
 
     bool take(Scanner text) override {
-        if (!text.has_hex_prefix()) return false;
+        if (!text.has_hex_prefix()) return take_other(text);
+        if (table_ == nullptr) table_ = &draft_.begin_table(lines_, guid_);
         const Lid lid = lines_.need_lid(text.hex());
         text.eat(":");
         last_lid_ = raw(lid);
-        draft_.highest_listed_lid = std::max(draft_.highest_listed_lid, last_lid_);
+        if (!is_private_) draft_.highest_listed_lid = std::max(draft_.highest_listed_lid, last_lid_);
         if (text.eat("unreachable")) return true;
         const auto port = static_cast<Port>(lines_.need(text.decimal(), "a port number", raw(kNoPort)));
         if (lines_.ends_abruptly() && text.done()) lines_.fail("the entry has no end; capture it again");
@@ -40,9 +43,23 @@ public:
     }
 
     // Every table lists the same LIDs, reachable or not.
-    bool is_whole() const override { return last_lid_ >= earlier_top_; }
+    bool is_whole() const override { return is_private_ || is_closed_ || last_lid_ >= earlier_top_; }
 
 private:
+    bool take_other(Scanner text) {
+        is_closed_ = is_closed_ || is_closing_comment(text);
+        if (!text.eat("plft_num:")) return false;
+        const std::uint64_t number = lines_.need(text.number(), "the number of a private LFT", UINT8_MAX);
+        is_private_ = number > 0;
+        table_ = is_private_ ? &draft_.scratch_table() : nullptr;
+        if (is_private_) draft_.pass_over_private_table(lines_, guid_, number);
+        lines_.skip();
+        return true;
+    }
+
+    Guid guid_{};
+    bool is_private_ = false;
+    bool is_closed_ = false;
     std::vector<Port>* table_ = nullptr;
     unsigned earlier_top_;
     unsigned last_lid_ = 0;

@@ -1,7 +1,9 @@
 #include "formats/folder.h"
 
 #include <algorithm>
+#include <set>
 
+#include "formats/ibdiagnet_folder.h"
 #include "formats/table_formats.h"
 #include "formats/topology_formats.h"
 
@@ -10,11 +12,11 @@ namespace {
 
 // Best first. opensm-lfts.dump is what OpenSM loads, so it is what counts when opensm.fdbs differs.
 constexpr std::pair<const char*, Content> kUsualNames[]{
-    {kTopologyName, Content::Topology}, {kSubnetListName, Content::Topology},
-    {kLftsName, Content::Unicast},      {kFdbsName, Content::Unicast},
-    {kMcfdbsName, Content::Multicast},  {kSl2vlName, Content::Sl2Vl},
-    {kSlvlName, Content::Sl2Vl},        {"ibdiagnet2.slvl", Content::Sl2Vl},
-    {kVlarbName, Content::Arbitration}, {kPathSlsName, Content::ServiceLevels}};
+    {kTopologyName, Content::Topology},    {kSubnetListName, Content::Topology},
+    {kLftsName, Content::Unicast},         {kFdbsName, Content::Unicast},
+    {kMcfdbsName, Content::Multicast},     {kSl2vlName, Content::Sl2Vl},
+    {kSlvlName, Content::Sl2Vl},           {kVlarbName, Content::Arbitration},
+    {kPathSlsName, Content::ServiceLevels}};
 
 // A content, and the place of its format in the list of formats.
 using RankedContent = std::pair<Content, std::ptrdiff_t>;
@@ -50,6 +52,24 @@ std::vector<std::filesystem::path> visible_files(const std::filesystem::path& fo
     return files;
 }
 
+// Takes all of ibdiagnet's files out of `files`, and gives the best of each run.
+FolderContents take_ibdiagnet_files(std::vector<std::filesystem::path>& files) {
+    std::set<std::filesystem::path> runs;
+    std::erase_if(files, [&](const std::filesystem::path& file) {
+        if (!is_ibdiagnet_file(file)) return false;
+        runs.insert(std::filesystem::path(file).replace_extension(".log"));
+        return true;
+    });
+    FolderContents contents;
+    for (const std::filesystem::path& run : runs) {
+        for (int content = 0; content <= raw(Content::ServiceLevels); ++content) {
+            const auto found = ibdiagnet_files_beside(run, static_cast<Content>(content));
+            if (!found.empty()) contents[static_cast<Content>(content)].push_back(found[0]);
+        }
+    }
+    return contents;
+}
+
 }  // namespace
 
 bool is_folder(const std::filesystem::path& path) {
@@ -63,6 +83,9 @@ FolderContents survey_folder(const std::filesystem::path& folder) {
     for (const auto& [name, content] : kUsualNames) {
         if (std::erase(files, folder / name) > 0) contents.insert({content, {folder / name}});
     }
+    FolderContents of_ibdiagnet = take_ibdiagnet_files(files);
+    // Tables that we wrote there have nothing to do with those that it captured.
+    if (std::error_code ignored; !exists(folder / kTopologyName, ignored)) contents.merge(of_ibdiagnet);
     std::map<RankedContent, std::vector<std::filesystem::path>> others;
     for (const std::filesystem::path& file : files) {
         try {
@@ -72,7 +95,25 @@ FolderContents survey_folder(const std::filesystem::path& folder) {
         }
     }
     for (const auto& [found, group] : others) contents.insert({found.first, group});
-    return contents;
+    // Current versions of ibdiagnet write the LFTs only along with the adaptive tables.
+    if (contents.contains(Content::Adaptive) && !contents.contains(Content::Unicast)) {
+        contents[Content::Unicast] = contents[Content::Adaptive];
+        contents.erase(Content::Adaptive);
+    }
+    // An unpacked archive has the files one level down.
+    return contents.empty() && is_folder(folder / "ibdiagnet2") && folder.filename() != "ibdiagnet2"
+               ? survey_folder(folder / "ibdiagnet2")
+               : contents;
+}
+
+std::vector<std::filesystem::path> topology_choices(const std::filesystem::path& folder) {
+    const std::vector<std::filesystem::path> files = survey_folder(folder)[Content::Topology];
+    if (files.size() > 1) {
+        throw Error("both {} and {} hold a topology; name the one to read", file_name(files[0]),
+                    file_name(files[1]));
+    }
+    return !files.empty() && is_ibdiagnet_file(files[0]) ? ibdiagnet_files_beside(files[0], Content::Topology)
+                                                         : files;
 }
 
 }  // namespace ibweave

@@ -8,7 +8,7 @@
 namespace ibweave {
 
 // In the order of reading.
-enum class Content { Topology, Unicast, Multicast, Sl2Vl, Arbitration, ServiceLevels };
+enum class Content { Topology, Unicast, Adaptive, Multicast, Sl2Vl, Arbitration, ServiceLevels };
 
 inline constexpr const char* kTopologyName = "fabric.ibnetdiscover";
 inline constexpr const char* kSubnetListName = "opensm-subnet.lst";
@@ -25,8 +25,13 @@ inline constexpr const char* kHostOrderName = "ibweave-ca-order.dump";
 
 using FolderContents = std::map<Content, std::vector<std::filesystem::path>>;
 
-// For each content, the file with the usual name; failing that, all the files in the best format present.
+// For each content, the file with OpenSM's or our name; failing that, the best of ibdiagnet's; failing that,
+// all the files in the best format present.
 FolderContents survey_folder(const std::filesystem::path& folder);
+
+// The files in which to look for the folder's topology: one, or ibdiagnet's, best first. Empty if it has
+// none. Throws Error when it has several that need not be of one fabric.
+std::vector<std::filesystem::path> topology_choices(const std::filesystem::path& folder);
 
 // False for "-", and for a path that cannot be examined.
 bool is_folder(const std::filesystem::path& path);

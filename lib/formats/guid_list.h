@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "fabric/ids.h"
+#include "fabric/fabric.h"
 #include "formats/warnings.h"
 
 namespace ibweave {
@@ -16,6 +16,8 @@ struct ListedGuid {
 
 // In the file's order. Repeats and bad lines are left out, with a warning. Never waits for input: throws
 // Error on anything but a readable, regular file.
-std::vector<ListedGuid> read_guid_list(const std::filesystem::path& path, Warnings& warnings);
+// With a fabric, a line may also be the name of one of its nodes.
+std::vector<ListedGuid> read_guid_list(const std::filesystem::path& path, Warnings& warnings,
+                                       const Fabric* fabric = nullptr);
 
 }  // namespace ibweave

@@ -33,7 +33,7 @@ public:
         const Node& node = plan_.nodes[id];
         const bool is_switch = node.kind == NodeKind::Switch;
         const Address self = address_at(node, Port{0});
-        std::string text;
+        std::string text = for_ibsim_ ? "" : remarks(id);
         if (node.system_guid != Guid{}) text += fmt::format("sysimgguid={:#x}\n", raw(node.system_guid));
         text += fmt::format("{}={:#x}", kGuidKeys[raw(node.kind)], raw(stated_guid));
         if (is_switch) text += fmt::format("({:x})", raw(self.guid));
@@ -46,6 +46,20 @@ public:
     }
 
 private:
+    // What the format has no place for. Other readers pass over comments between nodes.
+    std::string remarks(NodeId id) const {
+        std::string text;
+        for (const auto& [port, label] : plan_.nodes[id].port_labels)
+            text += fmt::format("# port {}: label \"{}\"\n", raw(port), one_line(label));
+        for (const auto& [port, cable] : cables_[id]) {
+            if (!cable.active) text += fmt::format("# port {}: not Active\n", raw(port));
+            if (cable.rate.is_known()) continue;
+            text +=
+                fmt::format("# port {}: weighed as {}\n", raw(port), speed_name(cable.rate.counted_speed()));
+        }
+        return text;
+    }
+
     // ibsim ends a description at its first quote, and takes any '=' in a port's line for an option.
     std::string description(const Node& node, std::string_view unsafe_for_ibsim) const {
         return one_line_description(node, for_ibsim_ ? unsafe_for_ibsim : "", "':");
@@ -71,8 +85,8 @@ private:
         // At a router's port, ibsim reads only the options.
         const bool needs_options = for_ibsim_ && node.kind == NodeKind::Router;
         if (!for_ibsim_ || needs_options || cable.vls != Cable{}.vls) {
-            text += fmt::format(" s={} w={} v={}", speed_code(cable.rate.speed), width_code(cable.rate.width),
-                                vls_code(cable.vls));
+            text += fmt::format(" s={} w={} v={}", speed_code(cable.rate.counted_speed()),
+                                width_code(cable.rate.width), vls_code(cable.vls));
         }
         if (needs_options) text += fmt::format(" e={}", extended_speed_code(cable.rate.speed));
         return text + '\n';
@@ -85,13 +99,13 @@ private:
 
 FabricPlan slowed_for_ibsim(FabricPlan plan) {
     std::map<SignallingRate, SignallingRate, std::greater<>> slowed;
-    for (const Cable& cable : plan.cables) slowed[cable.rate.speed];
+    for (const Cable& cable : plan.cables) slowed[cable.rate.counted_speed()];
     SignallingRate ceiling = SignallingRate::Hdr;
     for (auto& [speed, result] : slowed) {
         result = std::min(speed, ceiling);
         ceiling = static_cast<SignallingRate>(std::max(raw(result) - 1, 0));
     }
-    for (Cable& cable : plan.cables) cable.rate.speed = slowed[cable.rate.speed];
+    for (Cable& cable : plan.cables) cable.rate = {cable.rate.width, slowed[cable.rate.counted_speed()]};
     return plan;
 }
 

@@ -127,11 +127,11 @@ void LineReader::skip() {
     }
 }
 
-void LineReader::add_warning(const std::string& text) {
+void LineReader::warn_at(unsigned line, const std::string& text) {
     if (warning_count_ > kMaxWarningsPerFile) return;
     warnings_.push_back(++warning_count_ > kMaxWarningsPerFile
                             ? fmt::format("{}: further warnings are left out", name_)
-                            : fmt::format("{}:{}: {}", name_, number_, text));
+                            : fmt::format("{}: {}", place(line), text));
 }
 
 void LineReader::refuse(const std::string& cause) const {

@@ -24,6 +24,8 @@ struct FileLimits {
 
 inline constexpr FileLimits kListLimits{16 * kMebibyte, false};
 inline constexpr FileLimits kTopologyLimits{256 * kMebibyte, true};
+// Most of an ibdiagnet2.db_csv is counters and cable data.
+inline constexpr FileLimits kDatabaseLimits{4096 * kMebibyte, true};
 inline constexpr FileLimits kTablesLimits{65536 * kMebibyte, true};
 
 // As messages name it.
@@ -58,11 +60,14 @@ public:
     [[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) const {
         refuse(fmt::format(format, std::forward<Args>(args)...));
     }
+    // The file and an earlier line, as messages start.
+    std::string place(unsigned line) const { return fmt::format("{}:{}", name_, line); }
     // Only a file's first few warnings are kept.
     template <class... Args>
     void warn(fmt::format_string<Args...> format, Args&&... args) {
-        add_warning(fmt::format(format, std::forward<Args>(args)...));
+        warn_at(number_, fmt::format(format, std::forward<Args>(args)...));
     }
+    void warn_at(unsigned line, const std::string& text);
 
     // The number that the line must hold at this point.
     std::uint64_t need(Number found, std::string_view what, std::uint64_t most) const {
@@ -87,7 +92,6 @@ private:
     void clean_line();
     bool next_after_refill();
     bool refill();
-    void add_warning(const std::string& text);
     [[noreturn]] void refuse(const std::string& cause) const;
     [[noreturn]] void refuse_number(Number found, std::string_view what, std::uint64_t most) const;
     [[noreturn]] void refuse_long_line() const;

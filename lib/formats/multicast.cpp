@@ -1,7 +1,12 @@
-// Multicast tables: opensm.mcfdbs on the left, and what `ibroute -M` and `dump_fts -M` print on the right.
+// Multicast tables, as opensm.mcfdbs and as `ibroute -M` and `dump_fts -M` print them:
 //
-//   Switch 0x0002c90200000010      Multicast mlids [0xc000-0xc3ff] of switch Lid 4 guid 0x0002c90200000010
-//   (leaf-1): LID    : Out Port(s)                Ports: 0 1 2 3 4 0xC000 : 0x001  0x004          0xc000 x x
+//   Switch 0x0002c90200000010
+//   LID    : Out Port(s)
+//   0xC000 : 0x001  0x004
+//
+//   Multicast mlids [0xc000-0xc3ff] of switch Lid 4 guid 0x0002c90200000010 (leaf-1):
+//        Ports: 0 1 2 3 4
+//   0xc000        x     x
 #include "fabric/names.h"
 #include "formats/table_formats.h"
 
@@ -20,6 +25,7 @@ public:
     MulticastSection(LineReader& lines, TableDraft& draft, std::string_view before_guid)
         : Section(lines, draft) {
         Scanner header(lines.line());
+        draft.has_multicast = true;
         header.seek(before_guid);
         at_ = draft.fabric.find_switch(lines.need_guid(header.hex()));
     }

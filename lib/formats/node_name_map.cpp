@@ -1,6 +1,7 @@
 #include "formats/node_name_map.h"
 
 #include "formats/line_reader.h"
+#include "formats/naming.h"
 
 namespace ibweave {
 
@@ -10,12 +11,16 @@ std::map<Guid, std::string> read_node_name_map(const std::filesystem::path& path
     while (lines.next()) {
         Scanner text(lines.line());
         if (text.done() || text.eat("#")) continue;
-        const Number guid = Scanner(text.word()).number();
+        // A spreadsheet leaves a separator after it.
+        const std::string_view word = text.rest().substr(0, text.rest().find_first_of(" \t,;\""));
+        const std::vector<Guid> guid = guids_written(word);
+        text = Scanner(text.rest().substr(word.size()));
+        if (!text.eat(",")) text.eat(";");
         const auto quoted = text.quoted();
         const std::string_view name =
             quoted ? *quoted : trimmed(text.rest().substr(0, text.rest().find('#')));
-        if (guid && !name.empty()) {
-            names.emplace(Guid{*guid}, name);
+        if (!guid.empty() && !name.empty()) {
+            names.emplace(guid[0], name);
         } else {
             lines.warn(
                 "expected a GUID and a name, as in 0x0002c90200000010 \"leaf-1\"; the line is left out");

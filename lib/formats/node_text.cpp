@@ -2,8 +2,8 @@
 
 namespace ibweave {
 
-std::string one_line_description(const Node& node, std::string_view unsafe, std::string_view safe) {
-    std::string text = node.description.substr(0, 64);
+std::string one_line(std::string_view untrusted, std::string_view unsafe, std::string_view safe) {
+    std::string text(untrusted.substr(0, 64));
     for (char& byte : text) {
         if (static_cast<unsigned char>(byte) < ' ' || byte == '\x7F') byte = ' ';
         if (const std::size_t at = unsafe.find(byte); at != std::string_view::npos) byte = safe[at];

@@ -9,14 +9,13 @@
 namespace ibweave {
 namespace {
 
-// kNone when no switch is called that.
-SwitchId switch_called(const Fabric& fabric, std::string_view text) {
-    const std::vector<SwitchId> found = switches_named(fabric, text);
+SwitchId only_switch(const Fabric& fabric, const std::vector<EndpointId>& found) {
     if (found.size() > 1) {
-        throw Error("{} and {} have the same description; name the switch by its GUID",
-                    switch_name(fabric, found[0]), switch_name(fabric, found[1]));
+        throw Error("{} and {} have the same description, or start it alike; name the switch by its GUID",
+                    switch_name(fabric, fabric.endpoints()[found[0]].at),
+                    switch_name(fabric, fabric.endpoints()[found[1]].at));
     }
-    return found.empty() ? kNone : found.front();
+    return fabric.endpoints()[found.at(0)].at;
 }
 
 Part cable_part(const Fabric& fabric, SwitchId at, std::uint64_t port) {
@@ -33,42 +32,45 @@ Part cable_part(const Fabric& fabric, SwitchId at, std::uint64_t port) {
 }
 
 // Empty when no switch is called that.
-std::optional<Part> part_called(const Fabric& fabric, std::string_view text) {
+std::optional<Part> part_called(const Names& names, std::string_view text) {
     // A description may itself end in something like a port, so the whole text goes first.
-    if (const SwitchId id = switch_called(fabric, text); id != kNone) return Part{id};
-    const std::size_t mark = text.find_last_of(":[/");
-    if (mark == std::string_view::npos) return std::nullopt;
-    Scanner suffix(text.substr(mark + 1));
-    const Number port = suffix.decimal();
-    if (!port || (text[mark] == '[' && !suffix.eat("]")) || !suffix.done()) return std::nullopt;
-    const SwitchId id = switch_called(fabric, text.substr(0, mark));
-    if (id == kNone) return std::nullopt;
-    return cable_part(fabric, id, *port);
+    if (const std::vector<EndpointId> whole = names.find(text); !whole.empty())
+        return Part{only_switch(names.fabric(), whole)};
+    const NamedPort named = names.find_port(text);
+    if (named.node.empty()) return std::nullopt;
+    return cable_part(names.fabric(), only_switch(names.fabric(), named.node), named.port);
+}
+
+Part need_part(const Names& names, std::string_view text) {
+    if (const std::optional<Part> part = part_called(names, text)) return *part;
+    throw Error(
+        "\"{}\" names no switch of the fabric; give a description, GUID or LID, with :PORT or :LABEL for a "
+        "cable",
+        printable(text));
 }
 
 // Descriptions may hold '#' too, so a comment starts at the last one that leaves the name of a part.
-Part part_before_comment(const Fabric& fabric, std::string_view line) {
+Part part_before_comment(const Names& names, std::string_view line) {
     constexpr std::size_t kLongestPart = 256;
     line = line.substr(0, kLongestPart);
     for (std::size_t mark = line.rfind('#'); mark != std::string_view::npos; mark = line.rfind('#')) {
-        if (const std::optional<Part> part = part_called(fabric, line)) return *part;
+        if (const std::optional<Part> part = part_called(names, line)) return *part;
         line = trimmed(line.substr(0, mark));
     }
-    return find_part(fabric, line);
+    return need_part(names, line);
 }
 
 }  // namespace
 
 Part find_part(const Fabric& fabric, std::string_view text) {
-    if (const std::optional<Part> part = part_called(fabric, trimmed(text))) return *part;
-    throw Error("\"{}\" names no switch of the fabric; give a GUID or a description, with :PORT for a cable",
-                printable(text));
+    return need_part(Names(fabric, Names::Among::Switches), text);
 }
 
 std::vector<Part> read_part_list(const std::filesystem::path& path, const Fabric& fabric,
                                  Warnings& warnings) {
-    // Each line costs a pass over the switches, and this runs inside the subnet manager.
+    // This runs inside the subnet manager.
     constexpr unsigned kMaxListedParts = 16384;
+    const Names names(fabric, Names::Among::Switches);
     std::vector<Part> parts;
     std::set<std::pair<SwitchId, std::optional<Port>>> seen;
     LineReader lines(path, kListLimits, warnings);
@@ -79,7 +81,7 @@ std::vector<Part> read_part_list(const std::filesystem::path& path, const Fabric
                        kMaxListedParts);
         }
         try {
-            const Part part = part_before_comment(fabric, lines.line());
+            const Part part = part_before_comment(names, lines.line());
             if (seen.emplace(part.at, part.port).second) parts.push_back(part);
         } catch (const Error& error) {
             lines.warn("{} (the line is left out)", error.what());

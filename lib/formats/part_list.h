@@ -23,8 +23,8 @@ struct Part {
     bool operator==(const Part&) const = default;
 };
 
-// From SWITCH, SWITCH:PORT, SWITCH[PORT] or SWITCH/PORT, where SWITCH is a GUID, an "S-guid" id or a
-// description, quoted or not. Throws Error when it is unknown or ambiguous, or the port has no cable.
+// A switch, or a switch and a port, as Names takes them. Throws Error when it is unknown or ambiguous, or the
+// port has no cable.
 Part find_part(const Fabric& fabric, std::string_view text);
 
 // One part a line, with # comments. A line that names no part is left out, with a warning. Never waits for

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "fabric/names.h"
-#include "formats/plan_builder.h"
+#include "formats/link_rates.h"
 #include "formats/topology_formats.h"
 
 namespace ibweave {
@@ -44,7 +44,7 @@ std::string_view listed_description(Scanner text, bool is_cabled, const LineRead
     return rest.substr(first + 1, last - first - 1);
 }
 
-void add_listed_port(const ListedPort& own, Scanner text, LineReader& lines, PlanBuilder& builder) {
+void add_listed_port(const ListedPort& own, Scanner text, const LineReader& lines, PlanBuilder& builder) {
     const Guid guid = lines.need_guid(own.guid);
     const Port port = lines.need_port(own.port);
     const std::optional<LinkRate> rate = scan_named_rate(text);
@@ -60,12 +60,11 @@ void add_listed_port(const ListedPort& own, Scanner text, LineReader& lines, Pla
     builder.node(id).port_count = std::max<unsigned>(builder.node(id).port_count, raw(port));
     builder.add_address(id, port, guid, own.lid);
     if (!is_cabled) return;
-    if (!rate) lines.warn("the link's rate is unknown; taking it as slow");
     const ListedPort peer = scan_listed_port(past_rate).value_or(ListedPort{});
     builder.add_half({.near = {id, port},
                       .peer = guid_text(lines.need_guid(peer.guid)),
                       .peer_port = lines.need_port(peer.port),
-                      .rate = rate.value_or(LinkRate{})});
+                      .rate = rate.value_or(kUnknownRate)});
 }
 
 }  // namespace
@@ -75,8 +74,9 @@ bool is_port_list_line(std::string_view line) {
     return scan_listed_port(text).has_value();
 }
 
-FabricPlan read_port_list(LineReader& lines) {
-    PlanBuilder builder(lines);
+FabricPlan read_port_list(Capture& capture) {
+    LineReader& lines = capture.lines;
+    PlanBuilder builder(capture);
     do {
         Scanner text(lines.line());
         if (const std::optional<ListedPort> own = scan_listed_port(text)) {

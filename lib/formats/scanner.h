@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -10,6 +11,15 @@ using Number = std::optional<std::uint64_t>;
 
 constexpr bool is_blank(char byte) {
     return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
+constexpr char lower_case(char byte) {
+    return byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte - 'A' + 'a') : byte;
+}
+
+constexpr bool same_but_for_case(std::string_view a, std::string_view b) {
+    return std::equal(a.begin(), a.end(), b.begin(), b.end(),
+                      [](char x, char y) { return lower_case(x) == lower_case(y); });
 }
 
 constexpr std::string_view trimmed(std::string_view text) {
@@ -40,7 +50,7 @@ public:
         for (const char wanted : words) {
             if (wanted == ' ') {
                 while (at < rest_.size() && is_blank(rest_[at])) ++at;
-            } else if (at == rest_.size() || lower(rest_[at++]) != wanted) {
+            } else if (at == rest_.size() || lower_case(rest_[at++]) != wanted) {
                 return false;
             }
         }
@@ -68,7 +78,15 @@ public:
     Number hex() { return digits(has_hex_prefix() ? 2 : 0, 16); }
     // Hexadecimal only after 0x.
     Number number() { return has_hex_prefix() ? hex() : decimal(); }
-    bool has_hex_prefix() const { return rest_.size() >= 2 && rest_[0] == '0' && lower(rest_[1]) == 'x'; }
+    // What `read` gives, if nothing is left after it.
+    Number only(Number (Scanner::*read)()) const {
+        Scanner ahead = *this;
+        const Number found = (ahead.*read)();
+        return ahead.done() ? found : std::nullopt;
+    }
+    bool has_hex_prefix() const {
+        return rest_.size() >= 2 && rest_[0] == '0' && lower_case(rest_[1]) == 'x';
+    }
 
     std::string_view word() {
         std::size_t size = 0;
@@ -84,8 +102,6 @@ public:
     std::optional<std::string_view> quoted_to_last() { return between_quotes(rest_.rfind('"')); }
 
 private:
-    static constexpr char lower(char byte) { return byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte; }
-
     void advance(std::size_t count) {
         while (count < rest_.size() && is_blank(rest_[count])) ++count;
         rest_.remove_prefix(count);

@@ -51,7 +51,9 @@ public:
     Sl2vlDumpSection(LineReader& lines, TableDraft& draft) : Sl2VlSection(lines, draft) {
         Scanner header(lines.line());
         scan_sl2vl_header(header);
-        endpoint_ = draft.fabric.find_endpoint(lines.need_guid(header.hex()));
+        const Guid guid = lines.need_guid(header.hex());
+        header.eat(", base lid");
+        endpoint_ = draft.endpoint_with(guid, static_cast<Lid>(header.number().value_or(0)));
         if (endpoint_ != kNone) draft.sl2vl_of(endpoint_);
         draft.sl2vl_covers_adapters = true;
     }
@@ -92,6 +94,10 @@ public:
 
     bool take(Scanner text) override {
         if (!text.has_hex_prefix()) return false;
+        // Each pair of VLs has two digits.
+        const std::string_view line = lines_.line();
+        if (lines_.ends_abruptly() && line.size() - line.find_last_of("xX") < 3)
+            lines_.fail("the entry has no end; capture it again");
         const auto [first, last] = draft_.endpoints_of_node(lines_.need_guid(text.hex()));
         const Port in = lines_.need_port(text.decimal());
         const Port out = lines_.need_port(text.decimal());
@@ -106,9 +112,31 @@ public:
             if (endpoint.kind == EndpointKind::Switch || out == endpoint.node_port || out == Port{0}) {
                 enter(found->second, in, out, map);
             }
+            if (endpoint.kind == EndpointKind::Switch) count_turn(endpoint.at, in, out);
         }
         return true;
     }
+
+    // A list may leave turns on VL0, but not just at its end.
+    bool is_whole() const override { return !earlier_were_full_ || turns_left_ <= 0; }
+
+private:
+    void count_turn(SwitchId at, Port in, Port out) {
+        const std::span<const Channel> ports = draft_.fabric.ports(at);
+        const auto is_cabled = [](const Channel& channel) { return channel.cable != kNone; };
+        if (at != at_) {
+            earlier_were_full_ = at_ != kNone && turns_left_ <= 0;
+            const std::ptrdiff_t cabled = std::count_if(ports.begin(), ports.end(), is_cabled);
+            turns_left_ = cabled * (cabled - 1);
+            at_ = at;
+        }
+        turns_left_ -= in != out && raw(std::max(in, out)) < ports.size() && is_cabled(ports[raw(in)]) &&
+                       is_cabled(ports[raw(out)]);
+    }
+
+    SwitchId at_ = kNone;
+    std::ptrdiff_t turns_left_ = 0;  // between the cables of that switch
+    bool earlier_were_full_ = false;
 };
 
 class Sl2vlQuerySection : public Sl2VlSection {
@@ -125,6 +153,8 @@ public:
         text.eat(", out");
         const Port out = lines_.need_port(text.decimal());
         text.eat(":");
+        if (lines_.ends_abruptly() && !text.rest().ends_with('|'))
+            lines_.fail("the entry has no end; capture it again");
         enter(endpoint_, in, out, scan_vls(text));
         return true;
     }

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "fabric/names.h"
+#include "formats/far_ends.h"
 
 namespace ibweave {
 namespace {
@@ -27,7 +28,7 @@ std::vector<Lid> match_lids(const TableDraft& draft) {
         const unsigned first = kept_its_lids ? raw(endpoint.lid) : base[id];
         for (unsigned offset = 0; offset < endpoint.lid_count && first + offset <= kMaxUnicastLid; ++offset) {
             const Guid owner = draft.owner_of(first + offset);
-            if (owner == endpoint.guid || owner == Guid{}) {
+            if (owner == endpoint.guid || owner == Guid{} || is_made_up(endpoint.guid)) {
                 file_lids[raw(endpoint.lid_at(offset))] = static_cast<Lid>(first + offset);
             }
         }
@@ -62,6 +63,13 @@ public:
             channels.erase(std::unique(channels.begin(), channels.end()), channels.end());
         }
         if (!draft_.path_sls.empty()) bind_path_sls();
+        const auto count = [](const std::vector<bool>& flags) -> std::size_t {
+            return std::count(flags.begin(), flags.end(), true);
+        };
+        tables.unseen = {.adaptive_switches = count(draft_.is_adaptive),
+                         .private_table_switches = count(draft_.has_private_tables),
+                         .multicast = !draft_.has_multicast,
+                         .sl2vl = tables.sl2vl.empty()};
         return std::move(tables);
     }
 

@@ -1,6 +1,9 @@
 #include "formats/table_draft.h"
 
+#include <utility>
+
 #include "fabric/names.h"
+#include "formats/far_ends.h"
 
 namespace ibweave {
 
@@ -8,7 +11,11 @@ TableDraft::TableDraft(const Fabric& of)
     : fabric(of),
       tables(of.switches().size()),
       table_origins(of.switches().size()),
-      has_sl2vl(of.endpoints().size()) {
+      has_sl2vl(of.endpoints().size()),
+      is_adaptive(of.switches().size()),
+      has_private_tables(of.switches().size()) {
+    for (SwitchId id{0}; id < of.switches().size(); ++id)
+        is_adaptive[id] = of.switch_node(id).routes_adaptively;
     for (EndpointId id{0}; id < of.endpoints().size(); ++id)
         endpoints_by_node_.emplace(of.endpoint_node(id).guid, id);
 }
@@ -21,8 +28,7 @@ std::vector<Port>& TableDraft::begin_table(const LineReader& lines, Guid guid) {
                        kMaxSwitches);
         }
         foreign_switches.push_back(guid);
-        scratch_table_.clear();
-        return scratch_table_;
+        return scratch_table();
     }
     if (!table_origins[id].empty()) {
         lines.fail("{} has a table at {} already; keep one capture in a file or folder",
@@ -34,6 +40,19 @@ std::vector<Port>& TableDraft::begin_table(const LineReader& lines, Guid guid) {
     return tables[id];
 }
 
+void TableDraft::pass_over_private_table(LineReader& lines, Guid guid, std::uint64_t number) {
+    const SwitchId id = fabric.find_switch(guid);
+    if (id == kNone) return;
+    has_private_tables[id] = true;
+    if (std::exchange(has_warned_of_private_tables_, true)) return;
+    lines.warn("{} has a private LFT, number {}; of each switch, only table 0 is read and checked",
+               switch_name(fabric, id), number);
+}
+
+void TableDraft::note_adaptive(Guid switch_guid) {
+    if (const SwitchId id = fabric.find_switch(switch_guid); id != kNone) is_adaptive[id] = true;
+}
+
 void TableDraft::warn_of_repeat(LineReader& lines, Lid lid) {
     lines.skip();
     lines.warn("the table repeats LID {}; the later entry counts, as in OpenSM", raw(lid));
@@ -41,12 +60,19 @@ void TableDraft::warn_of_repeat(LineReader& lines, Lid lid) {
 
 Guid TableDraft::owner_of(unsigned lid) const {
     const auto found = owners.find(lid);
-    return found == owners.end() ? Guid{} : found->second;
+    return found == owners.end() || is_made_up(found->second) ? Guid{} : found->second;
+}
+
+EndpointId TableDraft::endpoint_with(Guid guid, Lid lid) const {
+    if (const EndpointId id = fabric.find_endpoint(guid); id != kNone) return id;
+    const EndpointId id = fabric.endpoint_of(lid);
+    return id != kNone && (is_made_up(guid) || is_made_up(fabric.endpoints()[id].guid)) ? id
+                                                                                        : EndpointId{kNone};
 }
 
 EndpointId TableDraft::endpoint_with(Lid lid) const {
     const Guid owner = owner_of(raw(lid));
-    return owner == Guid{} ? fabric.endpoint_of(lid) : fabric.find_endpoint(owner);
+    return owner == Guid{} ? fabric.endpoint_of(lid) : endpoint_with(owner, lid);
 }
 
 Sl2VlTables& TableDraft::sl2vl_of(EndpointId id) {

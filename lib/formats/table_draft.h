@@ -20,6 +20,15 @@ struct TableDraft {
     // The switch's forwarding table, empty and ready for enter(); a scratch one if the fabric lacks the
     // switch. Fails on a second table for one switch.
     std::vector<Port>& begin_table(const LineReader& lines, Guid guid);
+    bool has_any_table() const { return last_table_ != kNone || !foreign_switches.empty(); }
+    // For entries that are checked, but not kept.
+    std::vector<Port>& scratch_table() {
+        scratch_table_.clear();
+        return scratch_table_;
+    }
+    // A switch's forwarding table number `number`, other than 0, is left out.
+    void pass_over_private_table(LineReader& lines, Guid guid, std::uint64_t number);
+    void note_adaptive(Guid switch_guid);
     void enter(LineReader& lines, std::vector<Port>& table, Lid lid, Port port) {
         if (port == kNoPort || lid == kNoLid) return;
         if (raw(lid) >= table.size())
@@ -29,7 +38,8 @@ struct TableDraft {
     }
     // 0 when no file has told it.
     Guid owner_of(unsigned lid) const;
-    // kNone if the fabric has no such port.
+    // Each gives kNone if the fabric has no such port. One whose GUID was made up goes by its LID.
+    EndpointId endpoint_with(Guid guid, Lid lid) const;
     EndpointId endpoint_with(Lid lid) const;
     EndpointRange endpoints_of_node(Guid node_guid) const {
         return endpoints_by_node_.equal_range(node_guid);
@@ -50,7 +60,10 @@ struct TableDraft {
     std::vector<bool> has_sl2vl;            // by endpoint
     bool sl2vl_covers_adapters = false;     // the format lists every adapter too
     std::vector<std::vector<Sl>> path_sls;  // by source endpoint, then LID
-    Tables bound;                           // the parts that need no LIDs
+    std::vector<bool> is_adaptive;          // by switch
+    std::vector<bool> has_private_tables;   // by switch
+    bool has_multicast = false;
+    Tables bound;  // the parts that need no LIDs
 
 private:
     static void warn_of_repeat(LineReader& lines, Lid lid);
@@ -58,6 +71,7 @@ private:
     EndpointsByNode endpoints_by_node_;
     std::vector<Port> scratch_table_;
     SwitchId last_table_ = kNone;
+    bool has_warned_of_private_tables_ = false;
     std::size_t longest_table_ = 0;  // so that each table is allocated once
 };
 

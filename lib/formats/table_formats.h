@@ -20,6 +20,8 @@ public:
     virtual bool take(Scanner text) = 0;
     // False when the section would be cut short if it ended here.
     virtual bool is_whole() const { return true; }
+    // Called after its last line.
+    virtual void end() {}
 
 protected:
     LineReader& lines_;
@@ -39,6 +41,10 @@ std::map<Guid, std::vector<Lid>> lids_in_first_table(const std::filesystem::path
 bool starts_fdbs(Scanner text);
 SectionPointer open_fdbs(LineReader& lines, TableDraft& draft);
 void write_fdbs(OutputFile& file, const Fabric& fabric, const ForwardingTables& unicast);
+
+// ibdiagnet2.far
+bool starts_far(Scanner text);
+SectionPointer open_far(LineReader& lines, TableDraft& draft);
 
 // opensm.mcfdbs
 bool starts_mcfdbs(Scanner text);
@@ -83,6 +89,7 @@ struct TableFormat {
 inline constexpr TableFormat kTableFormats[]{
     {Content::Unicast, starts_lfts, open_lfts},
     {Content::Unicast, starts_fdbs, open_fdbs},
+    {Content::Adaptive, starts_far, open_far},
     {Content::Multicast, starts_mcfdbs, open_mcfdbs},
     {Content::Multicast, starts_mfts, open_mfts},
     {Content::Sl2Vl, starts_sl2vl_dump, open_sl2vl_dump},
@@ -94,6 +101,11 @@ inline constexpr TableFormat kTableFormats[]{
 
 // Null when no section starts with that line.
 const TableFormat* table_format_starting(std::string_view line);
+
+// What ibdiagnet2 may write below its last table.
+inline bool is_closing_comment(Scanner text) {
+    return text.eat("# file closed");
+}
 
 // The port that smpquery's header names, from "Lid 4" on; kNone if the fabric lacks it.
 EndpointId scan_queried_port(Scanner& text, LineReader& lines, const TableDraft& draft);

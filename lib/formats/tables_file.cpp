@@ -1,5 +1,8 @@
 #include "formats/tables_file.h"
 
+#include <fmt/format.h>
+
+#include "formats/ibdiagnet_folder.h"
 #include "formats/ibnetdiscover.h"
 #include "formats/table_binding.h"
 #include "formats/table_formats.h"
@@ -12,11 +15,16 @@ namespace {
 // what it lacks shows as lost routes.
 enum class Share { Whole, Part };
 
+bool is_far_file(const std::filesystem::path& file) {
+    return file.extension() == ".far" || file.extension() == ".ar";
+}
+
 void read_sections(const std::filesystem::path& file, Share share, TableDraft& draft, Warnings& warnings) {
     LineReader lines(file, kTablesLimits, warnings);
-    SectionPointer section;
-    unsigned first_line = 0;
+    SectionPointer section = is_far_file(file) ? open_far(lines, draft) : nullptr;
+    unsigned first_line = 1;
     const auto end_section = [&](bool is_fatal) {
+        if (section) section->end();
         if (!section || section->is_whole()) return;
         const std::string cause =
             fmt::format("the table that starts at line {} is truncated; capture it again", first_line);
@@ -25,7 +33,7 @@ void read_sections(const std::filesystem::path& file, Share share, TableDraft& d
     };
     while (lines.next()) {
         if (section && section->take(Scanner(lines.line()))) continue;
-        if (const TableFormat* format = table_format_starting(lines.line())) {
+        if (const TableFormat* format = is_far_file(file) ? nullptr : table_format_starting(lines.line())) {
             end_section(false);
             section = format->open(lines, draft);
             first_line = lines.number();
@@ -39,11 +47,23 @@ void read_sections(const std::filesystem::path& file, Share share, TableDraft& d
     }
 }
 
+// Beside other LFTs, these only add to what is not checked, so a file that cannot be read does no more harm.
+void read_adaptive_tables(const std::filesystem::path& file, TableDraft& draft, Warnings& warnings) {
+    try {
+        read_sections(file, Share::Whole, draft, warnings);
+    } catch (const Error& error) {
+        warnings.push_back(
+            fmt::format("{}; adaptive routing is taken to be on in every switch", error.what()));
+        draft.is_adaptive.assign(draft.is_adaptive.size(), true);
+    }
+}
+
 // Tables that give no port GUIDs use the LIDs of the topology that was saved with them.
 void take_owners_from(const std::vector<std::filesystem::path>& topologies, TableDraft& draft) {
-    if (topologies.size() != 1 || !draft.owners.empty()) return;
+    if (topologies.empty() || !draft.owners.empty()) return;
     Warnings ignored;
-    for (const Node& node : read_topology(topologies[0], ignored).plan.nodes) {
+    for (const Node& node : read_first_topology(topologies, ignored).plan.nodes) {
+        if (node.routes_adaptively) draft.note_adaptive(node.guid);
         for (const Address& address : node.addresses) {
             const unsigned end = std::min(raw(address.lid) + (1U << address.lmc), kMaxUnicastLid + 1);
             for (unsigned lid = raw(address.lid); lid > 0 && lid < end; ++lid)
@@ -52,29 +72,58 @@ void take_owners_from(const std::vector<std::filesystem::path>& topologies, Tabl
     }
 }
 
-void read_folder_tables(const std::filesystem::path& folder, TableDraft& draft, Warnings& warnings) {
+void note_ibdiagnet_tables(const FolderContents& contents, Notes& notes) {
+    std::vector<std::string> names;
+    for (const auto& [content, files] : contents) {
+        for (const std::filesystem::path& file : files) {
+            if (is_ibdiagnet_file(file)) names.push_back(file_name(names.empty() ? file : file.filename()));
+        }
+    }
+    if (!names.empty()) notes.push_back(fmt::format("the tables are from {}", fmt::join(names, ", ")));
+}
+
+void read_folder_tables(const std::filesystem::path& folder, TableDraft& draft, Warnings& warnings,
+                        Notes* notes) {
     FolderContents contents = survey_folder(folder);
     const std::vector<std::filesystem::path> topologies = std::move(contents[Content::Topology]);
     contents.erase(Content::Topology);
+    if (!contents.contains(Content::Unicast) && !draft.fabric.switches().empty() && !topologies.empty() &&
+        is_ibdiagnet_file(topologies[0])) {
+        throw Error(
+            "{} holds no forwarding table; run `ibdiagnet -r --enable_output fdbs`, or give the output of "
+            "dump_fts as well",
+            file_name(folder));
+    }
+    if (notes != nullptr) note_ibdiagnet_tables(contents, *notes);
     if (std::error_code ignored; exists(folder / kUnansweredName, ignored)) {
         warnings.push_back(fmt::format("the dump is incomplete; {} lists what did not answer",
                                        file_name(folder / kUnansweredName)));
     }
+    // An empty file says that there are no groups.
+    draft.has_multicast = contents.contains(Content::Multicast);
     for (const auto& [content, files] : contents) {
         const Share share = content == Content::Unicast && files.size() > 1 ? Share::Part : Share::Whole;
-        for (const std::filesystem::path& file : files) read_sections(file, share, draft, warnings);
-        if (content == Content::Unicast) take_owners_from(topologies, draft);
+        for (const std::filesystem::path& file : files) {
+            content == Content::Adaptive ? read_adaptive_tables(file, draft, warnings)
+                                         : read_sections(file, share, draft, warnings);
+        }
+        if (content == Content::Unicast && topologies.size() == 1)
+            take_owners_from(topology_choices(folder), draft);
     }
 }
 
 void read_file_tables(const std::filesystem::path& file, TableDraft& draft, Warnings& warnings) {
     read_sections(file, Share::Whole, draft, warnings);
     std::error_code ignored;
+    if (file.extension() == ".fdbs" || is_far_file(file)) {
+        const std::filesystem::path list = file.parent_path() / (file.stem().string() + "-subnet.lst");
+        take_owners_from(is_regular_file(list, ignored) ? std::vector{list}
+                                                        : ibdiagnet_files_beside(file, Content::Topology),
+                         draft);
+    }
     if (file.extension() == ".fdbs") {
-        for (const char* suffix : {"-subnet.lst", ".lst"}) {
-            const std::filesystem::path topology = file.parent_path() / (file.stem().string() + suffix);
-            if (is_regular_file(topology, ignored)) take_owners_from({topology}, draft);
-        }
+        const std::vector<std::filesystem::path> adaptive = ibdiagnet_files_beside(file, Content::Adaptive);
+        if (!adaptive.empty()) read_adaptive_tables(adaptive[0], draft, warnings);
     }
     const bool is_opensm_dump = file.filename() == kLftsName || file.filename() == kFdbsName;
     if (is_opensm_dump && exists(file.parent_path() / kSl2vlName, ignored)) {
@@ -101,12 +150,12 @@ void require_listable_path_sls(const Fabric& fabric) {
 
 }  // namespace
 
-Tables read_tables(const std::filesystem::path& path, const Fabric& fabric, Warnings& warnings) {
+Tables read_tables(const std::filesystem::path& path, const Fabric& fabric, Warnings& warnings,
+                   Notes* notes) {
     TableDraft draft(fabric);
-    (is_folder(path) ? read_folder_tables : read_file_tables)(path, draft, warnings);
-    const auto is_read = [](const std::string& origin) { return !origin.empty(); };
-    if (!fabric.switches().empty() && draft.foreign_switches.empty() &&
-        std::none_of(draft.table_origins.begin(), draft.table_origins.end(), is_read)) {
+    is_folder(path) ? read_folder_tables(path, draft, warnings, notes)
+                    : read_file_tables(path, draft, warnings);
+    if (!fabric.switches().empty() && !draft.has_any_table()) {
         throw Error(
             "{} holds no forwarding table: it is empty, truncated or something else; give an "
             "opensm-lfts.dump, an "

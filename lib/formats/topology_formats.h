@@ -2,47 +2,65 @@
 #pragma once
 
 #include "fabric/fabric.h"
-#include "formats/line_reader.h"
 #include "formats/output_file.h"
+#include "formats/plan_builder.h"
 
 namespace ibweave {
 
 bool is_ibnetdiscover_line(std::string_view line);
-FabricPlan read_ibnetdiscover(LineReader& lines);
+FabricPlan read_ibnetdiscover(Capture& capture);
 
 // opensm-subnet.lst
 bool is_subnet_list_line(std::string_view line);
-FabricPlan read_subnet_list(LineReader& lines);
+FabricPlan read_subnet_list(Capture& capture);
 void write_subnet_list(OutputFile& file, const FabricPlan& plan);
 
 // ibnetdiscover -p
 bool is_port_list_line(std::string_view line);
-FabricPlan read_port_list(LineReader& lines);
+FabricPlan read_port_list(Capture& capture);
 
 bool is_iblinkinfo_line(std::string_view line);
-FabricPlan read_iblinkinfo(LineReader& lines);
+FabricPlan read_iblinkinfo(Capture& capture);
+
+// ibdiagnet2.db_csv
+bool is_db_csv_line(std::string_view line);
+FabricPlan read_db_csv(Capture& capture);
+
+// ibdiagnet2.net_dump
+bool is_net_dump_line(std::string_view line);
+FabricPlan read_net_dump(Capture& capture);
 
 struct TopologyFormat {
     bool (*starts_at)(std::string_view line);
-    FabricPlan (*read)(LineReader& lines);
-    bool states_lmc;
+    FabricPlan (*read)(Capture& capture);
+    bool tells_lmc = false;
+    bool tells_link_states = false;
 };
 
 // The format that tells most comes first.
-inline constexpr TopologyFormat kTopologyFormats[]{{is_ibnetdiscover_line, read_ibnetdiscover, true},
-                                                   {is_subnet_list_line, read_subnet_list, false},
-                                                   {is_port_list_line, read_port_list, false},
-                                                   {is_iblinkinfo_line, read_iblinkinfo, false}};
+inline constexpr TopologyFormat kTopologyFormats[]{
+    {.starts_at = is_db_csv_line, .read = read_db_csv, .tells_lmc = true, .tells_link_states = true},
+    {.starts_at = is_ibnetdiscover_line, .read = read_ibnetdiscover, .tells_lmc = true},
+    {.starts_at = is_subnet_list_line, .read = read_subnet_list, .tells_link_states = true},
+    {.starts_at = is_port_list_line, .read = read_port_list},
+    {.starts_at = is_net_dump_line, .read = read_net_dump, .tells_link_states = true},
+    {.starts_at = is_iblinkinfo_line, .read = read_iblinkinfo, .tells_link_states = true}};
 
 // Null when no format starts with that line.
 const TopologyFormat* topology_format_starting(std::string_view line);
 
 struct TopologyFile {
+    std::filesystem::path path;
+    const TopologyFormat* format = nullptr;
     FabricPlan plan;  // with the LIDs that the file gives, and no others
-    bool states_lmc = false;
+    bool vls_are_capabilities = false;
 };
 
 // Recognises the file's format and reads it.
 TopologyFile read_topology(const std::filesystem::path& file, Warnings& warnings);
+
+// Reads the first that can be read of several files of one fabric, with a warning for each that cannot.
+// If none can, throws the first one's Error.
+TopologyFile read_first_topology(const std::vector<std::filesystem::path>& files, Warnings& warnings);
 
 }  // namespace ibweave

@@ -34,11 +34,8 @@ std::string syntax_of(std::string_view line) {
     return syntax;
 }
 
-std::vector<std::string> flow_fields(std::string_view line) {
-    const std::string full_syntax = syntax_of(line);
-    const std::string_view syntax = without_blanks(full_syntax);
-    const std::string_view separators =
-        syntax.find_first_of(kColumnSeparators) != std::string_view::npos ? kColumnSeparators : " ";
+std::vector<std::string> fields_between(std::string_view separators, std::string_view line,
+                                        std::string_view syntax) {
     std::vector<std::string> fields;
     for (std::size_t start = 0; start < syntax.size();) {
         const std::size_t end = std::min(syntax.find_first_of(separators, start), syntax.size());
@@ -49,6 +46,27 @@ std::vector<std::string> flow_fields(std::string_view line) {
         start = end + 1;
     }
     return fields;
+}
+
+// As in 0,5 or 12,5%.
+bool has_decimal_comma(std::string_view text) {
+    const std::size_t comma = text.find(',');
+    return comma > 0 && comma < text.size() - 1 && text.find_first_not_of("0123456789") == comma &&
+           text.find_first_not_of("0123456789 %", comma + 1) == std::string_view::npos;
+}
+
+std::vector<std::string> flow_fields(std::string_view line) {
+    const std::string full_syntax = syntax_of(line);
+    const std::string_view syntax = without_blanks(full_syntax);
+    const auto split_at = [&](std::string_view separators) {
+        return fields_between(syntax.find_first_of(separators) != std::string_view::npos ? separators : " ",
+                              line, syntax);
+    };
+    if (std::count(syntax.begin(), syntax.end(), ',') == 1) {
+        std::vector<std::string> fields = split_at(kColumnSeparators.substr(1));
+        if (fields.size() == 3 && has_decimal_comma(fields[2])) return fields;
+    }
+    return split_at(kColumnSeparators);
 }
 
 bool is_flow_header(const std::vector<std::string>& fields) {
@@ -62,7 +80,8 @@ bool is_flow_header(const std::vector<std::string>& fields) {
 
 double flow_share(std::string_view text) {
     const bool percent = text.ends_with('%');
-    const std::string_view digits = without_blanks(text.substr(0, text.size() - (percent ? 1 : 0)));
+    std::string digits(without_blanks(text.substr(0, text.size() - (percent ? 1 : 0))));
+    std::replace(digits.begin(), digits.end(), ',', '.');
     double share = 0;
     const char* end = std::from_chars(digits.data(), digits.data() + digits.size(), share).ptr;
     if (percent) share /= 100;

@@ -17,7 +17,8 @@ struct FlowLine {
 };
 
 // One flow a line: SOURCE DESTINATION [SHARE], apart by commas, semicolons or tabs, or failing those by
-// spaces. Allows double quotes, # comments and a header row. Throws Error with `file_name` and the line.
+// spaces. Allows a decimal comma, double quotes, # comments and a header row. Throws Error with `file_name`
+// and the line.
 std::vector<FlowLine> parse_flows(std::string_view text, std::string_view file_name);
 
 }  // namespace ibweave

@@ -6,10 +6,10 @@
 namespace ibweave {
 namespace {
 
-// Whether the cable is a host's or a switch's; an aggregation node's link is inside its switch.
-bool is_real_cable(const Fabric& fabric, const Channel& channel) {
-    return channel.joins_switches() ||
-           (channel.cable != kNone && fabric.endpoints()[channel.endpoint].is_host());
+// An aggregation node's link is inside its switch, and an unknown rate is neither slow nor usual.
+bool has_rated_cable(const Fabric& fabric, const Channel& channel) {
+    if (channel.cable == kNone || !fabric.plan().cables[channel.cable].rate.is_known()) return false;
+    return channel.joins_switches() || fabric.endpoints()[channel.endpoint].is_host();
 }
 
 // The most common rate, and of equally common ones the fastest. A link falls back to 1x when it loses a lane,
@@ -20,7 +20,7 @@ LinkRate usual_rate(const Fabric& fabric, SwitchId at, bool towards_switches) {
     LinkRate widest = usual;
     std::pair<unsigned, double> best{0, 0};
     for (const Channel& channel : fabric.ports(at)) {
-        if (!is_real_cable(fabric, channel)) continue;
+        if (!has_rated_cable(fabric, channel)) continue;
         const LinkRate rate = fabric.plan().cables[channel.cable].rate;
         if (rate.width > widest.width) widest = rate;
         if (channel.joins_switches() != towards_switches) continue;
@@ -43,7 +43,7 @@ std::vector<SlowCable> find_slow_cables(const Fabric& fabric) {
     std::vector<SlowCable> slow;
     for (ChannelId id{0}; id < fabric.channels().size(); ++id) {
         const Channel& channel = fabric.channels()[id];
-        if (!is_real_cable(fabric, channel) || channel.reverse < id) continue;
+        if (!has_rated_cable(fabric, channel) || channel.reverse < id) continue;
         const LinkRate usual = !channel.joins_switches()
                                    ? to_hosts[channel.from]
                                    : std::min(to_switches[channel.from], to_switches[channel.to],

@@ -13,7 +13,7 @@ struct SlowCable {
 
 // The cables that run below the usual rate of every switch that they join, the furthest below it first.
 // Each switch has one usual rate towards switches and one towards adapters, so mixed generations are not
-// slow.
+// slow. Nor is a cable whose rate is unknown.
 std::vector<SlowCable> find_slow_cables(const Fabric& fabric);
 
 }  // namespace ibweave

@@ -62,7 +62,7 @@ TEST(Fabric, RemovingASwitchRemovesItsHosts) {
 }
 
 TEST(Names, StayOnOneLine) {
-    EXPECT_EQ(printable("a\"\n\x1b[2J\xff"), "a\\x22\\x0a\\x1b[2J\\xff");
+    EXPECT_EQ(printable("a\"\n\x1b[2J\xff"), "a\"\\x0a\\x1b[2J\\xff");
 }
 
 }  // namespace

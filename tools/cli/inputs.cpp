@@ -21,11 +21,14 @@ void print_any_json(const Json& value) {
 template <class Read>
 auto read_with_warnings(const Read& read) {
     Warnings warnings;
+    Notes notes;
     try {
-        auto result = read(warnings);
+        auto result = read(warnings, notes);
+        print_notes(notes);
         print_warnings(warnings);
         return result;
     } catch (const Error&) {
+        print_notes(notes);
         print_warnings(warnings);
         throw;
     }
@@ -35,19 +38,19 @@ auto read_with_warnings(const Read& read) {
 
 void add_fabric_argument(CLI::App& arguments, Inputs& inputs) {
     arguments
-        .add_option(
-            "FABRIC", inputs.fabric,
-            "Output of ibnetdiscover or iblinkinfo, opensm-subnet.lst, an ibsim description, a folder of "
-            "dumps, or - for standard input")
+        .add_option("FABRIC", inputs.fabric,
+                    "Output of ibnetdiscover or iblinkinfo, ibdiagnet's folder or one of its files, "
+                    "opensm-subnet.lst, an "
+                    "ibsim description, a folder of dumps, or - for standard input")
         ->required();
     add_node_name_map_option(arguments, inputs.node_name_map);
 }
 
 void add_tables_argument(CLI::App& arguments, Inputs& inputs) {
-    arguments.add_option(
-        "TABLES", inputs.tables,
-        "opensm-lfts.dump, opensm.fdbs, output of dump_fts or ibroute, a folder of dumps, or -; "
-        "may be left out when FABRIC is such a folder");
+    arguments.add_option("TABLES", inputs.tables,
+                         "opensm-lfts.dump, opensm.fdbs, output of dump_fts or ibroute, ibdiagnet's folder, "
+                         "a folder of dumps, or -; "
+                         "may be left out when FABRIC is such a folder");
 }
 
 void add_node_name_map_option(CLI::App& arguments, std::string& path) {
@@ -63,23 +66,29 @@ Fabric load_fabric(const Inputs& inputs) {
     if (inputs.fabric == "-" && inputs.tables == "-") {
         throw Error("only one of FABRIC and TABLES can be standard input; save the other in a file");
     }
-    return read_with_warnings([&](Warnings& warnings) {
-        return read_fabric(inputs.fabric, {.node_name_map = inputs.node_name_map, .lmc = inputs.lmc},
-                           warnings);
+    return read_with_warnings([&](Warnings& warnings, Notes& notes) {
+        return read_fabric(inputs.fabric, {inputs.node_name_map, inputs.lmc, inputs.relies_on_vls}, warnings,
+                           &notes);
     });
 }
 
 Tables load_tables(const Inputs& inputs, const Fabric& fabric) {
     if (inputs.tables.empty() && !is_folder(inputs.fabric)) {
+        if (fabric.switchless_host_count() > 0 && fabric.switches().empty())
+            return {.unicast = ForwardingTables(fabric)};
         throw Error("TABLES is missing; it can be left out only when FABRIC is a folder that holds them");
     }
-    return read_with_warnings([&](Warnings& warnings) {
-        return read_tables(inputs.tables.empty() ? inputs.fabric : inputs.tables, fabric, warnings);
+    return read_with_warnings([&](Warnings& warnings, Notes& notes) {
+        return read_tables(inputs.tables.empty() ? inputs.fabric : inputs.tables, fabric, warnings, &notes);
     });
 }
 
 void print_warnings(const Warnings& warnings) {
     for (const std::string& warning : warnings) fmt::print(stderr, "ibweave: warning: {}\n", warning);
+}
+
+void print_notes(const Notes& notes) {
+    for (const std::string& note : notes) fmt::print(stderr, "ibweave: {}\n", note);
 }
 
 void print_json(const nlohmann::json& value) {

@@ -18,7 +18,9 @@ struct Inputs {
     std::string fabric;
     std::string tables;  // empty: those in the folder `fabric`
     std::string node_name_map;
-    unsigned lmc = 0;  // for ports that have no LID; no argument here sets it
+    // As in ReadOptions; no argument here sets them.
+    std::optional<unsigned> lmc;
+    bool relies_on_vls = false;
     bool json = false;
 };
 
@@ -29,12 +31,13 @@ void add_tables_argument(CLI::App& arguments, Inputs& inputs);
 void add_node_name_map_option(CLI::App& arguments, std::string& path);
 void add_json_flag(CLI::App& arguments, bool& json);
 
-// Each prints its warnings.
+// Each prints its warnings, and which files it picked.
 Fabric load_fabric(const Inputs& inputs);
 Tables load_tables(const Inputs& inputs, const Fabric& fabric);
 
 // To standard error.
 void print_warnings(const Warnings& warnings);
+void print_notes(const Notes& notes);
 // To standard output, as ASCII. Bytes that are not UTF-8 become U+FFFD.
 void print_json(const nlohmann::json& value);
 void print_json(const nlohmann::ordered_json& value);

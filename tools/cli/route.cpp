@@ -144,6 +144,7 @@ nlohmann::ordered_json routing_json(const Fabric& fabric, const RouteOutcome& ou
 
 ExitCode run_route(RouteArguments arguments) {
     for (const std::string& engine : arguments.engines) engine_named(engine);
+    arguments.inputs.relies_on_vls = arguments.request.qos && arguments.vls == 0;
     const Fabric whole = load_fabric(arguments.inputs);
     Warnings warnings;
     const Fabric fabric = fabric_to_route(whole, arguments, warnings);
@@ -152,6 +153,7 @@ ExitCode run_route(RouteArguments arguments) {
 
     std::optional<TablesInUse> in_use;
     if (!arguments.from.empty()) in_use = read_tables_in_use(arguments.from, whole, warnings);
+    if (in_use) print_notes(in_use->notes);
     print_warnings(warnings);
 
     RouteOutcome outcome = run_engines(fabric, arguments, in_use);
@@ -206,7 +208,8 @@ Action define_route(CLI::App& app) {
     app.add_option("--vls", arguments->vls, "Data VLs on every link (default: as the file says, else 8)")
         ->check(CLI::IsMember({1, 2, 4, 8, 15}))
         ->group(from_conf);
-    app.add_option("--lmc", arguments->inputs.lmc, "2^LMC LIDs for each host that the file gives none")
+    app.add_option("--lmc", arguments->inputs.lmc,
+                   "2^LMC LIDs for each host (default: as the file says, else 1)")
         ->check(CLI::Range(0U, kMaxLmc))
         ->group(from_conf);
     const auto add_file = [&](const char* name, std::string& path, const char* help) {

@@ -55,10 +55,11 @@ sim::Traffic read_flows(const Fabric& fabric, const std::string& path) {
     std::string text;
     while (reader.next()) text.append(reader.line()).push_back('\n');
 
+    const Names names(fabric);
     std::map<std::string, EndpointId> known;
     const auto endpoint = [&](const std::string& name) {
         const auto [place, is_new] = known.try_emplace(name);
-        if (is_new) place->second = fabric.endpoint_of(find_lid(fabric, name));
+        if (is_new) place->second = fabric.endpoint_of(names.find_lid(name));
         if (fabric.endpoints()[place->second].kind == EndpointKind::Switch) {
             throw Error("\"{}\" is a switch; name a host", printable(name));
         }
