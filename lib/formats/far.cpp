@@ -42,8 +42,8 @@ public:
     // Tables end at the LID that they state, or else at the one where the others do.
     bool is_whole() const override {
         if (part_ == Part::Heading || is_closed_ || is_private_) return true;
-        return last_lid_ > 0 &&
-               last_lid_ >= std::min(stated_top_, earlier_top_ > 0 ? earlier_top_ : last_lid_);
+        if (earlier_top_ == 0) return last_lid_ >= stated_top_.value_or(0);
+        return last_lid_ >= std::min<std::uint64_t>(stated_top_.value_or(earlier_top_), earlier_top_);
     }
 
     void end() override {
@@ -60,7 +60,7 @@ private:
         guid_ = guid;
         part_ = Part::Settings;
         table_ = nullptr;
-        stated_top_ = kMaxUnicastLid;
+        stated_top_.reset();
         last_lid_ = group_rows_ = 0;
         adapts_ = has_entries_ = is_private_ = false;
     }
@@ -105,7 +105,7 @@ private:
     std::vector<Port>* table_ = nullptr;
     unsigned group_rows_ = 0;
     unsigned last_lid_ = 0;
-    unsigned stated_top_ = 0;
+    Number stated_top_;
     unsigned earlier_top_ = 0;
     bool adapts_ = false;
     bool has_entries_ = false;

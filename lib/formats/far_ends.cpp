@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace ibweave {
 namespace {
@@ -27,6 +28,21 @@ bool reads_like_a_switch(const FarEnd& end) {
     return first && (*first > kMostAdapterPorts || (port.eat("/") && port.seek("/")));
 }
 
+// As drivers and firmware describe one.
+bool reads_like_an_adapter(std::string_view description) {
+    constexpr std::string_view kSigns[]{"hca", "mlx", "connectx",        "bluefield",
+                                        "qib", "ibp", "aggregation node"};
+    return std::any_of(std::begin(kSigns), std::end(kSigns),
+                       [&](std::string_view sign) { return Scanner(description).seek(sign); });
+}
+
+// "leaf-" for "leaf-12 rack 3".
+std::string name_pattern(std::string_view description) {
+    std::string word(Scanner(description).word());
+    std::erase_if(word, [](char byte) { return byte >= '0' && byte <= '9'; });
+    return word;
+}
+
 }  // namespace
 
 std::size_t add_adapters_at_far_ends(const std::vector<FarEnd>& ends, PlanBuilder& builder) {
@@ -37,12 +53,23 @@ std::size_t add_adapters_at_far_ends(const std::vector<FarEnd>& ends, PlanBuilde
         for (const Address& address : node.addresses)
             sightings[far_identity(node.description, raw(address.lid))] += 2;
     }
+    std::unordered_multiset<std::string> switch_patterns;
+    for (const Node& node : builder.nodes()) {
+        if (node.kind == NodeKind::Switch) switch_patterns.insert(name_pattern(node.description));
+    }
+    // A file that is cut after its first switch sees each of the others only once.
+    const auto may_be_a_switch = [&](const FarEnd& end) {
+        return !reads_like_an_adapter(end.description) &&
+               (switch_patterns.size() == 1 || switch_patterns.contains(name_pattern(end.description)));
+    };
     const std::size_t described = builder.nodes().size();
     std::size_t added = 0;
     for (const FarEnd& end : ends) {
         if (builder.nodes()[end.near.node].kind != NodeKind::Switch) continue;
         if (end.guid && builder.find(Guid{*end.guid}) < described) continue;
-        if (sightings[far_identity(end.description, end.lid)] > 1 || reads_like_a_switch(end)) continue;
+        if (sightings[far_identity(end.description, end.lid)] > 1 || reads_like_a_switch(end) ||
+            may_be_a_switch(end))
+            continue;
         const Guid guid{end.guid.value_or(kMadeUpGuids + (has_unicast_lid(end) ? end.lid : 0x10000 + added))};
         const Port port = adapter_port_labelled(end.port);
         const NodeId id = builder.add_node(

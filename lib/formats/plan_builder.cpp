@@ -160,7 +160,7 @@ FabricPlan PlanBuilder::finish(bool one_end_suffices) {
     report(inactive_links_, "link is not Active", "links are not Active",
            "no data passes until a subnet manager activates a link");
     report(unknown_rates_, "link has an unknown rate", "links have an unknown rate",
-           "it is not taken for slow, but weighed by a guess. Capture with a newer tool for true figures");
+           "such a link is weighed by a guess, so capture with a newer tool for true figures");
     weigh_unknown_rates(plan_);
     return std::move(plan_);
 }

@@ -1,4 +1,4 @@
 find_package(benchmark REQUIRED)
-add_executable(benchmark_formats EXCLUDE_FROM_ALL formats_benchmark.cpp)
+add_executable(benchmark_formats EXCLUDE_FROM_ALL formats_benchmark.cpp topology_benchmark.cpp)
 target_link_libraries(benchmark_formats
     PRIVATE ibweave_formats ibweave_generators ibweave_process ibweave_test_support benchmark::benchmark_main)

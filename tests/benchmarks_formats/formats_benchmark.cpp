@@ -2,10 +2,10 @@
 #include <benchmark/benchmark.h>
 #include <sys/resource.h>
 
-#include "formats/fabric_file.h"
 #include "formats/tables_file.h"
 #include "generators/generate.h"
 #include "process/scratch_folder.h"
+#include "tests/formats/ibdiagnet_tables.h"
 #include "tests/support/shortest_paths.h"
 
 namespace ibweave {
@@ -19,8 +19,13 @@ struct SavedTree {
     Tables tables = shortest_path_tables(fabric);
 };
 
-void time_on_tree(benchmark::State& state, const std::function<void(const SavedTree&, Warnings&)>& work) {
+const SavedTree& saved_tree() {
     static const SavedTree tree;
+    return tree;
+}
+
+void time_on_tree(benchmark::State& state, const std::function<void(const SavedTree&, Warnings&)>& work) {
+    const SavedTree& tree = saved_tree();
     Warnings warnings;
     while (state.KeepRunning()) work(tree, warnings);
     if (!warnings.empty()) state.SkipWithError(warnings[0].c_str());
@@ -29,16 +34,18 @@ void time_on_tree(benchmark::State& state, const std::function<void(const SavedT
     state.counters["peak_MiB"] = static_cast<double>(usage.ru_maxrss) / 1024;
 }
 
-void topology_from(benchmark::State& state, const char* name) {
-    time_on_tree(state, [&](const SavedTree& tree, Warnings& warnings) {
-        read_fabric(tree.folder.path() / name, {}, warnings);
-    });
-}
-
 void tables_from(benchmark::State& state, const char* name) {
     time_on_tree(state, [&](const SavedTree& tree, Warnings& warnings) {
         read_tables(tree.folder.path() / name, tree.fabric, warnings);
     });
+}
+
+void tables_from_far(benchmark::State& state) {
+    const SavedTree& tree = saved_tree();
+    const auto file =
+        tree.folder.write("adaptive", ibdiagnet_far(tree.fabric, tree.tables.unicast, kMaxSwitches));
+    time_on_tree(state,
+                 [&](const SavedTree&, Warnings& warnings) { read_tables(file, tree.fabric, warnings); });
 }
 
 void write_folder(benchmark::State& state) {
@@ -47,10 +54,9 @@ void write_folder(benchmark::State& state) {
     });
 }
 
-BENCHMARK_CAPTURE(topology_from, ibnetdiscover, "fabric.ibnetdiscover")->Unit(benchmark::kMillisecond);
-BENCHMARK_CAPTURE(topology_from, subnet_list, "opensm-subnet.lst")->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(tables_from, lfts, "opensm-lfts.dump")->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(tables_from, fdbs, "opensm.fdbs")->Unit(benchmark::kMillisecond);
+BENCHMARK(tables_from_far)->Unit(benchmark::kMillisecond);
 BENCHMARK(write_folder)->Unit(benchmark::kMillisecond);
 
 }  // namespace

@@ -1,1 +1,1 @@
-ibweave_test(formats ibweave_formats ibweave_generators ibweave_process)
+ibweave_test(formats ibweave_analysis ibweave_topology ibweave_formats ibweave_generators ibweave_process)

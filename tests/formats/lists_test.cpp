@@ -21,6 +21,15 @@ TEST_F(ListsTest, ReadsGuidsAndWarnsOfTheRest) {
                                       HasSubstr("roots:5: \"spine\" is not a GUID"), HasSubstr("roots:6: ")));
 }
 
+TEST_F(ListsTest, ANameAmongGuidsStandsForEachPortThatItFits) {
+    const Fabric fabric =
+        Sketch().adapter("io mlx5_0", "A").adapter("io mlx5_1", "A").adapter("other", "A").build();
+    const auto guid = [&](const char* name) { return fabric.endpoints()[endpoint_named(fabric, name)].guid; };
+    EXPECT_THAT(read_guid_list(folder.write("io", "io # both\nnobody\n"), warnings, &fabric),
+                ElementsAre(FieldsAre(guid("io mlx5_0"), 1), FieldsAre(guid("io mlx5_1"), 1)));
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("io:2: \"nobody\"")));
+}
+
 TEST_F(ListsTest, KeepsWarningsFew) {
     read_guid_list(folder.write("roots", replaced(std::string(1000, 'x'), "x", "x\n")), warnings);
     EXPECT_EQ(warnings.size(), 21);

@@ -17,12 +17,43 @@ TEST(Guids, AreReadAsToolsAndOpensmWriteThem) {
         EXPECT_THAT(guids_written(text), IsEmpty()) << text;
 }
 
-TEST(Switches, AreNamedOnlyByTheirWholeDescription) {
-    const Fabric fabric = Sketch().cable("spine 1", "S-2").adapter("leaf", "S-2").build();
-    EXPECT_THAT(switches_named(fabric, "'spine 1'"), ElementsAre(switch_named(fabric, "spine 1")));
-    EXPECT_THAT(switches_named(fabric, "S-2"), ElementsAre(switch_named(fabric, "S-2")));
-    for (const char* text : {"spine", "SPINE 1", "leaf", ""})
-        EXPECT_THAT(switches_named(fabric, text), IsEmpty());
+TEST(Guids, AreReadBetweenColons) {
+    for (const char* text : {"0002:c902:0000:0010", "00:02:C9:02:00:00:00:10", "fe80::2:c902:0:10",
+                             "fe80:0000:0000:0000:0002:c902:0000:0010"})
+        EXPECT_THAT(guids_written(text), ElementsAre(Guid{0x2c90200000010})) << text;
+    for (const char* text : {"20:2", "0002:c902:0000:0010:1", "a:b:c:d"})
+        EXPECT_THAT(guids_written(text), IsEmpty()) << text;
+}
+
+TEST(Switches, AreNamedLikeHosts) {
+    FabricPlan plan =
+        Sketch().cable("spine 1", "S-2").cable("MF0;leaf-7:MQM9700/U1", "S-2").adapter("host", "S-2").plan();
+    plan.nodes[0].own_description = "Quantum 2";
+    const Fabric fabric(plan);
+    const Names names(fabric, Names::Among::Switches);
+    const EndpointId spine = fabric.switches()[switch_named(fabric, "spine 1")].self;
+    const std::string lid = std::to_string(raw(fabric.endpoints()[spine].lid));
+    for (const std::string& text :
+         std::vector<std::string>{"'spine 1'", "spine", "SPINE 1", "Quantum 2", lid, "lid " + lid})
+        EXPECT_THAT(names.find(text), ElementsAre(spine)) << text;
+    EXPECT_THAT(names.find("S-2"), ElementsAre(fabric.switches()[switch_named(fabric, "S-2")].self));
+    EXPECT_EQ(names.find("leaf-7"), names.find("MF0;leaf-7:MQM9700/U1"));
+    EXPECT_EQ(names.find("leaf-7").size(), 1);
+    for (const char* text : {"spine 2", "spin", "host", ""}) EXPECT_THAT(names.find(text), IsEmpty()) << text;
+}
+
+TEST(Ports, AreNamedByNumberOrLabel) {
+    FabricPlan plan = Sketch().cable("rack/1", "B").adapter("dual", "B").adapter("dual", "B").plan();
+    plan.nodes[0].port_labels = {{Port{1}, "1/7/2"}};
+    const Fabric fabric(plan);
+    const Names names(fabric);
+    for (const char* text :
+         {"rack/1:1", "rack/1:1/7/2", "rack/1[1/7/2]", "rack/1/1/7/2", "\"rack/1\" port 1"}) {
+        EXPECT_EQ(names.find_port(text).node, names.find("rack/1")) << text;
+        EXPECT_EQ(names.find_port(text).port, 1) << text;
+    }
+    EXPECT_THAT(names.find_port("rack/1:1/7/1").node, IsEmpty());
+    EXPECT_EQ(fabric.endpoints()[fabric.endpoint_of(names.find_lid("dual:2"))].node_port, Port{2});
 }
 
 TEST(FindLid, TakesNamesGuidsAndLids) {

@@ -59,9 +59,10 @@ inline std::vector<std::string> wiring(const Fabric& fabric) {
         if (channel.cable == kNone) continue;
         const EndpointId peer =
             channel.joins_switches() ? fabric.switches()[channel.to].self : channel.endpoint;
-        lines.push_back(fmt::format("{} {} {} port {} LID {}", port_name(fabric, id),
-                                    fabric.cable_of(id).rate.name(), endpoint_name(fabric, peer),
-                                    raw(channel.peer_port), raw(fabric.endpoints()[peer].lid)));
+        lines.push_back(fmt::format("{} port {} {} {} port {} LID {}", switch_name(fabric, channel.from),
+                                    raw(channel.port), fabric.cable_of(id).rate.name(),
+                                    endpoint_name(fabric, peer), raw(channel.peer_port),
+                                    raw(fabric.endpoints()[peer].lid)));
     }
     return lines;
 }
@@ -75,11 +76,16 @@ inline std::set<std::string> names_in(const std::filesystem::path& folder) {
 
 class FilesTest : public testing::Test {
 protected:
+    // Overwriting a file makes ext4 wait for the disk.
+    std::filesystem::path saved(const std::string& name, const std::string& text) const {
+        remove(folder.path() / name);
+        return folder.write(name, text);
+    }
     Fabric fabric_from(const std::string& text, const ReadOptions& options = {}) {
-        return read_fabric(folder.write("topology", text), options, warnings);
+        return read_fabric(saved("topology", text), options, warnings);
     }
     Tables tables_from(const std::string& text, const Fabric& fabric) {
-        return read_tables(folder.write("tables", text), fabric, warnings);
+        return read_tables(saved("tables", text), fabric, warnings);
     }
     Fabric sample_fabric() { return fabric_from(sample("ibnetdiscover/capture")); }
 

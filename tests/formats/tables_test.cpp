@@ -6,7 +6,7 @@
 namespace ibweave {
 namespace {
 
-const char* const kUnicastSamples[]{"lfts/opensm", "lfts/dump_fts", "fdbs/opensm"};
+const char* const kUnicastSamples[]{"lfts/opensm", "lfts/dump_fts", "fdbs/opensm", "far/capture"};
 
 class TablesTest : public FilesTest {
 protected:

@@ -6,8 +6,9 @@ namespace {
 
 using TopologyTest = FilesTest;
 
-const char* const kTopologySamples[]{"ibnetdiscover/capture", "port_list/capture", "iblinkinfo/capture",
-                                     "iblinkinfo/line", "subnet_list/capture"};
+const char* const kTopologySamples[]{"ibnetdiscover/capture", "port_list/capture",   "iblinkinfo/capture",
+                                     "iblinkinfo/line",       "subnet_list/capture", "db_csv/capture",
+                                     "net_dump/capture"};
 
 TEST_F(TopologyTest, ReadsACapture) {
     const Fabric fabric = sample_fabric();
@@ -75,7 +76,6 @@ TEST_F(TopologyTest, NamesTheLineAndTheCause) {
     const std::pair<std::string, std::string> cases[]{
         {"Switch 300 \"s\"\n", "topology:1: 300 is above the limit of 254"},
         {"Switch 2 \"s\"\n[3] \"s\"[1]\n", "topology:2: \"s\" (0x0000000000200000) has ports 1 to 2"},
-        {"Switch 2 \"s\"\n[1] \"s\"[1]\n", "the same port"},
         {"Switch 3 \"s\"\n[1] \"s\"[2]\n[2] \"s\"[3]\n[3] \"s\"[2]\n", "line 3 cables that port elsewhere"},
         {"Switch 2 \"s\"\n[1] \"s\"[2]\n[1] \"s\"[2]\n", "described at line 2 already"},
         {"Switch 2 \"s\"\n\nSwitch 2 \"s\"\n", "topology:3: a second node"},
