@@ -5,6 +5,7 @@
 #include "fabric/counts.h"
 #include "fabric/names.h"
 #include "report/arrangement.h"
+#include "report/findings.h"
 #include "report/layout.h"
 #include "report/markup.h"
 
@@ -45,52 +46,89 @@ void write_dot_switches(std::string& out, const Survey& survey) {
     for (const std::string& rank : ranks) append(out, "  {{ rank=same;{} }}\n", rank);
 }
 
-// The upper switch comes first, so that `dot` puts it on top.
-void write_dot_edge(std::string& out, const Survey& survey, SwitchId a, SwitchId b, const std::string& look) {
-    if (survey.shape.level[a] < survey.shape.level[b]) std::swap(a, b);
-    append(out, "  {} -- {} [{}];\n", dot_id(survey.fabric->switch_node(a)),
-           dot_id(survey.fabric->switch_node(b)), look);
+// `ports` are in words, by end.
+struct DotEdge {
+    SwitchId a = kNone, b = kNone;
+    std::string ports_a{}, ports_b{};
+    std::string look{};
+    bool is_faulty = false;
+};
+
+// The upper switch comes first, so that `dot` puts it on top. Ports at every edge would hide the drawing, so
+// a sound one has them in its tooltip alone.
+void write_dot_edge(std::string& out, const Survey& survey, DotEdge edge) {
+    if (survey.shape.level[edge.a] < survey.shape.level[edge.b]) {
+        std::swap(edge.a, edge.b);
+        std::swap(edge.ports_a, edge.ports_b);
+    }
+    const Node &a = survey.fabric->switch_node(edge.a), &b = survey.fabric->switch_node(edge.b);
+    if (edge.is_faulty)
+        append(edge.look, R"(, taillabel="{}", headlabel="{}")", dot_text(edge.ports_a),
+               dot_text(edge.ports_b));
+    append(out, "  {} -- {} [{}, tooltip=\"{}\"];\n", dot_id(a), dot_id(b), edge.look,
+           dot_text(fmt::format("{} {} to {} {}", a.description, edge.ports_a, b.description, edge.ports_b)));
+}
+
+DotEdge trunk_edge(const Fabric& fabric, const Trunk& trunk) {
+    DotEdge edge{.a = trunk.a, .b = trunk.b, .look = fmt::format("cables={}", trunk.channels.size())};
+    if (trunk.channels.size() > 1) append(edge.look, ", label=\"{}\"", trunk.channels.size());
+    for (const ChannelId id : trunk.channels) {
+        const std::string comma = id == trunk.channels.front() ? "" : ", ";
+        edge.ports_a += comma + port_words(fabric.switch_node(trunk.a), fabric.channels()[id].port);
+        edge.ports_b += comma + port_words(fabric.switch_node(trunk.b), fabric.channels()[id].peer_port);
+    }
+    return edge;
 }
 
 void write_dot_cables(std::string& out, const Survey& survey) {
     const Fabric& fabric = *survey.fabric;
-    std::set<ChannelId> marked_slow(survey.unhealthy_cables.begin(), survey.unhealthy_cables.end());
-    for (const SlowCable& cable : survey.slow_cables) marked_slow.insert(cable.channel);
-    std::set<ChannelId> in_loop;
-    for (const ChannelVl& channel_vl :
-         survey.routing ? survey.routing->verdict.hosts.credit_loop : CreditLoop{}) {
-        in_loop.insert({channel_vl.channel, fabric.channels()[channel_vl.channel].reverse});
-    }
+    const auto cable_at = [&](ChannelId id) { return fabric.channels()[id].cable; };
+    std::set<CableId> slow(survey.unhealthy_cables.begin(), survey.unhealthy_cables.end()), surplus, in_loop;
+    for (const SlowCable& cable : survey.slow_cables) slow.insert(cable_at(cable.channel));
+    for (const ChannelId id : survey.shape.miscabling.surplus) surplus.insert(cable_at(id));
+    for (const ChannelVl& step : survey.routing ? survey.routing->verdict.hosts.credit_loop : CreditLoop{})
+        in_loop.insert(cable_at(step.channel));
     for (const Trunk& trunk : find_trunks(fabric)) {
-        const auto has_any_of = [&](const std::set<ChannelId>& cables) {
-            return std::any_of(trunk.channels.begin(), trunk.channels.end(),
-                               [&](ChannelId id) { return cables.contains(id); });
+        const auto has_any_of = [&](const std::set<CableId>& cables) {
+            return std::ranges::any_of(trunk.channels,
+                                       [&](ChannelId id) { return cables.contains(cable_at(id)); });
         };
-        std::string look = fmt::format("cables={}", trunk.channels.size());
-        if (trunk.channels.size() > 1) append(look, ", label=\"{}\"", trunk.channels.size());
-        if (has_any_of(marked_slow)) look += ", style=dotted";
+        DotEdge edge = trunk_edge(fabric, trunk);
+        const bool loops = has_any_of(in_loop);
+        edge.is_faulty = loops || has_any_of(slow) || has_any_of(surplus);
+        if (has_any_of(slow)) edge.look += ", style=dotted";
         if (survey.routing) {
             const double load = survey.routing->peak_of(fabric, trunk.channels);
-            const bool loops = has_any_of(in_loop);
-            append(look, ", load={:.0f}, color=\"{}\"{}", load,
+            append(edge.look, ", load={:.0f}, color=\"{}\"{}", load,
                    loops ? kLoopColour : kLoadBands[survey.routing->band(load)].colour,
                    loops ? ", penwidth=4" : "");
         }
-        write_dot_edge(out, survey, trunk.a, trunk.b, look);
+        write_dot_edge(out, survey, std::move(edge));
     }
-    for (const MissingCable& gap : survey.shape.miscabling.missing) {
-        write_dot_edge(out, survey, gap.a, gap.b,
-                       fmt::format("cables=0, style=dashed, label=\"{} missing\"", gap.count));
+    for (const Gap& gap : survey.gaps) {
+        write_dot_edge(
+            out, survey,
+            {gap.a.at, gap.b.at, likely_port_words(fabric, gap.a, gap.count),
+             likely_port_words(fabric, gap.b, gap.count),
+             fmt::format("cables=0, style=dashed, label=\"{} missing (inferred)\"", gap.count), true});
     }
 }
 
 void write_dot_hosts(std::string& out, const Fabric& fabric) {
     for (const EndpointId id : fabric.hosts()) {
-        const Node& node = fabric.endpoint_node(id);
-        append(out, "  {} [label=\"{}\", shape=ellipse];\n  {} -- {};\n", dot_id(node),
-               dot_text(node.description), dot_id(fabric.switch_node(fabric.endpoints()[id].at)),
-               dot_id(node));
+        const Endpoint& host = fabric.endpoints()[id];
+        const Node &node = fabric.endpoint_node(id), &at = fabric.switch_node(host.at);
+        append(out,
+               "  {0} [label=\"{1}\", shape=ellipse];\n  {2} -- {0} [headlabel=\"{3}\", label=\"{4}\"];\n",
+               dot_id(node), dot_text(node.description), dot_id(at),
+               dot_text(port_words(node, host.node_port)), dot_text(port_words(at, host.switch_port)));
     }
+}
+
+std::string dot_caption(const Survey& survey) {
+    std::string caption;
+    for (const std::string& line : summary_lines(survey)) caption += dot_text(line) + "\\l";
+    return caption;
 }
 
 }  // namespace
@@ -98,8 +136,9 @@ void write_dot_hosts(std::string& out, const Fabric& fabric) {
 std::string dot_graph(const Survey& survey, bool with_hosts) {
     std::string out = fmt::format(
         "graph fabric {{\n  label=\"{}\";\n  outputorder=edgesfirst;\n  ranksep=1.5;\n"
-        "  node [shape=box, style=filled, fillcolor=white, fontname=\"sans-serif\", fontsize=10];\n",
-        dot_text(survey.shape.summary));
+        "  node [shape=box, style=filled, fillcolor=white, fontname=\"sans-serif\", fontsize=10];\n"
+        "  edge [fontname=\"sans-serif\", fontsize=8];\n",
+        dot_caption(survey));
     write_dot_switches(out, survey);
     write_dot_cables(out, survey);
     if (with_hosts) write_dot_hosts(out, *survey.fabric);

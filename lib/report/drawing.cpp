@@ -2,49 +2,42 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <numbers>
 
 #include "fabric/counts.h"
 #include "fabric/names.h"
 #include "report/arrangement.h"
+#include "report/drawing_data.h"
+#include "report/findings.h"
+#include "report/labels.h"
 #include "report/layout.h"
 #include "report/markup.h"
 
 namespace ibweave::report {
 namespace {
 
-constexpr std::size_t kLongestLabel = 22;
 constexpr double kLetterWidth = 0.58;  // of the font size
 
-// A factory's description, or one that several switches share, says nothing, so they show the end of their
-// GUID.
-std::vector<std::string> switch_labels(const Fabric& fabric) {
-    std::vector<std::string> labels;
-    std::map<std::string, unsigned> uses;
-    for (SwitchId id{0}; id < fabric.switches().size(); ++id) {
-        std::string label = without_model(fabric.switch_node(id).description);
-        ++uses[labels.emplace_back(label)];
-    }
-    for (SwitchId id{0}; id < labels.size(); ++id) {
-        std::string& label = labels[id];
-        if (label.empty() || uses[label] > 1 || label.ends_with("Mellanox Technologies")) {
-            label = fmt::format("..{:06x}", raw(fabric.switches()[id].guid) & 0xFFFFFF);
-        }
-        if (label.size() > kLongestLabel)
-            label.replace(kLongestLabel / 2 - 1, label.size() - kLongestLabel + 2, "..");
-    }
-    return labels;
-}
+constexpr std::string_view kFigureTools =
+    R"(<div class="tools"><input type="search" placeholder="Find a host, switch, port or GUID" aria-label="Find">)"
+    R"(<button data-key="+" aria-label="Zoom in">+</button>)"
+    R"(<button data-key="-" aria-label="Zoom out">&minus;</button>)"
+    R"(<button data-key="0">Reset</button><output></output></div>)";
 
 class Drawing {
 public:
     Drawing(const Survey& survey, const std::string& id)
-        : survey_(survey), fabric_(*survey.fabric), id_(id), layout_(lay_out(fabric_, survey.shape)) {}
+        : survey_(survey),
+          fabric_(*survey.fabric),
+          id_(id),
+          layout_(lay_out(fabric_, survey.shape)),
+          labels_(switch_labels(fabric_)) {}
 
     std::string figure() {
         draw_trunks();
+        svg_ += R"(<g class="halos"></g>)";
         draw_cabling_faults();
+        if (survey_.expectation) draw_absent_cables(*survey_.expectation);
         if (survey_.routing) {
             const Verdict& verdict = survey_.routing->verdict;
             draw_loop(verdict.hosts.credit_loop, "loop", "credit loop", true);
@@ -56,19 +49,22 @@ public:
         draw_switches();
         draw_captions();
         return fmt::format(
-            R"(<figure><div class="legend">{}</div><div class="tools">)"
-            R"(<input type="search" placeholder="Find a switch, host or GUID" aria-label="Find">)"
-            R"(<button data-zoom="2" aria-label="Zoom in">+</button>)"
-            R"(<button data-zoom="0.5" aria-label="Zoom out">&minus;</button>)"
-            R"(<button data-zoom="0">Reset</button><output></output></div>)"
-            "\n"
-            R"(<svg class="fabric" id="{}" role="img" aria-label="{}" viewBox="{:.0f} {:.0f} {:.0f} {:.0f}">)"
-            "\n{}</svg></figure>\n",
-            legend_, id_, escaped(survey_.shape.summary), left(), low_.y - 16, 2 * (centre() - left()),
-            high_.y - low_.y + 32, svg_);
+            R"(<figure><div class="stage"><div class="legend">{}</div>{})"
+            R"(<div class="view"><ol class="results" role="listbox" aria-label="Matches" hidden></ol>)"
+            R"(<svg class="fabric" id="{}" tabindex="0" role="img" aria-label="{}" viewBox="{:.0f} {:.0f} {:.0f} {:.0f}">)"
+            "\n{}"
+            R"(<g class="tags"></g></svg></div></div><div class="ports" hidden></div>)"
+            R"(<figcaption>A dark switch shows its number of hosts. A line stands for all the cables between two )"
+            R"(switches{}. A ring marks a cable whose other end is not drawn.</figcaption>)"
+            R"(<script type="application/json">{}</script></figure>)"
+            "\n",
+            legend_, kFigureTools, id_, escaped(survey_.shape.summary), left(), low_.y - 24,
+            2 * (centre() - left()), high_.y - low_.y + 48, svg_,
+            has_load() ? ", and has the colour of the busiest" : "", drawing_data(survey_, labels_));
     }
 
 private:
+    bool has_load() const { return survey_.routing && survey_.routing->has_load(); }
     double centre() const { return (low_.x + high_.x) / 2; }
     double left() const { return std::min(low_.x - 16, centre() - kDrawingWidth / 2); }
 
@@ -77,11 +73,13 @@ private:
         high_ = {std::max(high_.x, point.x + margin), std::max(high_.y, point.y + margin)};
     }
 
-    void draw_curve(SwitchId a, SwitchId b, const std::string& note, std::size_t cables = 1) {
+    // `note` is what the script cannot tell from the cables between the two.
+    void draw_curve(SwitchId a, SwitchId b, const std::string& note = "", std::size_t cables = 1) {
         const Point from = layout_.places[a].at;
         const Point to = layout_.places[b].at;
-        append(svg_, R"(<path data-a="{}" data-b="{}" data-note="{}" d="M{:.1f} {:.1f})", a, b, escaped(note),
-               from.x, from.y);
+        append(svg_, R"(<path data-a="{}" data-b="{}")", a, b);
+        if (!note.empty()) append(svg_, R"( data-note="{}")", escaped(note));
+        append(svg_, R"( d="M{:.1f} {:.1f})", from.x, from.y);
         if (a == b) {
             const double reach = 2 * layout_.places[a].size;
             append(svg_, "c{0:.1f} {0:.1f} {1:.1f} {0:.1f} 0 0\"", -reach, reach);
@@ -96,10 +94,12 @@ private:
         svg_ += "/>\n";
     }
 
-    // A layer is a group of cables with a check box in the legend. The caller closes it.
+    // A layer is a group of cables with a check box in the legend. The caller closes it. Only the
+    // bands of load fade when something is chosen.
     void open_layer(const std::string& name, const std::string& label, const std::string& style,
                     bool shown = true) {
-        append(svg_, R"(<g class="layer{}" data-layer="{}" {}>)", shown ? "" : " off", name, style);
+        append(svg_, R"(<g class="layer {}{}" data-layer="{}" {}>)",
+               name.starts_with("band") ? "band" : "fault", shown ? "" : " off", name, style);
         append(legend_,
                R"(<label><input type="checkbox" data-layer="{}"{}><svg width="26" height="10">)"
                R"(<path d="M0 5H26" style="stroke-width:4;stroke-opacity:1" {}/></svg>{}</label>)",
@@ -112,9 +112,10 @@ private:
         const std::optional<Routing>& routing = survey_.routing;
         std::array<std::vector<const Trunk*>, kLoadBands.size()> by_band;
         for (const Trunk& trunk : trunks) {
-            by_band[routing ? routing->band(routing->peak_of(fabric_, trunk.channels)) : 2].push_back(&trunk);
+            by_band[has_load() ? routing->band(routing->peak_of(fabric_, trunk.channels)) : 2].push_back(
+                &trunk);
         }
-        if (routing && !trunks.empty()) legend_ += "<span>Load over the lower bound:</span>";
+        if (has_load()) legend_ += "<span>Load, times the lower bound:</span>";
         for (std::size_t band = 0; band < by_band.size(); ++band) {
             if (by_band[band].empty()) continue;
             const bool warm = band >= kFirstWarmBand;
@@ -123,59 +124,71 @@ private:
             const double opacity = (warm ? 20 : 11) / std::sqrt(cables);
             line_width_ =
                 std::clamp(20 / std::sqrt(warm ? cables : std::max(cables, trunks.size())), 0.6, 2.0);
-            open_layer(fmt::format("band{}", band), routing ? kLoadBands[band].name : "cables",
+            open_layer(fmt::format("band{}", band), has_load() ? kLoadBands[band].name : "cables",
                        fmt::format(R"(stroke="{}" stroke-width="{:.1f}" stroke-opacity="{:.2f}")",
                                    kLoadBands[band].colour, line_width_, std::clamp(opacity, 0.12, 0.9)));
             for (const Trunk* trunk : by_band[band]) {
-                draw_curve(trunk->a, trunk->b, trunk_note(*trunk), trunk->channels.size());
+                draw_curve(trunk->a, trunk->b, "", trunk->channels.size());
             }
             svg_ += "</g>\n";
         }
-    }
-
-    std::string trunk_note(const Trunk& trunk) const {
-        std::string cables = counted(trunk.channels.size(), "cable");
-        if (!survey_.routing) return cables;
-        return fmt::format("{}, load {}", cables,
-                           count_text(std::round(survey_.routing->peak_of(fabric_, trunk.channels))));
     }
 
     void draw_cabling_faults() {
-        const Miscabling& miscabling = survey_.shape.miscabling;
-        if (!miscabling.missing.empty()) {
-            const double width = miscabling.missing.size() > 50 ? 0.8 : 1.6;
-            open_layer("missing", "missing",
+        if (!survey_.gaps.empty()) {
+            const double width = survey_.gaps.size() > 50 ? 0.8 : 1.6;
+            open_layer("missing", "missing (inferred)",
                        fmt::format(R"(stroke="#1f2328" stroke-width="{}" stroke-dasharray="6 4")", width));
-            for (const MissingCable& gap : miscabling.missing) {
-                draw_curve(gap.a, gap.b, counted(gap.count, "cable") + " missing");
-            }
+            for (const Gap& gap : survey_.gaps) draw_curve(gap.a.at, gap.b.at);
             svg_ += "</g>\n";
         }
-        std::vector<ChannelId> slow = survey_.unhealthy_cables;
-        for (const SlowCable& cable : survey_.slow_cables) slow.push_back(cable.channel);
-        mark_cables(miscabling.surplus, "surplus", "unexpected",
+        std::vector<CableId> surplus, slow = survey_.unhealthy_cables;
+        for (const ChannelId id : survey_.shape.miscabling.surplus)
+            surplus.push_back(fabric_.channels()[id].cable);
+        for (const SlowCable& cable : survey_.slow_cables)
+            slow.push_back(fabric_.channels()[cable.channel].cable);
+        mark_cables(surplus, "surplus", "out of place (inferred)",
                     R"(stroke="#0f8a6c" stroke-width="1.6" stroke-dasharray="8 3 2 3")");
         mark_cables(slow, "slow", "slow or unhealthy",
                     R"(stroke="#d6249f" stroke-width="2.5" stroke-dasharray="3 3")");
+        mark_cables(survey_.inactive_cables, "inactive", "not Active",
+                    R"(stroke="#7a4a12" stroke-width="2" stroke-dasharray="2 4")");
     }
 
-    // Hosts are not drawn, so a host's cable is a ring round its switch.
-    void mark_cables(const std::vector<ChannelId>& cables, const std::string& name, const std::string& label,
+    void mark_cables(const std::vector<CableId>& cables, const std::string& name, const std::string& label,
                      const std::string& style) {
         if (cables.empty()) return;
         open_layer(name, label, style);
-        for (const ChannelId id : cables) {
-            const Channel& channel = fabric_.channels()[id];
-            const Place& place = layout_.places[channel.from];
-            if (channel.joins_switches()) {
-                draw_curve(channel.from, channel.to,
-                           fmt::format("{}, {}", label, fabric_.cable_of(id).rate.name()));
-            } else {
-                append(svg_, R"(<circle cx="{:.1f}" cy="{:.1f}" r="{:.1f}"/>)", place.at.x, place.at.y,
-                       place.size * 0.75 + 2);
+        for (const CableId id : cables) {
+            const Cable& cable = fabric_.plan().cables[id];
+            mark_between(cable.a.node, cable.b.node, "");
+        }
+        svg_ += "</g>\n";
+    }
+
+    void draw_absent_cables(const Expectation& expected) {
+        if (!expected.lacks_parts()) return;
+        open_layer("absent", "expected, but absent",
+                   R"(stroke="#c1121f" stroke-width="2" stroke-dasharray="6 3")");
+        for (const auto* cables : {&expected.absent_cables, &expected.cables_of_absent_nodes}) {
+            for (const CableId id : *cables) {
+                const Cable& cable = expected.plan.cables[id];
+                mark_between(expected.present[cable.a.node], expected.present[cable.b.node],
+                             "Absent: " + cable_words(expected.plan, id));
             }
         }
         svg_ += "</g>\n";
+    }
+
+    // A cable to a host, or to a node that is absent, is a ring round its switch.
+    void mark_between(NodeId first, NodeId second, const std::string& note) {
+        const auto drawn = [&](NodeId id) { return id == kNone ? SwitchId(kNone) : switch_of(fabric_, id); };
+        const SwitchId a = drawn(first), b = drawn(second);
+        if (a != kNone && b != kNone) return draw_curve(a, b, note);
+        if (a == kNone && b == kNone) return;
+        const Place& place = layout_.places[a == kNone ? b : a];
+        append(svg_, R"(<circle cx="{:.1f}" cy="{:.1f}" r="{:.1f}"/>)", place.at.x, place.at.y,
+               place.size * 0.75 + 2);
     }
 
     void draw_loop(const CreditLoop& loop, const std::string& name, const std::string& label, bool shown) {
@@ -184,7 +197,9 @@ private:
         for (const ChannelVl& channel_vl : loop) {
             const Channel& channel = fabric_.channels()[channel_vl.channel];
             if (!channel.joins_switches()) continue;
-            draw_curve(channel.from, channel.to, fmt::format("{}, VL{}", label, raw(channel_vl.vl)));
+            draw_curve(channel.from, channel.to,
+                       fmt::format("In the {}, on VL{}: {}", label, raw(channel_vl.vl),
+                                   cable_words(fabric_.plan(), channel.cable)));
             const Point from = layout_.places[channel.from].at;
             const Point to = layout_.places[channel.to].at;
             const Point tip =
@@ -199,36 +214,20 @@ private:
     }
 
     void draw_switches() {
-        const std::vector<std::string> labels = switch_labels(fabric_);
-        for (SwitchId id{0}; id < labels.size(); ++id) {
+        for (SwitchId id{0}; id < labels_.size(); ++id) {
             const Place& place = layout_.places[id];
             const unsigned hosts = fabric_.switches()[id].host_count;
             include(place.at, place.size);
-            append(
-                svg_,
-                R"svg(<g class="switch{}{}" id="{}-{}" data-hosts="{}" transform="translate({:.1f} {:.1f})">)svg"
-                R"(<title>{}, {}</title>)",
-                hosts > 0 ? " leaf" : "", place.name_hides_cables ? " inner" : "", id_, id,
-                escaped(host_words(id)), place.at.x, place.at.y, escaped(switch_name(fabric_, id)),
-                counted(hosts, "host"));
+            append(svg_, R"svg(<g class="switch{}{}" transform="translate({:.1f} {:.1f})">)svg",
+                   hosts > 0 ? " leaf" : "", place.name_hides_cables ? " inner" : "", place.at.x, place.at.y);
             append(svg_, R"(<rect x="{0:.1f}" y="{0:.1f}" width="{1:.1f}" height="{1:.1f}" rx="{2:.1f}"/>)",
                    -place.size / 2, place.size, place.size / 5);
             if (hosts > 0) {
                 append(svg_, R"(<text class="count" font-size="{:.1f}">{}</text>)", place.size * 0.52, hosts);
             }
-            draw_label(place, labels[id]);
+            draw_label(place, labels_[id]);
             svg_ += "</g>\n";
         }
-    }
-
-    // What the search box finds a switch by, besides its own name.
-    std::string host_words(SwitchId id) const {
-        std::string words;
-        for (const Channel& channel : fabric_.ports(id)) {
-            if (channel.endpoint == kNone || !fabric_.endpoints()[channel.endpoint].is_host()) continue;
-            words += endpoint_name(fabric_, channel.endpoint);
-        }
-        return words;
     }
 
     void draw_label(const Place& place, const std::string& label) {
@@ -264,6 +263,7 @@ private:
     const Fabric& fabric_;
     const std::string& id_;
     Layout layout_;
+    std::vector<std::string> labels_;
     double line_width_ = 1;
     Point low_{1e9, 1e9};
     Point high_{-1e9, -1e9};

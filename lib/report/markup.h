@@ -9,7 +9,9 @@
 
 namespace ibweave::report {
 
-// Any bytes as text for an element or a quoted attribute. Bytes outside printable ASCII become \xNN.
+// Bytes outside printable ASCII become \xNN.
+std::string visible(std::string_view text);
+// The same, as text for an element or a quoted attribute.
 std::string escaped(std::string_view text);
 
 template <class... Args>

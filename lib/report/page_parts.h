@@ -5,38 +5,26 @@
 #include <vector>
 
 #include "analysis/diff/diff.h"
-#include "report/survey.h"
+#include "report/findings.h"
+#include "report/page_tables.h"
 
 namespace ibweave::report {
 
-// A survey as the page shows it.
-struct Side {
-    const Survey& survey;
-    std::string label;  // "Before" or "After"; empty when it is the only one
-    std::string figure_id;
-};
+// `with_cabling`: the page has cabling_tables() of this side.
+std::string verdict_card(const Side& side, bool with_cabling);
 
-struct Column {
-    std::string heading;
-    bool numeric = false;
-};
-
-// Cells are HTML. Rows past the first few are folded away.
-using Row = std::vector<std::string>;
-std::string html_table(const std::vector<Column>& columns, const std::vector<Row>& rows);
-// Each links to the switch in the side's drawing.
-std::string switch_link(const Side& side, SwitchId id);
-std::string port_link(const Side& side, ChannelId id);
-// The port or the host at the other end of the cable.
-std::string far_end_link(const Side& side, ChannelId id);
-// "<h3>Before</h3>", or nothing.
-std::string side_heading(const Side& side);
-
-std::string verdict_card(const Side& side);
+// These need tables, and are empty where there is nothing to show.
 std::string figures_table(const std::vector<Side>& sides);
-std::string changes_list(const Side& after, const TablesDiff& diff);
+std::string load_histograms(const std::vector<Side>& sides);
+std::string lost_packets(const Side& side);
+std::string credit_loops(const Side& side);
 std::string loop_table(const Side& side, const CreditLoop& loop);
 std::string busiest_links(const Side& side);
+
+std::string changes_list(const Side& before, const Side& after, const TablesDiff& diff);
+std::string changed_parts(const Side& before, const Side& after, const FabricDiff& diff);
+
 std::string cabling_tables(const Side& side);
+std::string finding_anchor(const Side& side, Finding::Kind kind);
 
 }  // namespace ibweave::report

@@ -1,139 +1,135 @@
-// The report's lists of cables and ports.
+#include "report/page_tables.h"
+
 #include <algorithm>
-#include <cmath>
 
 #include "fabric/counts.h"
 #include "fabric/names.h"
-#include "report/layout.h"
+#include "report/arrangement.h"
+#include "report/findings.h"
 #include "report/markup.h"
-#include "report/page_parts.h"
 
 namespace ibweave::report {
 namespace {
 
 constexpr std::size_t kRowsInView = 12;
-constexpr std::size_t kBusiestLinksListed = 50;
+constexpr std::size_t kMostRows = 2000;
 
-std::string described(const Node& node, Guid guid) {
-    return fmt::format("{} <small>{}</small>", escaped(node.description), guid_text(guid));
+std::string table_row(std::string_view tag, const std::vector<Column>& columns, const Row& cells) {
+    std::string out = "<tr>";
+    for (std::size_t column = 0; column < columns.size(); ++column) {
+        const Column::Kind kind = columns[column].kind;
+        append(out, "<{0}{1}>{2}</{0}>", tag,
+               kind == Column::Kind::Number ? R"( class="number")"
+               : kind == Column::Kind::Word ? R"( class="word")"
+                                            : "",
+               cells[column]);
+    }
+    return out + "</tr>\n";
 }
 
-std::string titled_table(const std::string& title, const std::vector<Column>& columns,
-                         const std::vector<Row>& rows) {
-    return rows.empty() ? "" : fmt::format("<h3>{}</h3>\n{}", title, html_table(columns, rows));
+// assets/links.js follows these. A fabric without a switch has no drawing.
+std::string drawing_link(const Side& side, std::string_view kind, std::uint32_t index,
+                         std::string_view html) {
+    if (side.survey.fabric->switches().empty()) return std::string(html);
+    return link_to(side.anchor(fmt::format("{}-{}", kind, index)), html);
 }
 
-Row cable_row(const Side& side, ChannelId id) {
-    return {port_link(side, id), far_end_link(side, id), side.survey.fabric->cable_of(id).rate.name()};
-}
-
-std::string cables_table(const Side& side, std::string_view noun, const std::vector<ChannelId>& cables) {
-    std::vector<Row> rows;
-    rows.reserve(cables.size());
-    for (const ChannelId id : cables) rows.push_back(cable_row(side, id));
-    return titled_table(counted(rows.size(), noun), {{"From"}, {"To"}, {"Rate"}}, rows);
+Row row_between(const Side& side, CableId id, CableEnd from, CableEnd to) {
+    const FabricPlan& plan = side.survey.fabric->plan();
+    Row row;
+    for (const CableEnd end : {from, to}) {
+        row.push_back(node_cell(side, end.node));
+        row.push_back(cable_link(side, id, escaped(port_words(plan.nodes[end.node], end.port))));
+    }
+    row.push_back(rate_words(plan.cables[id].rate));
+    return row;
 }
 
 }  // namespace
 
 std::string html_table(const std::vector<Column>& columns, const std::vector<Row>& rows) {
-    const auto alignment = [&](std::size_t column) {
-        return columns[column].numeric ? R"( class="number")" : "";
-    };
-    const auto table_of = [&](std::size_t first, std::size_t end) {
-        std::string out = "<table><tr>";
-        for (std::size_t column = 0; column < columns.size(); ++column) {
-            append(out, "<th{}>{}</th>", alignment(column), columns[column].heading);
-        }
-        for (std::size_t row = first; row < end; ++row) {
-            out += "</tr>\n<tr>";
-            for (std::size_t column = 0; column < columns.size(); ++column) {
-                append(out, "<td{}>{}</td>", alignment(column), rows[row][column]);
-            }
-        }
-        return out + "</tr></table>\n";
-    };
-    if (rows.size() <= kRowsInView + 4) return table_of(0, rows.size());
-    return fmt::format("{}<details><summary>{} more</summary>{}</details>\n", table_of(0, kRowsInView),
-                       count_text(rows.size() - kRowsInView), table_of(kRowsInView, rows.size()));
+    const std::size_t listed = std::min(rows.size(), kMostRows);
+    const std::size_t in_view = listed <= kRowsInView + 4 ? listed : kRowsInView;
+    std::string out = R"(<div class="table"><table>)";
+    Row headings;
+    for (const Column& column : columns) headings.push_back(column.heading);
+    if (std::ranges::any_of(headings, [](const std::string& heading) { return !heading.empty(); }))
+        append(out, "<thead>{}</thead>", table_row("th", columns, headings));
+    for (std::size_t row = 0; row < listed; ++row) {
+        if (row == in_view) out += R"(<tbody class="more">)";
+        out += table_row("td", columns, rows[row]);
+    }
+    out += "</table>";
+    if (in_view < listed)
+        append(out, "<details><summary>{} more</summary></details>", count_text(listed - in_view));
+    if (listed < rows.size())
+        out += note_of(counted(rows.size() - listed, "more row is", "more rows are") + " left out.");
+    return out + "</div>\n";
 }
 
-std::string switch_link(const Side& side, SwitchId id) {
-    const Node& node = side.survey.fabric->switch_node(id);
-    return fmt::format(R"(<a href="#{}-{}">{}</a>)", side.figure_id, id, described(node, node.guid));
+Row with_cells(Row row, const Row& more) {
+    row.insert(row.end(), more.begin(), more.end());
+    return row;
 }
 
-std::string port_link(const Side& side, ChannelId id) {
-    const Channel& channel = side.survey.fabric->channels()[id];
-    return fmt::format("{} port&nbsp;{}", switch_link(side, channel.from), raw(channel.port));
+std::string titled(std::string_view anchor, std::string_view title, std::string_view html) {
+    return fmt::format("<div id=\"{}\">{}\n{}</div>\n", anchor,
+                       title.empty() ? "" : fmt::format("<h3>{}</h3>", title), html);
 }
 
-std::string far_end_link(const Side& side, ChannelId id) {
+std::string bullet_list(const std::vector<std::string>& items) {
+    return items.empty() ? "" : fmt::format("<ul><li>{}</li></ul>", fmt::join(items, "</li>\n<li>"));
+}
+
+std::string note_of(std::string_view html) {
+    return fmt::format("<p class=\"note\">{}</p>\n", html);
+}
+
+std::string link_to(std::string_view anchor, std::string_view html) {
+    return fmt::format(R"(<a href="#{}">{}</a>)", anchor, html);
+}
+
+std::string node_cell(const Node& node) {
+    return fmt::format(R"(<span class="name">{}</span> <small>{}</small>)", escaped(node.description),
+                       guid_text(node.guid));
+}
+
+std::string node_cell(const Side& side, NodeId id) {
+    return drawing_link(side, "node", id, node_cell(side.survey.fabric->plan().nodes[id]));
+}
+
+std::string cable_link(const Side& side, CableId id, std::string_view html) {
+    return drawing_link(side, "cable", id, html);
+}
+
+std::vector<Column> cable_columns(const std::vector<Column>& more) {
+    std::vector<Column> columns{{"From"},
+                                {"Port", Column::Kind::Word},
+                                {"To"},
+                                {"Port", Column::Kind::Word},
+                                {"Rate", Column::Kind::Word}};
+    columns.insert(columns.end(), more.begin(), more.end());
+    return columns;
+}
+
+Row cable_row(const Side& side, CableId id) {
+    const auto [from, to] = switch_first(side.survey.fabric->plan(), id);
+    return row_between(side, id, from, to);
+}
+
+Row cable_row(const Side& side, ChannelId id) {
     const Fabric& fabric = *side.survey.fabric;
     const Channel& channel = fabric.channels()[id];
-    if (channel.joins_switches()) return port_link(side, channel.reverse);
-    return described(fabric.endpoint_node(channel.endpoint), fabric.endpoints()[channel.endpoint].guid);
+    const Cable& cable = fabric.cable_of(id);
+    const CableEnd from{fabric.switches()[channel.from].node, channel.port};
+    return row_between(side, channel.cable, from, cable.a == from ? cable.b : cable.a);
 }
 
-std::string side_heading(const Side& side) {
-    return side.label.empty() ? "" : fmt::format("<h3>{}</h3>\n", side.label);
-}
-
-std::string loop_table(const Side& side, const CreditLoop& loop) {
-    std::vector<Row> rows;
-    for (const ChannelVl& channel_vl : loop) {
-        rows.push_back({port_link(side, channel_vl.channel), far_end_link(side, channel_vl.channel),
-                        fmt::to_string(raw(channel_vl.vl))});
-    }
-    return "<p class=\"note\">Each lane waits for the next, and the last for the first.</p>\n" +
-           html_table({{"From"}, {"To"}, {"VL", true}}, rows);
-}
-
-std::string busiest_links(const Side& side) {
-    const Routing& routing = *side.survey.routing;
-    const std::vector<double>& load = routing.weighted_load;
-    std::vector<ChannelId> loaded;
-    for (ChannelId id{0}; id < load.size(); ++id) {
-        if (load[id] > 0) loaded.push_back(id);
-    }
-    if (loaded.empty()) return "<p>No host traffic passes between switches.</p>\n";
-    std::stable_sort(loaded.begin(), loaded.end(),
-                     [&](ChannelId a, ChannelId b) { return load[a] > load[b]; });
-    const std::size_t at_peak = std::count(load.begin(), load.end(), load[loaded.front()]);
-    loaded.resize(std::min(loaded.size(), kBusiestLinksListed));
-
-    std::vector<Row> rows;
-    for (const ChannelId id : loaded) {
-        Row& row = rows.emplace_back(cable_row(side, id));
-        row.push_back(count_text(std::round(routing.verdict.load[id])));
-        row.push_back(fmt::format(R"({:.2f}<span class="swatch" style="background:{}"></span>)",
-                                  routing.times_bound(load[id]), kLoadBands[routing.band(load[id])].colour));
-    }
-    return fmt::format("<p class=\"note\">{} at the peak load.</p>\n", counted(at_peak, "link")) +
-           html_table({{"From"}, {"To"}, {"Rate"}, {"Host pairs", true}, {"Over the bound", true}}, rows);
-}
-
-std::string cabling_tables(const Side& side) {
-    const Survey& survey = side.survey;
-    std::vector<Row> missing;
-    for (const MissingCable& gap : survey.shape.miscabling.missing) {
-        missing.push_back({switch_link(side, gap.a), switch_link(side, gap.b), count_text(gap.count)});
-    }
-    std::vector<Row> slow;
-    for (const SlowCable& cable : survey.slow_cables) {
-        slow.emplace_back(cable_row(side, cable.channel)).push_back(cable.usual.name());
-    }
-    std::string out = titled_table(counted(survey.missing_cable_count(), "missing cable"),
-                                   {{"Between"}, {"And"}, {"Cables", true}}, missing) +
-                      titled_table(counted(slow.size(), "slow cable"),
-                                   {{"From"}, {"To"}, {"Rate"}, {"Usual there"}}, slow) +
-                      cables_table(side, "unhealthy cable", survey.unhealthy_cables) +
-                      cables_table(side, "unexpected cable", survey.shape.miscabling.surplus);
-    if (!has_structure(survey.shape)) {
-        return (out.empty() ? "<p>No cable is slow.</p>\n" : out) +
-               "<p class=\"note\">Missing cables are known only in a recognised topology.</p>\n";
-    }
-    return out.empty() ? "<p>No cable is missing, slow or unexpected.</p>\n" : out;
+std::string nodes_table(const Side& side, const std::vector<NodeId>& nodes) {
+    return html_table({{"Node"}, {"Kind", Column::Kind::Word}}, rows_of(nodes, [&](NodeId id) {
+                          const bool is_switch = switch_of(*side.survey.fabric, id) != kNone;
+                          return Row{node_cell(side, id), is_switch ? "switch" : "adapter"};
+                      }));
 }
 
 }  // namespace ibweave::report

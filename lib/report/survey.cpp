@@ -6,6 +6,24 @@
 #include "topology/recognise.h"
 
 namespace ibweave::report {
+namespace {
+
+Routing survey_routing(const Fabric& fabric, const Tables& tables) {
+    Routing routing;
+    routing.verdict = verify(fabric, tables);
+    routing.judgement = judge(fabric, tables, routing.verdict);
+    routing.metrics = measure(fabric, tables, routing.verdict);
+    const std::vector<double> speeds = relative_speeds(fabric);
+    routing.weighted_load.resize(speeds.size());
+    for (ChannelId id{0}; id < speeds.size(); ++id) {
+        if (speeds[id] == 0) continue;
+        routing.weighted_load[id] = routing.verdict.load[id] / speeds[id];
+        routing.fastest_gbps = std::max(routing.fastest_gbps, fabric.cable_of(id).rate.gbps());
+    }
+    return routing;
+}
+
+}  // namespace
 
 double Routing::times_bound(double load) const {
     return load / std::max(metrics.load_bound_by_speed, 1e-9);
@@ -31,27 +49,22 @@ std::size_t Survey::missing_cable_count() const {
     return count;
 }
 
+bool Survey::passes() const {
+    return (!routing || routing->judgement.passes()) && !(expectation && expectation->lacks_parts());
+}
+
 Survey survey_fabric(std::string source, const Fabric& fabric, const Tables* tables) {
     Survey survey{std::move(source), &fabric, recognise_shape(fabric), find_slow_cables(fabric)};
     if (survey.shape.kind == ShapeKind::General)
         survey.shape = with_lattice(SwitchGraph::cabled(fabric), survey.shape);
-    for (ChannelId id{0}; id < fabric.channels().size(); ++id) {
-        const Channel& channel = fabric.channels()[id];
-        if (channel.cable != kNone && id < channel.reverse && !fabric.cable_of(id).healthy) {
-            survey.unhealthy_cables.push_back(id);
-        }
+    survey.gaps = locate_gaps(fabric, survey.shape);
+    for (CableId id{0}; id < fabric.plan().cables.size(); ++id) {
+        const Cable& cable = fabric.plan().cables[id];
+        if (!cable.healthy) survey.unhealthy_cables.push_back(id);
+        if (!cable.active) survey.inactive_cables.push_back(id);
+        if (!cable.rate.is_known()) survey.unrated_cables.push_back(id);
     }
-    if (tables == nullptr) return survey;
-
-    Verdict verdict = verify(fabric, *tables);
-    Metrics metrics = measure(fabric, *tables, verdict);
-    std::vector<double> weighted = relative_speeds(fabric);
-    for (ChannelId id{0}; id < weighted.size(); ++id) {
-        if (weighted[id] > 0) weighted[id] = verdict.load[id] / weighted[id];
-    }
-    const bool safe_on_granted_sls = !verdict.hosts.credit_loop.empty() && !tables->sl2vl.empty() &&
-                                     verify_granted(fabric, *tables).hosts.sound();
-    survey.routing = {std::move(verdict), std::move(metrics), safe_on_granted_sls, std::move(weighted)};
+    if (tables != nullptr) survey.routing = survey_routing(fabric, *tables);
     return survey;
 }
 

@@ -7,6 +7,9 @@
 #include <vector>
 
 #include "analysis/metrics/metrics.h"
+#include "analysis/verify/judgement.h"
+#include "report/expectation.h"
+#include "report/gaps.h"
 #include "topology/shape.h"
 #include "topology/slow_cables.h"
 
@@ -32,11 +35,15 @@ inline constexpr const char* kLoopColour = "#6f1ab6";
 
 struct Routing {
     Verdict verdict;
+    Judgement judgement;
     Metrics metrics;
-    bool safe_on_granted_sls = false;  // asked only when arbitrary SLs have a credit loop
     // By channel: host pairs, scaled up on a link that is slower than the fastest.
     std::vector<double> weighted_load;
+    double fastest_gbps = 0;  // between switches
 
+    bool has_load() const { return metrics.busiest_by_speed != kNone; }
+    // A lost packet loads no link, so tables that lose some look better than they are.
+    bool has_true_loads() const { return verdict.hosts.lost_pairs == 0; }
     double times_bound(double load) const;
     std::size_t band(double load) const;
     // The highest weighted load on those cables, in either direction.
@@ -48,10 +55,21 @@ struct Survey {
     const Fabric* fabric = nullptr;
     Shape shape{};
     std::vector<SlowCable> slow_cables{};
-    std::vector<ChannelId> unhealthy_cables{};
+    std::vector<Gap> gaps{};
+    std::vector<CableId> unhealthy_cables{}, inactive_cables{}, unrated_cables{};
     std::optional<Routing> routing{};  // none without tables
 
+    // The caller may add these.
+    std::vector<std::string> origins{};  // a line on each file that was read, with its date
+    std::optional<Expectation> expectation{};
+
     std::size_t missing_cable_count() const;
+    // The tables pass, and nothing that was expected is absent.
+    bool passes() const;
+};
+std::optional<Routing> routing{};  // none without tables
+
+std::size_t missing_cable_count() const;
 };
 
 // `tables` may be null. The fabric must outlive the result.

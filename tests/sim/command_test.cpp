@@ -89,7 +89,7 @@ TEST_F(Commands, ReportComparesTwoFoldersAndExportsTheSecond) {
 
 TEST_F(Commands, ReportWritesItsPageForUnsafeTablesToo) {
     EXPECT_EQ(ibweave({"report", "ring"}).status, 1);
-    EXPECT_THAT(folder.read("report.html"), HasSubstr("Unsafe: host traffic can deadlock"));
+    EXPECT_THAT(folder.read("report.html"), HasSubstr("UNSAFE: host traffic can deadlock"));
     EXPECT_THAT(ibweave({"report", "tree/fabric.ibnetdiscover", "--slurm", "-"}).output,
                 testing::EndsWith("SwitchName=tier1-1 Switches=L[0-3]\n"));
 }

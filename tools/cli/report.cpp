@@ -1,19 +1,23 @@
+#include <fmt/chrono.h>
 #include <fmt/format.h>
+#include <sys/stat.h>
 
 #include <list>
 #include <nlohmann/json.hpp>
 
+#include "fabric/counts.h"
 #include "fabric/error.h"
 #include "fabric/names.h"
 #include "formats/folder.h"
 #include "formats/line_reader.h"
 #include "formats/output_file.h"
 #include "report/dot.h"
+#include "report/findings.h"
 #include "report/page.h"
 #include "report/slurm.h"
 #include "tools/cli/command.h"
 #include "tools/cli/inputs.h"
-#include "tools/cli/verdict_output.h"
+#include "tools/cli/report_json.h"
 
 namespace ibweave {
 namespace {
@@ -21,6 +25,7 @@ namespace {
 struct ReportArguments {
     Inputs inputs;
     std::string after;
+    std::string expected;
     std::string page;
     std::string dot;
     bool dot_hosts = false;
@@ -29,6 +34,22 @@ struct ReportArguments {
 
 bool folder_holds(const std::string& path, Content content) {
     return is_folder(path) && !survey_folder(path)[content].empty();
+}
+
+std::string date_words(std::time_t time) {
+    return fmt::format("{:%Y-%m-%d %H:%M} UTC", fmt::gmtime(time));
+}
+
+// "Tables: today/opensm-lfts.dump, saved 2025-03-01 09:30 UTC"
+std::string origin_line(std::string_view title, const std::string& path, Content content) {
+    std::vector<std::filesystem::path> files{path};
+    if (folder_holds(path, content)) files = survey_folder(path)[content];
+    std::string line =
+        fmt::format("{}: {}", title, file_name(files.size() == 1 ? files.front().string() : path));
+    struct stat status {};
+    if (path != "-" && stat(files.front().c_str(), &status) == 0 && S_ISREG(status.st_mode))
+        line += ", saved " + date_words(status.st_mtime);
+    return line;
 }
 
 // One fabric with its tables, if it has any. It stays in place, as the survey points into it.
@@ -40,9 +61,20 @@ struct ReportSubject {
         if (!inputs.tables.empty() || folder_holds(inputs.fabric, Content::Unicast))
             tables = load_tables(inputs, fabric);
         survey = report::survey_fabric(source, fabric, tables ? &*tables : nullptr);
+        survey.origins.push_back(origin_line("Fabric", inputs.fabric, Content::Topology));
+        if (tables) {
+            survey.origins.push_back(origin_line(
+                "Tables", inputs.tables.empty() ? inputs.fabric : inputs.tables, Content::Unicast));
+        }
     }
     ReportSubject(const ReportSubject&) = delete;
     ReportSubject& operator=(const ReportSubject&) = delete;
+
+    void expect(const Inputs& inputs) {
+        survey.expectation =
+            report::compare_with_expected(file_name(inputs.fabric), load_fabric(inputs), fabric);
+        survey.origins.push_back(origin_line("Expected", inputs.fabric, Content::Topology));
+    }
 
     DiffSide diff_side() const { return {fabric, *tables, survey.routing->verdict}; }
 
@@ -63,12 +95,41 @@ Inputs inputs_after(const ReportArguments& arguments) {
     return inputs;
 }
 
-std::string page_of(const std::list<ReportSubject>& subjects) {
-    const ReportSubject& before = subjects.front();
-    const ReportSubject& after = subjects.back();
-    if (subjects.size() == 1) return report::report_page(before.survey);
-    return report::comparison_page(before.survey, after.survey,
-                                   diff_tables(before.diff_side(), after.diff_side()));
+Inputs inputs_expected(const ReportArguments& arguments) {
+    const Inputs& given = arguments.inputs;
+    if (arguments.expected == "-" && (given.fabric == "-" || given.tables == "-" || arguments.after == "-"))
+        throw Error("only one input can be standard input; save that of --expected in a file");
+    Inputs inputs = given;
+    inputs.fabric = arguments.expected;
+    inputs.tables.clear();
+    return inputs;
+}
+
+// One subject, or two with their difference.
+struct ReportSubjects {
+    explicit ReportSubjects(const ReportArguments& arguments) {
+        std::optional<Inputs> expected;
+        if (!arguments.expected.empty()) expected = inputs_expected(arguments);
+        all.emplace_back(arguments.inputs);
+        if (!arguments.after.empty()) {
+            if (!all.front().tables) throw Error("there are no tables to compare --after with; give TABLES");
+            all.emplace_back(inputs_after(arguments));
+            diff = diff_tables(all.front().diff_side(), all.back().diff_side());
+        }
+        if (expected) all.back().expect(*expected);
+    }
+
+    const report::Survey& first() const { return all.front().survey; }
+    const report::Survey& latest() const { return all.back().survey; }
+
+    std::list<ReportSubject> all;
+    std::optional<TablesDiff> diff;
+};
+
+std::string page_of(const ReportSubjects& subjects) {
+    const std::string now = date_words(std::time(nullptr));
+    if (!subjects.diff) return report::report_page(subjects.latest(), now);
+    return report::comparison_page(subjects.first(), subjects.latest(), *subjects.diff, now);
 }
 
 std::string slurm_text(const report::Survey& survey) {
@@ -84,42 +145,21 @@ std::string slurm_text(const report::Survey& survey) {
     return topology.text;
 }
 
-nlohmann::ordered_json survey_json(const report::Survey& survey) {
-    const Fabric& fabric = *survey.fabric;
-    nlohmann::ordered_json json{
-        {"topology", survey.shape.summary},
-        {"hosts", fabric.hosts().size()},
-        {"switches", fabric.switches().size()},
-        {"verdict", survey.routing ? verdict_json(fabric, survey.routing->verdict) : nullptr}};
-    for (const char* list : {"missing_cables", "slow_cables", "unexpected_cables"}) json[list] = json.array();
-    for (const MissingCable& gap : survey.shape.miscabling.missing) {
-        json["missing_cables"].push_back({{"a", node_json(fabric.switch_node(gap.a))},
-                                          {"b", node_json(fabric.switch_node(gap.b))},
-                                          {"count", gap.count}});
-    }
-    for (const SlowCable& cable : survey.slow_cables) {
-        json["slow_cables"]
-            .emplace_back(channel_json(fabric, cable.channel))
-            .update({{"rate", fabric.cable_of(cable.channel).rate.name()}, {"usual", cable.usual.name()}});
-    }
-    for (const ChannelId id : survey.shape.miscabling.surplus)
-        json["unexpected_cables"].push_back(channel_json(fabric, id));
-    return json;
-}
-
-void print_report_summary(const std::list<ReportSubject>& subjects, const std::vector<std::string>& files,
-                          bool json) {
+void print_report_summary(const ReportSubjects& subjects, const std::vector<std::string>& files, bool json) {
     if (json) {
-        nlohmann::ordered_json result = survey_json(subjects.back().survey);
-        if (subjects.size() > 1) result["before"] = survey_json(subjects.front().survey);
+        nlohmann::ordered_json result = survey_json(subjects.latest());
+        if (subjects.diff) result["before"] = survey_json(subjects.first());
         result["files"] = files;
         return print_json(result);
     }
-    for (const ReportSubject& subject : subjects) {
-        const report::Survey& survey = subject.survey;
-        fmt::print("{}: {}; {}; {} missing, {} slow\n", survey.source, survey.shape.summary,
-                   survey.routing ? safety_words(survey.routing->verdict) : "no tables",
-                   counted(survey.missing_cable_count(), "cable"), survey.slow_cables.size());
+    if (subjects.diff) {
+        fmt::print(
+            "Before:\n  {}\nAfter:\n  {}\nChange:\n  {}\n",
+            fmt::join(report::summary_lines(subjects.first()), "\n  "),
+            fmt::join(report::summary_lines(subjects.latest()), "\n  "),
+            fmt::join(report::change_lines(subjects.first(), subjects.latest(), *subjects.diff), "\n  "));
+    } else {
+        fmt::print("{}\n", fmt::join(report::summary_lines(subjects.latest()), "\n"));
     }
     for (const std::string& file : files) fmt::print("Wrote {}\n", file_name(file));
 }
@@ -132,13 +172,8 @@ ExitCode run_report(ReportArguments arguments) {
         throw Error(
             "only one of -o, --dot, --slurm and --json can use standard output; name a file for the others");
     }
-    std::list<ReportSubject> subjects;
-    subjects.emplace_back(arguments.inputs);
-    if (!arguments.after.empty()) {
-        if (!subjects.front().tables) throw Error("there are no tables to compare --after with; give TABLES");
-        subjects.emplace_back(inputs_after(arguments));
-    }
-    const report::Survey& latest = subjects.back().survey;
+    const ReportSubjects subjects(arguments);
+    const report::Survey& latest = subjects.latest();
 
     std::vector<std::string> files;
     const auto put = [&](const std::string& path, const std::string& text) {
@@ -149,7 +184,7 @@ ExitCode run_report(ReportArguments arguments) {
     if (!arguments.dot.empty()) put(arguments.dot, report::dot_graph(latest, arguments.dot_hosts));
     if (!arguments.slurm.empty()) put(arguments.slurm, slurm_text(latest));
     if (to_stdout == 0) print_report_summary(subjects, files, arguments.inputs.json);
-    return !latest.routing || latest.routing->verdict.safe() ? ExitCode::Fine : ExitCode::Finding;
+    return latest.passes() ? ExitCode::Fine : ExitCode::Finding;
 }
 
 }  // namespace
@@ -161,6 +196,9 @@ Action define_report(CLI::App& app) {
     app.add_option("AFTER,--after", arguments->after,
                    "Tables to compare with the first; a folder of dumps brings its own topology")
         ->type_name("TABLES");
+    app.add_option("--expected", arguments->expected,
+                   "An earlier capture or a cabling plan: names the switches, hosts and cables that differ")
+        ->type_name("FABRIC");
     app.add_option("-o,--output", arguments->page, "The HTML page; report.html if no output is named")
         ->type_name("FILE");
     CLI::Option* dot =
@@ -170,10 +208,11 @@ Action define_report(CLI::App& app) {
     add_json_flag(app, arguments->inputs.json);
     app.footer(
         "Without tables, the report shows the cabling alone. A FILE of - is standard output.\n"
-        "Exits with 1 when the tables, or those of AFTER, are unsafe.\n\n"
+        "Exits with 1 when the tables, or those of AFTER, are unsafe, or an expected part is absent.\n\n"
         "Examples:\n"
         "  ibweave report today/ -o today.html\n"
         "  ibweave report today/ --after proposed/ -o change.html\n"
+        "  ibweave report today/ --expected last-week/\n"
         "  ibweave report fabric.ibnd --slurm topology.conf --dot fabric.dot");
     return [arguments] { return run_report(*arguments); };
 }

@@ -1,6 +1,7 @@
 #include "analysis/diff/diff.h"
 
 #include <algorithm>
+#include <map>
 
 #include "analysis/verify/route_tree.h"
 
@@ -94,11 +95,29 @@ private:
         }
     }
 
+    // The hosts that were on one switch, and are on one.
+    struct Sources {
+        unsigned count = 0;
+        bool arrived = true, arrives = true;
+    };
+    using SourcesBySwitches = std::map<std::pair<SwitchId, SwitchId>, Sources>;
+
+    void count_lost_and_restored(const SharedHost& to, SourcesBySwitches& all) {
+        for (auto& [switches, sources] : all) {
+            const unsigned pairs = sources.count - (switches == std::pair(to.before.at, to.after.at));
+            if (sources.arrived != sources.arrives)
+                (sources.arrived ? diff_.host_pairs_lost : diff_.host_pairs_restored) += pairs;
+            sources.arrived = sources.arrives = true;
+        }
+    }
+
     void compare_routes() {
+        SourcesBySwitches by_switches;
         std::vector<unsigned> staying(was_.switches.size());
         std::uint64_t moved = 0;
         for (const SharedHost& host : hosts_) {
             moved += host.moved;
+            ++by_switches[{host.before.at, host.after.at}].count;
             staying[host.after.at] += !host.moved;
         }
         RouteTree then(before_.fabric, before_.tables.unicast), now(after_.fabric, after_.tables.unicast);
@@ -108,7 +127,12 @@ private:
                 then.follow(to.before.lid_at(offset));
                 now.follow(to.after.lid_at(offset));
                 mark_rerouted(then, now, rerouted);
+                for (auto& [switches, from] : by_switches) {
+                    from.arrived &= then.arrives(switches.first);
+                    from.arrives &= now.arrives(switches.second);
+                }
             }
+            count_lost_and_restored(to, by_switches);
             std::uint64_t sources = moved;
             for (SwitchId at{0}; at < staying.size(); ++at) sources += rerouted[at] * staying[at];
             diff_.host_pairs_rerouted += sources - rerouted[to.after.at];  // less the destination itself

@@ -2,6 +2,7 @@
 // by GUID, so a reassigned LID is no change.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -27,12 +28,17 @@ struct TablesDiff {
 
     std::uint64_t host_pairs_compared = 0;
     std::uint64_t host_pairs_rerouted = 0;  // to any LID: by other cables, or no longer or newly arriving
+    std::uint64_t host_pairs_lost = 0;      // those of them that arrived at every LID, and no longer do
+    std::uint64_t host_pairs_restored = 0;  // and the reverse
     std::uint64_t path_sls_changed = 0;     // ordered host pairs
     std::vector<Lid> multicast_changed;
 
     // A loop among the old and new host routes together, as while packets of both are in flight.
     CreditLoop transition_loop;
 
+    std::uint64_t host_pairs_on_other_cables() const {
+        return host_pairs_rerouted - std::min(host_pairs_rerouted, host_pairs_lost + host_pairs_restored);
+    }
     bool empty() const {
         return fabric.empty() && changed == ChangeCounts{} && path_sls_changed == 0 &&
                multicast_changed.empty();

@@ -1,0 +1,99 @@
+#include "report/drawing_data.h"
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "report/arrangement.h"
+#include "report/findings.h"
+#include "report/markup.h"
+
+namespace ibweave::report {
+namespace {
+
+using Json = nlohmann::json;
+
+std::string hex_digits(Guid guid) {
+    return fmt::format("{:016x}", raw(guid));
+}
+
+Json nodes_data(const Fabric& fabric, const std::vector<std::string>& labels) {
+    Json nodes = Json::array();
+    for (const Node& node : fabric.plan().nodes) {
+        Json& data =
+            nodes.emplace_back(Json{{"name", visible(node.description)}, {"guid", hex_digits(node.guid)}});
+        if (node.system_guid != node.guid && node.system_guid != Guid{})
+            data["system"] = hex_digits(node.system_guid);
+        for (const Address& address : node.addresses) {
+            if (address.guid != node.guid)
+                data["guids"][std::to_string(raw(address.port))] = hex_digits(address.guid);
+        }
+        for (const auto& [port, label] : node.port_labels)
+            data["labels"][std::to_string(raw(port))] = visible(label);
+    }
+    for (SwitchId id{0}; id < labels.size(); ++id) {
+        Json& data = nodes[fabric.switches()[id].node + std::size_t{0}];
+        data["place"] = std::uint32_t{id};
+        data["label"] = labels[id];
+        data["short"] = visible(without_model(fabric.switch_node(id).description));
+    }
+    for (const Endpoint& endpoint : fabric.endpoints()) {
+        if (endpoint.kind == EndpointKind::Service) nodes[endpoint.node + std::size_t{0}]["service"] = true;
+    }
+    return nodes;
+}
+
+// Each is [node, port, node, port, rate and state], and between switches with tables the load from each end.
+Json cables_data(const Survey& survey) {
+    const Fabric& fabric = *survey.fabric;
+    std::vector<std::string> states;
+    for (const Cable& cable : fabric.plan().cables) {
+        states.push_back(rate_words(cable.rate) + (cable.active ? "" : ", not Active") +
+                         (cable.healthy ? "" : ", unhealthy"));
+    }
+    for (const SlowCable& slow : survey.slow_cables)
+        states[fabric.channels()[slow.channel].cable] += ", slow";
+    Json cables = Json::array();
+    for (CableId id{0}; id < states.size(); ++id) {
+        const auto [a, b] = switch_first(fabric.plan(), id);
+        Json& data = cables.emplace_back(
+            Json{std::uint32_t{a.node}, raw(a.port), std::uint32_t{b.node}, raw(b.port), states[id]});
+        if (!survey.routing || switch_of(fabric, b.node) == kNone) continue;
+        for (const CableEnd end : {a, b})
+            data.push_back(std::llround(
+                survey.routing->weighted_load[fabric.channel_id(switch_of(fabric, end.node), end.port)]));
+    }
+    return cables;
+}
+
+// Each is [node, its likely ports, node, its likely ports, cables].
+Json gaps_data(const Survey& survey) {
+    Json gaps = Json::array();
+    for (const Gap& gap : survey.gaps) {
+        Json& data = gaps.emplace_back();
+        for (const GapEnd* end : {&gap.a, &gap.b}) {
+            data.push_back(std::uint32_t{survey.fabric->switches()[end->at].node});
+            data.push_back(likely_port_words(*survey.fabric, *end, gap.count));
+        }
+        data.push_back(gap.count);
+    }
+    return gaps;
+}
+
+}  // namespace
+
+std::string drawing_data(const Survey& survey, const std::vector<std::string>& labels) {
+    const Json data{{"nodes", nodes_data(*survey.fabric, labels)},
+                    {"cables", cables_data(survey)},
+                    {"gaps", gaps_data(survey)}};
+    std::string text;
+    for (const char letter : data.dump()) {
+        if (letter == '<') {
+            text += "\\u003c";
+        } else {
+            text += letter;
+        }
+    }
+    return text;
+}
+
+}  // namespace ibweave::report

@@ -1,0 +1,55 @@
+// What the page, the DOT export and the command all say of a survey, as plain text.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/diff/diff.h"
+#include "report/survey.h"
+
+namespace ibweave::report {
+
+// Those of judge(); without tables, one that says so.
+std::vector<std::string> verdict_lines(const Survey& survey);
+// "72 hosts, 12 switches; 2-level fat tree with 8 leaves (inferred)"
+std::string outline_words(const Survey& survey);
+
+// One kind of fault in the cabling.
+struct Finding {
+    enum class Kind {
+        Parts,
+        AbsentSwitches,
+        AbsentHosts,
+        AbsentCables,
+        SlowedCables,
+        MovedCables,
+        ExtraNodes,
+        ExtraCables,
+        Inactive,
+        Slow,
+        Unhealthy,
+        Missing,
+        Surplus,
+        Unrated,
+    };
+
+    Kind kind;
+    std::string what;     // "2 slow cables"
+    std::string example;  // ", first ...", or empty
+};
+
+// In the order of their kinds: facts before inferences.
+std::vector<Finding> cabling_findings(const Survey& survey);
+
+// The verdict, the outline and the findings.
+std::vector<std::string> summary_lines(const Survey& survey);
+
+// What became of the fabric's parts and of its host pairs. Both surveys must have tables.
+std::vector<std::string> change_lines(const Survey& before, const Survey& after, const TablesDiff& diff);
+
+// Both ends with their ports, in the order of switch_first().
+std::string cable_words(const FabricPlan& plan, CableId id);
+// "4xEDR", or "4x, unknown speed".
+std::string rate_words(LinkRate rate);
+
+}  // namespace ibweave::report
