@@ -67,10 +67,6 @@ struct Survey {
     // The tables pass, and nothing that was expected is absent.
     bool passes() const;
 };
-std::optional<Routing> routing{};  // none without tables
-
-std::size_t missing_cable_count() const;
-};
 
 // `tables` may be null. The fabric must outlive the result.
 Survey survey_fabric(std::string source, const Fabric& fabric, const Tables* tables);
