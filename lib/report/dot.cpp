@@ -80,6 +80,20 @@ DotEdge trunk_edge(const Fabric& fabric, const Trunk& trunk) {
     return edge;
 }
 
+// An absent node has no place in the drawing, so the caption alone tells of it.
+void write_dot_absences(std::string& out, const Survey& survey) {
+    const Expectation& expected = *survey.expectation;
+    const auto drawn = [&](CableEnd end) { return switch_of(*survey.fabric, expected.present[end.node]); };
+    const auto port = [&](CableEnd end) { return port_words(expected.plan.nodes[end.node], end.port); };
+    for (const CableId id : expected.absent_cables) {
+        const Cable& cable = expected.plan.cables[id];
+        if (drawn(cable.a) == kNone || drawn(cable.b) == kNone) continue;
+        write_dot_edge(out, survey,
+                       {drawn(cable.a), drawn(cable.b), port(cable.a), port(cable.b),
+                        R"(cables=0, style=dashed, color="#c1121f", label="absent")", true});
+    }
+}
+
 void write_dot_cables(std::string& out, const Survey& survey) {
     const Fabric& fabric = *survey.fabric;
     const auto cable_at = [&](ChannelId id) { return fabric.channels()[id].cable; };
@@ -105,6 +119,7 @@ void write_dot_cables(std::string& out, const Survey& survey) {
         }
         write_dot_edge(out, survey, std::move(edge));
     }
+    if (survey.expectation) write_dot_absences(out, survey);
     for (const Gap& gap : survey.gaps) {
         write_dot_edge(
             out, survey,

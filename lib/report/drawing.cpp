@@ -49,18 +49,18 @@ public:
         draw_switches();
         draw_captions();
         return fmt::format(
-            R"(<figure><div class="stage"><div class="legend">{}</div>{})"
+            R"(<figure tabindex="-1"><div class="stage"><div class="legend">{}</div>{})"
             R"(<div class="view"><ol class="results" role="listbox" aria-label="Matches" hidden></ol>)"
             R"(<svg class="fabric" id="{}" tabindex="0" role="img" aria-label="{}" viewBox="{:.0f} {:.0f} {:.0f} {:.0f}">)"
             "\n{}"
             R"(<g class="tags"></g></svg></div></div><div class="ports" hidden></div>)"
-            R"(<figcaption>A dark switch shows its number of hosts. A line stands for all the cables between two )"
-            R"(switches{}. A ring marks a cable whose other end is not drawn.</figcaption>)"
+            R"(<figcaption>A dark switch shows its number of hosts. A line is all the cables between two )"
+            R"(switches{}. A ring is a cable to a node that is not drawn.</figcaption>)"
             R"(<script type="application/json">{}</script></figure>)"
             "\n",
             legend_, kFigureTools, id_, escaped(survey_.shape.summary), left(), low_.y - 24,
             2 * (centre() - left()), high_.y - low_.y + 48, svg_,
-            has_load() ? ", and has the colour of the busiest" : "", drawing_data(survey_, labels_));
+            has_load() ? ", coloured as the busiest" : "", drawing_data(survey_, labels_));
     }
 
 private:

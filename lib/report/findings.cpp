@@ -43,9 +43,23 @@ Finding parts_finding(const Fabric& fabric) {
         unjoined == 0 ? "" : fmt::format(", so {} cannot reach each other", counted(unjoined, "host pair"))};
 }
 
+// With a port at which to look for it.
+std::string absent_node_words(const Expectation& expected, NodeId node) {
+    std::vector<CableEnd> far_ends;
+    for (const CableId id : expected.cables_of_absent_nodes) {
+        const Cable& cable = expected.plan.cables[id];
+        if (cable.a.node == node || cable.b.node == node)
+            far_ends.push_back(cable.a.node == node ? cable.b : cable.a);
+    }
+    std::string words = node_name(expected.plan.nodes[node]);
+    if (!far_ends.empty()) words += ", which belongs on " + cable_end_name(expected.plan, far_ends.front());
+    if (far_ends.size() > 1) words += " and " + counted(far_ends.size() - 1, "more port");
+    return words;
+}
+
 void add_departures(const Expectation& expected, FindingList& list) {
     const FabricPlan& plan = expected.plan;
-    const auto node = [&](NodeId id) { return node_name(plan.nodes[id]); };
+    const auto node = [&](NodeId id) { return absent_node_words(expected, id); };
     const auto cable = [&](CableId id) { return cable_words(plan, id); };
     list.add(Kind::AbsentSwitches, expected.absent_switches, "expected switch is absent",
              "expected switches are absent", node);

@@ -55,6 +55,11 @@ std::vector<Stretch> stretches_of(const std::string& name, const std::set<std::s
     return stretches;
 }
 
+std::size_t next_word(const std::string& text, std::size_t from) {
+    while (from < text.size() && !(std::isalnum(text[from]) != 0 && between_words(text, from))) ++from;
+    return from;
+}
+
 // Leaves out stretches that tell nothing, the longest first, until the name fits. It may still not.
 std::string shortened(std::vector<Stretch> stretches) {
     const auto gain = [](const Stretch& stretch) { return stretch.tells ? 0 : stretch.text.size(); };
@@ -63,10 +68,17 @@ std::string shortened(std::vector<Stretch> stretches) {
         for (const Stretch& stretch : stretches) label += stretch.text;
         Stretch& longest = *std::ranges::max_element(stretches, {}, gain);
         if (label.size() <= kLongestLabel || gain(longest) <= kEllipsis.size()) return label;
-        // What ends the name need not go whole, as nothing follows the cut.
+        // What starts or ends the name need not go whole.
         const std::size_t excess = label.size() + kEllipsis.size() - kLongestLabel;
-        const bool trims = &longest == &stretches.back() && excess < longest.text.size();
-        longest.text = longest.text.substr(0, trims ? longest.text.size() - excess : 0).append(kEllipsis);
+        std::string& text = longest.text;
+        if (excess >= text.size()) {
+            text = kEllipsis;
+        } else if (&longest == &stretches.back()) {
+            text.replace(text.size() - excess, excess, kEllipsis);
+        } else {
+            text.replace(0, &longest == &stretches.front() ? next_word(text, excess) : text.size(),
+                         kEllipsis);
+        }
     }
 }
 

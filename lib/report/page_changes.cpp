@@ -15,12 +15,12 @@ bool can_deadlock(const Side& side) {
 void add_safety_changes(const Side& before, const Side& after, const TablesDiff& diff,
                         std::vector<std::string>& changes) {
     if (diff.host_pairs_lost > 0) {
-        changes.push_back(fmt::format(R"(<b class="worse">{} no longer reach each other.</b>)",
+        changes.push_back(fmt::format(R"(<b class="worse">{} can no longer reach each other.</b>)",
                                       counted(diff.host_pairs_lost, "host pair")));
     }
     if (diff.host_pairs_restored > 0)
         changes.push_back(
-            fmt::format("{} reach each other again.", counted(diff.host_pairs_restored, "host pair")));
+            fmt::format("{} can reach each other again.", counted(diff.host_pairs_restored, "host pair")));
     if (can_deadlock(after)) {
         changes.push_back(
             fmt::format(R"(<b class="worse">{}:</b> the new tables have a {}.)",

@@ -1,6 +1,5 @@
 // The card at the top of the report: the verdict, with a link to each finding.
 #include "fabric/counts.h"
-#include "fabric/names.h"
 #include "report/markup.h"
 #include "report/page_parts.h"
 
@@ -34,9 +33,9 @@ void add_routing_findings(const Side& side, std::vector<std::string>& findings) 
         findings.push_back(fmt::format("The {} with management traffic runs over {}.", loop,
                                        counted(verdict.management.credit_loop.size(), "link")));
     }
-    if (!verdict.hosts.problems.empty() || !verdict.management.problems.empty())
-        findings.push_back(link_to(side.anchor("lost"), "Where packets are lost") + ".");
-    if (routing.has_load() && routing.has_true_loads()) findings.push_back(busiest_link_finding(side));
+    if (verdict.hosts.problems.empty() && verdict.management.problems.empty()) return;
+    findings.push_back(link_to(side.anchor("lost"), "Where packets are lost") +
+                       (routing.has_true_loads() ? "." : ". Loads count only those that arrive."));
 }
 
 }  // namespace
@@ -53,6 +52,8 @@ std::string verdict_card(const Side& side, bool with_cabling) {
     for (const Finding& finding : with_cabling ? cabling_findings(survey) : std::vector<Finding>{})
         findings.push_back(link_to(finding_anchor(side, finding.kind), finding.what) +
                            escaped(finding.example) + ".");
+    if (survey.routing && survey.routing->has_load() && survey.routing->has_true_loads())
+        findings.push_back(busiest_link_finding(side));
 
     std::string about = escaped(outline_words(survey));
     for (const std::string& origin : survey.origins) about += "<br>" + escaped(origin);

@@ -1,7 +1,9 @@
 #include "report/survey.h"
 
 #include <algorithm>
+#include <map>
 
+#include "report/arrangement.h"
 #include "topology/lattice.h"
 #include "topology/recognise.h"
 
@@ -43,9 +45,22 @@ double Routing::peak_of(const Fabric& fabric, const std::vector<ChannelId>& cabl
     return peak;
 }
 
+void Survey::expect(std::string expected_source, const Fabric& expected) {
+    const Expectation& found =
+        expectation.emplace(compare_with_expected(std::move(expected_source), expected, *fabric));
+    std::map<std::pair<SwitchId, SwitchId>, unsigned> absent;
+    for (const CableId id : found.absent_cables) {
+        const SwitchId a = switch_of(*fabric, found.present[found.plan.cables[id].a.node]);
+        const SwitchId b = switch_of(*fabric, found.present[found.plan.cables[id].b.node]);
+        ++absent[std::minmax(a, b)];
+    }
+    for (Gap& gap : gaps) gap.count -= std::min(gap.count, absent[std::minmax(gap.a.at, gap.b.at)]);
+    std::erase_if(gaps, [](const Gap& gap) { return gap.count == 0; });
+}
+
 std::size_t Survey::missing_cable_count() const {
     std::size_t count = 0;
-    for (const MissingCable& gap : shape.miscabling.missing) count += gap.count;
+    for (const Gap& gap : gaps) count += gap.count;
     return count;
 }
 

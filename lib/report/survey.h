@@ -59,10 +59,12 @@ struct Survey {
     std::vector<CableId> unhealthy_cables{}, inactive_cables{}, unrated_cables{};
     std::optional<Routing> routing{};  // none without tables
 
-    // The caller may add these.
-    std::vector<std::string> origins{};  // a line on each file that was read, with its date
+    std::vector<std::string>
+        origins{};  // a line on each file that was read, with its date; the caller adds them
     std::optional<Expectation> expectation{};
 
+    // Sets `expectation`. What it shows as a fact is no longer among the gaps.
+    void expect(std::string expected_source, const Fabric& expected);
     std::size_t missing_cable_count() const;
     // The tables pass, and nothing that was expected is absent.
     bool passes() const;

@@ -67,10 +67,12 @@ TEST(Slurm, TakesNoSyntaxFromDescriptions) {
 }
 
 TEST(Dot, GraphvizShowsDescriptionsAsTheyAre) {
-    const Fabric fabric = hostile_fabric();
+    FabricPlan plan = hostile_fabric().plan();
+    for (Node& node : plan.nodes) node.port_labels[Port{2}] = "<b>&amp;";
+    const Fabric fabric(plan);
     const Tables tables = shortest_path_tables(fabric);
     const ScratchFolder folder;
-    folder.write("fabric.dot", dot_graph(survey_fabric("", fabric, &tables), true));
+    folder.write("fabric.dot", dot_graph(survey_fabric(kHostileHost, fabric, &tables), true));
     const Outcome outcome = Process({{"dot", "-Tjson", "fabric.dot"}}, folder).finish();
     ASSERT_EQ(outcome.status, 0) << outcome.errors;
 
@@ -83,6 +85,7 @@ TEST(Dot, GraphvizShowsDescriptionsAsTheyAre) {
     }
     EXPECT_THAT(drawn, Contains(kHostileSwitch));
     EXPECT_THAT(drawn, Contains(R"(a,b\x0aSwitchName=x \N" &amp; \x1b\xff" onclick="pwned=1\)"));
+    EXPECT_THAT(outcome.output, HasSubstr(R"("text": "port 2 [<b>&amp;]")"));
     std::size_t in_loop = 0;
     for (const nlohmann::json& edge : graph["edges"])
         in_loop += edge.value("color", "") == kLoopColour ? 1 : 0;
@@ -92,8 +95,9 @@ TEST(Dot, GraphvizShowsDescriptionsAsTheyAre) {
 TEST(Dot, CountsParallelAndMissingCables) {
     const Fabric fabric = Sketch::tree(3, 4, 4, 2).cut("L0", "S0").build();
     const std::string text = dot_graph(survey_fabric("", fabric, nullptr), false);
-    EXPECT_THAT(text, HasSubstr("[cables=2, label=\"2\"]"));
-    EXPECT_THAT(text, HasSubstr("label=\"1 missing\""));
+    EXPECT_THAT(text,
+                HasSubstr(R"([cables=2, label="2", tooltip="S1 port 1, port 2 to L0 port 7, port 8"])"));
+    EXPECT_THAT(text, HasSubstr(R"x(label="1 missing (inferred)", taillabel="port 1", headlabel="port 5")x"));
 }
 
 }  // namespace

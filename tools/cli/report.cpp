@@ -71,8 +71,7 @@ struct ReportSubject {
     ReportSubject& operator=(const ReportSubject&) = delete;
 
     void expect(const Inputs& inputs) {
-        survey.expectation =
-            report::compare_with_expected(file_name(inputs.fabric), load_fabric(inputs), fabric);
+        survey.expect(file_name(inputs.fabric), load_fabric(inputs));
         survey.origins.push_back(origin_line("Expected", inputs.fabric, Content::Topology));
     }
 

@@ -1,7 +1,6 @@
 // One drawing with its controls: the search box and its list, the pointer, the keys and the table of ports.
 
-const HINT = "Click a switch or a line to see its ports. Drag or use the arrow keys to move; +, \u2212 or Ctrl and the " +
-  "wheel to zoom; Escape to clear.";
+const HINT = "Click a switch or a line for its ports. Drag or arrow keys move, + and \u2212 zoom, Escape clears.";
 const MOST_RESULTS_LISTED = 200;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 

@@ -1,0 +1,42 @@
+#include <gmock/gmock.h>
+
+#include "generators/generate.h"
+#include "report/survey.h"
+
+namespace ibweave::report {
+namespace {
+
+// The likely ports are those that the uncut fabric uses.
+TEST(Gaps, HaveThePortsOfTheCablesThatWereCut) {
+    for (const char* spec : {"xgft:4,8:1,4", "xgft:4,4,4:1,4,4", "kns:6,2,2", "kns:4,3,1", "hyperx:5,5:2"}) {
+        const Fabric whole(generate(spec));
+        for (unsigned seed = 1; seed <= 5; ++seed) {
+            SCOPED_TRACE(testing::Message() << spec << ", seed " << seed);
+            const Fabric cut(generate(spec, {.cut = 3, .seed = seed}));
+            const Survey survey = survey_fabric("", cut, nullptr);
+            EXPECT_EQ(survey.gaps.size(), 3);
+            for (const Gap& gap : survey.gaps) {
+                for (const auto& [end, far] : {std::pair(gap.a, gap.b), std::pair(gap.b, gap.a)}) {
+                    ASSERT_EQ(end.ports.size(), 1);
+                    EXPECT_EQ(whole.channel(end.at, end.ports.front()).to, far.at);
+                }
+            }
+        }
+    }
+}
+
+TEST(Gaps, NeverNameAPortInUse) {
+    const Fabric fabric(generate("xgft:2,12:1,4", {.cut = 2, .scramble = true}));
+    const Survey survey = survey_fabric("", fabric, nullptr);
+    ASSERT_EQ(survey.gaps.size(), 2);
+    for (const Gap& gap : survey.gaps) {
+        for (const GapEnd& end : {gap.a, gap.b}) {
+            for (const Port port : end.ports) EXPECT_EQ(fabric.channel(end.at, port).cable, kNone);
+        }
+    }
+    EXPECT_EQ(likely_port_words(fabric, {SwitchId{0}, {}}, 1), "port unknown");
+    EXPECT_EQ(likely_port_words(fabric, {SwitchId{0}, {Port{3}, Port{4}}}, 1), "port 3 or port 4");
+}
+
+}  // namespace
+}  // namespace ibweave::report
