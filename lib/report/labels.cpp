@@ -68,7 +68,7 @@ std::string shortened(std::vector<Stretch> stretches) {
         for (const Stretch& stretch : stretches) label += stretch.text;
         Stretch& longest = *std::ranges::max_element(stretches, {}, gain);
         if (label.size() <= kLongestLabel || gain(longest) <= kEllipsis.size()) return label;
-        // What starts or ends the name need not go whole.
+        // It loses its start, or its end if that is the end of the name.
         const std::size_t excess = label.size() + kEllipsis.size() - kLongestLabel;
         std::string& text = longest.text;
         if (excess >= text.size()) {
@@ -76,8 +76,7 @@ std::string shortened(std::vector<Stretch> stretches) {
         } else if (&longest == &stretches.back()) {
             text.replace(text.size() - excess, excess, kEllipsis);
         } else {
-            text.replace(0, &longest == &stretches.front() ? next_word(text, excess) : text.size(),
-                         kEllipsis);
+            text.replace(0, next_word(text, excess), kEllipsis);
         }
     }
 }

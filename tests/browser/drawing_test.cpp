@@ -8,7 +8,7 @@ namespace {
 using Drawing = Reader;
 
 TEST_F(Drawing, KeepsTheChosenSwitchInViewWhileZooming) {
-    open(Routed(generate("xgft:2,6,4:1,3,2")));
+    open(Routed(generate("xgft:2,24:1,1")));
     find("leaf-23");
     const double whole = value("zoomOf()");
     press("+");
@@ -18,7 +18,8 @@ TEST_F(Drawing, KeepsTheChosenSwitchInViewWhileZooming) {
     EXPECT_EQ(value("isOnScreen(drawn('leaf-23'))"), true);
     EXPECT_EQ(value("isOnScreen(drawn('leaf-0'))"), false);
 
-    click("link('leaf-0', '#busiest') ?? link('level2-0', '#busiest')");
+    click("one('#busiest summary')");
+    click("link('leaf-0', '#busiest')");
     EXPECT_EQ(value("isOnScreen(one('.chosen rect')) && !isOnScreen(drawn('leaf-23'))"), true);
     EXPECT_NEAR(value("zoomOf()").get<double>() / whole, 8, 0.1);
     press("0");

@@ -15,19 +15,23 @@ function goTo(hash) {
   target.scrollIntoView();
 }
 
-// The entry that a link leaves remembers it, so that Back returns there. The browser restores the scrolling.
+// The entry that a link leaves remembers it, so that Back returns there. The browser's own offset would not do,
+// as a drawing above the link grows by its table of ports.
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a[href^='#']");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  history.replaceState({ leftBy: [...document.links].indexOf(link) }, "");
+  history.scrollRestoration = "manual";
+  history.replaceState({ link: [...document.links].indexOf(link), top: link.getBoundingClientRect().top }, "");
   history.pushState(null, "", link.hash);
   goTo(link.hash);
 });
 
 addEventListener("popstate", ({ state }) => {
-  if (state) document.links[state.leftBy].focus({ preventScroll: true });
-  else goTo(location.hash);
+  if (!state) return goTo(location.hash);
+  const link = document.links[state.link];
+  link.focus({ preventScroll: true });
+  scrollBy(0, link.getBoundingClientRect().top - state.top);
 });
 
 addEventListener("keydown", (event) => {
