@@ -3,7 +3,6 @@
 #include <nlohmann/json.hpp>
 
 #include "report/arrangement.h"
-#include "report/findings.h"
 #include "tools/cli/verdict_output.h"
 
 namespace ibweave {
@@ -17,13 +16,7 @@ nlohmann::ordered_json survey_list(const Items& items, const Convert& convert) {
 }
 
 nlohmann::ordered_json planned_cable_json(const FabricPlan& plan, CableId id) {
-    const auto end_json = [&](CableEnd end) {
-        const Node& node = plan.nodes[end.node];
-        nlohmann::ordered_json json = node_json(node);
-        json["port"] = raw(end.port);
-        if (node.port_labels.contains(end.port)) json["label"] = node.port_labels.at(end.port);
-        return json;
-    };
+    const auto end_json = [&](CableEnd end) { return port_json(plan.nodes[end.node], end.port); };
     const auto [a, b] = report::switch_first(plan, id);
     return {{"a", end_json(a)}, {"b", end_json(b)}, {"rate", plan.cables[id].rate.name()}};
 }
@@ -72,12 +65,14 @@ nlohmann::ordered_json survey_json(const report::Survey& survey) {
     };
     nlohmann::ordered_json json{
         {"topology", survey.shape.summary},
-        {"hosts", fabric.hosts().size() + fabric.switchless_host_count()},
+        {"hosts", all_host_count(fabric)},
         {"switches", fabric.switches().size()},
-        {"verdict", survey.routing ? verdict_json(fabric, survey.routing->verdict) : nullptr},
+        {"verdict",
+         survey.routing ? verdict_json(fabric, survey.routing->verdict, survey.routing->judgement) : nullptr},
         {"missing_cables", survey_list(survey.gaps, gap)},
         {"slow_cables", survey_list(survey.slow_cables, slow)},
         {"unexpected_cables", survey_list(survey.shape.miscabling.surplus, surplus)}};
+    json.update(size_json(fabric));
     if (survey.expectation) json["expected"] = expectation_json(*survey.expectation, fabric.plan());
     return json;
 }
