@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <functional>
+
 #include "fabric/counts.h"
 #include "fabric/names.h"
 #include "report/arrangement.h"
@@ -103,6 +105,7 @@ std::vector<Finding> cabling_findings(const Survey& survey) {
                            rate_words(fabric.cable_of(slow.channel).rate));
     });
     list.add(Kind::Unhealthy, survey.unhealthy_cables.size(), "unhealthy cable", "unhealthy cables");
+    list.add(Kind::Hints, survey.hints, "hint on the cabling", "hints on the cabling", std::identity{});
     list.add(Kind::Missing, survey.missing_cable_count(), "missing cable (inferred)",
              "missing cables (inferred)");
     list.add(Kind::Surplus, survey.shape.miscabling.surplus.size(), "cable out of place (inferred)",

@@ -28,6 +28,7 @@ struct Finding {
         Inactive,
         Slow,
         Unhealthy,
+        Hints,
         Missing,
         Surplus,
         Unrated,

@@ -149,6 +149,9 @@ std::string finding_table(const Side& side, Finding::Kind kind) {
             return slow_cables_table(side);
         case Finding::Kind::Unhealthy:
             return cables_table(side, survey.unhealthy_cables);
+        case Finding::Kind::Hints:
+            return html_table(
+                {{""}}, rows_of(survey.hints, [](const std::string& hint) { return Row{escaped(hint)}; }));
         case Finding::Kind::Missing:
             return gaps_table(side);
         case Finding::Kind::Surplus:

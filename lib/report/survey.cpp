@@ -5,10 +5,17 @@
 
 #include "report/arrangement.h"
 #include "topology/lattice.h"
+#include "topology/miscabling.h"
 #include "topology/recognise.h"
 
 namespace ibweave::report {
 namespace {
+
+std::vector<std::string> cabling_hints(const Fabric& fabric, Miscabling miscabling) {
+    miscabling.missing.clear();
+    miscabling.surplus.clear();
+    return describe(fabric, miscabling);
+}
 
 Routing survey_routing(const Fabric& fabric, const Tables& tables) {
     Routing routing;
@@ -73,6 +80,7 @@ Survey survey_fabric(std::string source, const Fabric& fabric, const Tables* tab
     if (survey.shape.kind == ShapeKind::General)
         survey.shape = with_lattice(SwitchGraph::cabled(fabric), survey.shape);
     survey.gaps = locate_gaps(fabric, survey.shape);
+    survey.hints = cabling_hints(fabric, survey.shape.miscabling);
     for (CableId id{0}; id < fabric.plan().cables.size(); ++id) {
         const Cable& cable = fabric.plan().cables[id];
         if (!cable.healthy) survey.unhealthy_cables.push_back(id);

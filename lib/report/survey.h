@@ -56,6 +56,7 @@ struct Survey {
     Shape shape{};
     std::vector<SlowCable> slow_cables{};
     std::vector<Gap> gaps{};
+    std::vector<std::string> hints{};  // on what is neither a gap nor one surplus cable, such as a loopback
     std::vector<CableId> unhealthy_cables{}, inactive_cables{}, unrated_cables{};
     std::optional<Routing> routing{};  // none without tables
 

@@ -22,7 +22,7 @@ const isOnScreen = (element) => {
   const frames = [{ left: 0, top: 0, right: innerWidth, bottom: innerHeight }];
   if (element.ownerSVGElement) frames.push(element.ownerSVGElement.getBoundingClientRect());
   return element.checkVisibility() && frames.every((frame) =>
-    box.left >= frame.left && box.right <= frame.right && box.top >= frame.top - 1 && box.bottom <= frame.bottom);
+    box.left >= frame.left && box.right <= frame.right && box.top >= frame.top - 1 && box.bottom <= frame.bottom + 1);
 };
 
 // Scrolls to the element, and gives a point on it.

@@ -36,6 +36,13 @@ TEST_F(Report, NeedsNeitherTablesNorSwitches) {
     EXPECT_THAT(folder_.read("report.html"), HasSubstr("has no switch"));
 }
 
+TEST_F(Report, PassesOnHintsOnTheCabling) {
+    save("t", Routed(Sketch::tree(2, 3, 2).cable("L1", "L1")));
+    EXPECT_THAT(printed(0, {"report", "t"}),
+                ContainsRegex("1 hint on the cabling: \"L1\" .* is cabled to itself"));
+    EXPECT_THAT(folder_.read("report.html"), ContainsRegex("<td>[^<]*is cabled to itself"));
+}
+
 TEST_F(Report, NamesItsFilesWithTheirDates) {
     save("t", Routed(Sketch::tree(2, 2, 2)));
     const std::array<timespec, 2> times{{{1'000'000'000, 0}, {1'000'000'000, 0}}};

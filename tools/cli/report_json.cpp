@@ -72,6 +72,7 @@ nlohmann::ordered_json survey_json(const report::Survey& survey) {
         {"missing_cables", survey_list(survey.gaps, gap)},
         {"slow_cables", survey_list(survey.slow_cables, slow)},
         {"unexpected_cables", survey_list(survey.shape.miscabling.surplus, surplus)}};
+    json["cabling_hints"] = survey.hints;
     json.update(size_json(fabric));
     if (survey.expectation) json["expected"] = expectation_json(*survey.expectation, fabric.plan());
     return json;
