@@ -55,12 +55,14 @@ public:
             "\n{}"
             R"(<g class="tags"></g></svg></div></div><div class="ports" hidden></div>)"
             R"(<figcaption>A dark switch shows its number of hosts. A line is all the cables between two )"
-            R"(switches{}. A ring is a cable to a node that is not drawn.</figcaption>)"
+            R"(switches{}.{}</figcaption>)"
             R"(<script type="application/json">{}</script></figure>)"
             "\n",
             legend_, kFigureTools, id_, escaped(survey_.shape.summary), left(), low_.y - 24,
             2 * (centre() - left()), high_.y - low_.y + 48, svg_,
-            has_load() ? ", coloured as the busiest" : "", drawing_data(survey_, labels_));
+            has_load() ? ", coloured as the busiest" : "",
+            has_rings_ ? " A ring marks a switch's cable to a host or to an absent node." : "",
+            drawing_data(survey_, labels_));
     }
 
 private:
@@ -187,6 +189,7 @@ private:
         if (a != kNone && b != kNone) return draw_curve(a, b, note);
         if (a == kNone && b == kNone) return;
         const Place& place = layout_.places[a == kNone ? b : a];
+        has_rings_ = true;
         append(svg_, R"(<circle cx="{:.1f}" cy="{:.1f}" r="{:.1f}"/>)", place.at.x, place.at.y,
                place.size * 0.75 + 2);
     }
@@ -265,6 +268,7 @@ private:
     Layout layout_;
     std::vector<std::string> labels_;
     double line_width_ = 1;
+    bool has_rings_ = false;
     Point low_{1e9, 1e9};
     Point high_{-1e9, -1e9};
     std::string legend_;

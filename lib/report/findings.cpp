@@ -35,16 +35,6 @@ public:
     std::vector<Finding> findings;
 };
 
-Finding parts_finding(const Fabric& fabric) {
-    std::vector<std::uint64_t> hosts(fabric.component_count());
-    for (const Switch& at : fabric.switches()) hosts[at.component] += at.host_count;
-    std::uint64_t unjoined = 0;
-    for (const std::uint64_t count : hosts) unjoined += count * (fabric.hosts().size() - count);
-    return {
-        Kind::Parts, fmt::format("{} parts with no cable between them", count_text(hosts.size())),
-        unjoined == 0 ? "" : fmt::format(", so {} cannot reach each other", counted(unjoined, "host pair"))};
-}
-
 // With a port at which to look for it.
 std::string absent_node_words(const Expectation& expected, NodeId node) {
     std::vector<CableEnd> far_ends;
@@ -82,7 +72,7 @@ void add_departures(const Expectation& expected, FindingList& list) {
 }  // namespace
 
 std::vector<std::string> verdict_lines(const Survey& survey) {
-    if (survey.routing) return survey.routing->judgement.lines();
+    if (survey.judgement) return survey.judgement->lines();
     return {"Cabling only: no tables were given, so no route was checked."};
 }
 
@@ -97,7 +87,8 @@ std::string outline_words(const Survey& survey) {
 std::vector<Finding> cabling_findings(const Survey& survey) {
     const Fabric& fabric = *survey.fabric;
     FindingList list;
-    if (fabric.component_count() > 1) list.findings.push_back(parts_finding(fabric));
+    if (fabric.component_count() > 1)
+        list.add(Kind::Parts, fabric.component_count(), "part", "parts with no cable between them");
     if (survey.expectation) add_departures(*survey.expectation, list);
     list.add(Kind::Inactive, survey.inactive_cables.size(), "link is not Active", "links are not Active");
     list.add(Kind::Slow, survey.slow_cables, "slow cable", "slow cables", [&](const SlowCable& slow) {

@@ -9,7 +9,7 @@
 
 namespace ibweave::report {
 
-// Those of judge(); without tables, one that says so.
+// Those of judge(); or, without tables, one that says so.
 std::vector<std::string> verdict_lines(const Survey& survey);
 // "72 hosts, 12 switches; 2-level fat tree with 8 leaves (inferred)"
 std::string outline_words(const Survey& survey);

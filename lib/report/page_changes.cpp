@@ -26,7 +26,7 @@ void add_safety_changes(const Side& before, const Side& after, const TablesDiff&
             fmt::format(R"(<b class="worse">{}:</b> the new tables have a {}.)",
                         can_deadlock(before) ? "A deadlock is still possible" : "A deadlock becomes possible",
                         link_to(after.anchor("loops"), "credit loop")));
-    } else if (can_deadlock(before) && after.survey.routing->judgement.serves_hosts()) {
+    } else if (can_deadlock(before) && after.survey.judgement->serves_hosts()) {
         changes.push_back(fmt::format(
             R"(<b class="better">A deadlock is gone:</b> the old tables have a {}, and the new have none.)",
             link_to(before.anchor("loops"), "credit loop")));
@@ -101,7 +101,7 @@ void add_table_changes(const TablesDiff& diff, std::vector<std::string>& changes
 }
 
 std::string transit_words(const Side& before, const Side& after, const TablesDiff& diff) {
-    if (!after.survey.routing->judgement.serves_hosts()) return "";
+    if (!after.survey.judgement->serves_hosts()) return "";
     if (diff.transition_loop.empty())
         return "<p>In transit, old and new host routes together have no credit loop.</p>\n";
     if (can_deadlock(before)) {

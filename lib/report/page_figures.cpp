@@ -55,7 +55,7 @@ std::string judged(bool improved, std::string_view change = "") {
 // Why the figures are not called better or worse; empty if they are.
 std::string_view reason_not_to_judge(const Side& before, const Side& after) {
     const Routing &then = *before.survey.routing, &now = *after.survey.routing;
-    if (!then.judgement.serves_hosts() || !now.judgement.serves_hosts())
+    if (!before.survey.judgement->serves_hosts() || !after.survey.judgement->serves_hosts())
         return "Load is not called better or worse unless both sets of tables are safe for hosts.";
     if (before.survey.fabric->hosts().size() != after.survey.fabric->hosts().size())
         return "Load is not called better or worse, as the number of hosts differs.";
@@ -105,16 +105,14 @@ std::string figures_table(const std::vector<Side>& sides) {
         for (const Side& side : sides) row.push_back(cell(side));
         row.push_back(std::move(change));
     };
-    const Judgement &then = before.survey.routing->judgement, &now = after.survey.routing->judgement;
+    const Judgement &then = *before.survey.judgement, &now = *after.survey.judgement;
     add(
         "Safety",
-        [](const Side& side) {
-            return "<span class=\"brief\">" + side.survey.routing->judgement.brief + "</span>";
-        },
+        [](const Side& side) { return "<span class=\"brief\">" + side.survey.judgement->brief + "</span>"; },
         safety_change(then, now));
     add(
         "Unreachable host pairs",
-        [](const Side& side) { return count_text(side.survey.routing->judgement.unreachable_host_pairs); },
+        [](const Side& side) { return count_text(side.survey.judgement->unreachable_host_pairs); },
         reach_change(then, now));
     for (const Figure& figure : kFigures) {
         if (!has_figures(before) && !has_figures(after)) break;

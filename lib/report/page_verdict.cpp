@@ -7,9 +7,9 @@ namespace ibweave::report {
 namespace {
 
 std::string_view card_class(const Survey& survey) {
-    if (survey.routing && !survey.routing->judgement.serves_hosts()) return "unsafe";
+    if (survey.judgement && !survey.judgement->serves_hosts()) return "unsafe";
     if (!survey.passes()) return "caution";
-    return survey.routing && survey.routing->judgement.grade == Judgement::Grade::Safe ? "safe" : "neutral";
+    return survey.judgement && survey.judgement->grade == Judgement::Grade::Safe ? "safe" : "neutral";
 }
 
 std::string busiest_link_finding(const Side& side) {

@@ -17,10 +17,21 @@ std::vector<std::string> cabling_hints(const Fabric& fabric, Miscabling miscabli
     return describe(fabric, miscabling);
 }
 
+std::optional<Judgement> judge_cabling(const Fabric& fabric) {
+    std::vector<std::uint64_t> hosts(fabric.component_count());
+    for (const Switch& at : fabric.switches()) hosts[at.component] += at.host_count;
+    Verdict verdict;
+    for (const std::uint64_t count : hosts)
+        verdict.unjoined_host_pairs += count * (fabric.hosts().size() - count);
+    if (verdict.unjoined_host_pairs == 0 && fabric.hosts().size() > 1) return std::nullopt;
+    Judgement judgement = judge(fabric, Tables{}, verdict);
+    judgement.unchecked = {"routes, since no tables were given"};
+    return judgement;
+}
+
 Routing survey_routing(const Fabric& fabric, const Tables& tables) {
     Routing routing;
     routing.verdict = verify(fabric, tables);
-    routing.judgement = judge(fabric, tables, routing.verdict);
     routing.metrics = measure(fabric, tables, routing.verdict);
     const std::vector<double> speeds = relative_speeds(fabric);
     routing.weighted_load.resize(speeds.size());
@@ -72,7 +83,7 @@ std::size_t Survey::missing_cable_count() const {
 }
 
 bool Survey::passes() const {
-    return (!routing || routing->judgement.passes()) && !(expectation && expectation->lacks_parts());
+    return (!judgement || judgement->passes()) && !(expectation && expectation->lacks_parts());
 }
 
 Survey survey_fabric(std::string source, const Fabric& fabric, const Tables* tables) {
@@ -87,7 +98,12 @@ Survey survey_fabric(std::string source, const Fabric& fabric, const Tables* tab
         if (!cable.active) survey.inactive_cables.push_back(id);
         if (!cable.rate.is_known()) survey.unrated_cables.push_back(id);
     }
-    if (tables != nullptr) survey.routing = survey_routing(fabric, *tables);
+    if (tables != nullptr) {
+        survey.routing = survey_routing(fabric, *tables);
+        survey.judgement = judge(fabric, *tables, survey.routing->verdict);
+    } else {
+        survey.judgement = judge_cabling(fabric);
+    }
     return survey;
 }
 

@@ -35,7 +35,6 @@ inline constexpr const char* kLoopColour = "#6f1ab6";
 
 struct Routing {
     Verdict verdict;
-    Judgement judgement;
     Metrics metrics;
     // By channel: host pairs, scaled up on a link that is slower than the fastest.
     std::vector<double> weighted_load;
@@ -59,6 +58,8 @@ struct Survey {
     std::vector<std::string> hints{};  // on what is neither a gap nor one surplus cable, such as a loopback
     std::vector<CableId> unhealthy_cables{}, inactive_cables{}, unrated_cables{};
     std::optional<Routing> routing{};  // none without tables
+    // That of the tables. Without them, there is one only where no tables could change it.
+    std::optional<Judgement> judgement{};
 
     std::vector<std::string>
         origins{};  // a line on each file that was read, with its date; the caller adds them
@@ -67,7 +68,7 @@ struct Survey {
     // Sets `expectation`. What it shows as a fact is no longer among the gaps.
     void expect(std::string expected_source, const Fabric& expected);
     std::size_t missing_cable_count() const;
-    // The tables pass, and nothing that was expected is absent.
+    // No judgement fails, and nothing that was expected is absent.
     bool passes() const;
 };
 

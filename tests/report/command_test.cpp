@@ -32,8 +32,18 @@ TEST_F(Report, StartsWithTheOneVerdict) {
 TEST_F(Report, NeedsNeitherTablesNorSwitches) {
     folder_.write("pair.net", "Hca 1 \"a\"\n[1] \"b\"[1]\n\nHca 1 \"b\"\n[1] \"a\"[1]\n");
     EXPECT_THAT(printed(0, {"report", "pair.net"}),
-                AllOf(StartsWith("Cabling only"), HasSubstr("2 hosts, no switch")));
+                AllOf(StartsWith("NOTHING TO CHECK"), HasSubstr("2 hosts, no switch")));
     EXPECT_THAT(folder_.read("report.html"), HasSubstr("has no switch"));
+}
+
+TEST_F(Report, JudgesASplitFabricWithoutTables) {
+    save("whole", Routed(Sketch::tree(2, 2, 2)));
+    save("split", Routed(Sketch().hosts("A", 2).hosts("B", 2)));
+    EXPECT_THAT(printed(0, {"report", "whole/fabric.ibnetdiscover"}), StartsWith("Cabling only"));
+    EXPECT_THAT(
+        printed(1, {"report", "split/fabric.ibnetdiscover"}),
+        StartsWith(
+            "UNSAFE: 8 host pairs cannot reach each other (no cables join them).\nNot checked: routes"));
 }
 
 TEST_F(Report, PassesOnHintsOnTheCabling) {

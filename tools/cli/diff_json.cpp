@@ -2,24 +2,11 @@
 
 #include "fabric/names.h"
 #include "tools/cli/diff_output.h"
+#include "tools/cli/json_parts.h"
 #include "tools/cli/verdict_output.h"
 
 namespace ibweave {
 namespace {
-
-template <class Items, class Convert>
-nlohmann::ordered_json json_of_each(const Items& items, const Convert& convert) {
-    nlohmann::ordered_json all = nlohmann::ordered_json::array();
-    for (const auto& item : items) all.push_back(convert(item));
-    return all;
-}
-
-nlohmann::ordered_json diff_cable_json(const FabricPlan& plan, CableId id) {
-    const Cable& cable = plan.cables[id];
-    return {{"a", port_json(plan.nodes[cable.a.node], cable.a.port)},
-            {"b", port_json(plan.nodes[cable.b.node], cable.b.port)},
-            {"rate", cable.rate.name()}};
-}
 
 nlohmann::ordered_json change_counts_json(const ChangeCounts& counts) {
     return {{"entries_changed", counts.entries},        {"host_entries_changed", counts.host_entries},
@@ -32,20 +19,20 @@ nlohmann::ordered_json changed_parts_json(const DiffView& view) {
     const FabricPlan &before = view.before.fabric.plan(), &after = view.after.fabric.plan();
     const FabricDiff& parts = view.diff.fabric;
     const auto new_rate = [&](const std::pair<CableId, CableId>& ids) {
-        nlohmann::ordered_json json = diff_cable_json(after, ids.second);
+        nlohmann::ordered_json json = cable_json(after, ids.second);
         json["rate_before"] = before.cables[ids.first].rate.name();
         return json;
     };
-    return {{"nodes_lost",
-             json_of_each(parts.nodes_lost, [&](NodeId id) { return node_json(before.nodes[id]); })},
-            {"nodes_gained",
-             json_of_each(parts.nodes_gained, [&](NodeId id) { return node_json(after.nodes[id]); })},
-            {"cables_lost",
-             json_of_each(parts.cables_lost, [&](CableId id) { return diff_cable_json(before, id); })},
-            {"cables_gained",
-             json_of_each(parts.cables_gained, [&](CableId id) { return diff_cable_json(after, id); })},
-            {"rates_changed", json_of_each(parts.rates_changed, new_rate)},
-            {"lids_reassigned", parts.lids_reassigned}};
+    return {
+        {"nodes_lost",
+         json_of_each(parts.nodes_lost, [&](NodeId id) { return node_json(before.nodes[id]); })},
+        {"nodes_gained",
+         json_of_each(parts.nodes_gained, [&](NodeId id) { return node_json(after.nodes[id]); })},
+        {"cables_lost", json_of_each(parts.cables_lost, [&](CableId id) { return cable_json(before, id); })},
+        {"cables_gained",
+         json_of_each(parts.cables_gained, [&](CableId id) { return cable_json(after, id); })},
+        {"rates_changed", json_of_each(parts.rates_changed, new_rate)},
+        {"lids_reassigned", parts.lids_reassigned}};
 }
 
 nlohmann::ordered_json entry_change_json(const DiffView& view, const EntryChange& change) {

@@ -51,6 +51,7 @@ class Marks {
     this.tags.replaceChildren();
     const tags = [...(this.choice?.tags ?? [])].sort(([a], [b]) => this.pointOf(a).y - this.pointOf(b).y);
     const frame = this.svg.getBoundingClientRect();
+    const taken = [];
     tags.forEach(([node, words], index) => {
       const at = this.switches[node.place].querySelector("rect").getBoundingClientRect();
       if (at.right < frame.left || at.left > frame.right || at.bottom < frame.top || at.top > frame.bottom) return;
@@ -61,7 +62,11 @@ class Marks {
       tag.prepend(this.element("rect", { width, height, rx: 4 }));
       const x = Math.max(frame.left + 2, Math.min(at.left + at.width / 2 - width / 2, frame.right - width - 2));
       const fitsAbove = at.top - height - 8 > frame.top, fitsBelow = at.bottom + height + 8 < frame.bottom;
-      const y = fitsAbove && (!fitsBelow || (index === 0 && tags.length > 1)) ? at.top - height - 7 : at.bottom + 7;
+      const isAbove = fitsAbove && (!fitsBelow || (index === 0 && tags.length > 1));
+      let y = isAbove ? at.top - height - 7 : at.bottom + 7;
+      const overlaps = (other) => x < other.x + other.width && other.x < x + width && Math.abs(y - other.y) < height;
+      while (taken.some(overlaps)) y += isAbove ? -height - 2 : height + 2;
+      taken.push({ x, y, width });
       const { a, b, c, d, e, f } = this.svg.getScreenCTM().inverse().translate(x, y);
       tag.setAttribute("transform", `matrix(${[a, b, c, d, e, f]})`);
     });
