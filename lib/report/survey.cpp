@@ -1,10 +1,48 @@
 #include "report/survey.h"
 
 #include <algorithm>
+#include <map>
 
+#include "report/arrangement.h"
+#include "topology/miscabling.h"
 #include "topology/recognise.h"
 
 namespace ibweave::report {
+namespace {
+
+std::vector<std::string> cabling_hints(const Fabric& fabric, Miscabling miscabling) {
+    miscabling.missing.clear();
+    miscabling.surplus.clear();
+    return describe(fabric, miscabling);
+}
+
+std::optional<Judgement> judge_cabling(const Fabric& fabric) {
+    std::vector<std::uint64_t> hosts(fabric.component_count());
+    for (const Switch& at : fabric.switches()) hosts[at.component] += at.host_count;
+    Verdict verdict;
+    for (const std::uint64_t count : hosts)
+        verdict.unjoined_host_pairs += count * (fabric.hosts().size() - count);
+    if (verdict.unjoined_host_pairs == 0 && fabric.hosts().size() > 1) return std::nullopt;
+    Judgement judgement = judge(fabric, Tables{}, verdict);
+    judgement.unchecked = {"routes, since no tables were given"};
+    return judgement;
+}
+
+Routing survey_routing(const Fabric& fabric, const Tables& tables) {
+    Routing routing;
+    routing.verdict = verify(fabric, tables);
+    routing.metrics = measure(fabric, tables, routing.verdict);
+    const std::vector<double> speeds = relative_speeds(fabric);
+    routing.weighted_load.resize(speeds.size());
+    for (ChannelId id{0}; id < speeds.size(); ++id) {
+        if (speeds[id] == 0) continue;
+        routing.weighted_load[id] = routing.verdict.load[id] / speeds[id];
+        routing.fastest_gbps = std::max(routing.fastest_gbps, fabric.cable_of(id).rate.gbps());
+    }
+    return routing;
+}
+
+}  // namespace
 
 double Routing::times_bound(double load) const {
     return load / std::max(metrics.load_bound_by_speed, 1e-9);
@@ -24,31 +62,45 @@ double Routing::peak_of(const Fabric& fabric, const std::vector<ChannelId>& cabl
     return peak;
 }
 
+void Survey::expect(std::string expected_source, const Fabric& expected) {
+    const Expectation& found =
+        expectation.emplace(compare_with_expected(std::move(expected_source), expected, *fabric));
+    std::map<std::pair<SwitchId, SwitchId>, unsigned> absent;
+    for (const CableId id : found.absent_cables) {
+        const SwitchId a = switch_of(*fabric, found.present[found.plan.cables[id].a.node]);
+        const SwitchId b = switch_of(*fabric, found.present[found.plan.cables[id].b.node]);
+        ++absent[std::minmax(a, b)];
+    }
+    for (Gap& gap : gaps) gap.count -= std::min(gap.count, absent[std::minmax(gap.a.at, gap.b.at)]);
+    std::erase_if(gaps, [](const Gap& gap) { return gap.count == 0; });
+}
+
 std::size_t Survey::missing_cable_count() const {
     std::size_t count = 0;
-    for (const MissingCable& gap : shape.miscabling.missing) count += gap.count;
+    for (const Gap& gap : gaps) count += gap.count;
     return count;
+}
+
+bool Survey::passes() const {
+    return (!judgement || judgement->passes()) && !(expectation && expectation->lacks_parts());
 }
 
 Survey survey_fabric(std::string source, const Fabric& fabric, const Tables* tables) {
     Survey survey{std::move(source), &fabric, recognise_shape(fabric), find_slow_cables(fabric)};
-    for (ChannelId id{0}; id < fabric.channels().size(); ++id) {
-        const Channel& channel = fabric.channels()[id];
-        if (channel.cable != kNone && id < channel.reverse && !fabric.cable_of(id).healthy) {
-            survey.unhealthy_cables.push_back(id);
-        }
+    survey.gaps = locate_gaps(fabric, survey.shape);
+    survey.hints = cabling_hints(fabric, survey.shape.miscabling);
+    for (CableId id{0}; id < fabric.plan().cables.size(); ++id) {
+        const Cable& cable = fabric.plan().cables[id];
+        if (!cable.healthy) survey.unhealthy_cables.push_back(id);
+        if (!cable.active) survey.inactive_cables.push_back(id);
+        if (!cable.rate.is_known()) survey.unrated_cables.push_back(id);
     }
-    if (tables == nullptr) return survey;
-
-    Verdict verdict = verify(fabric, *tables);
-    Metrics metrics = measure(fabric, *tables, verdict);
-    std::vector<double> weighted = relative_speeds(fabric);
-    for (ChannelId id{0}; id < weighted.size(); ++id) {
-        if (weighted[id] > 0) weighted[id] = verdict.load[id] / weighted[id];
+    if (tables != nullptr) {
+        survey.routing = survey_routing(fabric, *tables);
+        survey.judgement = judge(fabric, *tables, survey.routing->verdict);
+    } else {
+        survey.judgement = judge_cabling(fabric);
     }
-    const bool safe_on_granted_sls = !verdict.hosts.credit_loop.empty() && !tables->sl2vl.empty() &&
-                                     verify_granted(fabric, *tables).hosts.sound();
-    survey.routing = {std::move(verdict), std::move(metrics), safe_on_granted_sls, std::move(weighted)};
     return survey;
 }
 
