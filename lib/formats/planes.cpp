@@ -7,8 +7,7 @@ namespace ibweave {
 PlanesError::PlanesError(std::string_view place, std::string_view sign)
     : Error(
           "{}: the fabric has several planes in each cable, as XDR does: {}. ibweave neither routes nor "
-          "checks "
-          "planes; leave this fabric to NVIDIA's subnet manager",
+          "checks planes; leave this fabric to NVIDIA's subnet manager",
           place, sign) {}
 
 void XdrTally::refuse_planes(std::string_view file) const {

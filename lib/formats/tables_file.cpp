@@ -143,8 +143,7 @@ void require_listable_path_sls(const Fabric& fabric) {
     if (lines <= kMostLines) return;
     throw Error(
         "{} would take {:.1f} GB for {} path SLs, and the limit is {} (8192 hosts and switches); leave out "
-        "-o, "
-        "or write tables without path SLs (--lanes none). The plugin has no such limit",
+        "-o, or write tables without path SLs (--lanes none). The plugin has no such limit",
         kPathSlsName, static_cast<double>(lines) * kGigabytesPerLine, lines, kMostLines);
 }
 
@@ -158,8 +157,7 @@ Tables read_tables(const std::filesystem::path& path, const Fabric& fabric, Warn
     if (!fabric.switches().empty() && !draft.has_any_table()) {
         throw Error(
             "{} holds no forwarding table: it is empty, truncated or something else; give an "
-            "opensm-lfts.dump, an "
-            "opensm.fdbs, or the output of dump_fts or ibroute",
+            "opensm-lfts.dump, an opensm.fdbs, or the output of dump_fts or ibroute",
             file_name(path));
     }
     return bind_tables(draft, file_name(path), warnings);

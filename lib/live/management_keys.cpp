@@ -43,8 +43,7 @@ std::uint64_t ManagementKeys::of(Guid port) const {
 std::string ManagementKeys::advice() const {
     return fmt::format(
         "a port with M_Key protection is silent to a wrong key (tried: {}); if the subnet has an M_Key, give "
-        "it with -y "
-        "or --guid2mkey, and otherwise raise the timeout with -t",
+        "it with -y or --guid2mkey, and otherwise raise the timeout with -t",
         origin_);
 }
 

@@ -30,8 +30,7 @@ void Sl2VlReview::conclude(const FabricPlan& plan, Sl2VlTables& tables, Warnings
     for (std::size_t i = 0; i < std::min(kMostNamed, unfit_ports_.size()); ++i) {
         warnings.push_back(
             fmt::format("the SL2VL table of {} names VLs beyond the port's OperVLs; those SLs are saved as "
-                        "dropped. Set `qos TRUE` "
-                        "to have it programmed",
+                        "dropped. Set `qos TRUE` to have it programmed",
                         cable_end_name(plan, unfit_ports_[i])));
     }
     if (unfit_ports_.size() > kMostNamed)

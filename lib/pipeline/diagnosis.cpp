@@ -84,8 +84,7 @@ void diagnose(const Problem& problem, const Proposal& proposal, bool qos, Routin
     if (routing.tables.path_sl) {
         routing.advice.emplace_back(
             "a path query that names SL 0 fails (ERR 1F2A) where another SL is handed out; if clients ask "
-            "for SL 0, "
-            "use --lanes none");
+            "for SL 0, use --lanes none");
     }
     if (proposal.gains_from_layers && problem.layers == 1 &&
         routing.choice.peak > problem.tuning.worth_layers * routing.choice.bound) {

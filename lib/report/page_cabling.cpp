@@ -113,8 +113,7 @@ std::string gaps_table(const Side& side) {
     }
     return note_of(
                "Inferred from the rest of the fabric, so a gap may be by design. The ports are those that "
-               "are "
-               "empty here, and that the switch's peers use for such a cable.") +
+               "are empty here, and that the switch's peers use for such a cable.") +
            html_table(
                {{"Between"}, {"Likely port"}, {"And"}, {"Likely port"}, {"Cables", Column::Kind::Number}},
                rows);

@@ -110,8 +110,7 @@ std::string transit_words(const Side& before, const Side& after, const TablesDif
     }
     return fmt::format(
         "<p>In transit, packets on old and new routes are in flight together and can deadlock, though "
-        "neither "
-        "set alone can. <code>ibweave diff</code> shows stages that avoid it.</p>\n"
+        "neither set alone can. <code>ibweave diff</code> shows stages that avoid it.</p>\n"
         "<details><summary>The credit loop in transit</summary>{}</details>\n",
         loop_table(after, diff.transition_loop));
 }

@@ -88,8 +88,7 @@ double flow_share(std::string_view text) {
     if (end != digits.data() + digits.size() || !(share > 0 && share <= 1)) {
         throw Error(
             "\"{}\" is not a share of the link rate; write a number above 0 and up to 1, such as 0.25 or "
-            "25%, "
-            "and put quotes round a name that has spaces",
+            "25%, and put quotes round a name that has spaces",
             printable(text));
     }
     return share;
@@ -107,8 +106,7 @@ void add_flow_line(std::string_view line, std::size_t number, std::vector<FlowLi
     if (fields.size() != 2 && fields.size() != 3) {
         throw Error(
             "\"{}\" is not SOURCE DESTINATION [SHARE]; put quotes round a name that has spaces, and # before "
-            "a "
-            "comment",
+            "a comment",
             printable(line));
     }
     if (flows.size() == kMaxFlows)

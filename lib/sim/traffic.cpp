@@ -55,8 +55,7 @@ Traffic with_hot_spots(const Ranks& ranks, const Pattern& pattern) {
     if (hot == 0 || senders < hot || senders + hot > ranks.size()) {
         throw Error(
             "{} of the {} hosts cannot send to {} hot hosts: each hot host needs a sender, and is none "
-            "itself; "
-            "change the share or the number of hot hosts",
+            "itself; change the share or the number of hot hosts",
             senders, ranks.size(), hot);
     }
     Traffic traffic = to_all_others(ranks);

@@ -53,8 +53,7 @@ std::string missing_line(const Fabric& fabric, const MissingCable& gap) {
 std::string surplus_line(const Fabric& fabric, ChannelId id) {
     return fmt::format(
         "the cable from {} to {}{} is more than the topology calls for (inferred from the rest of the "
-        "fabric); "
-        "check that it is meant",
+        "fabric); check that it is meant",
         port_name(fabric, id), far_port_name(fabric, id), or_its_twin(fabric, id));
 }
 

@@ -141,6 +141,21 @@ TEST_F(TryConfiguration, TakesEffectAndYieldsToOptions) {
     EXPECT_EQ(run(ring_, {"-e", "file", "--config", "site.conf"}).status, 2);
 }
 
+TEST_F(TryConfiguration, TakesTheFlagsOfRoute) {
+    work_.write("drain list", "S0\n");
+    EXPECT_EQ(peak_load({"--drain-file", "drain list", "--threads", "1"}), "8.0");
+    const FabricPlan tree = Sketch::tree(2, 3, 2).plan();
+    for (const char* vls : {"1", "2"}) {
+        const auto result = engines(tree, {"-e", "weave", "--qos", "--lanes", "dbbm", "--vls", vls})[0];
+        EXPECT_EQ(result["vl_count"].dump(), vls);
+    }
+    work_.write("roots", fmt::format("{}\n", guid_text(ring_.nodes.front().guid)));
+    EXPECT_EQ(run(ring_, {"-e", "updn"}).status, 1);
+    EXPECT_EQ(
+        run(ring_, {"-e", "updn", "--root-guid-file", "roots", "--lmc", "1", "--without", "uplink"}).status,
+        0);
+}
+
 TEST_F(TryConfiguration, TellsWhatItLeavesOut) {
     work_.write(
         "vendor.conf",

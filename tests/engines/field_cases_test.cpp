@@ -166,17 +166,17 @@ TEST(FieldCases, IoNodesAnywhereOnATreeLeaveEachClassAndTheWholeBalanced) {
             const Routing routing = route(fabric, "weave", request);
             EXPECT_LE(routing.verdict.peak_load, 1.1 * peak_load_bound(fabric)) << spec << ' ' << count;
 
-            // Each leaf spreads what it sends to I/O nodes over its uplinks.
-            for (const EndpointId host : hosts) {
-                const SwitchId leaf = fabric.endpoints()[host].at;
-                std::map<Port, unsigned> destinations;
-                for (const EndpointId io : request.roles.io) {
-                    if (fabric.endpoints()[io].at != leaf)
-                        ++destinations[routing.tables.unicast.port(leaf, fabric.endpoints()[io].lid)];
+            // No leaf has more I/O nodes than uplinks, so no channel need carry more than one node's traffic.
+            std::map<ChannelId, std::size_t> pairs;
+            for (const EndpointId io : request.roles.io) {
+                const Endpoint& to = fabric.endpoints()[io];
+                for (const EndpointId host : hosts) {
+                    for (SwitchId at = fabric.endpoints()[host].at; at != to.at;) {
+                        const ChannelId out = fabric.channel_id(at, routing.tables.unicast.port(at, to.lid));
+                        ASSERT_LT(++pairs[out], hosts.size()) << spec << ' ' << count;
+                        at = fabric.channels()[out].to;
+                    }
                 }
-                const unsigned uplinks = std::ranges::count_if(fabric.ports(leaf), &Channel::joins_switches);
-                for (const auto& [port, share] : destinations)
-                    ASSERT_LE(share, count / uplinks + 2) << spec << ' ' << count;
             }
         }
     }

@@ -66,8 +66,7 @@ public:
         const auto end_text = [&](CableEnd end) {
             return fmt::format(
                 "{{ {} Ports:{:02x} SystemGUID:{:016x} NodeGUID:{:016x} PortGUID:{:016x} VenID:{:0{}x} "
-                "DevID:0000 "
-                "Rev:00000000 {{{}}} LID:{:04x} PN:{:02x} }}",
+                "DevID:0000 Rev:00000000 {{{}}} LID:{:04x} PN:{:02x} }}",
                 is_switch(end.node) && list != List::AllAdapters ? "SW" : "CA", node(end).port_count,
                 raw(node(end).guid), raw(node(end).guid), raw(address(end).guid), 0x2c9,
                 list == List::Opensm ? 6 : 8, node(end).description, lid(end), raw(end.port));
@@ -140,8 +139,7 @@ public:
             const Address own = plan_.nodes[id].addresses[0];
             text += fmt::format(
                 "\"{}\", Mellanox, {}, LID {}\n  #     : IB# : Sta  : PhysSta : MTU : LWA : LSA : FEC mode : "
-                "Retran : "
-                "Neighbor Guid : N# : NLID : Neighbor Description\n",
+                "Retran : Neighbor Guid : N# : NLID : Neighbor Description\n",
                 plan_.nodes[id].description, guid_text(own.guid), raw(own.lid));
             for_each_port(id, [&](CableEnd end, const Cable* cable) {
                 text += fmt::format("  {} : {} : ", label(end), raw(end.port));

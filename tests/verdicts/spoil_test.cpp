@@ -121,8 +121,8 @@ TEST(SpoiltTables, ThatAreCutShortAreRefusedOrJudgedAsTheyStand) {
                         read.fabric.hosts().size() == routed.fabric.hosts().size());
             ++judged;
         } catch (const Error& refusal) {
-            EXPECT_THAT(refusal.what(),
-                        testing::ContainsRegex(std::string(name) + "(:[0-9]+|.* it is truncated)"));
+            EXPECT_THAT(refusal.what(), testing::ContainsRegex(fmt::format(
+                                            "{0}:[0-9]+|({0}.* it|SL2VL dump) is truncated", name)));
             ++refused;
         }
     }

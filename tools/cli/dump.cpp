@@ -11,6 +11,7 @@
 #include "live/snapshot.h"
 #include "tools/cli/command.h"
 #include "tools/cli/inputs.h"
+#include "tools/cli/verdict_output.h"
 
 namespace ibweave {
 namespace {
@@ -37,16 +38,19 @@ void print_dump_json(const DumpArguments& given, const Snapshot& snapshot) {
     const Fabric& fabric = snapshot.fabric;
     auto unanswered = nlohmann::ordered_json::array();
     for (const Silence& silence : snapshot.silences) {
-        unanswered.push_back({{"guid", guid_text(fabric.endpoints()[silence.endpoint].guid)},
-                              {"description", fabric.endpoint_node(silence.endpoint).description},
-                              {"message", silence.message}});
+        nlohmann::ordered_json& entry = unanswered.emplace_back(endpoint_json(fabric, silence.endpoint));
+        entry.update({{"guid", guid_text(fabric.endpoints()[silence.endpoint].guid)},
+                      {"description", fabric.endpoint_node(silence.endpoint).description},
+                      {"message", silence.message}});
     }
-    print_json(nlohmann::ordered_json{{"folder", given.folder},
-                                      {"switches", fabric.switches().size()},
-                                      {"hosts", fabric.hosts().size()},
-                                      {"cables", fabric.plan().cables.size()},
-                                      {"multicast_groups", snapshot.tables.multicast.size()},
-                                      {"unanswered", unanswered}});
+    nlohmann::ordered_json result{{"folder", given.folder},
+                                  {"switches", fabric.switches().size()},
+                                  {"hosts", fabric.hosts().size()},
+                                  {"cables", fabric.plan().cables.size()},
+                                  {"multicast_groups", snapshot.tables.multicast.size()},
+                                  {"unanswered", unanswered}};
+    result.update(size_json(fabric));
+    print_json(result);
 }
 
 ExitCode run_dump(DumpArguments& given) {

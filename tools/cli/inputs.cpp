@@ -40,8 +40,7 @@ void add_fabric_argument(CLI::App& arguments, Inputs& inputs) {
     arguments
         .add_option("FABRIC", inputs.fabric,
                     "Output of ibnetdiscover or iblinkinfo, ibdiagnet's folder or one of its files, "
-                    "opensm-subnet.lst, an "
-                    "ibsim description, a folder of dumps, or - for standard input")
+                    "opensm-subnet.lst, an ibsim description, a folder of dumps, or - for standard input")
         ->required();
     add_node_name_map_option(arguments, inputs.node_name_map);
 }
@@ -49,8 +48,7 @@ void add_fabric_argument(CLI::App& arguments, Inputs& inputs) {
 void add_tables_argument(CLI::App& arguments, Inputs& inputs) {
     arguments.add_option("TABLES", inputs.tables,
                          "opensm-lfts.dump, opensm.fdbs, output of dump_fts or ibroute, ibdiagnet's folder, "
-                         "a folder of dumps, or -; "
-                         "may be left out when FABRIC is such a folder");
+                         "a folder of dumps, or -; may be left out when FABRIC is such a folder");
 }
 
 void add_node_name_map_option(CLI::App& arguments, std::string& path) {

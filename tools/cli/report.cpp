@@ -17,6 +17,7 @@
 #include "report/slurm.h"
 #include "tools/cli/command.h"
 #include "tools/cli/inputs.h"
+#include "tools/cli/overwriting.h"
 #include "tools/cli/report_json.h"
 
 namespace ibweave {
@@ -136,8 +137,7 @@ std::string slurm_text(const report::Survey& survey) {
     if (!topology.nameless.empty()) {
         print_warnings(
             {fmt::format("topology.conf leaves out {} whose description does not start with a host name, "
-                         "first {}; name them "
-                         "with --node-name-map",
+                         "first {}; name them with --node-name-map",
                          counted(topology.nameless.size(), "port"),
                          endpoint_name(*survey.fabric, topology.nameless.front()))});
     }
@@ -198,12 +198,13 @@ Action define_report(CLI::App& app) {
     app.add_option("--expected", arguments->expected,
                    "An earlier capture or a cabling plan: names the switches, hosts and cables that differ")
         ->type_name("FABRIC");
-    app.add_option("-o,--output", arguments->page, "The HTML page; report.html if no output is named")
-        ->type_name("FILE");
-    CLI::Option* dot =
-        app.add_option("--dot", arguments->dot, "The switches and cables for Graphviz")->type_name("FILE");
+    const auto add_output = [&](const char* name, std::string& path, const char* help) {
+        return sparing_inputs(app, app.add_option(name, path, help)->type_name("FILE"));
+    };
+    add_output("-o,--output", arguments->page, "The HTML page; report.html if no output is named");
+    CLI::Option* dot = add_output("--dot", arguments->dot, "The switches and cables for Graphviz");
     app.add_flag("--dot-hosts", arguments->dot_hosts, "With the hosts too")->needs(dot);
-    app.add_option("--slurm", arguments->slurm, "Slurm's topology.conf")->type_name("FILE");
+    add_output("--slurm", arguments->slurm, "Slurm's topology.conf");
     add_json_flag(app, arguments->inputs.json);
     app.footer(
         "Without tables, the report shows the cabling alone. A FILE of - is standard output.\n"

@@ -63,6 +63,10 @@ nlohmann::ordered_json survey_json(const report::Survey& survey) {
     json["summary"] = report::summary_lines(survey);
     json["cabling_hints"] = survey.hints;
     json.update(size_json(fabric));
+    if (survey.judgement) json.update(judgement_json(*survey.judgement));
+    if (survey.routing) {
+        for (const char* key : {"safe", "strictly_safe"}) json[key] = json["verdict"][key].get<bool>();
+    }
     if (survey.expectation) json["expected"] = expectation_json(*survey.expectation, fabric.plan());
     return json;
 }

@@ -10,12 +10,12 @@
 #include "formats/host_order.h"
 #include "formats/tables_file.h"
 #include "frontend/basis_file.h"
-#include "frontend/number_checks.h"
 #include "frontend/operator_files.h"
 #include "frontend/options.h"
 #include "frontend/tables_in_use.h"
 #include "pipeline/routing_memory.h"
 #include "tools/cli/command.h"
+#include "tools/cli/conf_flags.h"
 #include "tools/cli/inputs.h"
 #include "tools/cli/overwriting.h"
 #include "tools/cli/update_output.h"
@@ -30,8 +30,7 @@ struct RouteArguments {
     std::string output;
     std::string from;
     std::vector<std::string> without;
-    unsigned vls = 0;
-    RoleFiles files;
+    ConfFlags conf;
     Options options;
     Request request;
 };
@@ -55,7 +54,7 @@ Fabric fabric_to_route(const Fabric& whole, const RouteArguments& arguments, War
         for (const CableId cable : cables_of(whole, part)) cables.push_back(cable);
     }
     FabricPlan plan = without(whole.plan(), nodes, cables);
-    for (Cable& cable : plan.cables) cable.vls = arguments.vls > 0 ? arguments.vls : cable.vls;
+    for (Cable& cable : plan.cables) cable.vls = arguments.conf.vls > 0 ? arguments.conf.vls : cable.vls;
     Fabric left(std::move(plan));
     left = with_unhealthy(left,
                           cables_of(left, read_drained_parts(left, arguments.options.drain_file, warnings)));
@@ -159,12 +158,14 @@ nlohmann::ordered_json routing_json(const Fabric& fabric, const RouteOutcome& ou
 
 ExitCode run_route(RouteArguments arguments) {
     for (const std::string& engine : arguments.engines) engine_named(engine);
-    arguments.inputs.relies_on_vls = arguments.request.qos && arguments.vls == 0;
+    arguments.request.qos = arguments.conf.qos;
+    arguments.inputs.lmc = arguments.conf.lmc;
+    arguments.inputs.relies_on_vls = arguments.conf.qos && arguments.conf.vls == 0;
     const Fabric whole = load_fabric(arguments.inputs);
     Warnings warnings;
     const Fabric fabric = fabric_to_route(whole, arguments, warnings);
     arguments.request.options = arguments.options.routing;
-    arguments.request.roles = read_roles(fabric, arguments.files, warnings);
+    arguments.request.roles = read_roles(fabric, arguments.conf.files, warnings);
 
     std::optional<TablesInUse> in_use;
     if (!arguments.from.empty()) in_use = read_tables_in_use(arguments.from, whole, warnings);
@@ -215,26 +216,7 @@ Action define_route(CLI::App& app) {
         ->allow_extra_args(false);
     add_route_options(app, arguments->options);
     add_json_flag(app, arguments->inputs.json);
-
-    const std::string from_conf = "What the plugin takes from opensm.conf";
-    app.add_flag("--qos", arguments->request.qos, "qos TRUE: use VLs, and write SL2VL tables")
-        ->group(from_conf);
-    app.add_option("--vls", arguments->vls, "Data VLs on every link (default: as the file says, else 8)")
-        ->check(whole_number() & CLI::IsMember({1, 2, 4, 8, 15}))
-        ->group(from_conf);
-    app.add_option("--lmc", arguments->inputs.lmc,
-                   "2^LMC LIDs for each host (default: as the file says, else 1)")
-        ->check(CLI::Range(0U, kMaxLmc))
-        ->group(from_conf);
-    const auto add_file = [&](const char* name, std::string& path, const char* help) {
-        app.add_option(name, path, help)->type_name("FILE")->group(from_conf);
-    };
-    add_file("--root-guid-file", arguments->files.root_guid_file,
-             "The root for updown, or the top level of a tree");
-    add_file("--cn-guid-file", arguments->files.cn_guid_file, "Compute nodes, balanced by themselves");
-    add_file("--io-guid-file", arguments->files.io_guid_file, "I/O nodes, balanced by themselves");
-    add_file("--guid-routing-order-file", arguments->files.guid_routing_order_file,
-             "Hosts to route first, in this order");
+    add_conf_flags(app, arguments->conf);
     app.footer(
         "Examples:\n"
         "  ibweave route cluster.ibnd -o tables\n"

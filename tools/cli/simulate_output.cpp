@@ -85,8 +85,7 @@ std::string sweep_findings(const LoadSweep& sweep) {
         if (run.deadlock && deadlock.empty()) {
             deadlock = fmt::format(
                 "DEADLOCK at {:g}% load, within {:.0f} microseconds. Each lane is full and waits for the "
-                "next, and "
-                "the last for the first:\n{}\n",
+                "next, and the last for the first:\n{}\n",
                 100 * run.load, run.deadlock->seen_at_us,
                 credit_loop_lines(sweep.fabric, run.deadlock->cycle));
         }

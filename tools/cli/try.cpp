@@ -3,21 +3,28 @@
 
 #include <memory>
 #include <set>
+#include <span>
 
 #include "analysis/diff/diff.h"
 #include "fabric/error.h"
 #include "fabric/names.h"
 #include "formats/part_list.h"
 #include "formats/tables_file.h"
+#include "frontend/number_checks.h"
+#include "frontend/options.h"
 #include "testbed/trial.h"
 #include "tools/cli/command.h"
 #include "tools/cli/inputs.h"
+#include "tools/cli/overwriting.h"
 #include "tools/cli/try_result.h"
 #include "tools/cli/try_settings.h"
 #include "tools/cli/verdict_output.h"
 
 namespace ibweave {
 namespace {
+
+constexpr const char* kKeptLogName = "opensm.log";
+constexpr double kShortestTimeout = 1e-9, kLongestTimeout = 1e9;  // seconds, within the range of the clock
 
 struct TryArguments {
     Inputs inputs;
@@ -121,7 +128,7 @@ private:
 
     void keep(const std::string& engine, const RecordedSweep& sweep, Opensm& sm) const {
         write_tables(std::filesystem::path(arguments_.output) / engine, sweep.fabric, sweep.tables,
-                     {{"opensm.log", sm.log()}});
+                     {{kKeptLogName, sm.log()}});
     }
 
     const TryArguments& arguments_;
@@ -142,6 +149,30 @@ Comparison try_engines(const TryArguments& arguments, const Fabric& fabric) {
     Contest contest(arguments, settings, fabric);
     for (const std::string& engine : arguments.engines) contest.run(engine);
     return contest.comparison();
+}
+
+std::vector<std::filesystem::path> kept_files(const std::filesystem::path& folder,
+                                              const std::vector<std::string>& engines) {
+    std::vector<std::filesystem::path> files;
+    for (const std::string& engine : engines) {
+        std::ranges::copy(dump_files_in(folder / engine), std::back_inserter(files));
+        files.push_back(folder / engine / kKeptLogName);
+    }
+    return files;
+}
+
+// Those of `route`, checked as there, and then passed on in words.
+void add_plugin_flags(CLI::App& app, PluginFlags& flags) {
+    const std::size_t earlier = app.get_options().size();
+    const auto checked = std::make_shared<Options>();
+    add_route_options(app, *checked);
+    const std::vector<CLI::Option*> all = app.get_options([](CLI::Option*) { return true; });
+    for (CLI::Option* option : std::span(all).subspan(earlier)) {
+        option->group("Options of our engines")
+            ->each([&flags, checked, name = option->get_name()](const std::string& value) {
+                flags[name] = value;
+            });
+    }
 }
 
 ExitCode run_try(const TryArguments& arguments) {
@@ -168,7 +199,6 @@ Action define_try(CLI::App& app) {
         ->delimiter(',')
         ->allow_extra_args(false)
         ->capture_default_str();
-    app.add_flag("--qos", options.qos, "Set `qos TRUE` for all; dfsssp, lash and torus-2QoS always get it");
     app.add_option("-F,--config", options.conf_file, "An opensm.conf whose settings every engine gets")
         ->type_name("FILE");
     app.add_option("--option", options.conf_lines,
@@ -179,22 +209,27 @@ Action define_try(CLI::App& app) {
         ->type_name("FLAGS");
     app.add_option("--plugin", options.plugin, "The libibweave.so to load, if not the one beside this tool")
         ->check(CLI::ExistingFile);
-    app.add_option("--fail", arguments->failing_part,
+    app.add_option("--fail,--without", arguments->failing_part,
                    "Then fail SWITCH, SWITCH:PORT or `uplink` (the first leaf's first), and route again")
         ->type_name("PART");
-    app.add_option("-o,--output", arguments->output, "Keep each engine's tables and log in DIR/ENGINE")
-        ->type_name("DIR");
+    sparing_inputs(
+        app,
+        app.add_option("-o,--output", arguments->output, "Keep each engine's tables and log in DIR/ENGINE")
+            ->type_name("DIR"),
+        [&engines = arguments->engines](const auto& folder) { return kept_files(folder, engines); });
     app.add_option("--timeout", options.timeout, "Seconds to allow for each sweep")
-        ->check(CLI::PositiveNumber)
+        ->check(real_number(kShortestTimeout, kLongestTimeout))
         ->capture_default_str();
+    add_plugin_flags(app, options.plugin_flags);
+    add_conf_flags(app, options.conf);
     add_json_flag(app, arguments->inputs.json);
     app.footer(
-        "Each engine runs in the installed opensm, on a private ibsim. No adapter is touched, and root is "
-        "not\n"
-        "needed. The exit code is 1 when any engine refuses, loses a pair or can deadlock.\n\n"
+        "Each engine runs in the installed opensm, on a private ibsim. No adapter is touched, and root\n"
+        "is not needed. The exit code is 1 when any engine refuses, loses a pair or can deadlock.\n"
+        "dfsssp, lash and torus-2QoS always get --qos.\n\n"
         "Examples:\n"
         "  ibweave try cluster.ibnd -e weave,ftree,minhop\n"
-        "  ibweave try cluster.ibnd -e weave,updn --option 'root_guid_file roots.txt' --fail uplink");
+        "  ibweave try cluster.ibnd -e weave,updn --root-guid-file roots.txt --fail uplink");
     return [arguments] { return run_try(*arguments); };
 }
 

@@ -68,6 +68,11 @@ std::string conf_line(const std::string& key, const std::string& value) {
     return line;
 }
 
+// To be appended to the plugin's options.
+std::string option_words(std::string_view option, const std::string& value) {
+    return fmt::format(" {0} {1}{2}{1}", option, value.find('"') == std::string::npos ? '"' : '\'', value);
+}
+
 bool has_word(std::string text, const std::string& word) {
     std::ranges::replace_if(
         text, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '_'; }, ' ');
@@ -77,7 +82,7 @@ bool has_word(std::string text, const std::string& word) {
 }  // namespace
 
 TryConf::TryConf(const std::string& file, const std::vector<std::string>& options,
-                 const std::string& plugin_options) {
+                 const std::string& plugin_options, const PluginFlags& plugin_flags) {
     if (!file.empty()) {
         for (const auto& [key, value] : read_opensm_conf(file)) settings_[key] = {value, Source::File};
     }
@@ -89,6 +94,10 @@ TryConf::TryConf(const std::string& file, const std::vector<std::string>& option
         }
     }
     if (!plugin_options.empty()) settings_[kPluginOptionsKey] = {plugin_options, Source::Option};
+    for (const auto& [flag, value] : plugin_flags) {
+        std::string& words = settings_[kPluginOptionsKey].value;
+        words = trimmed((words == kUnsetValue ? "" : words) + option_words(flag, value));
+    }
     for (auto at = settings_.begin(); at != settings_.end();)
         at = adapt(at->first, at->second) ? std::next(at) : settings_.erase(at);
 }
@@ -141,9 +150,7 @@ std::string TryConf::confined(const std::string& plugin_options) {
     std::string text = plugin_options;
     const auto replace = [&](std::string_view option, const std::string& old_path,
                              const std::string& new_path) {
-        if (!old_path.empty())
-            text += fmt::format(" {0} {1}{2}{1}", option,
-                                new_path.find('"') == std::string::npos ? '"' : '\'', new_path);
+        if (!old_path.empty()) text += option_words(option, new_path);
         return old_path.empty() ? old_path : new_path;
     };
     const std::array wanted{

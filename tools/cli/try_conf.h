@@ -11,6 +11,9 @@
 
 namespace ibweave {
 
+// Options of the plugin that were given as to `route`, each with its value.
+using PluginFlags = std::map<std::string, std::string>;
+
 class TryConf {
 public:
     enum class Source { File, Option };
@@ -18,7 +21,7 @@ public:
     // Each may be empty, and wins over the one before. Throws Error on a setting that opensm would misread,
     // or that names a missing file.
     TryConf(const std::string& file, const std::vector<std::string>& options,
-            const std::string& plugin_options);
+            const std::string& plugin_options, const PluginFlags& plugin_flags);
 
     std::vector<std::string> lines(Source source) const;
     bool sets(const std::string& key) const { return settings_.contains(key); }

@@ -21,6 +21,12 @@ bool needs_qos(const std::string& engine) {
     return engine == "dfsssp" || engine == "lash" || engine == "torus-2QoS";
 }
 
+std::vector<std::string> given_conf_lines(const TryOptions& options) {
+    std::vector<std::string> lines = options.conf_lines;
+    std::ranges::copy(conf_lines_of(options.conf), std::back_inserter(lines));
+    return lines;
+}
+
 }  // namespace
 
 std::vector<std::string> triable_engines() {
@@ -34,7 +40,8 @@ bool is_our_engine(const std::string& engine) {
 }
 
 TrySettings::TrySettings(const TryOptions& options, const Fabric& fabric)
-    : options_(options), conf_(options.conf_file, options.conf_lines, options.plugin_options) {
+    : options_(options),
+      conf_(options.conf_file, given_conf_lines(options), options.plugin_options, options.plugin_flags) {
     for (const EndpointId host : fabric.hosts()) {
         lmc_ = std::max<unsigned>(lmc_, std::bit_width(fabric.endpoints()[host].lid_count / 2));
     }
@@ -55,8 +62,9 @@ OpensmSettings TrySettings::for_engine(const std::string& engine) const {
         std::ranges::copy(conf_.lines(source), std::back_inserter(settings.options));
     };
     add(TryConf::Source::File);
-    if (options_.qos || needs_qos(engine)) settings.options.emplace_back("qos TRUE");
-    if (options_.qos) settings.options.emplace_back("nue_max_num_vls 0");  // all of them, as the others get
+    if (options_.conf.qos || needs_qos(engine)) settings.options.emplace_back("qos TRUE");
+    if (options_.conf.qos)
+        settings.options.emplace_back("nue_max_num_vls 0");  // all of them, as the others get
     add(TryConf::Source::Option);
     if (is_our_engine(engine)) {
         settings.plugins = {options_.plugin.empty() ? find_plugin("libibweave.so")

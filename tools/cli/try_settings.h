@@ -3,15 +3,17 @@
 
 #include "fabric/fabric.h"
 #include "testbed/opensm.h"
+#include "tools/cli/conf_flags.h"
 #include "tools/cli/try_conf.h"
 
 namespace ibweave {
 
 struct TryOptions {
-    bool qos = false;
+    ConfFlags conf;
     std::string conf_file;
     std::vector<std::string> conf_lines;
     std::string plugin_options;
+    PluginFlags plugin_flags;
     std::string plugin;  // empty: look for it
     double timeout = 600;
 };

@@ -66,17 +66,21 @@ nlohmann::ordered_json credit_loop_json(const Fabric& fabric, const CreditLoop& 
     return json;
 }
 
-nlohmann::ordered_json verdict_json(const Fabric& fabric, const Verdict& verdict,
-                                    const Judgement& judgement) {
+nlohmann::ordered_json judgement_json(const Judgement& judgement) {
     constexpr std::array kGrades{"unreachable",    "unsafe",           "unsafe_on_any_sl",
                                  "safe_for_hosts", "nothing_to_check", "safe"};
+    return {{"grade", kGrades.at(raw(judgement.grade))},
+            {"headline", judgement.headline},
+            {"not_checked", judgement.unchecked},
+            {"unreachable_host_pairs", judgement.unreachable_host_pairs}};
+}
+
+nlohmann::ordered_json verdict_json(const Fabric& fabric, const Verdict& verdict,
+                                    const Judgement& judgement) {
     const bool all_reach = judgement.unreachable_host_pairs == 0;
-    nlohmann::ordered_json json{{"grade", kGrades.at(raw(judgement.grade))},
-                                {"headline", judgement.headline},
-                                {"not_checked", judgement.unchecked},
-                                {"unreachable_host_pairs", judgement.unreachable_host_pairs},
-                                {"safe", all_reach && verdict.safe()},
-                                {"strictly_safe", all_reach && verdict.strictly_safe()}};
+    nlohmann::ordered_json json = judgement_json(judgement);
+    json["safe"] = all_reach && verdict.safe();
+    json["strictly_safe"] = all_reach && verdict.strictly_safe();
     json.update(size_json(fabric));
     json.update({{"hosts", traffic_verdict_json(fabric, verdict.hosts)},
                  {"management", traffic_verdict_json(fabric, verdict.management)},

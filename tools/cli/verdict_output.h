@@ -38,6 +38,8 @@ nlohmann::ordered_json channel_json(const Fabric& fabric, ChannelId channel);
 // "name", "guid", "node_guid", "port_guid", "lid"
 nlohmann::ordered_json endpoint_json(const Fabric& fabric, EndpointId id);
 nlohmann::ordered_json credit_loop_json(const Fabric& fabric, const CreditLoop& loop);
+// "grade", "headline", "not_checked", "unreachable_host_pairs"
+nlohmann::ordered_json judgement_json(const Judgement& judgement);
 // The judgement, the size, each kind of traffic, "peak_load" and "vl_count".
 nlohmann::ordered_json verdict_json(const Fabric& fabric, const Verdict& verdict, const Judgement& judgement);
 // The same, with the metrics and the verdicts on the granted SLs and the fixed one.
