@@ -4,6 +4,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "graph/disjoint_sets.h"
+
 namespace ibweave {
 namespace {
 
@@ -43,6 +45,24 @@ std::string name_pattern(std::string_view description) {
     return word;
 }
 
+// Discovery reaches only switches that cables join.
+bool switches_are_joined(const std::vector<FarEnd>& ends, const PlanBuilder& builder) {
+    std::unordered_map<std::string, NodeId> switches;
+    for (NodeId id{0}; id < builder.nodes().size(); ++id) {
+        const Node& node = builder.nodes()[id];
+        if (node.kind == NodeKind::Switch && !node.addresses.empty())
+            switches.emplace(far_identity(node.description, raw(node.addresses[0].lid)), id);
+    }
+    DisjointSets<NodeId> parts(builder.nodes().size());
+    for (const FarEnd& end : ends) {
+        const auto far = switches.find(far_identity(end.description, end.lid));
+        if (far != switches.end()) parts.join(end.near.node, far->second);
+    }
+    return std::ranges::all_of(switches, [&](const auto& each) {
+        return parts.find(each.second) == parts.find(switches.begin()->second);
+    });
+}
+
 }  // namespace
 
 std::size_t add_adapters_at_far_ends(const std::vector<FarEnd>& ends, PlanBuilder& builder) {
@@ -57,10 +77,11 @@ std::size_t add_adapters_at_far_ends(const std::vector<FarEnd>& ends, PlanBuilde
     for (const Node& node : builder.nodes()) {
         if (node.kind == NodeKind::Switch) switch_patterns.insert(name_pattern(node.description));
     }
-    // A file that is cut after its first switch sees each of the others only once.
+    // A file that is cut early sees each of the later switches only once.
+    const bool looks_cut = switch_patterns.size() == 1 || !switches_are_joined(ends, builder);
     const auto may_be_a_switch = [&](const FarEnd& end) {
         return !reads_like_an_adapter(end.description) &&
-               (switch_patterns.size() == 1 || switch_patterns.contains(name_pattern(end.description)));
+               (looks_cut || switch_patterns.contains(name_pattern(end.description)));
     };
     const std::size_t described = builder.nodes().size();
     std::size_t added = 0;

@@ -15,7 +15,10 @@ ManagementKeys ManagementKeys::read(const std::filesystem::path& file) {
     LineReader lines(file, kListLimits, ignored);
     while (lines.next()) {
         Scanner text(lines.line());
-        if (text.done() || text.eat("#")) continue;
+        if (!text.has_hex_prefix()) {
+            lines.skip();
+            continue;
+        }
         const Number port = text.number();
         const Number key = text.number();
         if (!port || !key || !text.done())

@@ -57,8 +57,12 @@ Fit fit_tree(const SwitchGraph& graph) {
         if (level[at] + 1 < tree.height && std::ranges::none_of(graph.neighbours(at), is_parent))
             fit.departures += kOrphanDepartures;
     }
+    const auto serves_nothing = [&](SwitchId at) {
+        const auto is_child = [&](SwitchId near) { return level[near] < level[at]; };
+        return graph.hosts(at) == 0 && std::ranges::none_of(graph.neighbours(at), is_child);
+    };
     for (const MissingCable& gap : tree.shape.miscabling.missing)
-        fit.departures += (level[gap.a] == 0 && graph.hosts(gap.a) == 0) + (graph.hosts(gap.b) > 0);
+        fit.departures += serves_nothing(gap.a) + (graph.hosts(gap.b) > 0);
     if (tree.height > 2 && tree.share_with_ancestor < kLeastShareWithAncestor)
         throw Mismatch("too many pairs of leaves have no switch above both");
     if (3 * hosts_above > graph.fabric().hosts().size()) throw Mismatch("too many hosts are not on leaves");

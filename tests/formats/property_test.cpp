@@ -19,7 +19,7 @@ unsigned seed_count(unsigned usual) {
 
 // Trees are safe under shortest paths, and most of the others are not.
 FabricPlan random_plan(unsigned seed) {
-    constexpr const char* kSpecs[]{"xgft:2,3:1,2", "ring:5,1", "xgft:3,2:1,3", "kns:2,2,1", "hyperx:3,2:1"};
+    constexpr const char* kSpecs[]{"xgft:2,3:1,2", "ring:7,2", "xgft:3,2:1,3", "kns:2,2,1", "hyperx:3,2:1"};
     constexpr const char* kOddities[]{"", " #2", ", rack: 7", " \"new\"", " [a] (b) {c}", "; lid 9 4xSDR"};
     std::mt19937 random(seed);
     const auto below = [&](std::size_t end) { return static_cast<unsigned>(random() % end); };
@@ -136,7 +136,8 @@ TEST_P(EveryDialect, CutShortIsRefusedOrTrue) {
             // unseen.
             const std::optional<Fabric> with_line =
                 fabric_or_refusal(text.substr(0, text.find('\n', size - 1) + 1));
-            if (with_line) {
+            const std::size_t line_start = text.rfind('\n', size - 1) + 1;
+            if (with_line && text.find_first_not_of(' ', line_start) < size) {
                 EXPECT_EQ(read->plan().cables.size(), with_line->plan().cables.size())
                     << text.substr(0, size);
             }

@@ -145,6 +145,7 @@ TEST_F(Hardware, ThePluginFavoursXdrLinks) {
         for (const char* leaf : {"L0", "L2"})
             std::ranges::copy(xdr_between(leaf, spine), std::back_inserter(faults));
         manager.reset();
+        sim.emplace(ibsim_text(fabric.plan()));
         manager.emplace(*sim,
                         OpensmSettings{.options = {"routing_engine weave,no_fallback", "log_flags 0x43"},
                                        .plugins = {IBWEAVE_BINARY_DIR "/libibweave.so"},
@@ -156,8 +157,6 @@ TEST_F(Hardware, ThePluginFavoursXdrLinks) {
                       fabric.channels()[channel_between(fabric, "L1", spine)].port)
                 << spine << ' ' << host;
         }
-        manager.reset();
-        sim.emplace(ibsim_text(fabric.plan()));
     }
 }
 
@@ -182,12 +181,12 @@ TEST_F(Hardware, TheMKeyComesFromOpensmsCacheOrTheCommandLine) {
     EXPECT_THAT(refused.errors, HasSubstr("M_Key"));
     EXPECT_EQ(dump({"--no-lanes", "-y", "0xC0FFEE"}, locked).status, 0);
 
-    manager.reset();
-    start(fabric.plan(), {"m_key 0xC0FFEE"});
+    // ibsim's ports keep no key, so OpenSM stores zeros.
     manager->terminate();
-    const std::string keys = manager->folder().read("guid2mkey");
+    const std::string keys =
+        replaced(manager->folder().read("guid2mkey"), " 0x0000000000000000", " 0x0000000000c0ffee");
     for (const std::string& text : resaved(keys))
-        EXPECT_EQ(dump({"--no-lanes", "--guid2mkey", folder.write("copy", text)}, locked).status, 0);
+        EXPECT_EQ(dump({"--no-lanes", "--guid2mkey", folder.write("copy", text)}, locked).status, 0) << text;
     folder.write("guid2mkey", keys);
     EXPECT_EQ(dump({"--no-lanes"}, locked).status, 0);
     EXPECT_EQ(dump({"--no-lanes", "-y", "1"}, locked).status, 2);

@@ -30,7 +30,8 @@ void add_conf_flags(CLI::App& app, ConfFlags& flags) {
     const std::string group = "Settings of opensm.conf";
     app.add_flag("--qos", flags.qos, "qos TRUE: use VLs, and write SL2VL tables")->group(group);
     app.add_option("--vls", flags.vls, "Data VLs on every link, as by max_op_vls")
-        ->check(whole_number() & CLI::IsMember({1, 2, 4, 8, 15}))
+        ->check(whole_number())
+        ->check(CLI::IsMember({1, 2, 4, 8, 15}))
         ->group(group);
     app.add_option("--lmc", flags.lmc, "2^LMC LIDs for each host (default: as the capture says, else one)")
         ->check(CLI::Range(0U, kMaxLmc))
