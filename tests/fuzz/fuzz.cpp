@@ -11,6 +11,7 @@
 #include "formats/guid_list.h"
 #include "formats/ibnetdiscover.h"
 #include "formats/node_name_map.h"
+#include "formats/opensm_conf.h"
 #include "formats/part_list.h"
 #include "formats/table_formats.h"
 #include "formats/tables_file.h"
@@ -18,6 +19,7 @@
 #include "frontend/options.h"
 #include "frontend/status.h"
 #include "generators/generate.h"
+#include "live/management_keys.h"
 #include "pipeline/route.h"
 #include "sim/flow_file.h"
 
@@ -129,6 +131,8 @@ const std::pair<std::string_view, Target> kTargets[]{
     {"part_list", [](std::string_view input,
                      Warnings& warnings) { read_part_list(as_file(input), seed_fabric(), warnings); }},
     {"plugin_options", fuzz_plugin_options},
+    {"opensm_conf", [](std::string_view input, Warnings&) { read_opensm_conf(as_file(input)); }},
+    {"guid2mkey", [](std::string_view input, Warnings&) { ManagementKeys::read(as_file(input)); }},
     {"basis", fuzz_basis},
     {"status", [](std::string_view input, Warnings&) { status_metrics(read_status(as_file(input))); }},
     {"flows", [](std::string_view input, Warnings&) { parse_flows(input, "flows"); }},
