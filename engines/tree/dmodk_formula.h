@@ -1,4 +1,4 @@
-// D-mod-K (Zahavi 2010): a switch at level l sends destination d up by search bound(d / (w1...wl)) mod (w *
+// D-mod-K (Zahavi 2010): a switch at level l sends destination d up by floor(d / (w1...wl)) mod (w *
 // p).
 #pragma once
 
