@@ -17,7 +17,9 @@ TEST(Gaps, HaveThePortsOfTheCablesThatWereCut) {
             EXPECT_EQ(survey.gaps.size(), 3);
             for (const Gap& gap : survey.gaps) {
                 for (const auto& [end, far] : {std::pair(gap.a, gap.b), std::pair(gap.b, gap.a)}) {
-                    const auto leads_there = [&, at = end.at, to = far.at](Port port) { return whole.channel(at, port).to == to; };
+                    const auto leads_there = [&, at = end.at, to = far.at](Port port) {
+                        return whole.channel(at, port).to == to;
+                    };
                     EXPECT_TRUE(std::ranges::any_of(end.ports, leads_there));
                     // The switches of a generated HyperX differ in the order of their ports.
                     EXPECT_LE(end.ports.size(), survey.shape.kind == ShapeKind::HyperX ? 2 : 1);

@@ -30,9 +30,10 @@ TEST(Labels, KeepEachPartThatDiffers) {
 }
 
 TEST(Labels, LoseNoMoreThanTheyMust) {
-    EXPECT_THAT(labels_of({"Some Vendor 9000 # 9000-12AB", "Some Vendor 9000 # 9000-34CD",
-                           "a-long-name-that-no-other-shares"}),
-                testing::ElementsAre("Some..9000 # 9000-12AB", "Some..9000 # 9000-34CD", "a-long-name-that-no-.."));
+    EXPECT_THAT(
+        labels_of({"Some Vendor 9000 # 9000-12AB", "Some Vendor 9000 # 9000-34CD",
+                   "a-long-name-that-no-other-shares"}),
+        testing::ElementsAre("Some..9000 # 9000-12AB", "Some..9000 # 9000-34CD", "a-long-name-that-no-.."));
 }
 
 TEST(Labels, ShowTheGuidWhereANameSaysNothing) {
