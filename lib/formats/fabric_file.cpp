@@ -165,8 +165,8 @@ Fabric renamed(const Fabric& fabric, std::map<Guid, std::string> names) {
 
 Fabric read_fabric(const std::filesystem::path& path, const ReadOptions& options, Warnings& warnings,
                    Notes* notes) {
-    TopologyFile topology =
-        is_folder(path) ? read_folder_topology(path, warnings, notes) : read_topology(path, warnings);
+    TopologyFile topology = is_folder(path) ? read_folder_topology(path, warnings, notes)
+                                            : read_topology(path, warnings, options.labelled);
     if (!topology.format->tells_lmc) {
         if (const std::filesystem::path tables = tables_saved_with(path); !tables.empty())
             take_lmc_from_tables(topology.plan, tables);

@@ -12,6 +12,7 @@ struct ReadOptions {
     std::filesystem::path node_name_map{};  // replaces the descriptions of the nodes that it lists
     std::optional<unsigned> lmc{};          // for every adapter, whatever the file says
     bool relies_on_vls = false;             // warn where the file's may be more than are in use
+    const Fabric* labelled = nullptr;       // whose labels a cabling plan may give for ports
 };
 
 // Reads a topology in any format that we know, recognised by content, from a file, a folder of dumps or

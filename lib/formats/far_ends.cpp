@@ -11,7 +11,6 @@ namespace {
 
 // Locally administered, so no vendor's.
 constexpr std::uint64_t kMadeUpGuids = 0x02ff'ffff'0000'0000;
-constexpr unsigned kMostAdapterPorts = 2;
 
 bool has_unicast_lid(const FarEnd& end) {
     return end.lid > 0 && end.lid <= kMaxUnicastLid;

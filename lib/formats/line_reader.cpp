@@ -120,7 +120,7 @@ void LineReader::clean_line() {
 }
 
 void LineReader::skip() {
-    bytes_skipped_ += line_size_ + 1;
+    bytes_skipped_ += whole_line_.size() + 1;
     if (bytes_skipped_ > kMaxSkippedBytes) {
         fail("more than the limit of {} MiB is not in the expected format; check that it is the right file",
              kMaxSkippedBytes / kMebibyte);

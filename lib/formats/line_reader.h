@@ -51,6 +51,8 @@ public:
 
     // Without the blanks at either end, a terminal's colour codes, or no-break spaces. Valid until next().
     std::string_view line() const { return line_; }
+    // The blanks before it.
+    std::string_view indent() const { return whole_line_.substr(0, whole_line_.find_first_not_of(" \t")); }
     unsigned number() const { return number_; }
     const std::string& name() const { return name_; }
     // Whether the line is the last, and lacks its line end.
@@ -84,8 +86,8 @@ private:
     void take_line(std::size_t size) {
         ++number_;
         if (size > kMaxLineBytes) refuse_long_line();
-        line_size_ = size;
-        line_ = trimmed(unread_.substr(0, size));
+        whole_line_ = unread_.substr(0, size);
+        line_ = trimmed(whole_line_);
         unread_.remove_prefix(size);
         if (may_need_cleaning_) clean_line();
     }
@@ -101,9 +103,8 @@ private:
     Warnings& warnings_;
     std::unique_ptr<char[]> buffer_;
     std::string_view unread_;
-    std::string_view line_;
+    std::string_view whole_line_, line_;
     std::string cleaned_line_;
-    std::size_t line_size_ = 0;
     std::uint64_t bytes_read_ = 0;
     std::uint64_t bytes_skipped_ = 0;
     unsigned number_ = 0;

@@ -4,7 +4,7 @@
 
 #include <unordered_map>
 
-#include "fabric/plan.h"
+#include "fabric/fabric.h"
 #include "formats/line_reader.h"
 #include "formats/planes.h"
 
@@ -19,7 +19,11 @@ struct Capture {
     Author author = Author::Other;
     bool vls_are_capabilities = false;  // the file has VLCap, and fewer VLs may be in use
     XdrTally xdr{};
+    const Fabric* labelled = nullptr;  // as in ReadOptions
 };
+
+// Where a file does not say what a node is, one with a higher port is a switch.
+inline constexpr unsigned kMostAdapterPorts = 2;
 
 // A cable as one of its ends tells it.
 struct HalfCable {

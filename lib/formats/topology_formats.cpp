@@ -37,9 +37,9 @@ const TopologyFormat* topology_format_starting(std::string_view line) {
     return nullptr;
 }
 
-TopologyFile read_topology(const std::filesystem::path& file, Warnings& warnings) {
+TopologyFile read_topology(const std::filesystem::path& file, Warnings& warnings, const Fabric* labelled) {
     LineReader lines(file, file.extension() == ".db_csv" ? kDatabaseLimits : kTopologyLimits, warnings);
-    Capture capture{lines};
+    Capture capture{.lines = lines, .labelled = labelled};
     bool holds_tables = false;
     while (lines.next()) {
         if (const TopologyFormat* format = topology_format_starting(lines.line())) {
@@ -52,7 +52,8 @@ TopologyFile read_topology(const std::filesystem::path& file, Warnings& warnings
     }
     throw Error(
         "{} {}; give the output of ibnetdiscover or iblinkinfo, the folder that ibdiagnet leaves, an "
-        "opensm-subnet.lst or an ibsim description",
+        "opensm-subnet.lst, an ibsim description, or a plan in CSV with the columns From, From port, To and "
+        "To port",
         lines.name(),
         holds_tables          ? "holds tables, not a topology"
         : lines.number() == 0 ? "is empty"

@@ -30,6 +30,10 @@ FabricPlan read_db_csv(Capture& capture);
 bool is_net_dump_line(std::string_view line);
 FabricPlan read_net_dump(Capture& capture);
 
+// A cabling plan in CSV, from its headings on.
+bool is_cable_list_line(std::string_view line);
+FabricPlan read_cable_list(Capture& capture);
+
 struct TopologyFormat {
     bool (*starts_at)(std::string_view line);
     FabricPlan (*read)(Capture& capture);
@@ -44,7 +48,8 @@ inline constexpr TopologyFormat kTopologyFormats[]{
     {.starts_at = is_subnet_list_line, .read = read_subnet_list, .tells_link_states = true},
     {.starts_at = is_port_list_line, .read = read_port_list},
     {.starts_at = is_net_dump_line, .read = read_net_dump, .tells_link_states = true},
-    {.starts_at = is_iblinkinfo_line, .read = read_iblinkinfo, .tells_link_states = true}};
+    {.starts_at = is_iblinkinfo_line, .read = read_iblinkinfo, .tells_link_states = true},
+    {.starts_at = is_cable_list_line, .read = read_cable_list}};
 
 // Null when no format starts with that line.
 const TopologyFormat* topology_format_starting(std::string_view line);
@@ -57,7 +62,8 @@ struct TopologyFile {
 };
 
 // Recognises the file's format and reads it.
-TopologyFile read_topology(const std::filesystem::path& file, Warnings& warnings);
+TopologyFile read_topology(const std::filesystem::path& file, Warnings& warnings,
+                           const Fabric* labelled = nullptr);
 
 // Reads the first that can be read of several files of one fabric, with a warning for each that cannot.
 // If none can, throws the first one's Error.

@@ -22,33 +22,6 @@ std::vector<Trunk> find_trunks(const Fabric& fabric) {
     return trunks;
 }
 
-std::string without_model(std::string_view description) {
-    if (!description.starts_with("MF0;")) return std::string(description);
-    if (description.ends_with("/U1")) description.remove_suffix(3);
-    std::string name(description.substr(4));
-    if (const std::size_t model = name.find(':'); model != std::string::npos) {
-        name.erase(model, name.find('/', model) - model);
-    }
-    return name;
-}
-
-bool is_nameless(std::string_view description) {
-    return description.empty() || description.ends_with("Mellanox Technologies");
-}
-
-SwitchId switch_of(const Fabric& fabric, NodeId node) {
-    const Node& found = fabric.plan().nodes[node];
-    return found.kind == NodeKind::Switch ? fabric.find_switch(found.guid) : SwitchId(kNone);
-}
-
-std::pair<CableEnd, CableEnd> switch_first(const FabricPlan& plan, CableId id) {
-    const Cable& cable = plan.cables[id];
-    const Node &a = plan.nodes[cable.a.node], &b = plan.nodes[cable.b.node];
-    const bool are_alike = (a.kind == NodeKind::Switch) == (b.kind == NodeKind::Switch);
-    const bool b_leads = are_alike ? in_name_order(b.description, a.description) : b.kind == NodeKind::Switch;
-    return b_leads ? std::pair(cable.b, cable.a) : std::pair(cable.a, cable.b);
-}
-
 std::vector<SwitchId> switches_by_name(const Fabric& fabric) {
     std::vector<SwitchId> order(fabric.switches().size());
     std::iota(order.begin(), order.end(), SwitchId{0});

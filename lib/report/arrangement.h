@@ -4,9 +4,17 @@
 #include <string_view>
 #include <vector>
 
+#include "cabling/parts.h"
 #include "topology/shape.h"
 
 namespace ibweave::report {
+
+using cabling::cable_words;
+using cabling::is_nameless;
+using cabling::rate_words;
+using cabling::switch_first;
+using cabling::switch_of;
+using cabling::without_model;
 
 // All the cables between two switches, with a <= b.
 struct Trunk {
@@ -16,17 +24,6 @@ struct Trunk {
 };
 
 std::vector<Trunk> find_trunks(const Fabric& fabric);
-
-// A managed switch's "MF0;NAME:MODEL/L01/U1" as "NAME/L01"; any other description as it is.
-std::string without_model(std::string_view description);
-
-// Empty, or as the factory left it.
-bool is_nameless(std::string_view description);
-
-// kNone unless the node is a switch.
-SwitchId switch_of(const Fabric& fabric, NodeId node);
-// The ends of a cable: a switch before any other node, and otherwise in order of name.
-std::pair<CableEnd, CableEnd> switch_first(const FabricPlan& plan, CableId id);
 
 // By description, then GUID.
 std::vector<SwitchId> switches_by_name(const Fabric& fabric);

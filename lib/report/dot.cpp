@@ -82,11 +82,10 @@ DotEdge trunk_edge(const Fabric& fabric, const Trunk& trunk) {
 
 // An absent node has no place in the drawing, so the caption alone tells of it.
 void write_dot_absences(std::string& out, const Survey& survey) {
-    const Expectation& expected = *survey.expectation;
-    const auto drawn = [&](CableEnd end) { return switch_of(*survey.fabric, expected.present[end.node]); };
-    const auto port = [&](CableEnd end) { return port_words(expected.plan.nodes[end.node], end.port); };
-    for (const CableId id : expected.absent_cables) {
-        const Cable& cable = expected.plan.cables[id];
+    const Fabric& fabric = *survey.fabric;
+    const auto drawn = [&](CableEnd end) { return switch_of(fabric, end.node); };
+    const auto port = [&](CableEnd end) { return port_words(fabric.plan().nodes[end.node], end.port); };
+    for (const Cable& cable : survey.expectation->unmet_cables()) {
         if (drawn(cable.a) == kNone || drawn(cable.b) == kNone) continue;
         write_dot_edge(out, survey,
                        {drawn(cable.a), drawn(cable.b), port(cable.a), port(cable.b),

@@ -172,12 +172,15 @@ private:
         if (!expected.lacks_parts()) return;
         open_layer("absent", "expected, but absent",
                    R"(stroke="#c1121f" stroke-width="2" stroke-dasharray="6 3")");
-        for (const auto* cables : {&expected.absent_cables, &expected.cables_of_absent_nodes}) {
-            for (const CableId id : *cables) {
-                const Cable& cable = expected.plan.cables[id];
-                mark_between(expected.present[cable.a.node], expected.present[cable.b.node],
-                             "Absent: " + cable_words(expected.plan, id));
-            }
+        for (const Cable& cable : expected.unmet_cables()) {
+            mark_between(cable.a.node, cable.b.node,
+                         fmt::format("Absent: {} to {}", cable_end_name(fabric_.plan(), cable.a),
+                                     cable_end_name(fabric_.plan(), cable.b)));
+        }
+        for (const CableId id : expected.cables_of_absent_nodes) {
+            const Cable& cable = expected.plan.cables[id];
+            mark_between(expected.present[cable.a.node], expected.present[cable.b.node],
+                         "Absent: " + cable_words(expected.plan, id));
         }
         svg_ += "</g>\n";
     }

@@ -6,7 +6,6 @@
 
 #include "fabric/counts.h"
 #include "fabric/names.h"
-#include "report/arrangement.h"
 
 namespace ibweave::report {
 namespace {
@@ -43,13 +42,14 @@ std::string absent_node_words(const Expectation& expected, NodeId node) {
         if (cable.a.node == node || cable.b.node == node)
             far_ends.push_back(cable.a.node == node ? cable.b : cable.a);
     }
-    std::string words = node_name(expected.plan.nodes[node]);
-    if (!far_ends.empty()) words += ", which belongs on " + cable_end_name(expected.plan, far_ends.front());
+    std::string words = cabling::node_words(expected.plan.nodes[node]);
+    if (!far_ends.empty())
+        words += ", which belongs on " + cabling::end_words(expected.plan, far_ends.front());
     if (far_ends.size() > 1) words += " and " + counted(far_ends.size() - 1, "more port");
     return words;
 }
 
-void add_departures(const Expectation& expected, FindingList& list) {
+void add_departures(const Expectation& expected, const FabricPlan& present, FindingList& list) {
     const FabricPlan& plan = expected.plan;
     const auto node = [&](NodeId id) { return absent_node_words(expected, id); };
     const auto cable = [&](CableId id) { return cable_words(plan, id); };
@@ -59,6 +59,10 @@ void add_departures(const Expectation& expected, FindingList& list) {
              node);
     list.add(Kind::AbsentCables, expected.absent_cables, "expected cable is absent",
              "expected cables are absent", cable);
+    list.add(Kind::SwappedCables, expected.swaps, "pair of cables is swapped", "pairs of cables are swapped",
+             [&](const cabling::Swap& swap) {
+                 return move_words(present, swap[0]) + "; " + move_words(present, swap[1]);
+             });
     list.add(Kind::SlowedCables, expected.slowed_cables.size(), "cable is slower than expected",
              "cables are slower than expected");
     list.add(Kind::MovedCables, expected.moved_cables.size(), "cable is on other ports than expected",
@@ -89,7 +93,7 @@ std::vector<Finding> cabling_findings(const Survey& survey) {
     FindingList list;
     if (fabric.component_count() > 1)
         list.add(Kind::Parts, fabric.component_count(), "part", "parts with no cable between them");
-    if (survey.expectation) add_departures(*survey.expectation, list);
+    if (survey.expectation) add_departures(*survey.expectation, fabric.plan(), list);
     list.add(Kind::Inactive, survey.inactive_cables.size(), "link is not Active", "links are not Active");
     list.add(Kind::Slow, survey.slow_cables, "slow cable", "slow cables", [&](const SlowCable& slow) {
         return fmt::format("{}, at {}", cable_words(fabric.plan(), fabric.channels()[slow.channel].cable),
@@ -135,15 +139,6 @@ std::vector<std::string> change_lines(const Survey& before, const Survey& after,
         count_text(diff.host_pairs_on_other_cables()), count_text(diff.host_pairs_lost),
         count_text(diff.host_pairs_restored)));
     return lines;
-}
-
-std::string cable_words(const FabricPlan& plan, CableId id) {
-    const auto [from, to] = switch_first(plan, id);
-    return fmt::format("{} to {}", cable_end_name(plan, from), cable_end_name(plan, to));
-}
-
-std::string rate_words(LinkRate rate) {
-    return rate.is_known() ? rate.name() : fmt::format("{}x, unknown speed", rate.width);
 }
 
 }  // namespace ibweave::report

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "analysis/diff/diff.h"
+#include "report/arrangement.h"
 #include "report/survey.h"
 
 namespace ibweave::report {
@@ -21,6 +22,7 @@ struct Finding {
         AbsentSwitches,
         AbsentHosts,
         AbsentCables,
+        SwappedCables,
         SlowedCables,
         MovedCables,
         ExtraNodes,
@@ -47,10 +49,5 @@ std::vector<std::string> summary_lines(const Survey& survey);
 
 // What became of the fabric's parts and of its host pairs. Both surveys must have tables.
 std::vector<std::string> change_lines(const Survey& before, const Survey& after, const TablesDiff& diff);
-
-// Both ends with their ports, in the order of switch_first().
-std::string cable_words(const FabricPlan& plan, CableId id);
-// "4xEDR", or "4x, unknown speed".
-std::string rate_words(LinkRate rate);
 
 }  // namespace ibweave::report

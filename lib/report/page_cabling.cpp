@@ -71,25 +71,23 @@ std::string absent_switches_table(const Side& side) {
            note_of("These cables are absent too:") + absent_cables_table(side, expected.absent_switches);
 }
 
-// Each present cable, with what `words` says of the expected one.
-template <class Words>
-std::string departures_table(const Side& side, const std::vector<std::pair<CableId, CableId>>& cables,
-                             const Words& words) {
-    return html_table(cable_columns({{"Expected"}}), rows_of(cables, [&](std::pair<CableId, CableId> ids) {
+std::string slowed_cables_table(const Side& side) {
+    const Expectation& expected = *side.survey.expectation;
+    return html_table(cable_columns({{"Expected"}}),
+                      rows_of(expected.slowed_cables, [&](std::pair<CableId, CableId> ids) {
                           return with_cells(cable_row(side, ids.second),
-                                            {escaped(words(ids.first, ids.second))});
+                                            {rate_words(expected.plan.cables[ids.first].rate)});
                       }));
 }
 
-std::string moved_cables_table(const Side& side) {
-    const Expectation& expected = *side.survey.expectation;
-    return departures_table(side, expected.moved_cables, [&](CableId was, CableId is) {
-        CableEnd from = expected.plan.cables[was].a, to = expected.plan.cables[was].b;
-        if (expected.present[from.node] != switch_first(side.survey.fabric->plan(), is).first.node)
-            std::swap(from, to);
-        return fmt::format("{} to {}", port_words(expected.plan.nodes[from.node], from.port),
-                           port_words(expected.plan.nodes[to.node], to.port));
-    });
+std::string moved_cables_table(const Side& side, const std::vector<cabling::Move>& moves) {
+    const FabricPlan& plan = side.survey.fabric->plan();
+    return html_table(cable_columns({{"Expected"}}), rows_of(moves, [&](const cabling::Move& move) {
+                          return with_cells(
+                              cable_row(side, move.cable),
+                              {escaped(fmt::format("{} to {}", cable_end_name(plan, move.wanted.a),
+                                                   cable_end_name(plan, move.wanted.b)))});
+                      }));
 }
 
 std::string slow_cables_table(const Side& side) {
@@ -132,11 +130,12 @@ std::string finding_table(const Side& side, Finding::Kind kind) {
         case Finding::Kind::AbsentCables:
             return expected_cables_table(side, expected->absent_cables);
         case Finding::Kind::SlowedCables:
-            return departures_table(side, expected->slowed_cables, [&](CableId was, CableId) {
-                return rate_words(expected->plan.cables[was].rate);
-            });
+            return slowed_cables_table(side);
+        case Finding::Kind::SwappedCables:
+            return note_of("Each two rows are one pair.") +
+                   moved_cables_table(side, cabling::moves_of(expected->swaps, {}));
         case Finding::Kind::MovedCables:
-            return moved_cables_table(side);
+            return moved_cables_table(side, expected->moved_cables);
         case Finding::Kind::ExtraNodes:
             return nodes_table(side, expected->extra_nodes);
         case Finding::Kind::ExtraCables:

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fabric/counts.h"
+#include "fabric/listed_guids.h"
 #include "fabric/names.h"
 #include "report/arrangement.h"
 #include "report/findings.h"
@@ -91,7 +92,7 @@ std::string link_to(std::string_view anchor, std::string_view html) {
 
 std::string node_cell(const Node& node) {
     return fmt::format(R"(<span class="name">{}</span> <small>{}</small>)", escaped(node.description),
-                       guid_text(node.guid));
+                       is_from_list(node.guid) ? "" : guid_text(node.guid));
 }
 
 std::string node_cell(const Side& side, NodeId id) {

@@ -1,7 +1,6 @@
 #include "report/survey.h"
 
 #include <algorithm>
-#include <map>
 
 #include "report/arrangement.h"
 #include "topology/miscabling.h"
@@ -64,15 +63,8 @@ double Routing::peak_of(const Fabric& fabric, const std::vector<ChannelId>& cabl
 
 void Survey::expect(std::string expected_source, const Fabric& expected) {
     const Expectation& found =
-        expectation.emplace(compare_with_expected(std::move(expected_source), expected, *fabric));
-    std::map<std::pair<SwitchId, SwitchId>, unsigned> absent;
-    for (const CableId id : found.absent_cables) {
-        const SwitchId a = switch_of(*fabric, found.present[found.plan.cables[id].a.node]);
-        const SwitchId b = switch_of(*fabric, found.present[found.plan.cables[id].b.node]);
-        ++absent[std::minmax(a, b)];
-    }
-    for (Gap& gap : gaps) gap.count -= std::min(gap.count, absent[std::minmax(gap.a.at, gap.b.at)]);
-    std::erase_if(gaps, [](const Gap& gap) { return gap.count == 0; });
+        expectation.emplace(cabling::compare_with_expected(std::move(expected_source), expected, *fabric));
+    cabling::close_gaps(*fabric, found.unmet_cables(), gaps);
 }
 
 std::size_t Survey::missing_cable_count() const {
@@ -87,7 +79,7 @@ bool Survey::passes() const {
 
 Survey survey_fabric(std::string source, const Fabric& fabric, const Tables* tables) {
     Survey survey{std::move(source), &fabric, recognise_shape(fabric), find_slow_cables(fabric)};
-    survey.gaps = locate_gaps(fabric, survey.shape);
+    survey.gaps = cabling::locate_gaps(fabric, survey.shape);
     survey.hints = cabling_hints(fabric, survey.shape.miscabling);
     for (CableId id{0}; id < fabric.plan().cables.size(); ++id) {
         const Cable& cable = fabric.plan().cables[id];

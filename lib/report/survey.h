@@ -8,12 +8,16 @@
 
 #include "analysis/metrics/metrics.h"
 #include "analysis/verify/judgement.h"
-#include "report/expectation.h"
-#include "report/gaps.h"
+#include "cabling/expectation.h"
+#include "cabling/gaps.h"
 #include "topology/shape.h"
 #include "topology/slow_cables.h"
 
 namespace ibweave::report {
+
+using cabling::Expectation;
+using cabling::Gap;
+using cabling::GapEnd;
 
 // Loads are coloured against the lower bound on the peak, so a well balanced fabric has no warm colour.
 struct LoadBand {

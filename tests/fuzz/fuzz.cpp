@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "cabling/faults.h"
 #include "engines/registry.h"
+#include "formats/cable_list.h"
 #include "formats/fabric_file.h"
 #include "formats/guid_list.h"
 #include "formats/ibnetdiscover.h"
@@ -69,6 +71,17 @@ void fuzz_topology(std::string_view input, Warnings& warnings) {
     }
 }
 
+// As `cabling --expected` reads and compares it.
+void fuzz_cable_list(std::string_view input, Warnings& warnings) {
+    const Fabric plan = read_fabric(as_file(input), {.labelled = &seed_fabric()}, warnings);
+    cable_list_text(plan);
+    for (const cabling::FaultGroup& group :
+         fault_groups(seed_fabric(), cabling::inspect(seed_fabric(), "plan", plan))) {
+        for (const std::vector<std::string>& lines : group.faults)
+            warnings.insert(warnings.end(), lines.begin(), lines.end());
+    }
+}
+
 void fuzz_tables(std::string_view input, Warnings& warnings) {
     const Tables tables = read_tables(as_file(input), seed_fabric(), warnings);
     lids_in_first_table(as_file(input));
@@ -117,6 +130,7 @@ const std::pair<std::string_view, Target> kTargets[]{
     {"subnet_list", fuzz_topology},
     {"db_csv", fuzz_topology},
     {"net_dump", fuzz_topology},
+    {"cable_list", fuzz_cable_list},
     {"far", fuzz_tables},
     {"lfts", fuzz_tables},
     {"fdbs", fuzz_tables},

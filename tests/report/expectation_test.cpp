@@ -48,15 +48,14 @@ TEST(Expectation, ARenamedNodeIsKnownByItsGuid) {
     EXPECT_THAT(departures(Sketch::tree(2, 3, 2).plan(), present), ElementsAre());
 }
 
-TEST(Expectation, TellsMovedSlowedAndExtraPartsApart) {
+TEST(Expectation, TellsSwappedSlowedAndExtraPartsApart) {
     FabricPlan plan = Sketch().hosts("A", 2).hosts("B", 1).cable("A", "B", {4, SignallingRate::Edr}).plan();
     std::swap(plan.cables[0].a.port, plan.cables[1].a.port);
     const FabricPlan present =
         Sketch().hosts("A", 2).hosts("B", 1).cable("A", "B").cable("A", "B").hosts("B", 1).plan();
-    EXPECT_THAT(
-        departures(plan, present),
-        testing::IsSupersetOf({"1 cable is slower than expected", "2 cables are on other ports than expected",
-                               "1 node was not expected", "1 cable was not expected"}));
+    EXPECT_THAT(departures(plan, present),
+                testing::IsSupersetOf({"1 cable is slower than expected", "1 node was not expected", "1 cable was not expected"}));
+    EXPECT_THAT(departures(plan, present), testing::Contains(testing::StartsWith("1 pair of cables is swapped")));
 }
 
 TEST(Expectation, RefusesAnotherFabric) {

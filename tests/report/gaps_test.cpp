@@ -38,8 +38,8 @@ TEST(Gaps, NeverNameAPortInUse) {
             for (const Port port : end.ports) EXPECT_EQ(fabric.channel(end.at, port).cable, kNone);
         }
     }
-    EXPECT_EQ(likely_port_words(fabric, {SwitchId{0}, {}}, 1), "port unknown");
-    EXPECT_EQ(likely_port_words(fabric, {SwitchId{0}, {Port{3}, Port{4}}}, 1), "port 3 or port 4");
+    EXPECT_EQ(cabling::likely_port_words(fabric, {SwitchId{0}, {}}, 1), "port unknown");
+    EXPECT_EQ(cabling::likely_port_words(fabric, {SwitchId{0}, {Port{3}, Port{4}}}, 1), "port 3 or port 4");
 }
 
 }  // namespace

@@ -1,8 +1,11 @@
 #include <fmt/core.h>
 
+#include <filesystem>
 #include <memory>
 #include <nlohmann/json.hpp>
 
+#include "fabric/error.h"
+#include "formats/cable_list.h"
 #include "formats/ibnetdiscover.h"
 #include "formats/output_file.h"
 #include "frontend/number_checks.h"
@@ -19,14 +22,31 @@ struct GenRequest {
     Faults faults;
     Fittings fittings;
     std::string output;
+    std::string plan;
     bool json = false;
 };
 
+bool is_file(const std::string& output) {
+    return !output.empty() && output != "-";
+}
+
+void check_gen_outputs(const GenRequest& request) {
+    if (request.plan == "-" && (request.output == "-" || request.json))
+        throw Error("only one of -o, --plan and --json can use standard output; name a file for --plan");
+    const auto place = [](const std::string& path) {
+        return weakly_canonical(std::filesystem::absolute(path));
+    };
+    if (is_file(request.plan) && is_file(request.output) && place(request.plan) == place(request.output))
+        throw Error("-o and --plan name the same file; give each its own");
+}
+
 ExitCode run_gen(const GenRequest& request) {
+    check_gen_outputs(request);
     const Fabric fabric(generate(request.spec, request.faults, request.fittings));
     const std::string description = ibsim_text(fabric.plan());
-    const bool to_file = !request.output.empty() && request.output != "-";
+    const bool to_file = is_file(request.output);
     if (to_file) write_file(request.output, description);
+    if (is_file(request.plan)) write_file(request.plan, cable_list_text(fabric));
     if (request.json) {
         nlohmann::ordered_json json{{"spec", request.spec},
                                     {"hosts", fabric.hosts().size()},
@@ -34,11 +54,16 @@ ExitCode run_gen(const GenRequest& request) {
                                     {"switch_cables", switch_cable_count(fabric)}};
         json.update(size_json(fabric));
         json[to_file ? "file" : "description"] = to_file ? request.output : description;
+        if (!request.plan.empty()) json["plan_file"] = request.plan;
         print_json(json);
-    } else if (to_file) {
-        fmt::print("Wrote {}: {}\n", request.output, fabric_words(fabric));
-    } else {
+    } else if (request.plan == "-") {
+        fmt::print("{}", cable_list_text(fabric));
+    } else if (request.output == "-" || (request.output.empty() && request.plan.empty())) {
         fmt::print("{}", description);
+    } else {
+        for (const std::string& file : {request.output, request.plan}) {
+            if (!file.empty()) fmt::print("Wrote {}: {}\n", file, fabric_words(fabric));
+        }
     }
     return ExitCode::Fine;
 }
@@ -51,6 +76,8 @@ Action define_gen(CLI::App& arguments) {
     Fittings& fittings = request->fittings;
     arguments.add_option("SPEC", request->spec, "The topology and its size; see below")->required();
     arguments.add_option("-o,--output", request->output, "Write here, not to standard output")
+        ->type_name("FILE");
+    arguments.add_option("--plan", request->plan, "Write the list of cables for an installer, as CSV")
         ->type_name("FILE");
     const auto add_number = [&](const char* name, auto& number, const char* help) {
         return arguments.add_option(name, number, help)->check(whole_number());

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "fabric/error.h"
@@ -40,7 +41,8 @@ void add_fabric_argument(CLI::App& arguments, Inputs& inputs) {
     arguments
         .add_option("FABRIC", inputs.fabric,
                     "Output of ibnetdiscover or iblinkinfo, ibdiagnet's folder or one of its files, "
-                    "opensm-subnet.lst, an ibsim description, a folder of dumps, or - for standard input")
+                    "opensm-subnet.lst, an ibsim description, a plan in CSV, a folder of dumps, or - for "
+                    "standard input")
         ->required();
     add_node_name_map_option(arguments, inputs.node_name_map);
 }
@@ -56,6 +58,13 @@ void add_node_name_map_option(CLI::App& arguments, std::string& path) {
         ->type_name("FILE");
 }
 
+void add_expected_option(CLI::App& arguments, std::string& path) {
+    arguments
+        .add_option("--expected", path,
+                    "An earlier capture or a cabling plan: names the switches, hosts and cables that differ")
+        ->type_name("FABRIC");
+}
+
 void add_json_flag(CLI::App& arguments, bool& json) {
     arguments.add_flag("--json", json, "Print the result as JSON");
 }
@@ -65,9 +74,19 @@ Fabric load_fabric(const Inputs& inputs) {
         throw Error("only one of FABRIC and TABLES can be standard input; save the other in a file");
     }
     return read_with_warnings([&](Warnings& warnings, Notes& notes) {
-        return read_fabric(inputs.fabric, {inputs.node_name_map, inputs.lmc, inputs.relies_on_vls}, warnings,
-                           &notes);
+        return read_fabric(inputs.fabric,
+                           {inputs.node_name_map, inputs.lmc, inputs.relies_on_vls, inputs.labelled},
+                           warnings, &notes);
     });
+}
+
+void check_expected_input(const std::string& path, std::initializer_list<std::string_view> others) {
+    if (path == "-" && std::ranges::count(others, path) > 0)
+        throw Error("only one input can be standard input; save that of --expected in a file");
+}
+
+Fabric load_expected(const std::string& path, const Inputs& inputs, const Fabric& fabric) {
+    return load_fabric({.fabric = path, .node_name_map = inputs.node_name_map, .labelled = &fabric});
 }
 
 Tables load_tables(const Inputs& inputs, const Fabric& fabric) {

@@ -16,11 +16,12 @@ namespace ibweave {
 // The add_ functions bind to its members, so it must outlive the parsing of the arguments.
 struct Inputs {
     std::string fabric;
-    std::string tables;  // empty: those in the folder `fabric`
-    std::string node_name_map;
+    std::string tables{};  // empty: those in the folder `fabric`
+    std::string node_name_map{};
     // As in ReadOptions; no argument here sets them.
-    std::optional<unsigned> lmc;
+    std::optional<unsigned> lmc{};
     bool relies_on_vls = false;
+    const Fabric* labelled = nullptr;
     bool json = false;
 };
 
@@ -29,10 +30,16 @@ void add_fabric_argument(CLI::App& arguments, Inputs& inputs);
 // TABLES, which may be left out when FABRIC is a folder.
 void add_tables_argument(CLI::App& arguments, Inputs& inputs);
 void add_node_name_map_option(CLI::App& arguments, std::string& path);
+void add_expected_option(CLI::App& arguments, std::string& path);
 void add_json_flag(CLI::App& arguments, bool& json);
+
+// Throws if --expected and one of the other inputs are both standard input.
+void check_expected_input(const std::string& path, std::initializer_list<std::string_view> others);
 
 // Each prints its warnings, and which files it picked.
 Fabric load_fabric(const Inputs& inputs);
+// The capture or plan at `path`, to compare with the `fabric` of `inputs`.
+Fabric load_expected(const std::string& path, const Inputs& inputs, const Fabric& fabric);
 Tables load_tables(const Inputs& inputs, const Fabric& fabric);
 
 // To standard error.

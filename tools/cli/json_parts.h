@@ -1,4 +1,4 @@
-// JSON that `diff` and `report` share.
+// JSON that `diff`, `report`, `cabling` and `failures` share.
 #pragma once
 
 #include <nlohmann/json.hpp>
@@ -14,11 +14,14 @@ nlohmann::ordered_json json_of_each(const Items& items, const Convert& convert) 
     return all;
 }
 
-inline nlohmann::ordered_json cable_json(const FabricPlan& plan, CableId id) {
-    const Cable& cable = plan.cables[id];
+inline nlohmann::ordered_json cable_json(const FabricPlan& plan, const Cable& cable) {
     return {{"a", port_json(plan.nodes[cable.a.node], cable.a.port)},
             {"b", port_json(plan.nodes[cable.b.node], cable.b.port)},
             {"rate", cable.rate.name()}};
+}
+
+inline nlohmann::ordered_json cable_json(const FabricPlan& plan, CableId id) {
+    return cable_json(plan, plan.cables[id]);
 }
 
 }  // namespace ibweave

@@ -71,9 +71,9 @@ struct ReportSubject {
     ReportSubject(const ReportSubject&) = delete;
     ReportSubject& operator=(const ReportSubject&) = delete;
 
-    void expect(const Inputs& inputs) {
-        survey.expect(file_name(inputs.fabric), load_fabric(inputs));
-        survey.origins.push_back(origin_line("Expected", inputs.fabric, Content::Topology));
+    void expect(const std::string& path, const Inputs& inputs) {
+        survey.expect(file_name(path), load_expected(path, inputs, fabric));
+        survey.origins.push_back(origin_line("Expected", path, Content::Topology));
     }
 
     DiffSide diff_side() const { return {fabric, *tables, survey.routing->verdict}; }
@@ -95,28 +95,17 @@ Inputs inputs_after(const ReportArguments& arguments) {
     return inputs;
 }
 
-Inputs inputs_expected(const ReportArguments& arguments) {
-    const Inputs& given = arguments.inputs;
-    if (arguments.expected == "-" && (given.fabric == "-" || given.tables == "-" || arguments.after == "-"))
-        throw Error("only one input can be standard input; save that of --expected in a file");
-    Inputs inputs = given;
-    inputs.fabric = arguments.expected;
-    inputs.tables.clear();
-    return inputs;
-}
-
 // One subject, or two with their difference.
 struct ReportSubjects {
     explicit ReportSubjects(const ReportArguments& arguments) {
-        std::optional<Inputs> expected;
-        if (!arguments.expected.empty()) expected = inputs_expected(arguments);
+        check_expected_input(arguments.expected, {arguments.inputs.fabric, arguments.inputs.tables, arguments.after});
         all.emplace_back(arguments.inputs);
         if (!arguments.after.empty()) {
             if (!all.front().tables) throw Error("there are no tables to compare --after with; give TABLES");
             all.emplace_back(inputs_after(arguments));
             diff = diff_tables(all.front().diff_side(), all.back().diff_side());
         }
-        if (expected) all.back().expect(*expected);
+        if (!arguments.expected.empty()) all.back().expect(arguments.expected, arguments.inputs);
     }
 
     const report::Survey& first() const { return all.front().survey; }
@@ -195,9 +184,7 @@ Action define_report(CLI::App& app) {
     app.add_option("AFTER,--after", arguments->after,
                    "Tables to compare with the first; a folder of dumps brings its own topology")
         ->type_name("TABLES");
-    app.add_option("--expected", arguments->expected,
-                   "An earlier capture or a cabling plan: names the switches, hosts and cables that differ")
-        ->type_name("FABRIC");
+    add_expected_option(app, arguments->expected);
     const auto add_output = [&](const char* name, std::string& path, const char* help) {
         return sparing_inputs(app, app.add_option(name, path, help)->type_name("FILE"));
     };

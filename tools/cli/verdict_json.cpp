@@ -1,6 +1,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "fabric/listed_guids.h"
 #include "fabric/names.h"
 #include "tools/cli/verdict_output.h"
 
@@ -34,12 +35,14 @@ nlohmann::ordered_json size_json(const Fabric& fabric) {
 }
 
 nlohmann::ordered_json node_json(const Node& node) {
-    return {{"name", node.description}, {"guid", guid_text(node.guid)}};
+    nlohmann::ordered_json json{{"name", node.description}, {"guid", nullptr}};
+    if (!is_from_list(node.guid)) json["guid"] = guid_text(node.guid);
+    return json;
 }
 
 nlohmann::ordered_json port_json(const Node& node, Port port) {
     nlohmann::ordered_json json = node_json(node);
-    json["port"] = raw(port);
+    json["port"] = port == kNoPort ? nlohmann::ordered_json() : nlohmann::ordered_json(raw(port));
     if (node.port_labels.contains(port)) json["port_label"] = node.port_labels.at(port);
     return json;
 }

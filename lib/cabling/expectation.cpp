@@ -1,4 +1,4 @@
-#include "report/expectation.h"
+#include "cabling/expectation.h"
 
 #include <algorithm>
 #include <array>
@@ -6,11 +6,12 @@
 #include <map>
 #include <set>
 
+#include "cabling/parts.h"
 #include "fabric/error.h"
+#include "fabric/listed_guids.h"
 #include "fabric/names.h"
-#include "report/arrangement.h"
 
-namespace ibweave::report {
+namespace ibweave::cabling {
 namespace {
 
 // What identifies a node; empty if nothing of that kind does.
@@ -40,12 +41,14 @@ std::string guid_alone(const Node& node) {
 constexpr std::array<Identity, 4> kIdentities{guid_and_description, given_name, server_name, guid_alone};
 
 // kNone where several nodes share an identity.
-std::map<std::pair<bool, std::string>, NodeId> nodes_by(Identity identity, const FabricPlan& plan) {
+std::map<std::pair<bool, std::string>, NodeId> nodes_by(Identity identity, const FabricPlan& plan,
+                                                        bool by_kind) {
     std::map<std::pair<bool, std::string>, NodeId> nodes;
     for (NodeId id{0}; id < plan.nodes.size(); ++id) {
         const std::string key = identity(plan.nodes[id]);
         if (key.empty()) continue;
-        const auto [entry, is_new] = nodes.try_emplace({plan.nodes[id].kind == NodeKind::Switch, key}, id);
+        const auto [entry, is_new] =
+            nodes.try_emplace({by_kind && plan.nodes[id].kind == NodeKind::Switch, key}, id);
         if (!is_new) entry->second = kNone;
     }
     return nodes;
@@ -54,9 +57,12 @@ std::map<std::pair<bool, std::string>, NodeId> nodes_by(Identity identity, const
 ListBy<NodeId, NodeId> match_nodes(const FabricPlan& expected, const FabricPlan& present) {
     ListBy<NodeId, NodeId> matches(expected.nodes.size(), kNone);
     std::set<NodeId> taken;
+    // A list of cables need not say which nodes are switches.
+    const bool by_kind =
+        std::ranges::none_of(expected.nodes, [](const Node& node) { return is_from_list(node.system_guid); });
     for (const Identity identity : kIdentities) {
-        const auto candidates = nodes_by(identity, present);
-        for (const auto& [key, id] : nodes_by(identity, expected)) {
+        const auto candidates = nodes_by(identity, present, by_kind);
+        for (const auto& [key, id] : nodes_by(identity, expected, by_kind)) {
             const auto found = candidates.find(key);
             if (id == kNone || matches[id] != kNone || found == candidates.end()) continue;
             if (found->second != kNone && taken.insert(found->second).second) matches[id] = found->second;
@@ -78,12 +84,28 @@ void sort_by_name(const FabricPlan& plan, std::vector<NodeId>& nodes) {
     std::ranges::stable_sort(nodes, in_name_order, [&](NodeId id) { return plan.nodes[id].description; });
 }
 
+// The extra nodes that have no name, or one that fits an absent node but is shared with others.
+std::size_t count_unnamed(const FabricPlan& present, const Expectation& found) {
+    if (found.absent_switches.empty() && found.absent_hosts.empty()) return 0;
+    std::set<std::string> absent;
+    for (const auto* nodes : {&found.absent_switches, &found.absent_hosts}) {
+        for (const NodeId id : *nodes) absent.insert(given_name(found.plan.nodes[id]));
+    }
+    return std::ranges::count_if(found.extra_nodes, [&](NodeId id) {
+        const Node& node = present.nodes[id];
+        return is_nameless(node.description) || absent.contains(given_name(node)) ||
+               (node.kind != NodeKind::Switch && absent.contains(server_name(node)));
+    });
+}
+
 void compare_nodes(const Fabric& expected, const Fabric& fabric, Expectation& found) {
     const std::set<NodeId> expected_services = service_nodes(expected);
     std::set<NodeId> known = service_nodes(fabric);
     for (NodeId id{0}; id < found.present.size(); ++id) {
         if (found.present[id] != kNone) {
             known.insert(found.present[id]);
+            Node& node = found.plan.nodes[id];
+            if (is_from_list(node.system_guid)) node = fabric.plan().nodes[found.present[id]];
         } else if (!expected_services.contains(id)) {
             (switch_of(expected, id) != kNone ? found.absent_switches : found.absent_hosts).push_back(id);
         }
@@ -94,70 +116,80 @@ void compare_nodes(const Fabric& expected, const Fabric& fabric, Expectation& fo
     sort_by_name(found.plan, found.absent_switches);
     sort_by_name(found.plan, found.absent_hosts);
     sort_by_name(fabric.plan(), found.extra_nodes);
+    found.unnamed_count = count_unnamed(fabric.plan(), found);
 }
 
-// The cables between two nodes, each by its two ports.
-using Bundle = std::map<std::pair<Port, Port>, CableId>;
-struct Bundles {
-    Bundle expected, present;
-};
+// Expected, but in the fabric's indices.
+Cable in_present_indices(const Expectation& found, CableId id) {
+    Cable cable = found.plan.cables[id];
+    for (CableEnd* end : {&cable.a, &cable.b}) end->node = found.present[end->node];
+    return cable;
+}
 
-void compare_bundles(Bundles& bundles, const FabricPlan& present, Expectation& found) {
-    const auto compare_rates = [&](CableId was, CableId is) {
-        const LinkRate wanted = found.plan.cables[was].rate, rate = present.cables[is].rate;
-        if (wanted.is_known() && rate.is_known() && rate.gbps() < wanted.gbps())
-            found.slowed_cables.emplace_back(was, is);
-    };
-    std::vector<CableId> unmatched;
-    for (const auto& [ports, id] : bundles.expected) {
-        if (const auto same = bundles.present.extract(ports)) {
-            compare_rates(id, same.mapped());
-        } else {
-            unmatched.push_back(id);
-        }
+void sort_by_name(const FabricPlan& plan, std::vector<CableId>& cables) {
+    std::ranges::stable_sort(cables, in_name_order, [&](CableId id) {
+        return plan.nodes[switch_first(plan, id).first.node].description;
+    });
+}
+
+std::vector<CableId> cables_at(const FabricPlan& plan, const std::set<NodeId>& nodes) {
+    std::vector<CableId> cables;
+    for (CableId id{0}; id < plan.cables.size(); ++id) {
+        if (nodes.contains(plan.cables[id].a.node) || nodes.contains(plan.cables[id].b.node))
+            cables.push_back(id);
     }
-    for (const CableId id : unmatched) {
-        if (bundles.present.empty()) {
-            found.absent_cables.push_back(id);
-            continue;
-        }
-        const CableId other = bundles.present.extract(bundles.present.begin()).mapped();
-        found.moved_cables.emplace_back(id, other);
-        compare_rates(id, other);
-    }
-    for (const auto& [ports, id] : bundles.present) found.extra_cables.push_back(id);
+    sort_by_name(plan, cables);
+    return cables;
 }
 
 void compare_cables(const FabricPlan& present, Expectation& found) {
-    std::map<std::pair<NodeId, NodeId>, Bundles> by_nodes;
-    const auto add = [&](Bundle Bundles::*side, CableId id, CableEnd a, CableEnd b) {
-        if (std::pair(b.node, b.port) < std::pair(a.node, a.port)) std::swap(a, b);
-        (by_nodes[{a.node, b.node}].*side)[{a.port, b.port}] = id;
-    };
     std::set<NodeId> absent(found.absent_switches.begin(), found.absent_switches.end());
     absent.insert(found.absent_hosts.begin(), found.absent_hosts.end());
+    found.cables_of_absent_nodes = cables_at(found.plan, absent);
+    found.cables_of_extra_nodes = cables_at(present, {found.extra_nodes.begin(), found.extra_nodes.end()});
+
+    std::vector<NumberedCable> wanted, laid;
     for (CableId id{0}; id < found.plan.cables.size(); ++id) {
-        const Cable& cable = found.plan.cables[id];
-        const NodeId a = found.present[cable.a.node], b = found.present[cable.b.node];
-        if (a != kNone && b != kNone) add(&Bundles::expected, id, {a, cable.a.port}, {b, cable.b.port});
-        if (absent.contains(cable.a.node) || absent.contains(cable.b.node))
-            found.cables_of_absent_nodes.push_back(id);
+        Cable cable = in_present_indices(found, id);
+        if (switch_first(found.plan, id).first != found.plan.cables[id].a) std::swap(cable.a, cable.b);
+        if (cable.a.node != kNone && cable.b.node != kNone) wanted.push_back({id, cable});
     }
     const std::set<NodeId> matched(found.present.begin(), found.present.end());
     for (CableId id{0}; id < present.cables.size(); ++id) {
         const Cable& cable = present.cables[id];
-        if (matched.contains(cable.a.node) && matched.contains(cable.b.node))
-            add(&Bundles::present, id, cable.a, cable.b);
+        if (matched.contains(cable.a.node) && matched.contains(cable.b.node)) laid.push_back({id, cable});
     }
-    for (auto& [nodes, bundles] : by_nodes) compare_bundles(bundles, present, found);
-    for (std::vector<CableId>* cables : {&found.absent_cables, &found.cables_of_absent_nodes}) {
-        std::ranges::stable_sort(*cables, in_name_order, [&](CableId id) {
-            return found.plan.nodes[switch_first(found.plan, id).first.node].description;
-        });
+    CablePairing pairing = pair_cables(wanted, laid);
+    found.swaps = std::move(pairing.swaps);
+    found.moved_cables = std::move(pairing.moves);
+    found.absent_cables = std::move(pairing.absent);
+    found.extra_cables = std::move(pairing.extra);
+    sort_by_name(found.plan, found.absent_cables);
+    sort_by_name(present, found.extra_cables);
+
+    found.meant.assign(present.cables.size(), kNone);
+    for (const auto& [was, is] : pairing.pairs) {
+        found.meant[is] = was;
+        const LinkRate due = found.plan.cables[was].rate, rate = present.cables[is].rate;
+        if (due.is_known() && rate.is_known() && rate.gbps() < due.gbps())
+            found.slowed_cables.emplace_back(was, is);
     }
+    std::ranges::stable_sort(found.slowed_cables, {}, [&](std::pair<CableId, CableId> ids) {
+        return present.cables[ids.second].rate.gbps() / found.plan.cables[ids.first].rate.gbps();
+    });
 }
 
 }  // namespace
+
+std::vector<Cable> Expectation::unmet_cables() const {
+    std::vector<Cable> cables;
+    cables.reserve(absent_cables.size());
+    for (const CableId id : absent_cables) cables.push_back(in_present_indices(*this, id));
+    for (const Move& move : moves_of(swaps, moved_cables)) {
+        if (move.changes_nodes()) cables.push_back(move.wanted);
+    }
+    return cables;
+}
 
 Expectation compare_with_expected(std::string source, const Fabric& expected, const Fabric& fabric) {
     Expectation found;
@@ -175,4 +207,4 @@ Expectation compare_with_expected(std::string source, const Fabric& expected, co
     return found;
 }
 
-}  // namespace ibweave::report
+}  // namespace ibweave::cabling

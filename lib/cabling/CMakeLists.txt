@@ -1,0 +1,1 @@
+ibweave_library(cabling ibweave_topology)

@@ -1,0 +1,38 @@
+// All that is odd about the cables of one fabric. Each fault is told once.
+#pragma once
+
+#include <optional>
+
+#include "cabling/expectation.h"
+#include "cabling/shortfalls.h"
+#include "topology/slow_cables.h"
+
+namespace ibweave::cabling {
+
+struct Inspection {
+    Shape shape{};
+    std::optional<Expectation> expectation{};
+
+    // Inferred from the shape. Empty where there is an expectation, which knows better.
+    std::vector<Swap> swaps{};
+    std::vector<CableId> suspects{};  // two of them are swapped, and the graph cannot tell which
+    std::vector<Move> moves{};
+    std::vector<Gap> gaps{};
+    std::vector<Shortfall> shortfalls{};
+    std::vector<ChannelId> surplus{};
+    std::vector<NodeId> stray_switches{};
+    std::size_t unexplained = 0;
+
+    // Seen in the capture, and neither expected nor among the expectation's findings.
+    std::vector<NodeId> islands{};  // a switch of each part that has no cable to the part with most hosts
+    std::vector<SlowCable> slow_cables{};
+    std::vector<CableId> inactive_cables{}, looped_cables{};
+    std::size_t slow_as_expected = 0;
+};
+
+// Against the inferred shape.
+Inspection inspect(const Fabric& fabric);
+// Against an earlier capture or a plan. Throws as compare_with_expected() does.
+Inspection inspect(const Fabric& fabric, std::string expected_source, const Fabric& expected);
+
+}  // namespace ibweave::cabling

@@ -1,0 +1,1 @@
+ibweave_test(cabling ibweave_cabling ibweave_generators)
