@@ -31,6 +31,7 @@ constexpr Subcommand kSubcommands[]{
     {"trace", "Show one route hop by hop, with its ports, lanes and loads", define_trace},
     {"report", "Draw the fabric and its load as one HTML page; export DOT or topology.conf", define_report},
     {"cabling", "Name missing, extra, swapped and slow cables, and stray switches", define_cabling},
+    {"failures", "Rank cables and switches by what their loss would cost", define_failures},
     {"simulate", "Send packets through the tables: throughput, latency and deadlock", define_simulate},
     {"status", "Show the state of the running plugin, for people and health checks", define_status},
     {"doctor", "Check this host's set-up, and say how to mend it", define_doctor},

@@ -52,7 +52,8 @@ TEST_F(OneTool, TheSummaryNamesASlowCable) {
 TEST_F(OneTool, TheSizeHasTheSameKeys) {
     for (const Words& command :
          {Words{"gen", "xgft:2,3:1,2", "-o", "fabric"}, Words{"route", "fabric", "-o", "t"},
-          Words{"verify", "t"}, Words{"report", "t"}, Words{"simulate", "t", "--duration", "9"}}) {
+          Words{"verify", "t"}, Words{"report", "t"}, Words{"cabling", "t"}, Words{"failures", "t"},
+          Words{"simulate", "t", "--duration", "9"}}) {
         const nlohmann::json result = json(0, command);
         EXPECT_EQ(result["host_count"], 6) << command[0];
         EXPECT_EQ(result["switch_count"], 5) << command[0];
@@ -93,9 +94,9 @@ TEST_F(OneTool, EveryNumericOptionRefusesWhatIsNoNumber) {
     save("t", Routed(Sketch::tree(1, 2, 2)));
     const std::regex numeric("\n  (?:-.,)?(--[A-Za-z_-]+)[^ ]* (?:U?INT|FLOAT|N|FACTOR|SECONDS)\\b");
     unsigned options = 0;
-    for (const Words& command :
-         {Words{"gen", "ring:5,1"}, Words{"route", "t"}, Words{"verify", "t"}, Words{"try", "t"},
-          Words{"trace", "t", "L0-h0", "L1-h0"}, Words{"simulate", "t"}, Words{"status"}}) {
+    for (const Words& command : {Words{"gen", "ring:5,1"}, Words{"route", "t"}, Words{"verify", "t"},
+                                 Words{"try", "t"}, Words{"trace", "t", "L0-h0", "L1-h0"},
+                                 Words{"simulate", "t"}, Words{"failures", "t"}, Words{"status"}}) {
         const std::string help = printed(0, {command[0], "--help"});
         for (std::sregex_iterator found(help.begin(), help.end(), numeric), end; found != end;
              ++found, ++options) {

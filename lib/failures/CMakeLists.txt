@@ -1,0 +1,1 @@
+ibweave_library(failures ibweave_pipeline ibweave_analysis)

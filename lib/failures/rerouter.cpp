@@ -1,0 +1,90 @@
+#include "failures/rerouter.h"
+
+#include <algorithm>
+
+#include "fabric/fabric_match.h"
+
+namespace ibweave::failures {
+namespace {
+
+template <class Id>
+void keep_matched(std::vector<Id>& ids, const ListBy<Id, Id>& matches) {
+    for (Id& id : ids) id = matches[id];
+    std::erase(ids, Id{kNone});
+}
+
+Roles roles_in(const Fabric& left, const Fabric& whole, Roles roles) {
+    const FabricMatch match(whole, left);
+    keep_matched(roles.roots, match.switches);
+    for (auto* hosts : {&roles.compute, &roles.io, &roles.routed_first})
+        keep_matched(*hosts, match.endpoints);
+    return roles;
+}
+
+}  // namespace
+
+std::size_t routing_effort(const RoutedFabric& routed) {
+    // The trials of strategies with detours take this many rounds, until their budget caps them.
+    constexpr std::size_t kTrialRounds = 200, kMostTrialEffort = 300'000'000, kFinalRounds = 4;
+    const Fabric& fabric = routed.fabric;
+    const std::size_t links = std::ranges::count_if(fabric.channels(), &Channel::joins_switches);
+    std::size_t lids = 0;
+    for (const Endpoint& endpoint : fabric.endpoints()) lids += endpoint.lid_count;
+    const std::size_t round = links * lids + Budget::kEffortPerSwitch * fabric.channels().size();
+    if (std::ranges::count(routed.routing.choice.candidates, Paths::Detours, &Candidate::paths) == 0)
+        return round;
+    return kFinalRounds * round + std::min(kTrialRounds * round, kMostTrialEffort);
+}
+
+Rerouter::Rerouter(const Fabric& fabric, std::vector<const Engine*> engines, const Request& request,
+                   const Previous* previous)
+    : engines_(std::move(engines)), intact_(settle(fabric, request, previous)) {
+    for (const Channel& channel : fabric.channels()) {
+        if (channel.joins_switches())
+            fastest_gbps_ = std::max(fastest_gbps_, fabric.plan().cables[channel.cable].rate.gbps());
+    }
+}
+
+Aftermath Rerouter::after(Loss loss, unsigned threads) const {
+    const Fabric& whole = intact_->fabric;
+    const Fabric left(loss.is_switch() ? without(whole.plan(), {whole.switches()[loss.at].node}, {})
+                                       : without(whole.plan(), {}, {loss.cable}));
+    Request request = intact_->request;
+    request.roles = roles_in(left, whole, request.roles);
+    request.options.threads = threads;
+    const Previous previous{whole, intact_->routing.tables, &intact_->routing.basis};
+    try {
+        const std::shared_ptr<const RoutedFabric> routed = settle(left, request, &previous);
+        return {.peak = peak_of(*routed), .effort = routing_effort(*routed)};
+    } catch (const Refusal& refusal) {
+        return {.refusal = refusal.what(), .effort = routing_effort(*intact_)};
+    }
+}
+
+std::shared_ptr<const RoutedFabric> Rerouter::settle(const Fabric& fabric, const Request& request,
+                                                     const Previous* previous) const {
+    std::string reason;
+    for (const Engine* engine : engines_) {
+        try {
+            // The first tables may be only a step on a lossless way to better ones.
+            return route_again(fabric, *engine, request,
+                               route_again(fabric, *engine, request, nullptr, previous));
+        } catch (const Refusal& refusal) {
+            reason = fmt::format("{} refuses: {}", engine->name, refusal.what());
+        }
+    }
+    throw Refusal("{}", reason);
+}
+
+PeakLoad Rerouter::peak_of(const RoutedFabric& routed) const {
+    const Verdict& verdict = routed.routing.verdict;
+    PeakLoad peak{.pairs = verdict.peak_load};
+    for (ChannelId id{0}; id < verdict.load.size(); ++id) {
+        if (verdict.load[id] == 0) continue;
+        const double speed = routed.fabric.cable_of(id).rate.gbps() / fastest_gbps_;
+        peak.by_speed = std::max(peak.by_speed, verdict.load[id] / speed);
+    }
+    return peak;
+}
+
+}  // namespace ibweave::failures

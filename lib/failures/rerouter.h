@@ -1,0 +1,51 @@
+// What the plugin would make of one loss.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "failures/loss.h"
+#include "pipeline/routing_memory.h"
+
+namespace ibweave::failures {
+
+struct PeakLoad {
+    double pairs = 0;
+    // With each load scaled by the intact fabric's fastest rate between switches, over the channel's own.
+    double by_speed = 0;
+};
+
+struct Aftermath {
+    PeakLoad peak{};
+    std::string refusal{};   // if every engine refuses, the last one's reason
+    std::size_t effort = 0;  // of the reroute
+};
+
+// Roughly the links that routing examined. It is reckoned from the fabric and from what was tried, never
+// timed, so every machine gets the same ranking.
+std::size_t routing_effort(const RoutedFabric& routed);
+
+class Rerouter {
+public:
+    // Routes the intact fabric, from `previous` if that is given. The engines, of which there must be one,
+    // are tried in turn. Throws Refusal if all refuse.
+    Rerouter(const Fabric& fabric, std::vector<const Engine*> engines, const Request& request,
+             const Previous* previous = nullptr);
+
+    const RoutedFabric& intact() const { return *intact_; }
+    PeakLoad intact_peak() const { return peak_of(*intact_); }
+    // Safe to call from many threads.
+    Aftermath after(Loss loss, unsigned threads) const;
+
+private:
+    std::shared_ptr<const RoutedFabric> settle(const Fabric& fabric, const Request& request,
+                                               const Previous* previous) const;
+    PeakLoad peak_of(const RoutedFabric& routed) const;
+
+    std::vector<const Engine*> engines_;
+    std::shared_ptr<const RoutedFabric> intact_;
+    double fastest_gbps_ = 0;
+};
+
+}  // namespace ibweave::failures

@@ -1,0 +1,1 @@
+ibweave_test(failures ibweave_failures ibweave_engines ibweave_generators)
