@@ -17,10 +17,10 @@ unsigned Blueprint::add_switch(std::string name, unsigned hosts) {
     return switches_.size() - 1;
 }
 
-void Blueprint::join(unsigned a, unsigned b, unsigned cables) {
+void Blueprint::join(unsigned a, unsigned b, unsigned cables, bool is_fast) {
     take_ports(a, cables * parallel_);
     take_ports(b, cables * parallel_);
-    links_.insert(links_.end(), std::size_t{cables} * parallel_, {a, b});
+    links_.insert(links_.end(), std::size_t{cables} * parallel_, {a, b, is_fast});
 }
 
 void Blueprint::take_ports(unsigned at, unsigned count) {

@@ -19,13 +19,14 @@ public:
     struct Link {
         unsigned a = 0;
         unsigned b = 0;
+        bool is_fast = false;  // at twice the usual rate
     };
 
     explicit Blueprint(unsigned parallel) : parallel_(parallel) {}
 
     // Returns the switch's index: they count from 0.
     unsigned add_switch(std::string name, unsigned hosts = 0);
-    void join(unsigned a, unsigned b, unsigned cables = 1);
+    void join(unsigned a, unsigned b, unsigned cables = 1, bool is_fast = false);
 
     const std::vector<Box>& switches() const { return switches_; }
     const std::vector<Link>& links() const { return links_; }

@@ -29,6 +29,7 @@ public:
         add_switches();
         for (const Blueprint::Link& link : blueprint.links()) {
             plan_.cables.push_back({next_port(link.a), next_port(link.b)});
+            if (link.is_fast) plan_.cables.back().rate.speed = SignallingRate::Ddr;
         }
         for (unsigned at = 0; services && at < boxes_.size(); ++at) {
             const std::uint64_t offset = raw(plan_.nodes[first_switch_ + at].guid) - kSwitchGuids;

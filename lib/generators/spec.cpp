@@ -67,7 +67,7 @@ void draw_sided_grid(const Numbers& n) {
     draw_grid(n.out, n.lists[0], n.lists[1][0], Kind);
 }
 
-constexpr std::array<Form, 12> kForms{{
+constexpr std::array<Form, 13> kForms{{
     {"kns:K,N,P[,S]", "K-ary N-direct S-indirect: K^N routers, each line joined by a tree of S stages",
      is_flat<3, 4>,
      [](const Numbers& n) { draw_kns(n.out, equal_sides(n.at(1), n.at(0)), n.at(2), n.at(3, 1)); }},
@@ -82,6 +82,9 @@ constexpr std::array<Form, 12> kForms{{
          draw_xgft(n.out, n.lists[0], n.lists[1],
                    n.lists.size() > 2 ? n.lists[2] : Sizes(n.lists[0].size(), 1));
      }},
+    {"irregular:LEAVES,P",
+     "a tree as clusters grow: unequal leaves, uplinks and rates, directors, hosts on spines", is_flat<2>,
+     [](const Numbers& n) { draw_irregular_tree(n.out, n.at(0), n.at(1), n.random); }},
     {"torus:A,B..:P", "A x B.. switches, a ring along each dimension", is_sided<1>,
      draw_sided_grid<Line::Ring>},
     {"mesh:A,B..:P", "the same without the cables that close the rings", is_sided<1>,

@@ -13,6 +13,7 @@ using Sizes = std::vector<unsigned>;
 
 // One value per level, from the hosts' own cables upward.
 void draw_xgft(Blueprint& out, const Sizes& children, const Sizes& parents, const Sizes& cables);
+void draw_irregular_tree(Blueprint& out, unsigned leaves, unsigned hosts, Shuffler& random);
 void draw_kns(Blueprint& out, const Sizes& sides, unsigned hosts, unsigned stages);
 
 enum class Line { Path, Ring, Clique };

@@ -67,18 +67,23 @@ private:
         return least;
     }
 
-    // A table sends all of a switch's hosts one way to a LID, so its cables share out whole LIDs.
+    // A table sends all of a switch's hosts one way to a LID, so its cables share out whole LIDs. So do those
+    // that lead to it, if they all come from one neighbour.
     void try_own_cables(SwitchId at) {
         std::map<double, unsigned> cables;  // by capacity
-        double total = 0;
         for (const Channel& channel : fabric_.ports(at)) {
-            if (!channel.joins_switches() || channel.to == at) continue;
-            const double capacity = capacities_[fabric_.channel_id(at, channel.port)];
-            ++cables[capacity];
-            total += capacity;
+            if (channel.joins_switches() && channel.to != at)
+                ++cables[capacities_[fabric_.channel_id(at, channel.port)]];
         }
-        const double lids = others(at, hosts_[at]) * lids_;
-        if (lids == 0) return;
+        const double own = hosts_[at], far = others(at, own);
+        if (far == 0) return;
+        deal_out(far * lids_, own, cables);
+        if (graph_.first(at + 1) == graph_.first(at) + 1) deal_out(own * lids_, far, cables);
+    }
+
+    void deal_out(double lids, double senders, const std::map<double, unsigned>& cables) {
+        double total = 0;
+        for (const auto& [capacity, count] : cables) total += capacity * count;
         for (double level = lids / total;;) {
             double room = 0, next = std::numeric_limits<double>::max();
             for (const auto& [capacity, count] : cables) {
@@ -86,7 +91,7 @@ private:
                 room += each * count;
                 next = std::min(next, (each + 1) / capacity);
             }
-            if (room >= lids) return offer(level * hosts_[at] / lids_);
+            if (room >= lids) return offer(level * senders / lids_);
             level = next;
         }
     }
