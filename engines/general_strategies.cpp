@@ -8,6 +8,7 @@
 
 #include "fabric/names.h"
 #include "graph/distances.h"
+#include "routing/rules/fitted_order.h"
 #include "routing/rules/switch_orders.h"
 
 namespace ibweave {
@@ -40,22 +41,44 @@ void add_strategies(std::vector<Strategy>& to, const Problem& problem, const std
         } else {
             to.push_back({name + ", first hop on its own VL",
                           [&problem, rule] { return with_free_first_hop(problem.graph, rule()); }, kind});
+            to.back().frees_first_hop = true;
         }
     }
 }
 
-void add_up_down(std::vector<Strategy>& to, const Problem& problem, unsigned layers) {
+void add_up_down(std::vector<Strategy>& to, const Problem& problem, unsigned layers, double tried_above) {
+    const SwitchGraph& graph = problem.graph;
     const std::vector<SwitchId> roots =
         problem.roles.roots.empty() ? candidate_roots(problem) : problem.roles.roots;
+    std::vector<std::pair<std::string, std::function<TurnRule()>>> rules;
+    rules.reserve(roots.size() + 1);
     for (const SwitchId root : roots) {
-        const std::string name = "up/down from root " + switch_name(problem.fabric(), root);
-        const auto rule = [&problem, root] {
-            return up_down_rule(problem.graph, adjacency_order(problem.graph, root));
-        };
-        // On one layer, minimal routes crowd round the root.
-        if (root == roots.front() && layers > 1)
-            add_strategies(to, problem, name, rule, {Paths::Minimal}, layers);
-        add_strategies(to, problem, name, rule, {Paths::Detours}, layers);
+        rules.emplace_back("up/down from root " + switch_name(problem.fabric(), root),
+                           [&graph, root] { return up_down_rule(graph, adjacency_order(graph, root)); });
+    }
+    if (problem.roles.roots.empty()) {
+        // It seldom wins where every switch has hosts, and a large fabric tries only the first few.
+        const bool is_direct = problem.demand.toward_all().switches.size() == graph.size();
+        rules.emplace(is_direct ? rules.end() : rules.begin() + 1, "up/down fitted to the shortest routes",
+                      [&problem, root = roots.front()] {
+                          return up_down_rule(
+                              problem.graph,
+                              order_for_shortest_routes(problem, adjacency_order(problem.graph, root)));
+                      });
+    }
+    std::vector<Strategy> general;
+    // On one layer, minimal routes crowd round the root.
+    if (layers > 1)
+        add_strategies(general, problem, rules[0].first, rules[0].second, {Paths::Minimal}, layers);
+    for (const auto& [name, rule] : rules) {
+        if (layers > 1) add_strategies(general, problem, name, rule, {Paths::Detours}, layers);
+        add_strategies(general, problem, name, rule, {Paths::Detours});
+        general.back().tried_above = layers > 1 ? problem.tuning.one_layer_above : 0;
+    }
+    for (Strategy& strategy : general) {
+        strategy.tried_above = std::max(strategy.tried_above, tried_above);
+        strategy.serves_any_graph = true;
+        to.push_back(std::move(strategy));
     }
 }
 

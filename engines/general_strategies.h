@@ -12,8 +12,9 @@ void add_strategies(std::vector<Strategy>& to, const Problem& problem, const std
                     const std::function<TurnRule()>& rule, std::initializer_list<Paths> paths,
                     unsigned layers = 1);
 
-// Up/down from the operator's root, or else from several central switches. It serves any graph.
-void add_up_down(std::vector<Strategy>& to, const Problem& problem, unsigned layers);
+// Up/down from the operator's root, or else from several central switches and in an order fitted to the
+// shortest routes. It serves any graph.
+void add_up_down(std::vector<Strategy>& to, const Problem& problem, unsigned layers, double tried_above = 0);
 
 // Up/down that keeps to the levels of a tree.
 void add_level_routing(std::vector<Strategy>& to, const Problem& problem, const std::vector<unsigned>& level);

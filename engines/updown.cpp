@@ -8,7 +8,7 @@ namespace ibweave {
 Proposal propose_updown(const Survey& survey) {
     const Problem& problem = survey.problem;
     const std::vector<SwitchId>& roots = problem.roles.roots;
-    Proposal proposal{shape_of(recognise(survey.cabled))};
+    Proposal proposal{shape_of(recognise(survey.cabled, survey.likeliest))};
     const ShapeKind kind = proposal.shape.kind;
     // The order of the switches decides the balance. Levels give a good one, whether the operator names the
     // top or the fabric has them. Any graph can be ordered by adjacency.

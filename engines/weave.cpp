@@ -5,7 +5,7 @@
 namespace ibweave {
 
 Proposal propose_weave(const Survey& survey) {
-    Topology found = recognise(survey.cabled);
+    Topology found = recognise(survey.cabled, survey.likeliest);
     switch (shape_of(found).kind) {
         case ShapeKind::FatTree:
             return propose_dmodk(survey, std::get<FatTree>(std::move(found)));

@@ -68,6 +68,7 @@ public:
             for (const Json& port : json.at(name))
                 (basis.roles.*list).push_back(known(port, &Fabric::find_endpoint));
         }
+        if (json.contains("fresh_start")) basis.yardstick = yardstick(json.at("fresh_start"));
         if (json.contains("multicast_rule"))
             basis.rule.wider_for_multicast =
                 std::make_shared<const TurnRule>(rule(json.at("multicast_rule")));
@@ -132,6 +133,17 @@ private:
         return rule;
     }
 
+    static Yardstick yardstick(const Json& json) {
+        const std::string method = json.at("method");
+        if (printable(method) != method) throw Error("the method's name is not plain text");
+        return {method,
+                json.at("detours").get<bool>() ? Paths::Detours : Paths::Minimal,
+                json.at("formula"),
+                json.at("peaks"),
+                number(json.at("hosts"), kMaxUnicastLid),
+                json.at("gbps")};
+    }
+
     static PathSlKeys keys(const Json& json) {
         PathSlKeys keys{static_cast<PathSlScheme>(number(json.at("scheme"), raw(PathSlScheme::Bbq)))};
         for (const Json& sl : json.at("sls")) keys.sls.push_back(static_cast<Sl>(number(sl, kSlCount - 1)));
@@ -162,6 +174,10 @@ std::string basis_text(const Fabric& fabric, const Basis& basis) {
                {{"scheme", basis.path_sl_keys.scheme},
                 {"sls", basis.path_sl_keys.sls},
                 {"keys", std::move(keys)}}}};
+    const Yardstick& last = basis.yardstick;
+    json["fresh_start"] = {{"method", last.method},       {"detours", last.paths == Paths::Detours},
+                           {"formula", last.has_formula}, {"peaks", last.peaks},
+                           {"hosts", last.hosts},         {"gbps", last.gbps}};
     for (const auto& [name, list] : kHostRoles)
         json[name] = guids_json(basis.roles.*list, fabric.endpoints());
     if (basis.rule.wider_for_multicast)

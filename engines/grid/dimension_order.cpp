@@ -3,8 +3,9 @@
 #include <algorithm>
 
 #include "engines/general_strategies.h"
-#include "engines/grid/grid_faults.h"
 #include "engines/grid/grid_rule.h"
+#include "routing/balance/rounds.h"
+#include "routing/trees/next_hops.h"
 
 namespace ibweave {
 namespace {
@@ -20,24 +21,72 @@ void take_the_only_route(Routes& routes, const HostClass& hosts) {
     for (const Destination& to : hosts) routes.use_shortest_tree(to);
 }
 
-}  // namespace
-
-void add_dimension_order(std::vector<Strategy>& to, const Problem& problem,
-                         const std::shared_ptr<const Grid>& grid) {
-    const SwitchId root = soundest_router(problem.graph, *grid);
-    const auto strict = [&problem, grid, root] { return strict_grid_rule(problem.graph, *grid, root); };
-    to.push_back({"dimension order", strict, Paths::Minimal});
-    if (!leaves_a_choice(problem, *grid)) to.back().formula = take_the_only_route;
+// Of the shortest legal routes, the one in dimension order begins with the lowest rank. Ties are between
+// detours, which take turns.
+void take_the_lowest_ranks(Routes& routes, const HostClass& hosts) {
+    const Problem& problem = *routes.problem;
+    std::vector<HostClass> on_switch(problem.graph.size());
+    for (const Destination& to : hosts) on_switch[to.at].push_back(to);
+    std::vector<NextHops> next(problem.workers.count(), NextHops(routes));
+    const auto rank = [&](const Link& link) { return routes.rule.rank(link.channel, 0); };
+    problem.workers.for_each(on_switch.size(), [&](std::size_t index, unsigned worker) {
+        if (on_switch[index].empty()) return;
+        const SwitchId destination(index);
+        next[worker].aim_at(destination);
+        std::vector<Port> tree(problem.graph.size(), kNoPort), ties;
+        for (const SwitchId at : next[worker].switches()) {
+            const std::span<const Link> choices = next[worker].of(at);
+            tree[at] = choices.front().port;
+            if (choices.size() == 1) continue;
+            const Rank lowest = rank(std::ranges::min(choices, {}, rank));
+            ties.clear();
+            for (const Link& link : choices) {
+                if (rank(link) == lowest) ties.push_back(link.port);
+            }
+            tree[at] = ties[(index + at) % ties.size()];
+        }
+        for (const Destination& to : on_switch[index]) {
+            tree[destination] = to.exit;
+            std::ranges::copy(tree, routes.tree(to).begin());
+        }
+    });
 }
 
-void add_dimension_order_with_detours(std::vector<Strategy>& to, const Problem& problem,
-                                      const std::shared_ptr<const Grid>& grid) {
-    const SwitchId root = soundest_router(problem.graph, *grid);
-    const auto forgiving = [&problem, grid, root] { return grid_rule(problem.graph, *grid, root); };
-    add_strategies(to, problem, "dimension order with detours", forgiving, {Paths::Minimal, Paths::Detours});
-    for (const SwitchId other : grid->routers)
-        to.back().kindred_rules.emplace_back(
-            [&problem, grid, other] { return grid_rule(problem.graph, *grid, other); });
+}  // namespace
+
+Strategy dimension_order(std::string name, const Problem& problem, const std::shared_ptr<const Grid>& grid,
+                         GridRule rule, Paths paths) {
+    const auto rooted_at = [&](SwitchId preferred) {
+        return [&graph = problem.graph, grid, rule, preferred] {
+            return rule(graph, *grid, Slabs(graph, *grid, preferred));
+        };
+    };
+    Strategy strategy{std::move(name), rooted_at(kNone), paths};
+    if (leaves_a_choice(problem, *grid)) {
+        strategy.formula = paths == Paths::Minimal ? Formula() : [](Routes& routes, const HostClass& hosts) {
+            balance_minimal(routes, hosts);
+        };
+    } else {
+        strategy.formula = paths == Paths::Minimal ? take_the_only_route : take_the_lowest_ranks;
+    }
+    if (paths == Paths::Minimal) return strategy;
+    for (const SwitchId other : grid->routers) strategy.kindred_rules.emplace_back(rooted_at(other));
+    return strategy;
+}
+
+void add_grid_detours(std::vector<Strategy>& to, const Problem& problem,
+                      const std::shared_ptr<const Grid>& grid, unsigned layers) {
+    const Tuning& tuning = problem.tuning;
+    const bool is_first = to.empty();
+    to.push_back(dimension_order("dimension order with detours", problem, grid, grid_rule, Paths::Detours));
+    to.back().tried_above = is_first ? 0 : tuning.one_layer_grid_above;
+    const Tuning::OnGrid& above =
+        grid->shape.kind == ShapeKind::Kns ? tuning.on_kns_above : tuning.on_hyperx_above;
+    to.push_back({.name = "free routes under the rule of dimension order",
+                  .rule = to.back().rule,
+                  .paths = Paths::Detours,
+                  .tried_above = above.free_routes});
+    add_up_down(to, problem, layers, above.up_down);
 }
 
 }  // namespace ibweave

@@ -1,17 +1,19 @@
 // The strategies that a KNS and a HyperX share.
 #pragma once
 
+#include "engines/grid/grid_faults.h"
 #include "routing/balance/strategy.h"
-#include "topology/grid.h"
 
 namespace ibweave {
 
-// For an intact grid.
-void add_dimension_order(std::vector<Strategy>& to, const Problem& problem,
-                         const std::shared_ptr<const Grid>& grid);
+using GridRule = TurnRule (*)(const SwitchGraph&, const Grid&, const Slabs&);
 
-// For one with faults, on one VL.
-void add_dimension_order_with_detours(std::vector<Strategy>& to, const Problem& problem,
-                                      const std::shared_ptr<const Grid>& grid);
+// Routes that keep to dimension order where they can, under that rule.
+Strategy dimension_order(std::string name, const Problem& problem, const std::shared_ptr<const Grid>& grid,
+                         GridRule rule, Paths paths);
+
+// What is left to try where those fall short: one layer with detours, and then up/down on `layers`.
+void add_grid_detours(std::vector<Strategy>& to, const Problem& problem,
+                      const std::shared_ptr<const Grid>& grid, unsigned layers);
 
 }  // namespace ibweave

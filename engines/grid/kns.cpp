@@ -3,9 +3,7 @@
 #include <algorithm>
 
 #include "engines/engines.h"
-#include "engines/general_strategies.h"
 #include "engines/grid/dimension_order.h"
-#include "engines/grid/grid_faults.h"
 #include "engines/grid/grid_rule.h"
 
 namespace ibweave {
@@ -16,35 +14,38 @@ bool has_a_two_layer_rule(const Grid& grid) {
     return has_crossbars && grid.extent.size() >= 2 && grid.extent.size() <= kMaxArrivalClasses;
 }
 
-void add_two_layer_order(std::vector<Strategy>& to, const Problem& problem,
-                         const std::shared_ptr<const Grid>& grid) {
-    const SwitchId root = soundest_router(problem.graph, *grid);
-    add_strategies(to, problem, "dimension order with detours on a second VL",
-                   [&problem, grid, root] { return two_layer_kns_rule(problem.graph, *grid, root); },
-                   {Paths::Minimal, Paths::Detours});
-    for (const SwitchId other : grid->routers) {
-        to.back().kindred_rules.emplace_back(
-            [&problem, grid, other] { return two_layer_kns_rule(problem.graph, *grid, other); });
+// By dimension.
+std::vector<unsigned> hosts_on_subnets(const SwitchGraph& graph, const Grid& grid) {
+    std::vector<unsigned> hosts(grid.extent.size());
+    for (const GridLine& line : grid.lines) {
+        for (const SwitchId at : line.subnet) hosts[line.dimension] += graph.hosts(at);
     }
+    return hosts;
 }
 
 }  // namespace
 
 Proposal propose_kns(const Survey& survey, Grid kns) {
     const Problem& problem = survey.problem;
+    Proposal proposal{kns.shape};
+    // A host on a subnet can use dimension order only if that subnet's dimension comes first.
+    const std::vector<unsigned> misplaced = hosts_on_subnets(problem.graph, kns);
+    const auto most = std::ranges::max_element(misplaced);
+    kns.swap_dimensions(0, most - misplaced.begin());
     const auto grid = std::make_shared<const Grid>(std::move(kns));
-    Proposal proposal{grid->shape};
-    if (is_intact(problem.graph, *grid)) {
-        add_dimension_order(proposal.strategies, problem, grid);
-        return proposal;
+
+    std::vector<Strategy>& strategies = proposal.strategies;
+    if (is_intact(problem.graph, *grid) && *most == 0) {
+        strategies = {dimension_order("dimension order", problem, grid, strict_grid_rule, Paths::Minimal)};
+    } else {
+        // Faults force turns back to an earlier dimension, which a second VL allows in more places.
+        proposal.gains_from_layers = has_a_two_layer_rule(*grid);
+        if (proposal.gains_from_layers && problem.layers > 1) {
+            strategies = {dimension_order("dimension order with detours on a second VL", problem, grid,
+                                          two_layer_kns_rule, Paths::Detours)};
+        }
     }
-    // Faults force turns back to an earlier dimension: on a second VL where there is one, or over a backbone.
-    // With many faults, up/down can do better than either.
-    proposal.gains_from_layers = has_a_two_layer_rule(*grid);
-    if (proposal.gains_from_layers && problem.layers > 1)
-        add_two_layer_order(proposal.strategies, problem, grid);
-    add_dimension_order_with_detours(proposal.strategies, problem, grid);
-    add_up_down(proposal.strategies, problem, 1);
+    add_grid_detours(strategies, problem, grid, 1);
     return proposal;
 }
 

@@ -1,10 +1,5 @@
-// A slab is the routers that agree in all coordinates from some dimension up: in two dimensions, a row.
-// The order is recursive. Within a slab of dimensions 0 to d come its sub-slabs and the crossbars of
-// dimension d, in the sequence of Stage.
-#include <algorithm>
-#include <map>
-
-#include "engines/grid/grid_faults.h"
+// The order is recursive. Within a slab of dimension d + 1 come its parts and the crossbars of dimension d,
+// in the sequence of Stage.
 #include "engines/grid/grid_rule.h"
 
 namespace ibweave {
@@ -27,16 +22,8 @@ enum Stage : Rank {
 
 class LayeredKnsRuleBuilder {
 public:
-    LayeredKnsRuleBuilder(const SwitchGraph& graph, const Grid& grid, SwitchId root)
-        : graph_(graph), grid_(grid), root_(root), dimensions_(grid.extent.size()), cabled_in_(graph.size()) {
-        const std::vector<unsigned> faults = faults_at_routers(graph, grid);
-        for (const SwitchId router : grid.routers) {
-            for (unsigned d = 1; d < dimensions_; ++d) sound_routers_[slab(router, d)] += faults[router] == 0;
-            for (const Link& link : graph.links(router)) {
-                if (grid.line_of[link.channel] != kNone) cabled_in_[router] |= 1U << dimension(link);
-            }
-        }
-    }
+    LayeredKnsRuleBuilder(const SwitchGraph& graph, const Grid& grid, const Slabs& slabs)
+        : graph_(graph), grid_(grid), slabs_(slabs), dimensions_(grid.extent.size()) {}
 
     TurnRule build() const {
         // At a router, a packet's class is the dimension that it came by. At a crossbar, class 1 is for
@@ -61,17 +48,10 @@ public:
 private:
     unsigned dimension(const Link& link) const { return grid_.lines[grid_.line_of[link.channel]].dimension; }
 
-    std::vector<int> slab(SwitchId router, unsigned from) const {
-        const std::vector<int>& place = grid_.shape.coordinates[router];
-        return {place.begin() + from, place.end()};
-    }
-
     Stage slab_stage(SwitchId router, unsigned d) const {
         if (d == 0) return WithinFaultySlab;
-        if (grid_.shape.coordinates[router][d] == grid_.shape.coordinates[root_][d]) return WithinRootSlab;
-        std::size_t places = 1;
-        for (unsigned lower = 0; lower < d; ++lower) places *= grid_.extent[lower];
-        return sound_routers_.at(slab(router, d)) == places ? WithinSoundSlab : WithinFaultySlab;
+        if (slabs_.is_root(router, d)) return WithinRootSlab;
+        return slabs_.is_sound(router, d) ? WithinSoundSlab : WithinFaultySlab;
     }
 
     // The stages of the slabs round the router, outermost first, and then `stage` in dimension d.
@@ -98,24 +78,22 @@ private:
         const Stage stage = layer == 0                                ? DeliveryOnLayer0
                             : slab_stage(router, d) == WithinRootSlab ? DeliveryToRootSlab
                                                                       : DeliveryOnLayer1;
-        const bool lacks_next = d + 1 < dimensions_ && (cabled_in_[router] >> (d + 1) & 1) == 0;
+        const bool lacks_next = d + 1 < dimensions_ && slabs_.has_lost(router, d + 1);
         rule.set(link.reverse, arrival_class, layer,
                  lacks_next ? rank(router, d + 1, LastHopOfTurnBack) : rank(router, d, stage));
     }
 
     const SwitchGraph& graph_;
     const Grid& grid_;
-    SwitchId root_;
+    const Slabs& slabs_;
     unsigned dimensions_;
-    std::vector<unsigned> cabled_in_;  // by router: a bit for each dimension
-    std::map<std::vector<int>, std::size_t> sound_routers_;
 };
 
 }  // namespace
 
-TurnRule two_layer_kns_rule(const SwitchGraph& graph, const Grid& grid, SwitchId root) {
-    TurnRule rule = LayeredKnsRuleBuilder(graph, grid, root).build();
-    rule.growth_order = grid_rule(graph, grid, root).growth_order;
+TurnRule two_layer_kns_rule(const SwitchGraph& graph, const Grid& grid, const Slabs& slabs) {
+    TurnRule rule = LayeredKnsRuleBuilder(graph, grid, slabs).build();
+    rule.growth_order = grid_rule(graph, grid, slabs).growth_order;
     return rule;
 }
 

@@ -38,7 +38,8 @@ Proposal propose_for_tree(const Problem& problem, FatTree found, std::vector<std
         strategies.insert(strategies.begin(), {"D-mod-K", strategies.front().rule, Paths::Minimal, formula});
     }
     // An order by levels can shut out good routes of a tree that is not cabled by the book.
-    if (!tree->regular || !tree->shape.miscabling.surplus.empty()) add_up_down(strategies, problem, 1);
+    const bool is_by_the_book = tree->regular && tree->shape.miscabling.surplus.empty();
+    add_up_down(strategies, problem, 1, is_by_the_book ? problem.tuning.up_down_on_tree_above : 0);
     return proposal;
 }
 

@@ -1,5 +1,7 @@
 #include "failures/ranking.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <atomic>
 #include <limits>
@@ -92,13 +94,14 @@ std::vector<Casualty*> in_order_of_need(std::vector<Twins>& groups) {
     return order;
 }
 
-// Returns the effort.
-std::size_t reroute_all(const Rerouter& rerouter, std::span<Casualty* const> casualties) {
+// `done` counts those before these. Returns the effort.
+std::size_t reroute_all(const Rerouter& rerouter, std::span<Casualty* const> casualties, std::size_t done) {
     const Fabric& fabric = rerouter.intact().fabric;
     const unsigned threads = rerouter.intact().request.options.threads;
     const bool side_by_side = fabric.switches().size() * raw(fabric.top_lid()) <= kMostEntriesSideBySide;
     std::atomic<std::size_t> effort = 0;
     parallel_for(casualties.size(), side_by_side ? threads : 1, [&](std::size_t turn, unsigned) {
+        rerouter.intact().request.progress.note(fmt::format("rerouting after loss {}", done + turn + 1));
         Casualty& casualty = *casualties[turn];
         effort +=
             casualty.aftermath.emplace(rerouter.after(casualty.loss, side_by_side ? 1 : threads)).effort;
@@ -108,13 +111,14 @@ std::size_t reroute_all(const Rerouter& rerouter, std::span<Casualty* const> cas
 
 // A loss can make routing far costlier than it was, so the batches start small. Their sizes do not follow the
 // number of threads. Returns the effort that is left.
-std::size_t reroute_within(std::size_t allowed, const Rerouter& rerouter, std::span<Casualty* const> queue) {
+std::size_t reroute_within(std::size_t allowed, const Rerouter& rerouter, std::span<Casualty* const> queue,
+                           std::size_t earlier) {
     constexpr std::size_t kFirstBatch = 2;
     std::size_t spent = 0, each = routing_effort(rerouter.intact());
     for (std::size_t done = 0; done < queue.size() && spent < allowed;) {
         const std::size_t affordable = 1 + (allowed - spent) / std::max<std::size_t>(each, 1);
         const std::size_t batch = std::min({queue.size() - done, std::max(done, kFirstBatch), affordable});
-        spent += reroute_all(rerouter, queue.subspan(done, batch));
+        spent += reroute_all(rerouter, queue.subspan(done, batch), earlier + done);
         done += batch;
         each = spent / done;
     }
@@ -139,10 +143,11 @@ std::vector<Twins> rank_losses(const Rerouter& rerouter, std::optional<std::size
     const std::vector<Casualty*> order = in_order_of_need(groups);
     const std::span queue(order);
     if (reroutes) {
-        reroute_all(rerouter, queue.first(std::min(*reroutes, queue.size())));
+        reroute_all(rerouter, queue.first(std::min(*reroutes, queue.size())), 0);
     } else {
-        const std::size_t left = reroute_within(kRankingEffort, rerouter, queue.first(groups.size()));
-        reroute_within(std::min(left, kSecondOpinionEffort), rerouter, queue.subspan(groups.size()));
+        const std::size_t left = reroute_within(kRankingEffort, rerouter, queue.first(groups.size()), 0);
+        reroute_within(std::min(left, kSecondOpinionEffort), rerouter, queue.subspan(groups.size()),
+                       groups.size());
     }
 
     for (Twins& group : groups) {

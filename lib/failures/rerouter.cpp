@@ -5,23 +5,6 @@
 #include "fabric/fabric_match.h"
 
 namespace ibweave::failures {
-namespace {
-
-template <class Id>
-void keep_matched(std::vector<Id>& ids, const ListBy<Id, Id>& matches) {
-    for (Id& id : ids) id = matches[id];
-    std::erase(ids, Id{kNone});
-}
-
-Roles roles_in(const Fabric& left, const Fabric& whole, Roles roles) {
-    const FabricMatch match(whole, left);
-    keep_matched(roles.roots, match.switches);
-    for (auto* hosts : {&roles.compute, &roles.io, &roles.routed_first})
-        keep_matched(*hosts, match.endpoints);
-    return roles;
-}
-
-}  // namespace
 
 std::size_t routing_effort(const RoutedFabric& routed) {
     // The trials of strategies with detours take this many rounds, until their budget caps them.
@@ -50,7 +33,8 @@ Aftermath Rerouter::after(Loss loss, unsigned threads) const {
     const Fabric left(loss.is_switch() ? without(whole.plan(), {whole.switches()[loss.at].node}, {})
                                        : without(whole.plan(), {}, {loss.cable}));
     Request request = intact_->request;
-    request.roles = roles_in(left, whole, request.roles);
+    request.roles = request.roles.matched(FabricMatch(whole, left));
+    request.progress = {};
     request.options.threads = threads;
     const Previous previous{whole, intact_->routing.tables, &intact_->routing.basis};
     try {

@@ -15,6 +15,9 @@ struct Link {
     SwitchId to = kNone;
     Port port{};
     Port peer_port{};
+
+    // The way back to `origin`, where this one starts.
+    Link turned(SwitchId origin) const { return {reverse, channel, origin, peer_port, port}; }
 };
 
 // A cable from a switch to itself is never part of the graph. The fabric must outlive it.

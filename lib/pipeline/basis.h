@@ -5,7 +5,7 @@
 
 #include "fabric/tables.h"
 #include "routing/lanes/path_sl_plan.h"
-#include "routing/rules/turn_rule.h"
+#include "routing/repair/yardstick.h"
 
 namespace ibweave {
 
@@ -17,6 +17,7 @@ struct Basis {
     TurnRule rule;
     PathSlKeys path_sl_keys{};
     std::uint64_t fingerprint = 0;  // of the tables
+    Yardstick yardstick{};
 };
 
 // Tells one routing from another by its routes between switches, which stay as hosts come and go.
@@ -29,8 +30,7 @@ struct Previous {
     const Basis* basis = nullptr;  // null for another engine's tables, and for ours from a dump
 };
 
-// New roles, or a second layer that the fresh rule makes use of, call for other routes, however well the old
-// ones work.
-bool has_the_same_aims(const Problem& problem, const TurnRule& fresh, const Previous& previous);
+// New roles call for other routes, however well the old ones work.
+bool has_the_same_roles(const Problem& problem, const Previous& previous);
 
 }  // namespace ibweave

@@ -2,15 +2,13 @@
 
 #include "fabric/names.h"
 #include "topology/miscabling.h"
-#include "topology/recognise.h"
 
 namespace ibweave {
 namespace {
 
 // An engine may route by a topology that fits only loosely, so its own reading is not what the operator is
 // told.
-void note_shape(const Problem& problem, const Proposal& proposal, Routing& routing) {
-    Shape shape = recognise_shape(problem.fabric());
+void note_shape(const Problem& problem, Shape shape, const Proposal& proposal, Routing& routing) {
     const bool has_named_top = problem.roles.roots.size() > 1 && proposal.shape.kind == ShapeKind::FatTree;
     if (has_named_top && shape.level != proposal.shape.level) {
         shape.summary = proposal.shape.summary;
@@ -72,8 +70,9 @@ void note_lag(double peak_over_fresh, Routing& routing) {
         peak_over_fresh));
 }
 
-void diagnose(const Problem& problem, const Proposal& proposal, bool qos, Routing& routing) {
-    note_shape(problem, proposal, routing);
+void diagnose(const Problem& problem, const Shape& shape, const Proposal& proposal, bool qos,
+              Routing& routing) {
+    note_shape(problem, shape, proposal, routing);
     note_unhealthy_cables(problem, routing);
     note_unreachable(problem.fabric(), routing);
     if (!routing.verdict.management.credit_loop.empty()) {

@@ -12,17 +12,20 @@
 namespace ibweave {
 
 struct Survey {
-    const SwitchGraph& cabled;  // to recognise: a drained cable is still part of the topology
-    const Problem& problem;     // to make rules for
+    const SwitchGraph& cabled;                 // to recognise: a drained cable is still part of the topology
+    const Problem& problem;                    // to make rules for
+    ShapeKind likeliest = ShapeKind::General;  // what it is but for its faults
 };
 
 struct Proposal {
+    using Numbering = std::function<std::vector<EndpointId>(const HostClass&)>;
+
     Shape shape;
     std::vector<Strategy> strategies{};  // the likeliest first; they may refer to the survey's problem
     std::vector<std::string> warnings{};
     bool gains_from_layers = false;
     // If set, it gives the order for placing MPI ranks, with kNone for a gap. Otherwise coordinates do.
-    std::function<std::vector<EndpointId>(const HostClass&)> number_hosts{};
+    Numbering number_hosts{};
 };
 
 struct Engine {

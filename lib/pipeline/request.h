@@ -27,6 +27,7 @@ struct Request {
     Roles roles{};
     Tuning tuning{};
     Budget budget{};
+    Progress progress{};
 
     VlAllowance vl_allowance() const { return {qos, options.lane_sls, options.lane_vls, configured_sl2vl}; }
     bool operator==(const Request&) const = default;

@@ -4,10 +4,11 @@
 
 #include "pipeline/diagnosis.h"
 #include "pipeline/host_order.h"
+#include "pipeline/regular_core.h"
 #include "pipeline/update.h"
 #include "pipeline/vl_assignment.h"
 #include "routing/repair/reroute.h"
-#include "topology/lattice.h"
+#include "topology/core.h"
 #include "topology/mismatch.h"
 #include "topology/recognise.h"
 
@@ -21,8 +22,9 @@ public:
           request_(request),
           previous_(previous),
           cabled_(SwitchGraph::cabled(fabric)),
+          shape_(find_core(cabled_)),
           problem_(fabric, request.roles, request.vl_allowance().layers(fabric), request.options.threads,
-                   request.tuning, request.budget) {}
+                   request.tuning, request.budget, request.progress) {}
 
     // Throws Refusal if the fabric is not the proposer's kind, and Mismatch if no strategy gives safe tables.
     Routing run(const Engine& proposer) const {
@@ -30,19 +32,28 @@ public:
         const Proposal proposal = propose(proposer);
         const std::vector<EndpointId> host_order = order_hosts(problem_, proposal);
 
+        // Most changes need no more than a mending. Only verified tables leave.
+        if (std::optional<Solution> mended = mend_in_place(proposal)) {
+            Routing routing =
+                verified(proposal, host_order, {}, previous_basis()->yardstick, std::move(*mended));
+            routing.kept_previous = true;
+            if (routing.verdict.safe()) return routing;
+        }
+
         // Each strategy that is worth a try is completed and balanced. The best is the fresh start.
         auto [fresh, choice] = choose_strategy(problem_, proposal.strategies, host_order);
+        const Yardstick yardstick = Yardstick::of(fresh);
 
-        // The routes in use stay, mended, if they are nearly as good. Only verified tables leave.
+        // The routes in use stay, mended, if they are nearly as good.
         std::string setback;
         if (std::optional<Rerouted> mended = mend_previous(proposal, host_order, fresh)) {
-            Routing routing = verified(proposal, host_order, choice, std::move(mended->solution));
+            Routing routing = verified(proposal, host_order, choice, yardstick, std::move(mended->solution));
             routing.kept_previous = true;
             if (!mended->outcome.is_balanced) note_lag(mended->outcome.peak_over_fresh, routing);
             if (routing.verdict.safe()) return routing;
             setback = first_fault(routing.verdict);
         }
-        Routing routing = verified(proposal, host_order, choice, std::move(fresh));
+        Routing routing = verified(proposal, host_order, choice, yardstick, std::move(fresh));
         if (!setback.empty()) {
             routing.warnings.push_back(
                 fmt::format("all routes are made afresh, since the mended ones failed their check: {}; "
@@ -58,19 +69,33 @@ private:
 
     Proposal propose(const Engine& proposer) const {
         try {
-            return proposer.propose({cabled_, problem_});
+            return propose_round_core(proposer, {cabled_, problem_, shape_.kind}, shape_);
         } catch (const Mismatch& reason) {
             throw Refusal("the fabric is not {}: {}; use the engine weave, which routes any fabric",
                           proposer.topology, reason.what());
         }
     }
 
+    std::optional<Solution> mend_in_place(const Proposal& proposal) const {
+        const Basis* basis = previous_basis();
+        if (basis == nullptr || basis->engine != engine_.name || basis->layers != problem_.layers ||
+            !has_the_same_roles(problem_, *previous_))
+            return std::nullopt;
+        problem_.progress.note("mending the routes in use");
+        return reroute_in_place(problem_, basis->yardstick, is_regular_and_whole(proposal.shape),
+                                {previous_->fabric, previous_->tables.unicast, &basis->rule},
+                                request_.options.rebalance_threshold);
+    }
+
     std::optional<Rerouted> mend_previous(const Proposal& proposal, const std::vector<EndpointId>& host_order,
                                           const Solution& fresh) const {
-        if (previous_ == nullptr || !has_the_same_aims(problem_, fresh.routes->rule, *previous_))
-            return std::nullopt;
-        // Another engine's rule may not keep this one's promises.
         const Basis* basis = previous_basis();
+        const bool gains_a_layer =
+            basis != nullptr && basis->layers == 1 && fresh.routes->rule.layer_count() > 1;
+        if (previous_ == nullptr || gains_a_layer || !has_the_same_roles(problem_, *previous_))
+            return std::nullopt;
+        problem_.progress.note("mending the routes in use");
+        // Another engine's rule may not keep this one's promises.
         const TurnRule* rule = basis != nullptr && basis->engine == engine_.name ? &basis->rule : nullptr;
         const RerouteLimits limits{request_.options.rebalance_threshold, request_.options.lossy_threshold,
                                    [this](const Routes& routes) { return can_reach_without_loss(routes); }};
@@ -81,24 +106,24 @@ private:
                        limits);
     }
 
-    // No rule of ours has more than two layers.
     std::function<unsigned(Port, ChannelId)> previous_layers() const {
         if (problem_.layers == 1 || previous_->tables.sl2vl.empty()) return nullptr;
         const Fabric& fabric = problem_.fabric();
         return [&fabric, allowance = request_.vl_allowance(), was = FabricMatch(fabric, previous_->fabric),
                 this](Port in, ChannelId out) {
-            return was.ports[out] != kNone &&
-                   allowance.is_upper_layer(previous_->tables.sl2vl.turn(in, was.ports[out]),
-                                            fabric.cable_of(out).vls);
+            if (was.ports[out] == kNone) return 0U;
+            return allowance.layer_of(previous_->tables.sl2vl.turn(in, was.ports[out]),
+                                      fabric.cable_of(out).vls);
         };
     }
 
     bool is_regular_and_whole(const Shape& proposed) const {
         // No engine is for a torus or a mesh, so a proposal does not tell of one.
-        const Shape shape = proposed.kind == ShapeKind::General ? with_lattice(cabled_, proposed) : proposed;
+        const Shape& shape =
+            proposed.kind == ShapeKind::General && shape_.kind == ShapeKind::General ? shape_ : proposed;
         return (shape.kind != ShapeKind::General || !shape.coordinates.empty()) &&
                shape.miscabling.missing.empty() && shape.miscabling.surplus.empty() &&
-               problem_.graph.link_count() == cabled_.link_count();
+               shape.miscabling.stray_switches.empty() && problem_.graph.link_count() == cabled_.link_count();
     }
 
     bool can_reach_without_loss(const Routes& routes) const {
@@ -112,9 +137,10 @@ private:
 
     // With its VLs, its verdict and its notes.
     Routing verified(const Proposal& proposal, const std::vector<EndpointId>& host_order,
-                     const Choice& choice, Solution solution) const {
+                     const Choice& choice, const Yardstick& yardstick, Solution solution) const {
+        problem_.progress.note("verifying");
         Routing routing;
-        routing.method = solution.strategy->name;
+        routing.method = yardstick.method;
         routing.choice = choice;
         routing.warnings = proposal.warnings;
         routing.host_order = host_order;
@@ -123,12 +149,13 @@ private:
         routing.basis = {std::string(engine_.name), problem_.roles, problem_.layers,
                          std::move(solution.routes->rule)};
         routing.basis.fingerprint = fingerprint(problem_.fabric(), routing.tables.unicast);
+        routing.basis.yardstick = yardstick;
         solution.routes.reset();
         const PathSlScheme usual = engine_.spreads_paths ? PathSlScheme::Path2Sl : PathSlScheme::None;
         assign_vls(problem_, proposal.shape, request_.options.lanes.value_or(usual), request_.vl_allowance(),
                    previous_basis(), routing);
         routing.verdict = verify(problem_.fabric(), routing.tables, request_.options.threads);
-        diagnose(problem_, proposal, request_.qos, routing);
+        diagnose(problem_, shape_, proposal, request_.qos, routing);
         return routing;
     }
 
@@ -143,6 +170,7 @@ private:
     const Request& request_;
     const Previous* previous_;
     SwitchGraph cabled_;
+    Shape shape_;
     Problem problem_;
 };
 

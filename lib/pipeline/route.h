@@ -27,7 +27,7 @@ struct Routing {
     bool is_regular = false;  // if so, the topology is an inference from the cabling
     Miscabling miscabling;
     std::string method;
-    Choice choice;  // of the fresh start, which kept routes are held against
+    Choice choice;  // of the fresh start, which kept routes are held against; empty if none was needed
     bool kept_previous = false;
     bool lags = false;     // the kept routes are out of balance, since no lossless way leads to better ones
     std::string fallback;  // which engine routed in the named one's place, and why

@@ -7,23 +7,30 @@
 namespace ibweave {
 
 struct Budget {
-    // What settling one switch in Dijkstra's algorithm costs, in links.
+    // What each switch of a tree costs, in links.
     static constexpr std::size_t kEffortPerSwitch = 16;
 
     // Proposing rules.
     std::size_t up_down_roots = 12;
     unsigned dragonfly_root_groups = 3;
     std::size_t level_order_effort = 1'000'000;
+    std::size_t fitting_effort = 10'000'000;
 
-    // Strategies with detours get a short trial each, on a sample of the hosts, and the finalists a full one.
+    // Strategies with detours get a short trial each, on a sample of the hosts, and the best a full one; in a
+    // small fabric, the best few.
     std::size_t set_up_effort = 10'000'000;
     std::size_t fewest_trials = 3;
+    std::size_t set_up_effort_for_fewest = 300'000'000;
     unsigned trial_rounds = 2;
-    std::size_t trial_effort = 130'000'000;
-    std::size_t finalists = 2;
-    unsigned detour_rounds = 12;
-    std::size_t detour_effort = 100'000'000;
-    // A fabric is large if one round with detours takes more than this.
+    std::size_t trial_effort = 100'000'000;
+    std::size_t finalists_if_small = 2;
+    std::size_t finalist_effort = 150'000;
+    // Where the effort does not cover all rounds, the first builds one tree for all hosts of a switch, and
+    // the last are left out.
+    unsigned detour_rounds = 4;
+    std::size_t detour_effort = 500'000'000;
+    // A fabric is small or large by what one round with detours takes.
+    std::size_t small_round = 2'000'000;
     std::size_t large_round = 100'000'000;
 
     // Rounds over minimal routes. Two workers share them in a fabric so large and well filled that the hosts
@@ -35,9 +42,15 @@ struct Budget {
     std::size_t lids_per_source_for_pairing = 8;
     unsigned switches_between_swaps = 4;
 
-    // Lowering the peak gives up after this many passes in a row that did not pay.
+    // Lowering the peak gives up after this many passes in a row that did not pay, or after a costly one that
+    // left the peak where it was. It makes no costly one near the search bound. Rounds with detours leave it
+    // little to gain.
     unsigned lowering_patience = 4;
+    std::size_t costly_pass = 10'000'000;
     std::size_t lowering_effort = 150'000'000;
+    std::size_t lowering_effort_after_detours = 25'000'000;
+    std::size_t sideways_passes = 64;
+    std::size_t sideways_effort = 20'000'000;
 
     // The samples that estimate bandwidth, and the share of old entries that a rule forbids.
     std::size_t sampled_flows = 24'000;

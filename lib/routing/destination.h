@@ -18,6 +18,7 @@ struct Destination {
     // The part of a host pair's traffic that goes to this LID.
     double share() const { return 1.0 / lid_count; }
     Lid sibling(unsigned other_offset) const { return static_cast<Lid>(raw(lid) - offset + other_offset); }
+    bool operator==(const Destination&) const = default;
 };
 
 // Hosts whose incoming traffic is balanced without regard to other classes.

@@ -34,17 +34,21 @@ public:
     float capacity(ChannelId channel) const { return 1 / rate_factor_[channel]; }
     double scaled(ChannelId channel, double load) const { return load * rate_factor_[channel]; }
     double peak(const Loads& loads) const;
+    // The scaled load above which lies that share of all of it.
+    double level_under(double share, const Loads& loads) const;
     // Between the mean scaled load and the peak: the mean that a flow meets. It ranks short trials, whose
     // peak is mostly chance.
     float typical(const Loads& loads) const;
 
     // Building a tree: what a route pays for the channel.
     float price(ChannelId channel, double load, const PriceCurve& curve) const {
-        constexpr float kHighest = 64;  // keeps sums along a route finite
+        constexpr float kHighest = 4;  // keeps sums along a route finite
         const float x = static_cast<float>(load) * rate_factor_[channel] / curve.scale;
         if (curve.power == 0) return curve.base + x;
         float steep = 1;
-        for (unsigned i = 0; i < curve.power; ++i) steep *= std::min(x, kHighest);
+        float factor = std::clamp(x, 0.25F, kHighest);
+        for (unsigned bits = curve.power; bits > 0; bits >>= 1, factor *= factor)
+            steep *= bits & 1 ? factor : 1;
         return curve.base + x + steep;
     }
 
@@ -52,6 +56,11 @@ public:
     double excess_cost(ChannelId channel, double load, double aim) const {
         const double excess = std::max(0.0, scaled(channel, load) - aim);
         return excess * excess;
+    }
+
+    // Half its rise for each further weight.
+    float excess_slope(ChannelId channel, double load, double aim) const {
+        return std::max(0.0F, static_cast<float>(scaled(channel, load) - aim)) * rate_factor_[channel];
     }
 
     // Comparing finished routes; lower is better. 1% of bisection bandwidth is worth 9% of peak load, and 1%

@@ -30,16 +30,29 @@ std::vector<HostClass> classify_hosts(const Fabric& fabric, const Roles& roles) 
     return classes;
 }
 
+template <class Id>
+std::vector<Id> matched_ids(std::vector<Id> ids, const ListBy<Id, Id>& match) {
+    for (Id& id : ids) id = match[id];
+    std::erase(ids, Id{kNone});
+    return ids;
+}
+
 }  // namespace
 
+Roles Roles::matched(const FabricMatch& match) const {
+    return {matched_ids(roots, match.switches), matched_ids(compute, match.endpoints),
+            matched_ids(io, match.endpoints), matched_ids(routed_first, match.endpoints)};
+}
+
 Problem::Problem(const Fabric& fabric, Roles given_roles, unsigned layer_count, unsigned thread_count,
-                 const Tuning& given_tuning, const Budget& given_budget)
+                 const Tuning& given_tuning, const Budget& given_budget, Progress given_progress)
     : graph(SwitchGraph::usable(fabric)),
       roles(std::move(given_roles)),
       layers(layer_count),
       workers(thread_count),
       tuning(given_tuning),
       budget(given_budget),
+      progress(std::move(given_progress)),
       demand(Demand::uniform(graph)),
       model(graph),
       classes(classify_hosts(fabric, roles)) {

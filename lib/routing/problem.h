@@ -3,11 +3,13 @@
 
 #include <vector>
 
+#include "fabric/fabric_match.h"
 #include "fabric/parallel.h"
 #include "graph/switch_graph.h"
 #include "routing/budget.h"
 #include "routing/demand.h"
 #include "routing/load_model.h"
+#include "routing/progress.h"
 #include "routing/tuning.h"
 
 namespace ibweave {
@@ -18,6 +20,9 @@ struct Roles {
     std::vector<EndpointId> compute{};  // empty: every host that is not in `io`
     std::vector<EndpointId> io{};
     std::vector<EndpointId> routed_first{};
+
+    // Those of them that another fabric has, in its indices.
+    Roles matched(const FabricMatch& match) const;
     bool operator==(const Roles&) const = default;
 };
 
@@ -27,9 +32,11 @@ inline constexpr unsigned kMaxSwitchHops = kMaxHops - 2;
 struct Problem {
     // The fabric must outlive the problem.
     Problem(const Fabric& fabric, Roles given_roles, unsigned layer_count, unsigned thread_count,
-            const Tuning& given_tuning = {}, const Budget& given_budget = {});
+            const Tuning& given_tuning = {}, const Budget& given_budget = {}, Progress given_progress = {});
 
     const Fabric& fabric() const { return graph.fabric(); }
+    // Of building one tree with detours.
+    std::size_t tree_effort() const { return graph.link_count() + Budget::kEffortPerSwitch * graph.size(); }
 
     SwitchGraph graph;
     Roles roles;
@@ -37,6 +44,7 @@ struct Problem {
     Workers workers;
     Tuning tuning;
     Budget budget;
+    Progress progress;
     Demand demand;
     LoadModel model;
     std::vector<HostClass> classes;       // compute, I/O, the rest; none is empty

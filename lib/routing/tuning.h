@@ -18,6 +18,18 @@ struct Tuning {
     };
     Tolerance for_minimal{1.04, 0, 1.25};
     Tolerance for_detours{1.10, 1.10, 1.5};
+    // What some strategies seldom get below, as factors of the search bound; see Strategy::tried_above.
+    double one_layer_above = 2;
+    double one_layer_grid_above = 1.25;
+    double up_down_on_tree_above = 1.2;
+    struct OnGrid {
+        double free_routes;
+        double up_down;
+        bool operator==(const OnGrid&) const = default;
+    };
+    OnGrid on_hyperx_above{1.3, 1.3};
+    // One lost cable doubles the peak of a KNS on one layer, and up/down halves its bandwidth.
+    OnGrid on_kns_above{2.25, 3.2};
     double least_evenness = 0.95;
     // Within this of the search bound, peak load gives way to bandwidth.
     double near_bound = 1.09;
@@ -28,24 +40,32 @@ struct Tuning {
     double whole_of_classes = 1.08;
 
     // The price of a channel when routes may detour. The base keeps routes short while the fabric is idle.
-    // The steep term sets in at this times the usual load, and its power rises from round to round.
+    // The steep term sets in at a multiple of the usual load and, once there is a peak, at a share of that.
+    // Its power rises from round to round.
     float base_price = 0.1F;
-    float steep_from = 1.3F;
+    float steep_from_usual = 1.3F;
+    float steep_from_peak = 0.8F;
     unsigned first_power = 2;
-    unsigned last_power = 12;
+    unsigned last_power = 16;
     unsigned power_for_new_hosts = 6;
     // Added to a price, as a share of it, where a port's other LIDs take the same way.
     float overlap_surcharge = 0.5F;
 
     // Lowering the peak: how far below it a pass aims, as a share of it.
     double detour_step = 0.04;
+    // After rounds with detours, the first pass aims at least so low that this share of all load is above it.
+    double spikes_share = 0.002;
     double step_near_bound = 0.02;
     double finest_step = 0.004;
     // On minimal routes the first pass makes most moves. It passes over those whose new route meets more than
     // this times the traffic of the old one, since cheaper moves mostly do as well.
     double choosy_traffic_met = 1.5;
+    // A move is weighed only if the new route's excess over the aim is below this share of the old one's.
+    float excess_left = 0.7F;
     // A pass that gains less than this share of its aim halves the step.
     double least_gain = 0.25;
+    // Sideways moves are for the last steps to the search bound: within this factor of it.
+    double sideways_below = 1.3;
     // A move may add this many hops, to a route shorter than `longest_detoured`. Longer ones are near the hop
     // limit, which a move would have to check for all switches behind it.
     unsigned hops_added = 2;

@@ -44,6 +44,7 @@ void keep_agreed(const Fabric& fabric, Miscabling& faults, const Miscabling& riv
         return std::ranges::none_of(
             rival.surplus, [&](ChannelId other) { return ends_of(fabric, other) == ends_of(fabric, id); });
     };
+    std::ranges::copy_if(faults.surplus, std::back_inserter(faults.disputed), is_disputed);
     faults.unexplained +=
         std::erase_if(faults.missing, [&](const MissingCable& gap) { return !lists(rival, gap); }) +
         std::erase_if(faults.surplus, is_disputed);

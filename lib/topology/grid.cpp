@@ -236,6 +236,13 @@ private:
 
 }  // namespace
 
+void Grid::swap_dimensions(unsigned a, unsigned b) {
+    std::swap(extent[a], extent[b]);
+    for (std::vector<int>& place : shape.coordinates) std::swap(place[a], place[b]);
+    for (GridLine& line : lines)
+        line.dimension = line.dimension == a ? b : line.dimension == b ? a : line.dimension;
+}
+
 std::string Grid::extent_text() const {
     return fmt::format("{}", fmt::join(extent, "x"));
 }

@@ -17,12 +17,13 @@ struct GridLine {
 
 struct Grid {
     Shape shape;
-    std::vector<unsigned> extent;  // by dimension, ascending
+    std::vector<unsigned> extent;  // by dimension; ascending, as recognised
     std::vector<SwitchId> routers;
     std::vector<GridLine> lines;
     std::vector<unsigned> line_of;  // by channel; kNone for a cable that belongs to no line
 
     bool is_router(SwitchId at) const { return shape.level[at] == 0; }
+    void swap_dimensions(unsigned a, unsigned b);
     // "8x8x4"
     std::string extent_text() const;
 };

@@ -41,11 +41,15 @@ Marks with_rare_stubs(const SwitchGraph& graph, Marks gone, std::size_t most, bo
     return with_dead_ends(graph, std::move(gone));
 }
 
-FabricPlan plan_without(const Fabric& fabric, const std::vector<SwitchId>& switches) {
+FabricPlan plan_without(const Fabric& fabric, const std::vector<SwitchId>& switches,
+                        const std::vector<ChannelId>& channels) {
     std::vector<NodeId> nodes;
     nodes.reserve(switches.size());
     for (const SwitchId at : switches) nodes.push_back(fabric.switches()[at].node);
-    return without(fabric.plan(), nodes, {});
+    std::vector<CableId> cables;
+    cables.reserve(channels.size());
+    for (const ChannelId id : channels) cables.push_back(fabric.channels()[id].cable);
+    return without(fabric.plan(), nodes, cables);
 }
 
 }  // namespace
@@ -68,8 +72,11 @@ std::vector<std::vector<SwitchId>> choices_of_strays(const SwitchGraph& graph) {
     return choices;
 }
 
-Peeled::Peeled(const Fabric& whole, std::vector<SwitchId> strays)
-    : whole_(whole), strays_(std::move(strays)), core_(plan_without(whole, strays_)) {}
+Peeled::Peeled(const Fabric& whole, std::vector<SwitchId> strays, std::vector<ChannelId> surplus)
+    : whole_(whole),
+      strays_(std::move(strays)),
+      surplus_(std::move(surplus)),
+      core_(plan_without(whole, strays_, surplus_)) {}
 
 ChannelId Peeled::in_whole(ChannelId id) const {
     return whole_.channel_id(in_whole(core_.channels()[id].from), core_.channels()[id].port);
@@ -87,6 +94,8 @@ Shape Peeled::on_whole_fabric(const Shape& shape) const {
     faults.stray_switches = strays_;
     for (MissingCable& gap : faults.missing) gap = {in_whole(gap.a), in_whole(gap.b), gap.count};
     for (ChannelId& id : faults.surplus) id = in_whole(id);
+    for (ChannelId& id : faults.disputed) id = in_whole(id);
+    faults.surplus.insert(faults.surplus.end(), surplus_.begin(), surplus_.end());
     for (SwappedCables& swap : faults.swapped)
         swap = {in_whole(swap.first), in_whole(swap.second), swap.one_of_several};
     return whole;

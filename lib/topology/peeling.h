@@ -9,10 +9,11 @@ namespace ibweave {
 // Sets of switches that may be the strays, each ascending, the smallest first.
 std::vector<std::vector<SwitchId>> choices_of_strays(const SwitchGraph& graph);
 
-// A fabric less some switches and their hosts. The whole fabric must outlive it.
+// A fabric less some switches, their hosts, and the cables of some channels. The whole fabric must outlive
+// it.
 class Peeled {
 public:
-    Peeled(const Fabric& whole, std::vector<SwitchId> strays);
+    Peeled(const Fabric& whole, std::vector<SwitchId> strays, std::vector<ChannelId> surplus = {});
 
     const Fabric& core() const { return core_; }
     // A shape of core(), in the indices of the whole fabric. Strays are on level 0.
@@ -24,6 +25,7 @@ private:
 
     const Fabric& whole_;
     std::vector<SwitchId> strays_;
+    std::vector<ChannelId> surplus_;
     Fabric core_;
 };
 

@@ -1,5 +1,6 @@
 #include "topology/recognise.h"
 
+#include <algorithm>
 #include <array>
 
 #include "topology/core.h"
@@ -24,16 +25,21 @@ Topology as_megafly(const SwitchGraph& graph) {
 
 }  // namespace
 
-Topology recognise(const SwitchGraph& graph) {
+Topology recognise(const SwitchGraph& graph, ShapeKind likeliest) {
+    using Recogniser = std::pair<ShapeKind, Topology (*)(const SwitchGraph&)>;
     // Small fabrics can fit several; the earlier one describes them better.
-    constexpr std::array<Topology (*)(const SwitchGraph&), 5> kRecognisers{
-        as_kns,
-        as_megafly,
-        [](const SwitchGraph& cabled) -> Topology { return recognise_fat_tree(cabled); },
-        [](const SwitchGraph& cabled) -> Topology { return recognise_hyperx(cabled); },
-        [](const SwitchGraph& cabled) -> Topology { return recognise_dragonfly(cabled); },
-    };
-    for (const auto recogniser : kRecognisers) {
+    std::array<Recogniser, 5> recognisers{{
+        {ShapeKind::Kns, as_kns},
+        {ShapeKind::Megafly, as_megafly},
+        {ShapeKind::FatTree,
+         [](const SwitchGraph& cabled) -> Topology { return recognise_fat_tree(cabled); }},
+        {ShapeKind::HyperX, [](const SwitchGraph& cabled) -> Topology { return recognise_hyperx(cabled); }},
+        {ShapeKind::Dragonfly,
+         [](const SwitchGraph& cabled) -> Topology { return recognise_dragonfly(cabled); }},
+    }};
+    std::stable_partition(recognisers.begin(), recognisers.end(),
+                          [&](const Recogniser& each) { return each.first == likeliest; });
+    for (const auto& [kind, recogniser] : recognisers) {
         try {
             return recogniser(graph);
         } catch (const Mismatch&) {

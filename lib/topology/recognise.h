@@ -19,7 +19,7 @@ using Topology = std::variant<GeneralGraph, FatTree, Grid, Groups>;
 
 // The first topology whose engine can route the fabric. Recognisers are lenient, since a rule that fits
 // loosely often balances well, so this is no name to tell a person.
-Topology recognise(const SwitchGraph& graph);
+Topology recognise(const SwitchGraph& graph, ShapeKind likeliest = ShapeKind::General);
 const Shape& shape_of(const Topology& topology);
 
 // For those who draw or describe the fabric: see find_core().

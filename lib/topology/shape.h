@@ -31,6 +31,8 @@ struct Miscabling {
     // They hang off the topology, as a spare does. Each is on level 0 and has no coordinates.
     std::vector<SwitchId> stray_switches{};
     std::size_t unexplained = 0;  // departures that cannot be laid to one cable
+    // In surplus by this reading of the fabric, but not by another that is as good. Routing must pick one.
+    std::vector<ChannelId> disputed{};
 };
 
 struct Shape {

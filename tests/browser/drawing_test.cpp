@@ -64,7 +64,7 @@ TEST_F(Drawing, BackReturnsToTheRow) {
         click(link);
         EXPECT_EQ(value("isOnScreen(one('.chosen rect')) && !isOnScreen(" + link + ")"), true);
         go_back();
-        EXPECT_EQ(value("isOnScreen(" + link + ") && document.activeElement === " + link), true) << row;
+        EXPECT_EQ(value(fmt::format("isOnScreen({0}) && document.activeElement === {0}", link)), true) << row;
     }
 }
 

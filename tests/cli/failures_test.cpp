@@ -27,6 +27,15 @@ TEST_F(FailuresCommand, EachRerouteIsWhatRouteGivesWithoutThePart) {
     }
 }
 
+TEST_F(FailuresCommand, ShowsProgressOnRequestAsRouteDoes) {
+    printed(0, {"gen", "torus:5,5:1", "-o", "fabric"});
+    for (const auto& [command, step] :
+         {std::pair{"route", "balancing, round 2 of 4\n"}, {"failures", "rerouting after loss 2\n"}}) {
+        EXPECT_THAT(run({command, "fabric", "--progress"}).errors, testing::HasSubstr(step));
+        EXPECT_EQ(run({command, "fabric"}).errors, "");
+    }
+}
+
 TEST_F(FailuresCommand, SaysWhereEachFigureIsFrom) {
     folder_.write("fabric", ibnetdiscover_text(Sketch::tree(2, 3, 2).plan()));
     const nlohmann::json result = json(0, {"failures", "fabric", "--reroutes", "2"});

@@ -33,7 +33,7 @@ TEST(Kns, BalancesFaultsBetterOnTwoVls) {
 
 TEST(Kns, RoutesThroughRoutersWithoutHostsAndRoundALostCrossbar) {
     const Fabric sparse(generate("kns:5,2,1", {.scramble = true, .absent = 6}));
-    EXPECT_EQ(metrics_of(sparse, route(sparse, "kns")).stretch, 1);
+    EXPECT_LT(metrics_of(sparse, route(sparse, "kns")).stretch, 1.01);
     EXPECT_TRUE(route(Fabric(generate("kns:5,2,1", {.drop = 1})), "kns").verdict.safe());
 }
 

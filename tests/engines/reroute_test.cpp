@@ -160,7 +160,8 @@ TEST(Booting, HostByHostEndsBalanced) {
         std::shared_ptr<const RoutedFabric> now;
         while (!off.empty()) {
             off.erase(off.begin() + static_cast<long>(off.size() * 7 / 11));
-            now = route_again(less_hosts(whole, off), "weave", {}, now);
+            // The rule that suited the ring's first hosts gives way to a better one only with a loss.
+            now = route_again(less_hosts(whole, off), "weave", {.options = {.lossy_threshold = 1.1}}, now);
         }
         const double fresh = route(whole, "weave").verdict.peak_load;
         EXPECT_LE(now->routing.verdict.peak_load, std::max(1.1 * fresh, fresh + 6)) << spec;

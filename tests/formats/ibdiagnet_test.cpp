@@ -124,7 +124,7 @@ TEST_F(IbdiagnetTest, APrivateLftDoesNotOverwriteTableZero) {
         "osm_ucast_mgr_dump_ucast_routes: Switch " + guid_text(fabric.switches().back().guid) + '\n';
     const std::string further = "PLFT_NUM: 1\n0x0001 : 001  : 00   : yes\n0x0002 : 001  : 00   : yes\n";
     for (const std::string& text :
-         {text_of(file("fdbs")) + further, text_of(file("fdbs")) + header + further,
+         {text_of(file("fdbs")) + further, text_of(file("fdbs")).append(header + further),
           text_of(file("far")) + "PLFT_NUM: 1, top: 0x2\n0x0001 1 Static 0\n0x0002 1 Static 0\n"}) {
         warnings.clear();
         const Tables read = tables_from(text, fabric);

@@ -28,7 +28,7 @@ TEST_P(Balancing, CountsTheLoadsThatWalkingEachPairGives) {
 TEST_P(Balancing, KeepsItsLoadsTrueFromRoundToRound) {
     Loads loads = balance_minimal(routes, hosts);
     EXPECT_EQ(loads, count_loads(routes, hosts));
-    loads = balance_with_detours(routes, hosts, 5);
+    loads = balance_with_detours(routes, hosts);
     EXPECT_EQ(loads, count_loads(routes, hosts));
     const HostClass last(hosts.end() - 2, hosts.end());
     loads = count_loads(routes, {hosts.begin(), hosts.end() - 2});

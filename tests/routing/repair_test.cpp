@@ -8,7 +8,7 @@ namespace {
 
 class Repair : public OnAnyFabric {
 protected:
-    Repair() { balance_with_detours(routes, hosts, 3); }
+    Repair() { balance_with_detours(routes, hosts); }
 
     void spoil(const Destination& to, unsigned entries) {
         for (; entries > 0; --entries)

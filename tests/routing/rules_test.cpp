@@ -1,3 +1,4 @@
+#include "routing/rules/completed_rule.h"
 #include "routing/rules/fitted_order.h"
 #include "tests/routing/oracle.h"
 
@@ -67,6 +68,33 @@ TEST_P(TurnRules, CanBeFittedToTablesThatObeyAnUnknownOrder) {
     routes.rule = free_first_hop ? with_free_first_hop(graph, fitted) : fitted;
     EXPECT_TRUE(all_arrive_legally(routes, hosts));
     EXPECT_TRUE(all_arrive_legally(routes, problem.management));
+}
+
+TEST_P(TurnRules, InAnyOrderAndWithAnyLinksClosedCanBeCompletedToJoinAllSwitches) {
+    TurnRule partial(graph, 1);
+    partial.growth_order = adjacency_order(graph, SwitchId{1});
+    Shuffler random(GetParam());
+    for (const Link& link : graph.all_links()) {
+        if (link.channel > link.reverse || random.below(3) == 0) continue;
+        for (const ChannelId channel : {link.channel, link.reverse})
+            partial.set(channel, 0, 0, 1 + random.below(100));
+    }
+    const TurnRule whole = completed(graph, partial);
+    for (const Link& link : graph.all_links()) EXPECT_NE(whole.rank(link.channel, 0), kClosed);
+    for (SwitchId from{0}; from < graph.size(); ++from) {
+        for (SwitchId to{0}; to < graph.size(); ++to) {
+            const auto is_legal = [&](const Walk& route) { return climbs(whole, route); };
+            EXPECT_TRUE(from == to || std::ranges::any_of(all_walks(graph, from, to), is_legal));
+        }
+    }
+}
+
+TEST_P(TurnRules, ThatJoinAllSwitchesLoseNoTurnToCompletion) {
+    const TurnRule whole = completed(graph, routes.rule);
+    for (SwitchId to{1}; to < graph.size(); ++to) {
+        for (const Walk& route : all_walks(graph, SwitchId{0}, to))
+            ASSERT_EQ(climbs(whole, route), climbs(routes.rule, route));
+    }
 }
 
 TEST(LevelOrder, AllowsEveryShortestRouteBetweenLeaves) {

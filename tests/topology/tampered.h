@@ -30,7 +30,9 @@ class Tampered {
 public:
     // Every switch gets free ports, so that a lack of them rules out no warning.
     Tampered(const std::string& spec, const Faults& faults, unsigned parallel = 1)
-        : plan_(generate(spec, faults, {.parallel = parallel})), random_(faults.seed) {
+        : plan_(generate(spec, faults, {.parallel = parallel})),
+          random_(faults.seed),
+          top_lid_(raw(build().top_lid())) {
         for (NodeId id{0}; id < plan_.nodes.size(); ++id) {
             if (plan_.nodes[id].kind != NodeKind::Switch) continue;
             switches_.push_back(id);
@@ -100,7 +102,7 @@ private:
                                .guid = guid,
                                .description = "stray",
                                .port_count = kFreePorts,
-                               .addresses = {{port, guid}}});
+                               .addresses = {{port, guid, static_cast<Lid>(++top_lid_)}}});
         return id;
     }
 
@@ -108,6 +110,7 @@ private:
 
     FabricPlan plan_;
     Shuffler random_;
+    unsigned top_lid_;
     std::vector<NodeId> switches_;
     std::map<NodeId, unsigned> next_port_;
 };

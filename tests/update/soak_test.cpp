@@ -128,9 +128,10 @@ TEST_P(StagedSoak, EveryStageIsSafe) {
             ++restarts;
             // Tables that lag far behind cannot be told from another engine's.
             const bool may_move = takes_over && last->routing.verdict.peak_load >
-                                                    request.tuning.foreign_above * last->routing.choice.peak;
+                                                    request.tuning.foreign_above * next->routing.choice.peak;
             moving_restarts += update.verdict.entries > 0;
-            EXPECT_TRUE(update.plan.stages.empty() || may_move) << takes_over;
+            EXPECT_TRUE(update.plan.stages.empty() || may_move)
+                << takes_over << " from " << last->routing.summary() << " to " << next->routing.summary();
         }
 
         // Now and then the next event comes in the middle of a stage.

@@ -5,6 +5,7 @@
 #include "frontend/number_checks.h"
 #include "tools/cli/command.h"
 #include "tools/cli/failures_output.h"
+#include "tools/cli/progress_line.h"
 #include "tools/cli/routing_flags.h"
 
 namespace ibweave {
@@ -19,14 +20,16 @@ struct FailuresArguments {
 
 ExitCode run_failures(const FailuresArguments& arguments) {
     const bool json = arguments.routing.inputs.json;
-    const RoutingTask task = load_routing_task(arguments.routing);
-    const std::optional<Previous> previous =
-        task.in_use ? std::optional(task.in_use->as_previous()) : std::nullopt;
+    RoutingTask task = load_routing_task(arguments.routing);
+    const std::optional<Previous> previous = task.previous();
+    const ProgressLine line(arguments.routing.progress);
+    task.request.progress = line.progress();
     try {
         const failures::Rerouter rerouter(task.fabric, task.engines, task.request,
                                           previous ? &*previous : nullptr);
         const std::vector<failures::Twins> ranking =
             rank_losses(rerouter, arguments.all ? SIZE_MAX : arguments.reroutes);
+        line.clear();
         if (json) {
             print_json(failures_json(rerouter, ranking));
         } else {
@@ -34,6 +37,7 @@ ExitCode run_failures(const FailuresArguments& arguments) {
         }
         return ExitCode::Fine;
     } catch (const Refusal& refusal) {
+        line.clear();
         print_notes({refusal.what()});
         if (json) print_json(nlohmann::ordered_json{{"routed", false}, {"refusal", refusal.what()}});
         return ExitCode::Finding;

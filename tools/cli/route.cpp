@@ -10,14 +10,11 @@
 #include "formats/host_order.h"
 #include "formats/tables_file.h"
 #include "frontend/basis_file.h"
-#include "frontend/operator_files.h"
-#include "frontend/options.h"
-#include "frontend/tables_in_use.h"
 #include "pipeline/routing_memory.h"
 #include "tools/cli/command.h"
-#include "tools/cli/conf_flags.h"
-#include "tools/cli/inputs.h"
 #include "tools/cli/overwriting.h"
+#include "tools/cli/progress_line.h"
+#include "tools/cli/routing_flags.h"
 #include "tools/cli/update_output.h"
 #include "tools/cli/verdict_output.h"
 
@@ -25,14 +22,8 @@ namespace ibweave {
 namespace {
 
 struct RouteArguments {
-    Inputs inputs;
-    std::vector<std::string> engines{"weave"};
+    RoutingFlags routing;
     std::string output;
-    std::string from;
-    std::vector<std::string> without;
-    ConfFlags conf;
-    Options options;
-    Request request;
 };
 
 struct RouteOutcome {
@@ -45,37 +36,16 @@ struct RouteOutcome {
     std::vector<Update> updates;  // a second one where the way leads through interim tables
 };
 
-Fabric fabric_to_route(const Fabric& whole, const RouteArguments& arguments, Warnings& warnings) {
-    std::vector<NodeId> nodes;
-    std::vector<CableId> cables;
-    for (const std::string& name : arguments.without) {
-        const Part part = find_part(whole, name);
-        if (!part.port) nodes.push_back(whole.switches()[part.at].node);
-        for (const CableId cable : cables_of(whole, part)) cables.push_back(cable);
-    }
-    FabricPlan plan = without(whole.plan(), nodes, cables);
-    for (Cable& cable : plan.cables) cable.vls = arguments.conf.vls > 0 ? arguments.conf.vls : cable.vls;
-    Fabric left(std::move(plan));
-    left = with_unhealthy(left,
-                          cables_of(left, read_drained_parts(left, arguments.options.drain_file, warnings)));
-    if (left.hosts().size() < whole.hosts().size()) {
-        warnings.push_back(fmt::format("--without cuts off {}",
-                                       counted(whole.hosts().size() - left.hosts().size(), "host")));
-    }
-    return left;
-}
-
-RouteOutcome run_engines(const Fabric& fabric, const RouteArguments& arguments,
-                         const std::optional<TablesInUse>& in_use) {
-    const std::optional<Previous> previous = in_use ? std::optional(in_use->as_previous()) : std::nullopt;
+RouteOutcome run_engines(const RoutingTask& task) {
+    const std::optional<Previous> previous = task.previous();
     RouteOutcome outcome;
-    for (const std::string& engine : arguments.engines) {
+    for (const Engine* engine : task.engines) {
         const auto start = std::chrono::steady_clock::now();
         try {
-            outcome.routed = route_again(fabric, engine_named(engine), arguments.request, nullptr,
-                                         previous ? &*previous : nullptr);
+            outcome.routed =
+                route_again(task.fabric, *engine, task.request, nullptr, previous ? &*previous : nullptr);
         } catch (const Refusal& refusal) {
-            outcome.refusals.push_back(fmt::format("{} refuses: {}", engine, refusal.what()));
+            outcome.refusals.push_back(fmt::format("{} refuses: {}", engine->name, refusal.what()));
             continue;
         }
         outcome.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
@@ -89,6 +59,7 @@ void plan_change(const TablesInUse& in_use, RouteOutcome& outcome) {
     const std::shared_ptr<const RoutedFabric> first = outcome.routed;
     const Fabric& fabric = first->fabric;
     const auto plan_from = [&](const Fabric& before, const Tables& tables) {
+        first->request.progress.note("planning the change");
         const Tables& target = outcome.routed->routing.tables;
         const Tables held = carried_over(before, tables, fabric, target.sl2vl);
         return plan_update({fabric, held, target});
@@ -156,26 +127,16 @@ nlohmann::ordered_json routing_json(const Fabric& fabric, const RouteOutcome& ou
     return json;
 }
 
-ExitCode run_route(RouteArguments arguments) {
-    for (const std::string& engine : arguments.engines) engine_named(engine);
-    arguments.request.qos = arguments.conf.qos;
-    arguments.inputs.lmc = arguments.conf.lmc;
-    arguments.inputs.relies_on_vls = arguments.conf.qos && arguments.conf.vls == 0;
-    const Fabric whole = load_fabric(arguments.inputs);
-    Warnings warnings;
-    const Fabric fabric = fabric_to_route(whole, arguments, warnings);
-    arguments.request.options = arguments.options.routing;
-    arguments.request.roles = read_roles(fabric, arguments.conf.files, warnings);
-
-    std::optional<TablesInUse> in_use;
-    if (!arguments.from.empty()) in_use = read_tables_in_use(arguments.from, whole, warnings);
-    if (in_use) print_notes(in_use->notes);
-    print_warnings(warnings);
-
-    RouteOutcome outcome = run_engines(fabric, arguments, in_use);
+ExitCode run_route(const RouteArguments& arguments) {
+    RoutingTask task = load_routing_task(arguments.routing);
+    const Fabric& fabric = task.fabric;
+    const ProgressLine line(arguments.routing.progress);
+    task.request.progress = line.progress();
+    RouteOutcome outcome = run_engines(task);
+    if (outcome.routed && task.in_use) plan_change(*task.in_use, outcome);
+    line.clear();
     for (const std::string& refusal : outcome.refusals) fmt::print(stderr, "ibweave: {}\n", refusal);
     if (outcome.routed) {
-        if (in_use) plan_change(*in_use, outcome);
         const Routing& routing = outcome.routed->routing;
         outcome.judgement = judge(fabric, routing.tables, routing.verdict);
         if (!arguments.output.empty()) {
@@ -184,7 +145,7 @@ ExitCode run_route(RouteArguments arguments) {
                           {kBasisName, basis_text(fabric, routing.basis)}});
         }
     }
-    if (arguments.inputs.json) {
+    if (arguments.routing.inputs.json) {
         print_json(routing_json(fabric, outcome));
     } else if (outcome.routed) {
         print_routing(fabric, outcome, arguments.output);
@@ -196,27 +157,12 @@ ExitCode run_route(RouteArguments arguments) {
 
 Action define_route(CLI::App& app) {
     const auto arguments = std::make_shared<RouteArguments>();
-    add_fabric_argument(app, arguments->inputs);
-    app.add_option("-e,--engine,--engines", arguments->engines,
-                   "Engines to try in turn, separated by commas (default: weave)")
-        ->type_name(fmt::format("{{{}}}", fmt::join(engine_names(), ",")))
-        ->delimiter(',')
-        ->allow_extra_args(false);
+    add_routing_flags(app, arguments->routing);
     sparing_inputs(app,
                    app.add_option("-o,--output", arguments->output,
                                   "The folder for the tables; without it, only the result is shown")
                        ->type_name("DIR"),
                    dump_files_in);
-    app.add_option("--from", arguments->from,
-                   "The tables in use: keep every entry that can stay, and plan the change")
-        ->type_name("TABLES");
-    app.add_option("--without", arguments->without,
-                   "Route as if this SWITCH or SWITCH:PORT were gone; may be repeated")
-        ->type_name("PART")
-        ->allow_extra_args(false);
-    add_route_options(app, arguments->options);
-    add_json_flag(app, arguments->inputs.json);
-    add_conf_flags(app, arguments->conf);
     app.footer(
         "Examples:\n"
         "  ibweave route cluster.ibnd -o tables\n"

@@ -4,6 +4,7 @@
 
 #include "engines/registry.h"
 #include "fabric/counts.h"
+#include "tools/cli/progress_line.h"
 
 namespace ibweave {
 namespace {
@@ -45,6 +46,7 @@ void add_routing_flags(CLI::App& app, RoutingFlags& flags) {
         ->allow_extra_args(false);
     add_route_options(app, flags.options);
     add_json_flag(app, flags.inputs.json);
+    add_progress_flag(app, flags.progress);
     add_conf_flags(app, flags.conf);
 }
 

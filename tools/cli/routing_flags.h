@@ -20,6 +20,7 @@ struct RoutingFlags {
     std::vector<std::string> without;
     ConfFlags conf;
     Options options;
+    bool progress = false;
 };
 
 // FABRIC and --json among them.
@@ -30,6 +31,10 @@ struct RoutingTask {
     std::vector<const Engine*> engines{};
     Request request{};
     std::optional<TablesInUse> in_use{};
+
+    std::optional<Previous> previous() const {
+        return in_use ? std::optional(in_use->as_previous()) : std::nullopt;
+    }
 };
 
 // Prints its warnings.

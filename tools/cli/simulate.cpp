@@ -20,6 +20,7 @@
 #include "tools/cli/command.h"
 #include "tools/cli/inputs.h"
 #include "tools/cli/overwriting.h"
+#include "tools/cli/progress_line.h"
 #include "tools/cli/simulate_output.h"
 #include "tools/cli/verdict_output.h"
 
@@ -39,7 +40,7 @@ struct SimulateArguments {
     unsigned buffer_kib = options.buffer_bytes / 1024;
     bool sweep = false;
     std::string plot;
-    bool progress = isatty(STDERR_FILENO) != 0;
+    bool progress = false;
     unsigned threads = 0;
 };
 
@@ -251,8 +252,7 @@ Action define_simulate(CLI::App& app) {
     sparing_inputs(
         app, app.add_option("--plot", arguments->plot, "Write throughput and latency against load as SVG")
                  ->type_name("FILE"));
-    app.add_flag("--progress,!--no-progress", arguments->progress,
-                 "Show progress; the default on a terminal");
+    add_progress_flag(app, arguments->progress);
     add_sim_number(app, "--threads", arguments->threads, "Loads to run at once; 0 is one for each core", 0,
                    256);
     add_traffic_options(app, *arguments);

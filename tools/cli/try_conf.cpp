@@ -59,7 +59,7 @@ std::string absolute_input(std::string_view setting, const std::string& path) {
 
 std::string conf_line(const std::string& key, const std::string& value) {
     // opensm takes off one pair of quotes.
-    const std::string line =
+    std::string line =
         fmt::format(unquoted(value) == value ? fmt::runtime("{} {}") : fmt::runtime("{} \"{}\""), key, value);
     require_conf_line(line);
     if (line.find('#') != std::string::npos)

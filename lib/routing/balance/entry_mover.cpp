@@ -12,7 +12,7 @@ EntryMover::EntryMover(Routes& routes, Loads& loads, const PeakLimits& limits)
       loads_(loads),
       limits_(limits),
       flow_(*routes.problem),
-      crosses_excess_(graph_.size()) {}
+      toll_(graph_.size()) {}
 
 void EntryMover::begin(const Destination& to, double aim) {
     to_ = &to;
@@ -22,20 +22,36 @@ void EntryMover::begin(const Destination& to, double aim) {
     work_ += flow_.carriers().size();
 }
 
-void EntryMover::lower_peak_in(const Destination& to, double aim, bool is_choosy) {
-    is_choosy_ = is_choosy;
+void EntryMover::lower_peak_in(const Destination& to, double aim, Moves moves) {
+    moves_ = moves;
     begin(to, aim);
-    const auto is_over_aim = [&](SwitchId at) {
+    const auto set_toll = [&](SwitchId at) {
         const ChannelId channel = graph_.channel(at, tree_[at]);
-        return model_.scaled(channel, loads_[channel]) > aim;
+        return toll_[at] = toll_of(channel) + toll_[graph_.target(channel)];
     };
+    toll_[to.at] = 0;
+    for (auto at = flow_.inwards().rbegin(); at != flow_.inwards().rend(); ++at) {
+        if (flow_.next_when_traced(*at) < graph_.size()) set_toll(*at);
+    }
     // Nearest the destination first: moving a whole branch keeps its routes merged.
     for (const SwitchId at : flow_.carriers()) {
-        const SwitchId next = flow_.next_when_traced(at);
-        crosses_excess_[at] = is_over_aim(at) || (next != to.at && crosses_excess_[next]);
-        if (!crosses_excess_[at] || flow_.weight_behind(at) == 0) continue;
-        if (limits_.keep == nullptr || limits_.keep->toward(to.lid)[at] != tree_[at]) try_to_move(at);
+        if (set_toll(at) == 0 || flow_.weight_behind(at) == 0) continue;
+        if (limits_.keep != nullptr && limits_.keep->toward(to.lid)[at] == tree_[at]) continue;
+        if (shortlist(at) && try_to_move(at)) set_toll(at);
     }
+}
+
+// The excess cost is convex, so only a route with a lower toll can lower it.
+bool EntryMover::shortlist(SwitchId at) {
+    shortlist_.clear();
+    const float most = toll_[at] * routes_.problem->tuning.excess_left;
+    work_ += graph_.links(at).size() / 4;
+    for (const Link& link : graph_.links(at)) {
+        if (toll_[link.to] >= most) continue;
+        if (toll_[link.to] + toll_of(link.channel) < most && can_turn(link) && link.port != tree_[at])
+            shortlist_.push_back(&link);
+    }
+    return !shortlist_.empty();
 }
 
 // Outwards from the links. A switch without traffic turns towards them just in case, and back if none
@@ -56,8 +72,7 @@ void EntryMover::draw_onto(const std::vector<Link>& links, const Destination& to
         }
         crosses[at] = true;
         for (const Link& out : graph_.links(at)) {
-            if (!crosses[out.to] && out.to != link.to)
-                offers.push_back({out.reverse, out.channel, at, out.peer_port, out.port});
+            if (!crosses[out.to] && out.to != link.to) offers.push_back(out.turned(at));
         }
     }
     if (!has_moved_traffic) roll_back();
@@ -113,7 +128,7 @@ bool EntryMover::follow(ChannelId first, SwitchId from, unsigned longest, Path& 
     return false;
 }
 
-void EntryMover::try_to_move(SwitchId at) {
+bool EntryMover::try_to_move(SwitchId at) {
     const ChannelId present = graph_.channel(at, tree_[at]);
     const int weight = static_cast<int>(flow_.weight_behind(at));
     const double moved = weight * to_->share();
@@ -125,14 +140,15 @@ void EntryMover::try_to_move(SwitchId at) {
         old_cost.second += model_.scaled(channel, loads_[channel] - to_->share() * flow_.weight_behind(from));
         return true;
     };
-    if (!follow(present, at, kMaxSwitchHops, old_path, add_cost) || old_cost.first == 0) return;
+    if (!follow(present, at, kMaxSwitchHops, old_path, add_cost) || old_cost.first == 0) return false;
 
     shift(old_path, -weight);
     const Path best = best_route(at, old_path, old_cost);
     shift(best, weight);
-    if (best.channels[0] == present) return;
+    if (best.channels[0] == present) return false;
     undo_.push_back({&tree_[at], tree_[at]});
     tree_[at] = graph_.fabric().channels()[best.channels[0]].port;
+    return true;
 }
 
 // The switch's traffic is off the loads meanwhile.
@@ -141,10 +157,11 @@ EntryMover::Path EntryMover::best_route(SwitchId at, const Path& old_path, Cost 
     const unsigned longest = longest_after(old_path);
     const bool may_detour = longest > old_path.length;
     const unsigned old_overlap = routes_.overlap(*to_, at, old_path.channels[0]);
-    const double most_met =
-        is_choosy_ ? tuning.choosy_traffic_met * old_cost.second : std::numeric_limits<double>::infinity();
+    const double most_met = moves_ == Moves::Choosy ? tuning.choosy_traffic_met * old_cost.second
+                                                    : std::numeric_limits<double>::infinity();
     const double share = to_->share(), moved = share * flow_.weight_behind(at);
-    Cost least{old_cost.first * (1 - 1e-9), 0}, cost;
+    constexpr double kRounding = 1e-9;
+    Cost least{old_cost.first * (moves_ == Moves::AlsoSideways ? 1 + kRounding : 1 - kRounding), 0}, cost;
     // Both parts only grow along a route, so most routes are given up after a step or two.
     const auto may_be_best = [&](ChannelId channel, SwitchId from) {
         const double load = loads_[channel];
@@ -155,9 +172,10 @@ EntryMover::Path EntryMover::best_route(SwitchId at, const Path& old_path, Cost 
     const std::span<const std::uint8_t> hops = routes_.shortest.hops(to_->at);
     Path best = old_path;
     Path path;
-    for (const Link& link : graph_.links(at)) {
+    for (const Link* listed : shortlist_) {
+        const Link& link = *listed;
         cost = {0, 0};
-        if (link.channel == old_path.channels[0] || (!may_detour && hops[link.to] >= longest)) continue;
+        if (!may_detour && hops[link.to] >= longest) continue;
         if (!follow(link.channel, at, longest, path, may_be_best)) continue;
         if (routes_.overlap(*to_, at, link.channel) > old_overlap || !is_legal(at, path)) continue;
         least = cost;
@@ -166,12 +184,18 @@ EntryMover::Path EntryMover::best_route(SwitchId at, const Path& old_path, Cost 
     return best;
 }
 
+// Most illegal routes are so at their first turn.
+bool EntryMover::can_turn(const Link& link) const {
+    const TurnRule& rule = routes_.rule;
+    return link.to == to_->at ||
+           rule.rank(link.channel, 0) <
+               rule.rank(graph_.channel(link.to, tree_[link.to]), rule.arrival(link.channel));
+}
+
 void EntryMover::shift(const Path& path, int weight) {
     for (unsigned i = 0; i < path.length; ++i) {
         loads_[path.channels[i]] += weight * to_->share();
-        const SwitchId next = graph_.target(path.channels[i]);
-        if (flow_.weight_behind(next) == 0) flow_.note_carrier(next);
-        flow_.weight_behind(next) += weight;
+        flow_.weight_behind(graph_.target(path.channels[i])) += weight;
     }
 }
 

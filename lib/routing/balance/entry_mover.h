@@ -11,9 +11,13 @@ class EntryMover {
 public:
     EntryMover(Routes& routes, Loads& loads, const PeakLimits& limits);
 
-    // Makes each legal move in this tree that lowers the squared excess of scaled load over `aim`. If it is
-    // choosy, only those that cost little bandwidth.
-    void lower_peak_in(const Destination& to, double aim, bool is_choosy);
+    enum class Moves {
+        Choosy,  // only those that cost little bandwidth
+        All,
+        AlsoSideways,  // also those that leave the excess as it is, and may open the way for others
+    };
+    // Makes the legal moves in this tree that lower the squared excess of scaled load over `aim`.
+    void lower_peak_in(const Destination& to, double aim, Moves moves);
 
     // Makes only such moves whose new route crosses one of `links`.
     void draw_onto(const std::vector<Link>& links, const Destination& to, double aim);
@@ -42,13 +46,16 @@ private:
     bool follow(ChannelId first, SwitchId from, unsigned longest, Path& path, const GoOn& go_on);
     Path best_route(SwitchId at, const Path& old_path, Cost old_cost);
     void begin(const Destination& to, double aim);
-    void try_to_move(SwitchId at);
+    bool shortlist(SwitchId at);
+    bool try_to_move(SwitchId at);
+    float toll_of(ChannelId channel) const { return model_.excess_slope(channel, loads_[channel], aim_); }
     bool try_link(SwitchId at, const Link& link);
     unsigned longest_after(const Path& old_path) const;
     void shift(const Path& path, int weight);
     double excess_cost(ChannelId channel, double load) const {
         return model_.excess_cost(channel, load, aim_);
     }
+    bool can_turn(const Link& link) const;
     bool is_legal(SwitchId at, const Path& path);
     bool is_bound(SwitchId at);
 
@@ -58,12 +65,12 @@ private:
     Loads& loads_;
     const PeakLimits& limits_;
     TreeFlow flow_;
-    std::vector<std::uint8_t>
-        crosses_excess_;  // by switch: whether its route crossed a channel above the aim
+    std::vector<float> toll_;  // by switch: the slope of the excess cost, summed along its route
+    std::vector<const Link*> shortlist_;
     const Destination* to_ = nullptr;
     Tree tree_;
     double aim_ = 0;
-    bool is_choosy_ = false;
+    Moves moves_ = Moves::All;
     std::vector<OldEntry> undo_;
     std::size_t work_ = 0;
 };

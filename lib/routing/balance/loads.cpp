@@ -16,30 +16,38 @@ bool loads_alike(const Routes& routes, const Destination& a, const Destination& 
 
 }  // namespace
 
+// From the tips of the tree inwards, and without a branch: which way one would go is all but random.
 void TreeFlow::trace(ConstTree tree, const Destination& to) {
-    const Senders& senders = problem_->demand.toward(to);
     const SwitchGraph& graph = problem_->graph;
-    for (const SwitchId at : carriers_) weight_behind_[at] = 0;
-    for (const SwitchId at : late_carriers_) weight_behind_[at] = 0;
-    carriers_.clear();
-    late_carriers_.assign(1, to.at);
-    // Until the sums are made, a weight is one too high, so that 0 can stand for "not met yet".
-    weight_behind_[to.at] = 1;
-    const auto take_in = [&](SwitchId at) {
-        weight_behind_[at] = 1 + senders.weight[at];
-        carriers_.push_back(at);
-        return next_[at] = graph.target(graph.channel(at, tree[at]));
-    };
-    for (const SwitchId source : senders.switches) {
-        if (tree[source] == kNoPort || weight_behind_[source] != 0) continue;
-        SwitchId at = take_in(source);
-        if (weight_behind_[at] != 0) continue;
-        const std::size_t first = carriers_.size() - 1;
-        while (weight_behind_[at] == 0) at = take_in(at);
-        std::reverse(carriers_.begin() + first, carriers_.end());
+    const SwitchId nowhere(graph.size());
+    std::ranges::copy(problem_->demand.toward(to).weight, weight_behind_.begin());
+    std::ranges::fill(children_, 0);
+    std::uint32_t* const weight = weight_behind_.data();
+    std::uint16_t* const children = children_.data();
+    SwitchId* const next = next_.data();
+    SwitchId* const queue = queue_.data();
+    for (SwitchId at{0}; at < nowhere; ++at) {
+        const Port port = tree[at] == kNoPort ? Port{0} : tree[at];
+        next[at] = std::min(graph.target(graph.channel(at, port)), nowhere);
+        ++children[next[at]];
     }
-    for (auto at = carriers_.rbegin(); at != carriers_.rend(); ++at)
-        weight_behind_[next_[*at]] += --weight_behind_[*at];
+    std::size_t tail = 0;
+    for (SwitchId at{0}; at < nowhere; ++at) {
+        queue[tail] = at;
+        tail += children[at] == 0;
+    }
+    ++children[nowhere];
+    SwitchId* carrier = carriers_.data() + carriers_.size() - 1;
+    for (std::size_t head = 0; head < tail; ++head) {
+        const SwitchId at = queue[head], ahead = next[at];
+        weight[ahead] += weight[at];
+        queue[tail] = ahead;
+        tail += --children[ahead] == 0;
+        *carrier = at;
+        carrier -= (weight[at] > 0) & (ahead != nowhere);
+    }
+    traced_ = tail;
+    first_carrier_ = carrier + 1 - carriers_.data();
 }
 
 Loads loads_of(const Routes& routes, const HostClass& hosts) {

@@ -1,50 +1,127 @@
 #include "routing/balance/lower_peak.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "routing/balance/bandwidth_sample.h"
 #include "routing/balance/entry_mover.h"
 
 namespace ibweave {
+namespace {
 
-Quality lower_peak(Routes& routes, const HostClass& hosts, Loads& loads, const PeakLimits& limits) {
-    const Problem& problem = *routes.problem;
-    const Tuning& tuning = problem.tuning;
-    const BandwidthSample sample = BandwidthSample::of_bisections(problem, hosts);
-    Quality best{problem.model.peak(loads), sample.bandwidth(routes)};
-    const double lowest = std::max(limits.bound, limits.good_enough);
-    if (best.peak <= lowest) return best;
+using Moves = EntryMover::Moves;
+
+class PeakLowering {
+public:
+    PeakLowering(Routes& routes, const HostClass& hosts, Loads& loads, const PeakLimits& limits)
+        : routes_(routes),
+          problem_(*routes.problem),
+          hosts_(hosts),
+          loads_(loads),
+          limits_(limits),
+          near_bound_(problem_.tuning.near_bound * limits.bound),
+          sample_(BandwidthSample::of_bisections(problem_, hosts)),
+          mover_(routes, loads, limits),
+          best_{problem_.model.peak(loads), sample_.bandwidth(routes)},
+          best_loads_(loads) {}
+
+    Quality run() {
+        const bool is_costly = hosts_.size() * problem_.graph.size() > problem_.budget.costly_pass;
+        if (is_costly && best_.peak <= near_bound_) return best_;
+        descend();
+        return_to_best();
+        if (limits_.good_enough == 0 && best_.peak <= problem_.tuning.sideways_below * limits_.bound)
+            walk_sideways();
+        return_to_best();
+        return best_;
+    }
+
+private:
+    double first_step() const {
+        if (!limits_.is_levelled) return 1;
+        const Tuning& tuning = problem_.tuning;
+        return std::max(tuning.detour_step,
+                        1 - problem_.model.level_under(tuning.spikes_share, loads_) / best_.peak);
+    }
 
     // Each pass aims one step below the peak. A pass that falls well short of its aim halves the step.
-    EntryMover mover(routes, loads, limits);
-    Loads best_loads = loads;
-    const double near_bound = tuning.near_bound * limits.bound;
-    double peak = best.peak;
-    double step = limits.detours ? tuning.detour_step : 1;
-    for (unsigned setbacks = 0; peak > lowest && step >= tuning.finest_step &&
-                                setbacks < problem.budget.lowering_patience &&
-                                mover.work() < problem.budget.lowering_effort;) {
-        if (peak <= near_bound) step = std::min(step, tuning.step_near_bound);
-        const double aim = std::max(
-            {peak * (1 - step), lowest, peak > near_bound * (1 + tuning.finest_step) ? near_bound : 0});
-        const bool is_choosy = mover.work() == 0 && !limits.detours;
-        for (const Destination& to : hosts) mover.lower_peak_in(to, aim, is_choosy);
-        const Quality now{problem.model.peak(loads), sample.bandwidth(routes)};
-        if (peak - now.peak < tuning.least_gain * (peak - aim)) step = (1 - aim / peak) / 2;
-        const bool paid_off = LoadModel::score(now, near_bound) < LoadModel::score(best, near_bound);
-        // Near the search bound, each further step costs more bandwidth than the last.
-        if (!paid_off && now.peak < peak && now.peak <= near_bound) break;
-        setbacks = paid_off ? 0 : setbacks + 1;
-        peak = now.peak;
-        if (paid_off) {
-            best = now;
-            best_loads = loads;
-            mover.commit();
+    void descend() {
+        const Tuning& tuning = problem_.tuning;
+        const Budget& budget = problem_.budget;
+        const double lowest = std::max(limits_.bound, limits_.good_enough);
+        const auto can_afford = [&](unsigned pass) {
+            return limits_.is_levelled ? mover_.work() < budget.lowering_effort_after_detours
+                                       : mover_.work() < budget.lowering_effort || pass < 2;
+        };
+        double peak = best_.peak, step = first_step();
+        for (unsigned pass = 0, setbacks = 0; peak > lowest && step >= tuning.finest_step &&
+                                              setbacks < budget.lowering_patience && can_afford(pass);
+             ++pass) {
+            const std::size_t work_before = mover_.work();
+            if (peak <= near_bound_) step = std::min(step, tuning.step_near_bound);
+            const double aim = std::max(
+                {peak * (1 - step), lowest, peak > near_bound_ * (1 + tuning.finest_step) ? near_bound_ : 0});
+            move(aim, pass == 0 && !limits_.is_levelled ? Moves::Choosy : Moves::All);
+            const double now = problem_.model.peak(loads_);
+            if (peak - now < tuning.least_gain * (peak - aim)) step = (1 - aim / peak) / 2;
+            if (limits_.is_levelled) step = std::min(step, tuning.detour_step);
+            if (now == peak && mover_.work() - work_before > budget.costly_pass) break;
+            const bool paid_off = keep_if_better(now);
+            // Near the search bound, each further step costs more bandwidth than the last.
+            if (!paid_off && now < peak && now <= near_bound_) break;
+            setbacks = paid_off ? 0 : setbacks + 1;
+            peak = now;
         }
     }
-    mover.roll_back();
-    loads = std::move(best_loads);
-    return best;
+
+    // Where one switch's traffic is a large part of the peak, no single move may be left that lowers it.
+    void walk_sideways() {
+        const Budget& budget = problem_.budget;
+        const std::size_t passes = std::min(
+            budget.sideways_passes, budget.sideways_effort / (hosts_.size() * problem_.tree_effort() + 1));
+        for (std::size_t pass = 0; pass < passes && best_.peak > near_bound_; ++pass) {
+            move(best_.peak * (1 - problem_.tuning.step_near_bound), Moves::AlsoSideways);
+            const double now = problem_.model.peak(loads_);
+            if (now < best_.peak && !keep_if_better(now)) break;
+        }
+    }
+
+    void move(double aim, Moves moves) {
+        problem_.progress.note(fmt::format("lowering the peak load from {:.0f}", best_.peak));
+        for (const Destination& to : hosts_) mover_.lower_peak_in(to, aim, moves);
+    }
+
+    bool keep_if_better(double peak) {
+        const Quality now{peak, sample_.bandwidth(routes_)};
+        if (!(LoadModel::score(now, near_bound_) < LoadModel::score(best_, near_bound_))) return false;
+        best_ = now;
+        best_loads_ = loads_;
+        mover_.commit();
+        return true;
+    }
+
+    void return_to_best() {
+        mover_.roll_back();
+        loads_ = best_loads_;
+    }
+
+    Routes& routes_;
+    const Problem& problem_;
+    const HostClass& hosts_;
+    Loads& loads_;
+    const PeakLimits& limits_;
+    double near_bound_;
+    BandwidthSample sample_;
+    EntryMover mover_;
+    Quality best_;
+    Loads best_loads_;
+};
+
+}  // namespace
+
+Quality lower_peak(Routes& routes, const HostClass& hosts, Loads& loads, const PeakLimits& limits) {
+    return PeakLowering(routes, hosts, loads, limits).run();
 }
 
 }  // namespace ibweave

@@ -10,6 +10,8 @@ struct PeakLimits {
     double bound = 0;        // a lower bound on the peak scaled load
     double good_enough = 0;  // stop at this peak scaled load
     bool detours = false;    // whether a route may grow longer
+    // Whether rounds with detours made the routes, and so left the peak only a little above the rest.
+    bool is_levelled = false;
     // If given, entries that equal these stay as they are.
     const ForwardingTables* keep = nullptr;
 };

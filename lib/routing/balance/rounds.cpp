@@ -1,5 +1,7 @@
 #include "routing/balance/rounds.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "routing/trees/cheapest_tree.h"
@@ -22,12 +24,21 @@ public:
         one_sender_ = static_cast<double>(senders.total) / std::max<std::size_t>(1, senders.switches.size());
     }
 
-    void run(std::span<const Destination> hosts, PriceCurve curve) {
+    // With `by_switch`, the hosts of a switch share one tree, as they must have done so far.
+    void run(std::span<const Destination> hosts, PriceCurve curve, bool by_switch = false) {
         for (ChannelId channel{0}; channel < loads_.size(); ++channel) reprice(channel, curve);
-        for (const Destination& to : hosts) {
-            if (routes_.tree(to)[to.at] != kNoPort) add_tree(to, -to.share(), curve);
+        for (std::size_t first = 0, end = 0; first < hosts.size(); first = end) {
+            const Destination& to = hosts[first];
+            double share = 0;
+            for (; end == first || (by_switch && end < hosts.size() && hosts[end].at == to.at); ++end)
+                share += hosts[end].share();
+            if (routes_.tree(to)[to.at] != kNoPort) add_tree(to, -share, curve);
             builder_.build(to, prices_);
-            add_tree(to, to.share(), curve);
+            add_tree(to, share, curve);
+            for (const Destination& other : hosts.subspan(first + 1, end - first - 1)) {
+                std::ranges::copy(routes_.tree(to), routes_.tree(other).begin());
+                routes_.tree(other)[to.at] = other.exit;
+            }
         }
     }
 
@@ -133,8 +144,15 @@ void forget_trees(Routes& routes, const HostClass& hosts) {
     for (const Destination& to : hosts) routes.tree(to)[to.at] = kNoPort;
 }
 
-PriceCurve detour_curve(const Tuning& tuning, float usual_load, unsigned power) {
-    return {.scale = tuning.steep_from * usual_load, .base = tuning.base_price, .power = power};
+PriceCurve curve_from_usual(const Tuning& tuning, float usual_load, unsigned power) {
+    return {.scale = tuning.steep_from_usual * usual_load, .base = tuning.base_price, .power = power};
+}
+
+// The power of that round of a full balancing.
+unsigned power_in(const Problem& problem, unsigned round) {
+    const Tuning& tuning = problem.tuning;
+    return tuning.first_power +
+           (tuning.last_power - tuning.first_power) * round / (problem.budget.detour_rounds - 1);
 }
 
 bool is_worth_pairing(const Problem& problem, const HostClass& hosts) {
@@ -163,21 +181,37 @@ Loads balance_minimal(Routes& routes, const HostClass& hosts) {
     return std::move(rounds.loads());
 }
 
-Loads balance_with_detours(Routes& routes, const HostClass& hosts, unsigned round_count) {
+Loads balance_with_detours(Routes& routes, const HostClass& hosts) {
     const Problem& problem = *routes.problem;
     const Tuning& tuning = problem.tuning;
+    const std::size_t affordable = problem.budget.detour_effort / (hosts.size() * problem.tree_effort() + 1);
+    const bool is_hurried = affordable < problem.budget.detour_rounds;
+    const unsigned count = is_hurried ? 1 + std::max<unsigned>(affordable, 1) : problem.budget.detour_rounds;
     Rounds<DetourTreeBuilder> rounds(routes, Loads(routes.graph().channel_count()));
     forget_trees(routes, hosts);
-    rounds.run(hosts, detour_curve(tuning, expected_load(routes, hosts), tuning.first_power));
-    const std::size_t affordable = problem.budget.detour_effort / (rounds.builder().work() + 1);
-    round_count = std::min<std::size_t>(std::max<std::size_t>(affordable, 2), round_count);
-    // A few rounds would overshoot if they climbed all the way to the last power.
-    const unsigned climb = std::max(round_count - 1, 3U);
-    for (unsigned round = 1; round < round_count; ++round) {
-        const unsigned power = tuning.first_power + (tuning.last_power - tuning.first_power) * round / climb;
-        rounds.run(hosts, detour_curve(tuning, problem.model.typical(rounds.loads()), power));
+    PriceCurve curve = curve_from_usual(tuning, expected_load(routes, hosts), tuning.first_power);
+    for (unsigned round = 0; round < count; ++round) {
+        problem.progress.note(fmt::format("balancing, round {} of {}", round + 1, count));
+        curve.power = power_in(problem, round);
+        const bool by_switch = is_hurried && round == 0;
+        rounds.run(hosts, curve, by_switch);
+        // Shared trees pile up, so their peak says nothing of the next.
+        if (!by_switch)
+            curve.scale = tuning.steep_from_peak * static_cast<float>(1 + problem.model.peak(rounds.loads()));
     }
     return std::move(rounds.loads());
+}
+
+float trial_with_detours(Routes& routes, const HostClass& sample) {
+    const Problem& problem = *routes.problem;
+    Rounds<DetourTreeBuilder> rounds(routes, Loads(routes.graph().channel_count()));
+    forget_trees(routes, sample);
+    float usual_load = expected_load(routes, sample);
+    for (unsigned round = 0; round < problem.budget.trial_rounds; ++round) {
+        rounds.run(sample, curve_from_usual(problem.tuning, usual_load, power_in(problem, round)));
+        usual_load = problem.model.typical(rounds.loads());
+    }
+    return usual_load;
 }
 
 void add_destinations(Routes& routes, const HostClass& added, bool detours, Loads& loads) {
@@ -186,7 +220,7 @@ void add_destinations(Routes& routes, const HostClass& added, bool detours, Load
     if (detours) {
         const float usual_load = std::max(expected_load(routes, added), problem.model.typical(loads));
         Rounds<DetourTreeBuilder> rounds(routes, std::move(loads));
-        rounds.run(added, detour_curve(problem.tuning, usual_load, problem.tuning.power_for_new_hosts));
+        rounds.run(added, curve_from_usual(problem.tuning, usual_load, problem.tuning.power_for_new_hosts));
         loads = std::move(rounds.loads());
     } else {
         Rounds<MinimalTreeBuilder> rounds(routes, std::move(loads));

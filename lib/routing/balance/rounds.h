@@ -9,8 +9,11 @@ namespace ibweave {
 // one destination merge early and bisection bandwidth is high.
 Loads balance_minimal(Routes& routes, const HostClass& hosts);
 
-// Any legal routes, at prices that grow steeper each round. The budget may allow fewer rounds.
-Loads balance_with_detours(Routes& routes, const HostClass& hosts, unsigned round_count);
+// Any legal routes, at prices that grow steeper each round.
+Loads balance_with_detours(Routes& routes, const HostClass& hosts);
+
+// A few gentle rounds of that, to compare rules by. Returns the typical load.
+float trial_with_detours(Routes& routes, const HostClass& sample);
 
 // Routes only `added`, around the `loads` of what is routed already, and adds to those.
 void add_destinations(Routes& routes, const HostClass& added, bool detours, Loads& loads);

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "graph/disjoint_sets.h"
 #include "graph/distances.h"
+#include "graph/search.h"
 
 namespace ibweave {
 namespace {
@@ -54,17 +56,15 @@ double bound_at_busy_channels(const Problem& problem, const std::vector<double>&
     return capacity > 0 ? crossings / capacity : 0;
 }
 
-// The cables that are not busy join the switches into parts, and each part's traffic must cross its border.
-double bound_at_borders(const Problem& problem, const std::vector<double>& received, const Loads& loads,
-                        double busy) {
+// The links that `joins` accepts join the switches into parts, and each part's traffic must cross its border.
+template <class Joins>
+double bound_at_borders(const Problem& problem, const std::vector<double>& received, const Joins& joins) {
     const SwitchGraph& graph = problem.graph;
     const Senders& senders = problem.demand.toward_all();
     if (graph.fabric().component_count() > 1) return 0;
     SwitchSets parts(graph.size());
     for (const Link& link : graph.all_links()) {
-        const double scaled =
-            problem.model.scaled(link.channel, std::max(loads[link.channel], loads[link.reverse]));
-        if (scaled < busy) parts.join(graph.origin(link), link.to);
+        if (joins(link)) parts.join(graph.origin(link), link.to);
     }
     struct Part {
         double sent = 0;
@@ -99,8 +99,25 @@ double search_bound(const Problem& problem, const HostClass& hosts, const Loads&
     for (const Destination& to : hosts) received[to.at] += to.share();
     const double peak = problem.model.peak(loads);
     double bound = bound_at_sources(problem, hosts, received);
+    const SwitchGraph& graph = problem.graph;
+    // What lies within some hops of the hosts falls into a tree's pods, whatever the loads.
+    const std::vector<unsigned> height = hops_from(graph, problem.demand.toward_all().switches);
+    for (unsigned top = 1; top < std::min(std::ranges::max(height), kMaxSwitchHops / 2) && bound < peak;
+         ++top) {
+        bound = std::max(bound, bound_at_borders(problem, received, [&](const Link& link) {
+                             return height[graph.origin(link)] <= top && height[link.to] <= top;
+                         }));
+    }
+    std::size_t busy_before = 0;
     for (const double part : problem.tuning.busy_shares) {
-        if (bound < peak) bound = std::max(bound, bound_at_borders(problem, received, loads, part * peak));
+        const auto is_busy = [&](ChannelId channel) {
+            return problem.model.scaled(channel, loads[channel]) >= part * peak;
+        };
+        const std::size_t busy = std::ranges::count_if(graph.all_links(), is_busy, &Link::channel);
+        if (std::exchange(busy_before, busy) == busy || bound >= peak) continue;
+        bound = std::max(bound, bound_at_borders(problem, received, [&](const Link& link) {
+                             return !is_busy(link.channel) && !is_busy(link.reverse);
+                         }));
         if (bound < peak)
             bound = std::max(bound, bound_at_busy_channels(problem, received, loads, part * peak));
     }

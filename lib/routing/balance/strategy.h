@@ -16,23 +16,34 @@ enum class Paths {
     Detours,  // any that the rule allows
 };
 
+// Writes the hosts' entries in place of the balancing rounds.
+using Formula = std::function<void(Routes&, const HostClass&)>;
+
 struct Strategy {
     std::string name;                // for the log: "dimension order"
     std::function<TurnRule()> rule;  // called only if the strategy gets its turn
     Paths paths = Paths::Minimal;
-    // If set, it writes the hosts' entries in place of the balancing rounds.
-    std::function<void(Routes&, const HostClass&)> formula{};
+    Formula formula{};
     // Rules of the same kind, such as from other roots, which tables in use may obey better.
     std::vector<std::function<TurnRule()>> kindred_rules{};
+    // It seldom wins unless the best peak load so far is above this times the search bound, so only a small
+    // fabric tries it otherwise.
+    double tried_above = 0;
+    bool serves_any_graph = false;
+    bool frees_first_hop = false;
+
+    // Rounds with detours cost so much that such strategies first compete in short trials.
+    bool has_trial() const { return paths == Paths::Detours && !formula; }
 };
 
 struct Solution {
     // With routes to the switches and a multicast tree, but none to hosts yet. Throws Mismatch.
-    static Solution start(const Problem& problem, const Strategy& strategy, TurnRule rule);
+    static Solution start(const Problem& problem, const Strategy* strategy, TurnRule rule);
 
-    const Strategy* strategy = nullptr;
+    const Strategy* strategy = nullptr;  // null for routes that were mended with no fresh start
     std::unique_ptr<Routes> routes;
     MulticastBackbone backbone;
+    std::vector<double> peaks{};  // of scaled load, by class of hosts, once it is balanced
 };
 
 }  // namespace ibweave

@@ -18,12 +18,16 @@ public:
     StrategySearch(const Problem& problem, const std::vector<EndpointId>& host_order)
         : problem_(problem), budget_(problem.budget), host_order_(host_order) {}
 
-    bool is_close_enough(const Tuning::Tolerance& tolerance) const {
-        const bool is_even = problem_.demand.toward_all().evenness() >= problem_.tuning.least_evenness;
-        const double factor = round_effort() > budget_.large_round ? tolerance.in_large_fabric
-                              : is_even                            ? tolerance.usual
-                                                                   : tolerance.for_uneven_demand;
-        return best_ != nullptr && best_->quality.peak <= factor * bound_;
+    bool is_worth_a_try(const Strategy& strategy) const {
+        const Tuning& tuning = problem_.tuning;
+        const Tuning::Tolerance& tolerance =
+            strategy.paths == Paths::Minimal ? tuning.for_minimal : tuning.for_detours;
+        const bool is_even = problem_.demand.toward_all().evenness() >= tuning.least_evenness;
+        double factor = round_effort() > budget_.large_round ? tolerance.in_large_fabric
+                        : is_even                            ? tolerance.usual
+                                                             : tolerance.for_uneven_demand;
+        if (round_effort() > budget_.small_round) factor = std::max(factor, strategy.tried_above);
+        return best_ == nullptr || best_->quality.peak > factor * bound_;
     }
 
     void try_in_full(const Strategy& strategy) {
@@ -33,12 +37,13 @@ public:
     }
 
     void try_after_trials(std::span<const Strategy* const> strategies) {
-        const std::size_t affordable =
-            budget_.set_up_effort / (problem_.graph.size() * problem_.graph.link_count() + 1);
+        const std::size_t set_up = problem_.graph.size() * problem_.graph.link_count() + 1;
+        const std::size_t affordable = std::max(
+            budget_.set_up_effort / set_up,
+            std::clamp<std::size_t>(budget_.set_up_effort_for_fewest / set_up, 1, budget_.fewest_trials));
         std::vector<Entrant*> field;
         for (const Strategy* strategy : strategies) {
-            if (field.size() < std::max(affordable, budget_.fewest_trials))
-                field.push_back(&enter(*strategy));
+            if (field.size() < affordable && is_worth_a_try(*strategy)) field.push_back(&enter(*strategy));
         }
         const HostClass sample = trial_hosts(field.size());
         problem_.workers.for_each(field.size(), [&](std::size_t i, unsigned) {
@@ -66,7 +71,7 @@ private:
 
     std::size_t round_effort() const {
         const std::size_t lids = problem_.classes.empty() ? 0 : problem_.classes.front().size();
-        return lids * (problem_.graph.link_count() + Budget::kEffortPerSwitch * problem_.graph.size());
+        return lids * problem_.tree_effort();
     }
 
     Entrant& enter(const Strategy& strategy) {
@@ -76,7 +81,8 @@ private:
     bool start(Entrant& entrant) const {
         try {
             const Strategy& strategy = *entrant.solution.strategy;
-            entrant.solution = Solution::start(problem_, strategy, strategy.rule());
+            problem_.progress.note("trying " + strategy.name);
+            entrant.solution = Solution::start(problem_, &strategy, strategy.rule());
             return true;
         } catch (const Mismatch& reason) {
             entrant.outcome = Candidate::Outcome::Unfit;
@@ -99,8 +105,7 @@ private:
     }
 
     void run_trial(Entrant& entrant, const HostClass& hosts) const {
-        entrant.trial_score = problem_.model.typical(
-            balance_with_detours(*entrant.solution.routes, hosts, budget_.trial_rounds));
+        entrant.trial_score = trial_with_detours(*entrant.solution.routes, hosts);
     }
 
     void keep_finalists(std::vector<Entrant*>& field) const {
@@ -108,7 +113,11 @@ private:
                       [](const Entrant* entrant) { return entrant->outcome == Candidate::Outcome::Unfit; });
         std::stable_sort(field.begin(), field.end(),
                          [](const Entrant* a, const Entrant* b) { return a->trial_score < b->trial_score; });
-        for (; field.size() > budget_.finalists; field.pop_back()) {
+        const std::size_t finalists =
+            round_effort() > budget_.small_round
+                ? 1
+                : std::max(budget_.finalists_if_small, budget_.finalist_effort / (round_effort() + 1));
+        for (; field.size() > finalists; field.pop_back()) {
             field.back()->outcome = Candidate::Outcome::LostTrial;
             field.back()->solution.routes.reset();
         }
@@ -119,8 +128,13 @@ private:
             strategy.formula(routes, hosts);
             return loads_of(routes, hosts);
         }
-        return strategy.paths == Paths::Detours ? balance_with_detours(routes, hosts, budget_.detour_rounds)
+        return strategy.paths == Paths::Detours ? balance_with_detours(routes, hosts)
                                                 : balance_minimal(routes, hosts);
+    }
+
+    static PeakLimits limits_for(const Strategy& strategy, double bound) {
+        return {
+            .bound = bound, .detours = strategy.paths == Paths::Detours, .is_levelled = strategy.has_trial()};
     }
 
     void balance(Entrant& entrant) const {
@@ -130,8 +144,8 @@ private:
             const bool is_first = &hosts == &problem_.classes.front();
             Loads loads = spread(strategy, routes, hosts);
             const double bound = std::max(search_bound(problem_, hosts, loads), is_first ? bound_ : 0);
-            const Quality quality = lower_peak(routes, hosts, loads,
-                                               {.bound = bound, .detours = strategy.paths == Paths::Detours});
+            const Quality quality = lower_peak(routes, hosts, loads, limits_for(strategy, bound));
+            entrant.solution.peaks.push_back(quality.peak);
             if (!is_first) continue;
             entrant.bound = bound;
             entrant.quality = quality;
@@ -154,9 +168,13 @@ private:
         ForwardingTables tables_apart = routes.tables;
         for (const Destination& to : all) std::ranges::fill(routes.tree(to), kNoPort);
         loads = spread(*solution.strategy, routes, all);
-        const PeakLimits limits{.bound = bound, .detours = solution.strategy->paths == Paths::Detours};
-        if (lower_peak(routes, all, loads, limits).peak < apart) return trade_trees_between_classes(routes);
-        routes.tables = std::move(tables_apart);
+        if (lower_peak(routes, all, loads, limits_for(*solution.strategy, bound)).peak >= apart) {
+            routes.tables = std::move(tables_apart);
+            return;
+        }
+        trade_trees_between_classes(routes);
+        for (std::size_t i = 0; i < solution.peaks.size(); ++i)
+            solution.peaks[i] = problem_.model.peak(loads_of(routes, problem_.classes[i]));
     }
 
     // Each entrant may raise the bound, on which all scores depend.
@@ -183,15 +201,16 @@ private:
 std::pair<Solution, Choice> choose_strategy(const Problem& problem, const std::vector<Strategy>& strategies,
                                             const std::vector<EndpointId>& host_order) {
     StrategySearch search(problem, host_order);
-    std::vector<const Strategy*> with_detours;
+    std::vector<const Strategy*> with_free_first_hop, without;
     for (const Strategy& strategy : strategies) {
-        if (strategy.paths == Paths::Detours) {
-            with_detours.push_back(&strategy);
-        } else if (!search.is_close_enough(problem.tuning.for_minimal)) {
+        if (strategy.has_trial()) {
+            (strategy.frees_first_hop ? with_free_first_hop : without).push_back(&strategy);
+        } else if (search.is_worth_a_try(strategy)) {
             search.try_in_full(strategy);
         }
     }
-    if (!search.is_close_enough(problem.tuning.for_detours)) search.try_after_trials(with_detours);
+    search.try_after_trials(with_free_first_hop);
+    search.try_after_trials(without);
     return search.result();
 }
 

@@ -35,9 +35,9 @@ struct Choice {
     double peak = 0;                    // the winner's
 };
 
-// Strategies with minimal routes go first, in their order. Those with detours cost far more, so they compete
-// in short trials for the few full ones. `host_order` is that of the shifts. Throws Mismatch if all are
-// unfit.
+// Strategies that need no trial go first, in their order. Then come the trials: of those that free the first
+// hop, and apart from them of the others, which so fare as they would on one layer. `host_order` is that of
+// the shifts. Throws Mismatch if all are unfit.
 std::pair<Solution, Choice> choose_strategy(const Problem& problem, const std::vector<Strategy>& strategies,
                                             const std::vector<EndpointId>& host_order);
 

@@ -76,13 +76,18 @@ std::vector<CableId> VlAllowance::narrow_cables(const Fabric& fabric) const {
     return are_few && layers(with_unhealthy(fabric, narrow)) > 1 ? narrow : std::vector<CableId>{};
 }
 
-bool VlAllowance::is_upper_layer(Sl2VlMap map, unsigned link_vls) const {
+unsigned VlAllowance::layer_of(Sl2VlMap map, unsigned link_vls) const {
     const std::vector<Vl> ours = or_all(vls, kMaxDataVls);
-    for (unsigned sl = 0; sl < kSlCount; ++sl) {
-        const Vl vl = map.vl(static_cast<Sl>(sl));
-        if (vl != kDropVl && (raw(vl) >= link_vls || count_below(ours, raw(vl)) % 2 == 0)) return false;
-    }
-    return true;
+    const auto is_on = [&](unsigned layer, unsigned of_layers) {
+        for (unsigned sl = 0; sl < kSlCount; ++sl) {
+            const Vl vl = map.vl(static_cast<Sl>(sl));
+            if (vl != kDropVl && (raw(vl) >= link_vls || count_below(ours, raw(vl)) % of_layers != layer))
+                return false;
+        }
+        return true;
+    };
+    if (is_on(1, 2) || is_on(1, 3)) return 1;
+    return is_on(2, 3) ? 2 : 0;
 }
 
 VlPlan::VlPlan(const Fabric& fabric, const VlAllowance& allowance, unsigned rule_layers, bool spreads_paths)

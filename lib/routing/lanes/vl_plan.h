@@ -30,8 +30,8 @@ struct VlAllowance {
 
     // How many layers a turn rule can have on every link in use. A rule needs all 16 SLs to follow it.
     unsigned layers(const Fabric& fabric) const;
-    // Whether the map is what a rule with two layers gives the turns on its second.
-    bool is_upper_layer(Sl2VlMap map, unsigned link_vls) const;
+    // The layer of the turns to which a rule with two or three layers gives that map; 0 for any other map.
+    unsigned layer_of(Sl2VlMap map, unsigned link_vls) const;
     // The links in use that have room for one layer only, if they are few and the others have more.
     std::vector<CableId> narrow_cables(const Fabric& fabric) const;
 };

@@ -5,27 +5,32 @@
 #include "routing/balance/bandwidth_sample.h"
 #include "routing/balance/entry_mover.h"
 #include "routing/balance/rounds.h"
+#include "routing/balance/search_bound.h"
 #include "routing/repair/tree_repair.h"
 
 namespace ibweave {
 
-Mending::Mending(const Problem& problem, const Routes& fresh, const Strategy& strategy,
+Mending::Mending(const Problem& problem, const Yardstick& yardstick, const Routes* fresh,
                  const std::vector<EndpointId>& host_order, const OldRoutes& old, bool minds_bandwidth)
     : problem_(problem),
+      yardstick_(yardstick),
       fresh_(fresh),
-      strategy_(strategy),
       host_order_(host_order),
       old_(old),
-      detours_(strategy.paths == Paths::Detours),
+      detours_(yardstick.paths == Paths::Detours),
       is_wave_(old.new_hosts() > 1 &&
                old.new_hosts() >= problem.tuning.wave_share * problem.fabric().hosts().size()),
-      minds_bandwidth_(minds_bandwidth || is_wave_) {}
+      minds_bandwidth_(fresh != nullptr && (minds_bandwidth || is_wave_)) {}
 
 Mending::Outcome Mending::run(Routes& routes, double threshold) const {
     routes.tables = old_.tables();
     for (const Destination& to : old_.destinations()) {
-        if (old_.is_new(to) && !is_built_anew(to))
-            std::ranges::copy(fresh_.tree(to), routes.tree(to).begin());
+        if (!old_.is_new(to) || is_built_anew(to)) continue;
+        if (fresh_ == nullptr) {
+            routes.use_shortest_tree(to);
+        } else {
+            std::ranges::copy(fresh_->tree(to), routes.tree(to).begin());
+        }
     }
     old_.clear_unsound(routes.tables, &routes.rule);
     Loads unused(problem_.graph.channel_count());
@@ -35,9 +40,12 @@ Mending::Outcome Mending::run(Routes& routes, double threshold) const {
     // A high threshold asks for quiet, in a wave too.
     Outcome outcome{.is_booting = is_wave_ && threshold <= problem_.tuning.usual_threshold};
     if (outcome.is_booting) threshold = std::min(threshold, problem_.tuning.threshold_in_wave);
-    for (const HostClass& hosts : problem_.classes) {
-        const double fresh_peak = problem_.model.peak(loads_of(fresh_, hosts));
+    for (std::size_t i = 0; i < problem_.classes.size(); ++i) {
+        const HostClass& hosts = problem_.classes[i];
         Loads loads = fill_in(routes, hosts);
+        double fresh_peak = yardstick_.peaks[i];
+        if (fresh_ == nullptr && problem_.model.peak(loads) > fresh_peak)
+            fresh_peak = std::max(fresh_peak, search_bound(problem_, hosts, loads));
         share_out(routes, hosts, loads, fresh_peak);
         outcome.is_balanced &= rebalance(routes, hosts, loads, fresh_peak, threshold) &&
                                matches_fresh_bandwidth(routes, hosts, threshold);
@@ -49,7 +57,7 @@ Mending::Outcome Mending::run(Routes& routes, double threshold) const {
 
 // A formula has a place for a new host; otherwise its tree is fitted to the present loads.
 bool Mending::is_built_anew(const Destination& to) const {
-    return old_.is_new(to) && !strategy_.formula && problem_.fabric().endpoints()[to.endpoint].is_host();
+    return old_.is_new(to) && !yardstick_.has_formula && problem_.fabric().endpoints()[to.endpoint].is_host();
 }
 
 Loads Mending::fill_in(Routes& routes, const HostClass& hosts) const {
@@ -85,17 +93,23 @@ bool Mending::rebalance(Routes& routes, const HostClass& hosts, Loads& loads, do
     // In a small fabric one route more or less is a large fraction, and no reason to move others.
     const double highest =
         std::max(threshold * fresh_peak, fresh_peak + problem_.demand.toward_all().heaviest);
-    PeakLimits limits{.good_enough = fresh_peak, .detours = detours_, .keep = &old_.tables()};
+    PeakLimits limits{.good_enough = fresh_peak,
+                      .detours = detours_,
+                      .is_levelled = detours_ && !yardstick_.has_formula,
+                      .keep = &old_.tables()};
     if (lower_peak(routes, hosts, loads, limits).peak <= highest) return true;
-    limits = {.good_enough = (fresh_peak + highest) / 2, .detours = detours_};
-    return (is_wave_ || !old_.gained_links().empty() || old_.has_lost_a_route()) &&
+    limits.good_enough = (fresh_peak + highest) / 2;
+    limits.keep = nullptr;
+    // Where a fresh start is cheap, it first tells whether working routes need move at all.
+    return (fresh_ != nullptr || limits.is_levelled) &&
+           (is_wave_ || !old_.gained_links().empty() || old_.has_lost_a_route()) &&
            lower_peak(routes, hosts, loads, limits).peak <= highest;
 }
 
 // Jobs are placed by the order of hosts, so shifts count too.
 bool Mending::matches_fresh_bandwidth(const Routes& routes, const HostClass& hosts, double threshold) const {
     const auto matches = [&](const BandwidthSample& sample) {
-        return sample.bandwidth(routes) * threshold >= sample.bandwidth(fresh_);
+        return sample.bandwidth(routes) * threshold >= sample.bandwidth(*fresh_);
     };
     return !minds_bandwidth_ || (matches(BandwidthSample::of_bisections(problem_, hosts)) &&
                                  matches(BandwidthSample::of_shifts(problem_, hosts, host_order_)));

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "routing/balance/loads.h"
-#include "routing/balance/strategy.h"
 #include "routing/repair/old_routes.h"
+#include "routing/repair/yardstick.h"
 
 namespace ibweave {
 
@@ -17,7 +17,8 @@ public:
     };
 
     // With `minds_bandwidth`, and in a wave of hosts, balance takes in the bandwidth of the fresh routes too.
-    Mending(const Problem& problem, const Routes& fresh, const Strategy& strategy,
+    // Without `fresh` routes the yardstick is an estimate, for which no working route moves.
+    Mending(const Problem& problem, const Yardstick& yardstick, const Routes* fresh,
             const std::vector<EndpointId>& host_order, const OldRoutes& old, bool minds_bandwidth = false);
 
     // Keeps each old entry that works under the rule of `routes`, fills in the rest, and gives gained links
@@ -33,8 +34,8 @@ private:
     bool matches_fresh_bandwidth(const Routes& routes, const HostClass& hosts, double threshold) const;
 
     const Problem& problem_;
-    const Routes& fresh_;
-    const Strategy& strategy_;
+    const Yardstick& yardstick_;
+    const Routes* fresh_;
     const std::vector<EndpointId>& host_order_;
     const OldRoutes& old_;
     bool detours_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "routing/repair/tree_audit.h"
+#include "routing/rules/carried_rule.h"
 
 namespace ibweave {
 
@@ -32,30 +33,7 @@ OldRoutes::OldRoutes(const Problem& problem, const PreviousRoutes& previous)
 
 std::optional<TurnRule> OldRoutes::rule() const {
     if (previous_.rule == nullptr || previous_.rule->layer_count() > problem_.layers) return std::nullopt;
-    return carried(*previous_.rule);
-}
-
-TurnRule OldRoutes::carried(const TurnRule& previous) const {
-    const SwitchGraph& graph = problem_.graph;
-    TurnRule rule(graph, previous.class_count());
-    for (const Link& link : graph.all_links()) {
-        const ChannelId was = was_.channels[link.channel];
-        if (was == kNone) continue;
-        rule.set_arrival(link.channel, previous.arrival(was));
-        for (unsigned k = 0; k < previous.class_count(); ++k)
-            rule.set(link.channel, k, previous.layer(was, k), previous.rank(was, k));
-    }
-    rule.binds_management = previous.binds_management;
-    for (const SwitchId was : previous.growth_order) {
-        const SwitchId at = problem_.fabric().find_switch(previous_.fabric.switches()[was].guid);
-        if (at != kNone) rule.growth_order.push_back(at);
-    }
-    for (SwitchId at{0}; at < graph.size(); ++at) {
-        if (was_.switches[at] == kNone) rule.growth_order.push_back(at);
-    }
-    if (previous.wider_for_multicast)
-        rule.wider_for_multicast = std::make_shared<const TurnRule>(carried(*previous.wider_for_multicast));
-    return rule;
+    return carried(*previous_.rule, problem_.graph, was_);
 }
 
 std::vector<Link> OldRoutes::find_gained_links() const {

@@ -51,7 +51,6 @@ public:
 private:
     std::size_t stride() const;
     std::vector<Link> find_gained_links() const;
-    TurnRule carried(const TurnRule& previous) const;
 
     const Problem& problem_;
     const PreviousRoutes& previous_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "routing/repair/implied_rule.h"
+#include "routing/rules/completed_rule.h"
 #include "routing/rules/fitted_order.h"
 #include "topology/mismatch.h"
 
@@ -10,9 +11,9 @@ namespace ibweave {
 namespace {
 
 // Nothing if the rule no longer connects everything.
-std::optional<Solution> under(const Problem& problem, const Solution& fresh, TurnRule rule) {
+std::optional<Solution> under(const Problem& problem, const Strategy* strategy, TurnRule rule) {
     try {
-        return Solution::start(problem, *fresh.strategy, std::move(rule));
+        return Solution::start(problem, strategy, std::move(rule));
     } catch (const Mismatch&) {
         return std::nullopt;
     }
@@ -27,7 +28,7 @@ Solution under_likeliest_rule(const Problem& problem, const FreshStart& start, c
     const auto consider = [&](TurnRule rule) {
         const std::size_t illegal = old.illegal_entries(rule);
         std::optional<Solution> viable =
-            illegal < fewest ? under(problem, fresh, std::move(rule)) : std::nullopt;
+            illegal < fewest ? under(problem, fresh.strategy, std::move(rule)) : std::nullopt;
         if (!viable) return;
         best = std::move(viable);
         fewest = illegal;
@@ -35,6 +36,9 @@ Solution under_likeliest_rule(const Problem& problem, const FreshStart& start, c
     for (const Strategy& strategy : start.strategies) {
         if (fewest > 0) consider(strategy.rule());
     }
+    // Completion puts a gained link on the first layer, which suits only a rule that has no other.
+    if (const std::optional<TurnRule> kept = old.rule(); kept && kept->layer_count() == 1 && fewest > 0)
+        consider(completed(problem.graph, *kept));
     const std::size_t entries = old.destinations().size() * problem.graph.size();
     std::size_t tries = problem.budget.kindred_effort / entries;
     for (const Strategy& strategy : start.strategies) {
@@ -73,7 +77,34 @@ bool are_for_another_root(const Problem& problem, const Solution& fresh, const O
            old.illegal_entries(fresh.routes->rule) > problem.tuning.same_root_stray * old.sampled_entries();
 }
 
+// Of the kept rules, only up/down has a rank ready for a gained link.
+std::optional<TurnRule> kept_rule_for_all_links(const Problem& problem, const OldRoutes& old) {
+    std::optional<TurnRule> kept = old.rule();
+    if (!kept || old.gained_links().empty()) return kept;
+    TurnRule rule = up_down_rule(problem.graph, kept->growth_order);
+    if (kept->layer_count() > 1) rule = with_free_first_hop(problem.graph, rule);
+    if (!kept->binds_management || old.illegal_entries(rule) > 0) return std::nullopt;
+    return rule;
+}
+
 }  // namespace
+
+std::optional<Solution> reroute_in_place(const Problem& problem, const Yardstick& last, bool is_optimum,
+                                         const PreviousRoutes& previous, double threshold) {
+    const std::optional<Yardstick> yardstick = last.carried_to(problem);
+    if (!yardstick) return std::nullopt;
+    const OldRoutes old(problem, previous);
+    // The formula has the best place for a new host, and for a cable that makes the fabric whole.
+    if ((old.new_hosts() > 0 && yardstick->has_formula) || (!old.gained_links().empty() && is_optimum))
+        return std::nullopt;
+    std::optional<TurnRule> rule = kept_rule_for_all_links(problem, old);
+    std::optional<Solution> kept = rule ? under(problem, nullptr, std::move(*rule)) : std::nullopt;
+    const std::vector<EndpointId> no_order;
+    if (kept &&
+        Mending(problem, *yardstick, nullptr, no_order, old).run(*kept->routes, threshold).is_balanced)
+        return kept;
+    return std::nullopt;
+}
 
 std::optional<Rerouted> reroute(const Problem& problem, const FreshStart& fresh,
                                 const PreviousRoutes& previous, const RerouteLimits& limits) {
@@ -83,7 +114,8 @@ std::optional<Rerouted> reroute(const Problem& problem, const FreshStart& fresh,
         are_for_another_root(problem, fresh.solution, old))
         return std::nullopt;
     // Another engine may match the optimum's peak load, and still fall far short of its bandwidth.
-    const Mending mending(problem, *fresh.solution.routes, *fresh.solution.strategy, fresh.host_order, old,
+    const Yardstick yardstick = Yardstick::of(fresh.solution);
+    const Mending mending(problem, yardstick, fresh.solution.routes.get(), fresh.host_order, old,
                           fresh.is_optimum && old.is_of_unknown_origin());
     const auto mended = [&](Solution solution) {
         const Mending::Outcome outcome = mending.run(*solution.routes, limits.rebalance);
@@ -98,7 +130,7 @@ std::optional<Rerouted> reroute(const Problem& problem, const FreshStart& fresh,
     // The kept rule has no rank for a gained link. The likeliest then stands in for it.
     std::optional<Rerouted> kept;
     if (std::optional<TurnRule> rule = has_gained ? std::nullopt : old.rule()) {
-        if (std::optional<Solution> start = under(problem, fresh.solution, std::move(*rule)))
+        if (std::optional<Solution> start = under(problem, fresh.solution.strategy, std::move(*rule)))
             kept = mended(std::move(*start));
     }
     if (kept && kept->outcome.is_balanced) return kept;

@@ -34,4 +34,9 @@ struct Rerouted {
 std::optional<Rerouted> reroute(const Problem& problem, const FreshStart& fresh,
                                 const PreviousRoutes& previous, const RerouteLimits& limits);
 
+// The previous tables, mended under their own rule, if that alone keeps them within `threshold` of the last
+// fresh start. So the work follows the damage. Nothing where only a fresh start can tell what is best.
+std::optional<Solution> reroute_in_place(const Problem& problem, const Yardstick& last, bool is_optimum,
+                                         const PreviousRoutes& previous, double threshold);
+
 }  // namespace ibweave

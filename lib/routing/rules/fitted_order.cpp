@@ -11,31 +11,15 @@
 namespace ibweave {
 namespace {
 
-// How many destinations use each turn, in either direction.
-class TurnCounts {
+// The weight of each turn, in either direction.
+class TurnWeights {
 public:
-    TurnCounts(const Problem& problem, const ForwardingTables& tables, bool free_first_hop)
-        : fabric_(problem.fabric()), counts_(problem.graph.size()) {
-        const SwitchGraph& graph = problem.graph;
-        for (SwitchId at{0}; at < graph.size(); ++at) counts_[at].resize(width(at) * width(at));
-        std::vector<const Channel*> out(graph.size());
-        std::vector<std::uint8_t> counted(graph.size());
-        for (std::size_t lid = 1; lid < tables.lid_count(); ++lid) {
-            const std::span<const Port> tree = tables.toward(static_cast<Lid>(lid));
-            std::fill(counted.begin(), counted.end(), !free_first_hop);
-            for (SwitchId at{0}; at < graph.size(); ++at) {
-                out[at] = tree[at] == kNoPort ? nullptr : &fabric_.channel(at, tree[at]);
-                if (out[at] != nullptr && !out[at]->joins_switches()) out[at] = nullptr;
-                if (out[at] != nullptr) counted[out[at]->to] = true;
-            }
-            for (SwitchId at{0}; at < graph.size(); ++at) {
-                if (out[at] == nullptr || !counted[at] || out[out[at]->to] == nullptr) continue;
-                ++counts_[out[at]->to][index(out[at]->to, out[at]->peer_port, tree[out[at]->to])];
-            }
-        }
+    explicit TurnWeights(const Fabric& fabric) : fabric_(fabric), weights_(fabric.switches().size()) {
+        for (SwitchId at{0}; at < weights_.size(); ++at) weights_[at].resize(width(at) * width(at));
     }
 
-    std::uint32_t between(SwitchId at, Port a, Port b) const { return counts_[at][index(at, a, b)]; }
+    void add(SwitchId at, Port a, Port b, std::uint64_t weight) { weights_[at][index(at, a, b)] += weight; }
+    std::uint64_t between(SwitchId at, Port a, Port b) const { return weights_[at][index(at, a, b)]; }
 
 private:
     std::size_t width(SwitchId at) const { return fabric_.switches()[at].port_count + 1; }
@@ -44,15 +28,70 @@ private:
     }
 
     const Fabric& fabric_;
-    std::vector<std::vector<std::uint32_t>> counts_;
+    std::vector<std::vector<std::uint64_t>> weights_;
 };
 
-}  // namespace
+// Each destination that uses a turn counts once.
+TurnWeights turns_of_tables(const Fabric& fabric, const ForwardingTables& tables, bool free_first_hop) {
+    TurnWeights turns(fabric);
+    std::vector<const Channel*> out(fabric.switches().size());
+    std::vector<std::uint8_t> counted(out.size());
+    for (std::size_t lid = 1; lid < tables.lid_count(); ++lid) {
+        const std::span<const Port> tree = tables.toward(static_cast<Lid>(lid));
+        std::fill(counted.begin(), counted.end(), !free_first_hop);
+        for (SwitchId at{0}; at < out.size(); ++at) {
+            out[at] = tree[at] == kNoPort ? nullptr : &fabric.channel(at, tree[at]);
+            if (out[at] != nullptr && !out[at]->joins_switches()) out[at] = nullptr;
+            if (out[at] != nullptr) counted[out[at]->to] = true;
+        }
+        for (SwitchId at{0}; at < out.size(); ++at) {
+            if (out[at] == nullptr || !counted[at] || out[out[at]->to] == nullptr) continue;
+            turns.add(out[at]->to, out[at]->peer_port, tree[out[at]->to], 1);
+        }
+    }
+    return turns;
+}
 
-std::vector<SwitchId> fitted_order(const Problem& problem, const ForwardingTables& tables,
-                                   bool free_first_hop, const std::vector<SwitchId>& preferred) {
+// In whole 2^-16 parts of a pair, towards a sample of the switches.
+TurnWeights turns_of_shortest_routes(const Problem& problem) {
+    constexpr std::uint64_t kParts = 1 << 16;
     const SwitchGraph& graph = problem.graph;
-    const TurnCounts turns(problem, tables, free_first_hop);
+    const Senders& senders = problem.demand.toward_all();
+    TurnWeights turns(problem.fabric());
+    const std::size_t stride =
+        1 + senders.switches.size() * graph.link_count() / problem.budget.fitting_effort;
+    std::vector<std::uint64_t> on_each_way_out(graph.size());
+    std::vector<const Link*> nearer;
+    for (std::size_t i = 0; i < senders.switches.size(); i += stride) {
+        std::vector<SwitchId> order{senders.switches[i]};
+        std::vector<unsigned> hops(graph.size(), kNone);
+        hops[order.front()] = 0;
+        breadth_first(graph, order, [&](SwitchId from, SwitchId to) {
+            if (hops[to] != kNone) return Meeting::Pass;
+            hops[to] = hops[from] + 1;
+            return Meeting::Enter;
+        });
+        for (std::size_t j = order.size(); j-- > 1;) {
+            const SwitchId at = order[j];
+            nearer.clear();
+            for (const Link& link : graph.links(at)) {
+                if (hops[link.to] < hops[at]) nearer.push_back(&link);
+            }
+            std::uint64_t flow = kParts * senders.weight[at] * senders.weight[order.front()];
+            for (const Link& in : graph.links(at)) {
+                if (hops[in.to] <= hops[at] || on_each_way_out[in.to] == 0) continue;
+                flow += on_each_way_out[in.to];
+                for (const Link* out : nearer)
+                    turns.add(at, in.port, out->port, on_each_way_out[in.to] / nearer.size());
+            }
+            on_each_way_out[at] = flow / nearer.size();
+        }
+    }
+    return turns;
+}
+
+std::vector<SwitchId> order_sparing(const SwitchGraph& graph, const TurnWeights& turns,
+                                    const std::vector<SwitchId>& preferred) {
     using Key = std::tuple<std::uint64_t, std::size_t, SwitchId>;  // routes through it, places from the end
     std::vector<Key> key(graph.size());
     for (std::size_t i = 0; i < preferred.size(); ++i) {
@@ -87,6 +126,18 @@ std::vector<SwitchId> fitted_order(const Problem& problem, const ForwardingTable
     }
     std::reverse(order.begin(), order.end());
     return order;
+}
+
+}  // namespace
+
+std::vector<SwitchId> fitted_order(const Problem& problem, const ForwardingTables& tables,
+                                   bool free_first_hop, const std::vector<SwitchId>& preferred) {
+    return order_sparing(problem.graph, turns_of_tables(problem.fabric(), tables, free_first_hop), preferred);
+}
+
+std::vector<SwitchId> order_for_shortest_routes(const Problem& problem,
+                                                const std::vector<SwitchId>& preferred) {
+    return order_sparing(problem.graph, turns_of_shortest_routes(problem), preferred);
 }
 
 }  // namespace ibweave

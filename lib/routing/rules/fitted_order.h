@@ -13,4 +13,8 @@ namespace ibweave {
 std::vector<SwitchId> fitted_order(const Problem& problem, const ForwardingTables& tables,
                                    bool free_first_hop, const std::vector<SwitchId>& preferred);
 
+// The same for traffic that is spread evenly over all shortest routes.
+std::vector<SwitchId> order_for_shortest_routes(const Problem& problem,
+                                                const std::vector<SwitchId>& preferred);
+
 }  // namespace ibweave

@@ -1,6 +1,20 @@
 #include "routing/rules/turn_rule.h"
 
+#include <algorithm>
+
 namespace ibweave {
+
+std::vector<Rank> ranks_by(const std::vector<std::int64_t>& places) {
+    std::vector<std::int64_t> sorted = places;
+    sorted.push_back(kClosed);
+    std::ranges::sort(sorted);
+    sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
+    std::vector<Rank> ranks;
+    ranks.reserve(places.size());
+    for (const std::int64_t place : places)
+        ranks.push_back(std::ranges::lower_bound(sorted, place) - sorted.begin());
+    return ranks;
+}
 
 TurnRule up_down_rule(const SwitchGraph& graph, std::vector<SwitchId> order) {
     std::vector<unsigned> position(graph.size());

@@ -94,6 +94,13 @@ constexpr Rank up_down_rank(unsigned from_position, unsigned to_position) {
     return to_position < from_position ? kMaxSwitches - from_position : kMaxSwitches + 1 + from_position;
 }
 
+constexpr bool is_up(Rank within_phase) {
+    return within_phase <= kMaxSwitches;
+}
+
+// Ranks in the order of `places`, which may be far apart. Place 0 is kClosed.
+std::vector<Rank> ranks_by(const std::vector<std::int64_t>& places);
+
 // Up*/down*, where up is towards the front of `order`. It serves every pair if each switch but the first of
 // its component has an earlier neighbour.
 TurnRule up_down_rule(const SwitchGraph& graph, std::vector<SwitchId> order);

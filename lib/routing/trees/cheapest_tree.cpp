@@ -4,14 +4,15 @@
 #include <bit>
 #include <limits>
 #include <tuple>
+#include <utility>
 
 namespace ibweave {
 namespace {
 
 constexpr float kEndless = std::numeric_limits<float>::infinity();
 
-// Non-negative floats sort as their bits do, so one integer comparison orders the heap.
-std::uint64_t heap_key(float total, std::uint32_t index) {
+// Non-negative floats sort as their bits do, so the least key is found without a branch.
+std::uint64_t cost_key(float total, std::uint32_t index) {
     return std::uint64_t{std::bit_cast<std::uint32_t>(total)} << 32 | index;
 }
 
@@ -35,9 +36,9 @@ void MinimalTreeBuilder::build(const Destination& to, std::span<const float> cos
                 if (key < least) std::tie(least, best) = std::pair(key, &link);
             }
         } else {
-            std::uint64_t least = heap_key(kEndless, 0);
+            std::uint64_t least = cost_key(kEndless, 0);
             for (std::uint32_t i = 0; i < choices.size(); ++i)
-                least = std::min(least, heap_key(total_by(choices[i]), i));
+                least = std::min(least, cost_key(total_by(choices[i]), i));
             best += static_cast<std::uint32_t>(least);
         }
         tree[at] = best->port;
@@ -46,62 +47,105 @@ void MinimalTreeBuilder::build(const Destination& to, std::span<const float> cos
 }
 
 DetourTreeBuilder::DetourTreeBuilder(Routes& routes)
-    : routes_(routes), visits_(routes.graph().size()), ceiling_(routes.graph().size()) {}
+    : routes_(routes),
+      offers_(routes.graph().size() * routes.rule.class_count()),
+      visits_(routes.graph().size() + 1) {
+    const SwitchGraph& graph = routes.graph();
+    const TurnRule& rule = routes.rule;
+    std::vector<std::tuple<Rank, SwitchId, ChannelId>> ranked;
+    for (const Link& link : graph.all_links()) {
+        for (unsigned k = 0; k < rule.class_count() && rule.rank(link.channel, 0) != kClosed; ++k)
+            ranked.emplace_back(~rule.rank(link.channel, k), graph.origin(link), link.channel);
+    }
+    std::sort(ranked.begin(), ranked.end());
+    ranked.erase(std::unique(ranked.begin(), ranked.end()), ranked.end());
+    for (const auto& [complement, at, channel] : ranked) {
+        if (forks_.empty() || forks_.back().at != at || forks_.back().rank != ~complement)
+            forks_.push_back({at, ~complement, 0});
+        steps_.push_back({channel, graph.target(channel) * rule.class_count() + rule.arrival(channel)});
+        forks_.back().end = steps_.size();
+    }
+}
 
 void DetourTreeBuilder::build(const Destination& to, std::span<const float> cost) {
-    pinned_.assign(visits_.size(), false);
+    pinned_.assign(routes_.graph().size(), false);
+    has_pins_ = false;
     for (unsigned pass = 0; pass < routes_.problem->budget.tries_to_build; ++pass) {
-        spread(to, cost);
-        if (!pin_for_stranded(to)) return;
+        sweep(to, cost);
+        has_pins_ = pin_for_stranded(to);
+        if (!has_pins_) return;
     }
     routes_.use_shortest_tree(to);
 }
 
-void DetourTreeBuilder::spread(const Destination& to, std::span<const float> cost) {
+void DetourTreeBuilder::sweep(const Destination& to, std::span<const float> cost) {
     const SwitchGraph& graph = routes_.graph();
     const TurnRule& rule = routes_.rule;
-    const ConstTree shortest = routes_.shortest.toward(to.at);
+    const unsigned classes = rule.class_count();
+    const SwitchId nowhere(graph.size());
     const Tree tree = routes_.tree(to);
-    work_ += graph.link_count() + Budget::kEffortPerSwitch * graph.size();
-    std::copy(shortest.begin(), shortest.end(), tree.begin());
-    tree[to.at] = to.exit;
-    std::fill(visits_.begin(), visits_.end(), Visit{kEndless, 0, false, kNone});
-    visits_[to.at].total = 0;
-    for (heap_.assign(1, heap_key(0, to.at)); !heap_.empty();) {
-        std::pop_heap(heap_.begin(), heap_.end(), std::greater());
-        const auto at = static_cast<SwitchId>(heap_.back());
-        heap_.pop_back();
-        Visit& visit = visits_[at];
-        if (visit.settled) continue;
-        visit.settled = true;
-        const Ceiling beyond = ceiling_[at] =
-            at == to.at ? kAtDestination : rule.through(visit.channel, ceiling_[graph.target(visit.channel)]);
-        if (visit.hops == kMaxSwitchHops) continue;
-        for (const Link& link : graph.links(at)) {
-            Visit& behind = visits_[link.to];
-            float total = visit.total + cost[link.reverse];
-            if (total >= behind.total || !rule.admits(link.reverse, beyond)) continue;
-            if (pinned_[link.to] && link.peer_port != shortest[link.to]) continue;
-            if (to.lid_count > 1) {
-                total += routes_.problem->tuning.overlap_surcharge * cost[link.reverse] *
-                         routes_.overlap(to, link.to, link.reverse) / to.lid_count;
-                if (total >= behind.total) continue;
-            }
-            behind = {total, static_cast<std::uint8_t>(visit.hops + 1), false, link.reverse};
-            tree[link.to] = link.peer_port;
-            heap_.push_back(heap_key(total, link.to));
-            std::push_heap(heap_.begin(), heap_.end(), std::greater());
+    routes_.use_shortest_tree(to);
+    std::fill(offers_.begin(), offers_.end(), Offer{kEndless, kClosed});
+    std::fill(visits_.begin(), visits_.end(), Visit{nowhere, 0, 0});
+    std::fill_n(offers_.begin() + to.at * classes, classes, Offer{0, kTopRank});
+    visits_[to.at] = {to.at, 1, 0};
+    const bool is_plain = to.lid_count == 1 && !has_pins_;
+    Offer* const offers = offers_.data();
+    const Step* const steps = steps_.data();
+    std::uint32_t end = 0;
+    for (const Fork& fork : forks_) {
+        const std::uint32_t first = std::exchange(end, fork.end);
+        Visit& visit = visits_[fork.at];
+        if (visit.users > 0) continue;
+        std::uint64_t least = cost_key(kEndless, 0);
+        for (std::uint32_t i = first; i < end && is_plain; ++i) {
+            const Offer offer = offers[steps[i].offer];
+            const std::uint64_t barred = -std::uint64_t{offer.ceiling <= fork.rank};
+            least = std::min(least, cost_key(cost[steps[i].channel] + offer.total, i) | barred);
+        }
+        if (!is_plain) least = cheapest_allowed(to, fork, first, cost);
+        const auto total = std::bit_cast<float>(static_cast<std::uint32_t>(least >> 32));
+        if (total >= offers[fork.at * classes].total) continue;
+
+        const Step step = steps[static_cast<std::uint32_t>(least)];
+        const SwitchId next = graph.target(step.channel);
+        --visits_[visit.next].users;
+        ++visits_[next].users;
+        visit.next = next;
+        visit.hops = visits_[next].hops + 1;
+        tree[fork.at] = static_cast<Port>(step.channel - graph.channel(fork.at, Port{0}));
+        const Rank beyond = visit.hops < kMaxSwitchHops ? offers[step.offer].ceiling : kClosed;
+        for (unsigned k = 0; k < classes; ++k) {
+            const Rank rank = rule.rank(step.channel, k);
+            offers[fork.at * classes + k] = {total, rank < beyond ? rank : kClosed};
         }
     }
 }
 
-// A switch that was not settled keeps its shortest route, which is fine unless the rule binds it.
+// With heed to pins, and to the routes of the port's other LIDs.
+std::uint64_t DetourTreeBuilder::cheapest_allowed(const Destination& to, const Fork& fork,
+                                                  std::uint32_t first, std::span<const float> cost) const {
+    const ChannelId pin =
+        pinned_[fork.at] ? routes_.graph().channel(fork.at, routes_.shortest.toward(to.at)[fork.at]) : kNone;
+    std::uint64_t least = cost_key(kEndless, 0);
+    for (std::uint32_t i = first; i < fork.end; ++i) {
+        const auto [channel, offer] = steps_[i];
+        if (offers_[offer].ceiling <= fork.rank || (pin != kNone && channel != pin)) continue;
+        const float surcharge =
+            routes_.problem->tuning.overlap_surcharge * routes_.overlap(to, fork.at, channel) / to.lid_count;
+        least = std::min(least, cost_key(cost[channel] * (1 + surcharge) + offers_[offer].total, i));
+    }
+    return least;
+}
+
+// A switch that was not reached keeps its shortest route, which is fine unless the rule binds it.
 bool DetourTreeBuilder::pin_for_stranded(const Destination& to) {
     const SwitchGraph& graph = routes_.graph();
     const ConstTree tree = routes_.tree(to);
     bool stranded = false;
     for (SwitchId at{0}; at < graph.size(); ++at) {
-        if (visits_[at].settled || tree[at] == kNoPort || !routes_.rule.binds(graph, at, to.at)) continue;
+        if (visits_[at].next < graph.size() || tree[at] == kNoPort || !routes_.rule.binds(graph, at, to.at))
+            continue;
         stranded = true;
         routes_.shortest.pin_ahead_of(
             graph, at, to.at, [&](SwitchId ahead) { return tree[ahead]; }, pinned_);

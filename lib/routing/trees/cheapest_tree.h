@@ -27,31 +27,49 @@ private:
     bool had_choice_ = false;
 };
 
-// Over all legal routes, by Dijkstra's algorithm.
+// Over all legal routes. They climb the rule's ranks, so one pass from the top rank down finds them, with no
+// queue. A switch takes a cheaper channel of lower rank only while no other switch routes through it.
 class DetourTreeBuilder {
 public:
     explicit DetourTreeBuilder(Routes& routes);
 
     void build(const Destination& to, std::span<const float> cost);
-    std::size_t work() const { return work_; }
 
 private:
-    struct Visit {
-        float total;
-        std::uint8_t hops;
-        bool settled;
+    // A channel, and the offer that its packets meet at the far end.
+    struct Step {
         ChannelId channel;
+        std::uint32_t offer;
+    };
+    // The channels of one rank from one switch. Its steps begin where those of the last fork end.
+    struct Fork {
+        SwitchId at;
+        Rank rank;
+        std::uint32_t end;
+    };
+    // A switch's present route, to the packets of one arrival class.
+    struct Offer {
+        float total;
+        Rank ceiling;
+    };
+    struct Visit {
+        SwitchId next;
+        std::uint16_t users;
+        std::uint8_t hops;
     };
 
-    void spread(const Destination& to, std::span<const float> cost);
+    void sweep(const Destination& to, std::span<const float> cost);
+    std::uint64_t cheapest_allowed(const Destination& to, const Fork& fork, std::uint32_t first,
+                                   std::span<const float> cost) const;
     bool pin_for_stranded(const Destination& to);
 
     Routes& routes_;
+    std::vector<Fork> forks_;  // by falling rank
+    std::vector<Step> steps_;
+    std::vector<Offer> offers_;  // by switch, then arrival class
     std::vector<Visit> visits_;
-    std::vector<Ceiling> ceiling_;
     std::vector<bool> pinned_;
-    std::vector<std::uint64_t> heap_;
-    std::size_t work_ = 0;
+    bool has_pins_ = false;
 };
 
 }  // namespace ibweave
