@@ -29,7 +29,8 @@ struct Budget {
     // the last are left out.
     unsigned detour_rounds = 4;
     std::size_t detour_effort = 500'000'000;
-    // A fabric is small or large by what one round with detours takes.
+    // A fabric is tiny, small or large by what one round with detours takes.
+    std::size_t tiny_round = 100'000;
     std::size_t small_round = 2'000'000;
     std::size_t large_round = 100'000'000;
 

@@ -28,8 +28,11 @@ Yardstick Yardstick::of(const Solution& fresh) {
 
 std::optional<Yardstick> Yardstick::carried_to(const Problem& problem) const {
     const auto then = static_cast<double>(hosts), now = static_cast<double>(problem.fabric().hosts().size());
-    // In a small fabric the peak does not grow smoothly with the hosts, and a fresh start is cheap.
-    const bool is_small = hosts * problem.tree_effort() <= problem.budget.small_round;
+    // In a small fabric the peak does not grow smoothly with the hosts, and a fresh start is cheap. In a tiny
+    // one it also varies by chance, so that a master that takes over would judge the tables otherwise.
+    const std::size_t round_effort = hosts * problem.tree_effort();
+    if (round_effort <= problem.budget.tiny_round) return std::nullopt;
+    const bool is_small = round_effort <= problem.budget.small_round;
     const double most_change = is_small ? 1 : problem.tuning.wave_share * then;
     if (peaks.size() != problem.classes.size() || std::abs(now - then) >= most_change ||
         total_gbps(problem.graph) > gbps)
