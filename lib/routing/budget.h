@@ -61,6 +61,8 @@ struct Budget {
 
     // The entries that the search among kindred rules may inspect.
     std::size_t kindred_effort = 20'000'000;
+    // How many more are tried where the likeliest would make pairs go dark.
+    std::size_t rules_in_reserve = 6;
 
     // After this many tries at one tree, the shortest tree takes its place. Each try pins at least one more
     // switch, so they run out only when routes near the hop limit.

@@ -1,6 +1,7 @@
 #include "routing/repair/reroute.h"
 
 #include <algorithm>
+#include <map>
 
 #include "routing/repair/implied_rule.h"
 #include "routing/rules/completed_rule.h"
@@ -9,6 +10,9 @@
 
 namespace ibweave {
 namespace {
+
+// By how many old entries each forbids. Rules that tie there are mostly alike, so one stands for them.
+using RankedRules = std::map<std::size_t, TurnRule>;
 
 // Nothing if the rule no longer connects everything.
 std::optional<Solution> under(const Problem& problem, const Strategy* strategy, TurnRule rule) {
@@ -20,16 +24,24 @@ std::optional<Solution> under(const Problem& problem, const Strategy* strategy, 
 }
 
 // Of the engine's rules, and up/down in an order fitted to the old entries, the one that forbids the fewest.
-Solution under_likeliest_rule(const Problem& problem, const FreshStart& start, const OldRoutes& old) {
+// The next few go to `runners_up`.
+Solution under_likeliest_rule(const Problem& problem, const FreshStart& start, const OldRoutes& old,
+                              RankedRules& runners_up) {
     const Solution& fresh = start.solution;
     const TurnRule& fresh_rule = fresh.routes->rule;
     std::optional<Solution> best;
     std::size_t fewest = old.illegal_entries(fresh_rule);
+    const auto keep_in_reserve = [&](std::size_t illegal, const TurnRule& rule) {
+        runners_up.emplace(illegal, rule);
+        if (runners_up.size() > problem.budget.rules_in_reserve)
+            runners_up.erase(std::prev(runners_up.end()));
+    };
     const auto consider = [&](TurnRule rule) {
         const std::size_t illegal = old.illegal_entries(rule);
-        std::optional<Solution> viable =
-            illegal < fewest ? under(problem, fresh.strategy, std::move(rule)) : std::nullopt;
+        if (illegal >= fewest) return keep_in_reserve(illegal, rule);
+        std::optional<Solution> viable = under(problem, fresh.strategy, std::move(rule));
         if (!viable) return;
+        keep_in_reserve(fewest, best ? best->routes->rule : fresh_rule);
         best = std::move(viable);
         fewest = illegal;
     };
@@ -136,14 +148,29 @@ std::optional<Rerouted> reroute(const Problem& problem, const FreshStart& fresh,
     if (kept && kept->outcome.is_balanced) return kept;
 
     // Better balance is worth another rule, but not the loss of packets.
-    Rerouted likeliest = mended(under_likeliest_rule(problem, fresh, old));
-    const auto is_lossless = [&] {
-        const Routes& routes = *likeliest.solution.routes;
+    RankedRules runners_up;
+    Rerouted likeliest = mended(under_likeliest_rule(problem, fresh, old, runners_up));
+    const auto is_lossless = [&](const Rerouted& rerouted) {
+        const Routes& routes = *rerouted.solution.routes;
         return old.illegal_entries(routes.rule) == 0 || limits.can_reach_without_loss(routes);
     };
-    if (likeliest.outcome.is_balanced && (!kept || is_worth_a_loss(kept->outcome) || is_lossless()))
-        return likeliest;
-    if (!kept && is_lossless()) kept = std::move(likeliest);
+    if (!kept && is_lossless(likeliest)) {
+        if (likeliest.outcome.is_balanced) return likeliest;
+        kept = std::move(likeliest);
+    } else {
+        // Where the rule must change, another may lose nothing.
+        std::size_t tries =
+            problem.budget.kindred_effort / (old.destinations().size() * problem.graph.size());
+        for (auto next = runners_up.begin(); !kept && next != runners_up.end() && tries-- > 0; ++next) {
+            std::optional<Solution> start = under(problem, fresh.solution.strategy, std::move(next->second));
+            if (start) kept = mended(std::move(*start));
+            if (kept && !is_lossless(*kept)) kept.reset();
+        }
+        if (kept && kept->outcome.is_balanced) return kept;
+        if (likeliest.outcome.is_balanced && (kept ? is_worth_a_loss(kept->outcome) || is_lossless(likeliest)
+                                                   : !limits.can_reach_without_loss(*fresh.solution.routes)))
+            return likeliest;
+    }
     if (!kept || is_worth_a_loss(kept->outcome) || limits.can_reach_without_loss(*fresh.solution.routes))
         return std::nullopt;
     return kept;
