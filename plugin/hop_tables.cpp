@@ -91,18 +91,25 @@ void write_hops_of(osm_switch_t& table, SwitchId at, const SwitchGraph& graph, c
     }
 }
 
-}  // namespace
-
-void write_hop_tables(osm_opensm_t& osm, const Fabric& fabric, unsigned threads) {
-    const std::vector<osm_switch_t*> switches = switches_of(osm, fabric);
+void write_all_hops(const std::vector<osm_switch_t*>& switches, const Fabric& fabric, unsigned threads) {
     const SwitchGraph graph = SwitchGraph::cabled(fabric);
     const Workers workers(threads);
     const Distances hops = Distances::hops(graph, workers);
     std::vector<Lid> lid_of;
     for (const Switch& at : fabric.switches()) lid_of.push_back(fabric.endpoints()[at.self].lid);
+    workers.for_each(switches.size(), [&](std::size_t at, unsigned) {
+        write_hops_of(*switches[at], SwitchId(at), graph, hops, lid_of);
+    });
+}
+
+}  // namespace
+
+void write_hop_tables_during(const std::function<void()>& routing, osm_opensm_t& osm, const Fabric& fabric,
+                             unsigned threads) {
+    const std::vector<osm_switch_t*> switches = switches_of(osm, fabric);
     try {
-        workers.for_each(switches.size(), [&](std::size_t at, unsigned) {
-            write_hops_of(*switches[at], SwitchId(at), graph, hops, lid_of);
+        parallel_for(2, threads, [&](std::size_t task, unsigned) {
+            task == 0 ? routing() : write_all_hops(switches, fabric, threads);
         });
     } catch (...) {
         for (osm_switch_t* table : switches) osm_switch_clear_hops(table);

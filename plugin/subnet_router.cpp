@@ -67,6 +67,26 @@ std::shared_ptr<const RoutedFabric> SubnetRouter::remnant(const Fabric& fabric) 
     return remnant_of(*last_good_, fabric, &held);
 }
 
+std::shared_ptr<const RoutedFabric> SubnetRouter::route_or_keep(const Fabric& fabric,
+                                                                const std::vector<CableId>& inactive,
+                                                                const Engine& engine, const Request& request,
+                                                                bool is_last) {
+    try {
+        return route_from_what_is_held(fabric, inactive, engine, request);
+    } catch (const std::exception& failure) {
+        // An engine for one topology leaves the fabric to the next in the list, if there is one.
+        if (!last_good_ || !(is_last || engine.topology.empty())) throw;
+        std::shared_ptr<const RoutedFabric> left = remnant(fabric);
+        log_.error(engine.name.data(), "refuses", failure.what());
+        reporter_.note_refusal(engine.name, failure.what());
+        log_.write(
+            {fmt::format("{} keeps what is left of the last good tables, which leaves {} without a route",
+                         engine.name, counted(left->routing.verdict.hosts.lost_pairs, "host pair")),
+             OSM_LOG_ERROR});
+        return left;
+    }
+}
+
 void SubnetRouter::prepare(const Engine& engine, bool is_last) {
     pending_.reset();
     Pending next{nullptr, std::chrono::steady_clock::now(), {}, {}};
@@ -88,26 +108,13 @@ void SubnetRouter::prepare(const Engine& engine, bool is_last) {
              "end routing_engine with no_fallback"});
     }
 
-    try {
-        next.routed = route_from_what_is_held(fabric, inactive, engine, request);
-    } catch (const std::exception& failure) {
-        // An engine for one topology leaves the fabric to the next in the list, if there is one.
-        if (!last_good_ || !(is_last || engine.topology.empty())) throw;
-        next.routed = remnant(fabric);
-        log_.error(engine.name.data(), "refuses", failure.what());
-        reporter_.note_refusal(engine.name, failure.what());
-        log_.write(
-            {fmt::format("{} keeps what is left of the last good tables, which leaves {} without a route",
-                         engine.name, counted(next.routed->routing.verdict.hosts.lost_pairs, "host pair")),
-             OSM_LOG_ERROR});
-    }
-
+    write_hop_tables_during([&] { next.routed = route_or_keep(fabric, inactive, engine, request, is_last); },
+                            osm_, fabric, request.options.threads);
     const Judgement judgement = judge(fabric, next.routed->routing.tables, next.routed->routing.verdict);
     const osm_log_level_t level = judgement.passes() ? OSM_LOG_INFO : OSM_LOG_ERROR;
     for (std::string& line : judgement.lines()) next.lines.push_back({std::move(line), level});
     for (const std::string& line : next.routed->routing.warnings) next.lines.push_back({"warning: " + line});
     for (const std::string& line : next.routed->routing.advice) next.lines.push_back({"note: " + line});
-    write_hop_tables(osm_, fabric, request.options.threads);
     pending_ = std::move(next);
 }
 

@@ -53,6 +53,10 @@ private:
                                                                 const Engine& engine,
                                                                 const Request& request) const;
     std::shared_ptr<const RoutedFabric> remnant(const Fabric& fabric) const;
+    std::shared_ptr<const RoutedFabric> route_or_keep(const Fabric& fabric,
+                                                      const std::vector<CableId>& inactive,
+                                                      const Engine& engine, const Request& request,
+                                                      bool is_last);
     void set_out_for(const std::shared_ptr<const RoutedFabric>& routed,
                      std::chrono::steady_clock::time_point start);
     bool go_beyond_interim();

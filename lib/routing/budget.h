@@ -28,7 +28,7 @@ struct Budget {
     // Where the effort does not cover all rounds, the first builds one tree for all hosts of a switch, and
     // the last are left out.
     unsigned detour_rounds = 4;
-    std::size_t detour_effort = 500'000'000;
+    std::size_t detour_effort = 200'000'000;
     // A fabric is tiny, small or large by what one round with detours takes.
     std::size_t tiny_round = 100'000;
     std::size_t small_round = 2'000'000;
@@ -42,6 +42,8 @@ struct Budget {
     std::size_t sources_for_pairing = 100;
     std::size_t lids_per_source_for_pairing = 8;
     unsigned switches_between_swaps = 4;
+    // The steep prices of rounds with detours mislead sooner.
+    std::size_t sources_for_paired_detours = 400;
 
     // Lowering the peak gives up after this many passes in a row that did not pay, or after a costly one that
     // left the peak where it was. It makes no costly one near the search bound. Rounds with detours leave it
@@ -50,6 +52,9 @@ struct Budget {
     std::size_t costly_pass = 10'000'000;
     std::size_t lowering_effort = 150'000'000;
     std::size_t lowering_effort_after_detours = 25'000'000;
+    // In a large fabric, all workers look for moves in this many trees, and one then makes them.
+    std::size_t scouted_trees = 16;
+    std::size_t switches_for_scouting = 400;
     std::size_t sideways_passes = 64;
     std::size_t sideways_effort = 20'000'000;
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "routing/trees/legal_entry.h"
+
 namespace ibweave {
 
 EntryMover::EntryMover(Routes& routes, Loads& loads, const PeakLimits& limits)
@@ -22,22 +24,50 @@ void EntryMover::begin(const Destination& to, double aim) {
     work_ += flow_.carriers().size();
 }
 
-void EntryMover::lower_peak_in(const Destination& to, double aim, Moves moves) {
-    moves_ = moves;
-    begin(to, aim);
-    const auto set_toll = [&](SwitchId at) {
-        const ChannelId channel = graph_.channel(at, tree_[at]);
-        return toll_[at] = toll_of(channel) + toll_[graph_.target(channel)];
-    };
-    toll_[to.at] = 0;
+float EntryMover::set_toll(SwitchId at) {
+    const ChannelId channel = graph_.channel(at, tree_[at]);
+    return toll_[at] = toll_of(channel) + toll_[graph_.target(channel)];
+}
+
+void EntryMover::set_tolls() {
+    toll_[to_->at] = 0;
     for (auto at = flow_.inwards().rbegin(); at != flow_.inwards().rend(); ++at) {
         if (flow_.next_when_traced(*at) < graph_.size()) set_toll(*at);
     }
-    // Nearest the destination first: moving a whole branch keeps its routes merged.
+}
+
+bool EntryMover::may_move(SwitchId at) {
+    return flow_.weight_behind(at) > 0 &&
+           (limits_.keep == nullptr || limits_.keep->toward(to_->lid)[at] != tree_[at]);
+}
+
+// Nearest the destination first: moving a whole branch keeps its routes merged.
+void EntryMover::lower_peak_in(const Destination& to, double aim, Moves moves) {
+    moves_ = moves;
+    begin(to, aim);
+    set_tolls();
     for (const SwitchId at : flow_.carriers()) {
-        if (set_toll(at) == 0 || flow_.weight_behind(at) == 0) continue;
-        if (limits_.keep != nullptr && limits_.keep->toward(to.lid)[at] == tree_[at]) continue;
-        if (shortlist(at) && try_to_move(at)) set_toll(at);
+        if (set_toll(at) > 0 && may_move(at) && shortlist(at) && try_to_move(at)) set_toll(at);
+    }
+}
+
+void EntryMover::scout(const Destination& to, double aim) {
+    begin(to, aim);
+    set_tolls();
+    scouted_.clear();
+    for (const SwitchId at : flow_.carriers()) {
+        if (toll_[at] == 0 || !may_move(at) || !shortlist(at)) continue;
+        for (const Link* link : shortlist_) scouted_.emplace_back(at, link);
+    }
+}
+
+void EntryMover::move_scouted(Moves moves) {
+    moves_ = moves;
+    for (auto next = scouted_.begin(); next != scouted_.end();) {
+        const SwitchId at = next->first;
+        shortlist_.clear();
+        for (; next != scouted_.end() && next->first == at; ++next) shortlist_.push_back(next->second);
+        if (may_move(at)) try_to_move(at);
     }
 }
 
@@ -209,20 +239,9 @@ bool EntryMover::is_legal(SwitchId at, const Path& path) {
     Ceiling ceiling = kAtDestination;
     for (unsigned i = path.length; i-- > 0;) ceiling = rule.through(path.channels[i], ceiling);
     if (ceiling[0] == kClosed) return false;
-    const auto sends_here = [&](const Link& link) {
-        return tree_[link.to] == link.peer_port && is_bound(link.to);
-    };
     work_ += graph_.links(at).size() / 4;
-    for (const Link& child : graph_.links(at)) {
-        if (!sends_here(child)) continue;
-        const Ceiling behind = rule.through(child.reverse, ceiling);
-        if (behind[0] == kClosed) return false;
-        if (rule.class_count() == 1) continue;
-        for (const Link& grandchild : graph_.links(child.to)) {
-            if (sends_here(grandchild) && behind[rule.arrival(grandchild.reverse)] == kClosed) return false;
-        }
-    }
-    return true;
+    return is_legal_entry(graph_, rule, tree_, at, ceiling,
+                          [&](SwitchId behind) { return is_bound(behind); });
 }
 
 }  // namespace ibweave

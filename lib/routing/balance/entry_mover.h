@@ -7,7 +7,7 @@
 
 namespace ibweave {
 
-class EntryMover {
+class alignas(64) EntryMover {
 public:
     EntryMover(Routes& routes, Loads& loads, const PeakLimits& limits);
 
@@ -18,6 +18,9 @@ public:
     };
     // Makes the legal moves in this tree that lower the squared excess of scaled load over `aim`.
     void lower_peak_in(const Destination& to, double aim, Moves moves);
+    // The same in two steps. The first changes nothing, so that several movers can take it at once.
+    void scout(const Destination& to, double aim);
+    void move_scouted(Moves moves);
 
     // Makes only such moves whose new route crosses one of `links`.
     void draw_onto(const std::vector<Link>& links, const Destination& to, double aim);
@@ -46,6 +49,9 @@ private:
     bool follow(ChannelId first, SwitchId from, unsigned longest, Path& path, const GoOn& go_on);
     Path best_route(SwitchId at, const Path& old_path, Cost old_cost);
     void begin(const Destination& to, double aim);
+    float set_toll(SwitchId at);
+    void set_tolls();
+    bool may_move(SwitchId at);
     bool shortlist(SwitchId at);
     bool try_to_move(SwitchId at);
     float toll_of(ChannelId channel) const { return model_.excess_slope(channel, loads_[channel], aim_); }
@@ -67,6 +73,7 @@ private:
     TreeFlow flow_;
     std::vector<float> toll_;  // by switch: the slope of the excess cost, summed along its route
     std::vector<const Link*> shortlist_;
+    std::vector<std::pair<SwitchId, const Link*>> scouted_;
     const Destination* to_ = nullptr;
     Tree tree_;
     double aim_ = 0;

@@ -22,7 +22,10 @@ public:
           limits_(limits),
           near_bound_(problem_.tuning.near_bound * limits.bound),
           sample_(BandwidthSample::of_bisections(problem_, hosts)),
-          mover_(routes, loads, limits),
+          movers_(problem_.graph.size() < problem_.budget.switches_for_scouting
+                      ? 1
+                      : problem_.budget.scouted_trees,
+                  EntryMover(routes, loads, limits)),
           best_{problem_.model.peak(loads), sample_.bandwidth(routes)},
           best_loads_(loads) {}
 
@@ -51,14 +54,14 @@ private:
         const Budget& budget = problem_.budget;
         const double lowest = std::max(limits_.bound, limits_.good_enough);
         const auto can_afford = [&](unsigned pass) {
-            return limits_.is_levelled ? mover_.work() < budget.lowering_effort_after_detours
-                                       : mover_.work() < budget.lowering_effort || pass < 2;
+            return limits_.is_levelled ? work() < budget.lowering_effort_after_detours
+                                       : work() < budget.lowering_effort || pass < 2;
         };
         double peak = best_.peak, step = first_step();
         for (unsigned pass = 0, setbacks = 0; peak > lowest && step >= tuning.finest_step &&
                                               setbacks < budget.lowering_patience && can_afford(pass);
              ++pass) {
-            const std::size_t work_before = mover_.work();
+            const std::size_t work_before = work();
             if (peak <= near_bound_) step = std::min(step, tuning.step_near_bound);
             const double aim = std::max(
                 {peak * (1 - step), lowest, peak > near_bound_ * (1 + tuning.finest_step) ? near_bound_ : 0});
@@ -66,7 +69,7 @@ private:
             const double now = problem_.model.peak(loads_);
             if (peak - now < tuning.least_gain * (peak - aim)) step = (1 - aim / peak) / 2;
             if (limits_.is_levelled) step = std::min(step, tuning.detour_step);
-            if (now == peak && mover_.work() - work_before > budget.costly_pass) break;
+            if (now == peak && work() - work_before > budget.costly_pass) break;
             const bool paid_off = keep_if_better(now);
             // Near the search bound, each further step costs more bandwidth than the last.
             if (!paid_off && now < peak && now <= near_bound_) break;
@@ -89,7 +92,22 @@ private:
 
     void move(double aim, Moves moves) {
         problem_.progress.note(fmt::format("lowering the peak load from {:.0f}", best_.peak));
-        for (const Destination& to : hosts_) mover_.lower_peak_in(to, aim, moves);
+        if (movers_.size() == 1) {
+            for (const Destination& to : hosts_) movers_.front().lower_peak_in(to, aim, moves);
+            return;
+        }
+        for (std::size_t first = 0; first < hosts_.size(); first += movers_.size()) {
+            const std::size_t count = std::min(movers_.size(), hosts_.size() - first);
+            problem_.workers.for_each(
+                count, [&](std::size_t i, unsigned) { movers_[i].scout(hosts_[first + i], aim); });
+            for (std::size_t i = 0; i < count; ++i) movers_[i].move_scouted(moves);
+        }
+    }
+
+    std::size_t work() const {
+        std::size_t sum = 0;
+        for (const EntryMover& mover : movers_) sum += mover.work();
+        return sum;
     }
 
     bool keep_if_better(double peak) {
@@ -97,12 +115,12 @@ private:
         if (!(LoadModel::score(now, near_bound_) < LoadModel::score(best_, near_bound_))) return false;
         best_ = now;
         best_loads_ = loads_;
-        mover_.commit();
+        for (EntryMover& mover : movers_) mover.commit();
         return true;
     }
 
     void return_to_best() {
-        mover_.roll_back();
+        for (EntryMover& mover : movers_) mover.roll_back();
         loads_ = best_loads_;
     }
 
@@ -113,7 +131,7 @@ private:
     const PeakLimits& limits_;
     double near_bound_;
     BandwidthSample sample_;
-    EntryMover mover_;
+    std::vector<EntryMover> movers_;  // a tree always has the same one, which can undo its moves
     Quality best_;
     Loads best_loads_;
 };

@@ -44,6 +44,7 @@ public:
 
     const Builder& builder() const { return builder_; }
     Loads& loads() { return loads_; }
+    const Loads& loads() const { return loads_; }
 
 private:
     // With one more sender's load, so that a slow link costs more even while it is idle.
@@ -76,6 +77,7 @@ void add_loads(Loads& loads, const Loads& more) {
 
 // Two sides each take half of the switches' hosts, and swap loads after every few switches. There are two at
 // any thread count, so tables stay the same.
+template <class Builder>
 class PairedRounds {
 public:
     PairedRounds(Routes& routes, const HostClass& hosts)
@@ -90,14 +92,15 @@ public:
         }
     }
 
-    void run() {
+    void run(PriceCurve curve = {}, bool by_switch = false) {
         const std::size_t half = (batches_.size() + 1) / 2;
         for (std::size_t step = 0; step < half; ++step, turn_ ^= 1) {
             workers_.for_each(2, [&](std::size_t index, unsigned) {
                 Side& side = sides_[index];
                 add_loads(side.rounds.loads(), sides_[1 - index].change[turn_ ^ 1]);
                 Loads& change = side.change[turn_] = side.rounds.loads();
-                if (step + index * half < batches_.size()) side.rounds.run(batches_[step + index * half], {});
+                if (step + index * half < batches_.size())
+                    side.rounds.run(batches_[step + index * half], curve, by_switch);
                 std::transform(side.rounds.loads().begin(), side.rounds.loads().end(), change.begin(),
                                change.begin(), std::minus());
             });
@@ -106,16 +109,17 @@ public:
 
     std::size_t work() const { return sides_[0].rounds.builder().work() + sides_[1].rounds.builder().work(); }
 
-    Loads loads() && {
-        add_loads(sides_[0].rounds.loads(), sides_[1].change[turn_ ^ 1]);
-        return std::move(sides_[0].rounds.loads());
+    Loads loads() const {
+        Loads all = sides_[0].rounds.loads();
+        add_loads(all, sides_[1].change[turn_ ^ 1]);
+        return all;
     }
 
 private:
     struct alignas(64) Side {
         explicit Side(Routes& routes)
             : rounds(routes, Loads(routes.graph().channel_count())), change{rounds.loads(), rounds.loads()} {}
-        Rounds<MinimalTreeBuilder> rounds;
+        Rounds<Builder> rounds;
         std::array<Loads, 2> change;  // one is written while the other side reads the last
     };
 
@@ -162,16 +166,37 @@ bool is_worth_pairing(const Problem& problem, const HostClass& hosts) {
            problem.roles.routed_first.empty();
 }
 
+Loads run_ever_steeper(const Routes& routes, const HostClass& hosts,
+                       const std::function<Loads(PriceCurve, bool by_switch)>& run_round) {
+    const Problem& problem = *routes.problem;
+    const Tuning& tuning = problem.tuning;
+    const std::size_t affordable = problem.budget.detour_effort / (hosts.size() * problem.tree_effort() + 1);
+    const bool is_hurried = affordable < problem.budget.detour_rounds;
+    const unsigned count = is_hurried ? 1 + std::max<unsigned>(affordable, 1) : problem.budget.detour_rounds;
+    PriceCurve curve = curve_from_usual(tuning, expected_load(routes, hosts), tuning.first_power);
+    Loads loads;
+    for (unsigned round = 0; round < count; ++round) {
+        problem.progress.note(fmt::format("balancing, round {} of {}", round + 1, count));
+        curve.power = power_in(problem, round);
+        const bool by_switch = is_hurried && round == 0;
+        loads = run_round(curve, by_switch);
+        // Shared trees pile up, so their peak says nothing of the next.
+        if (!by_switch)
+            curve.scale = tuning.steep_from_peak * static_cast<float>(1 + problem.model.peak(loads));
+    }
+    return loads;
+}
+
 }  // namespace
 
 Loads balance_minimal(Routes& routes, const HostClass& hosts) {
     const Budget& budget = routes.problem->budget;
     if (is_worth_pairing(*routes.problem, hosts)) {
-        PairedRounds paired(routes, hosts);
+        PairedRounds<MinimalTreeBuilder> paired(routes, hosts);
         for (unsigned round = 0; round < budget.paired_rounds && paired.work() <= budget.minimal_effort;
              ++round)
             paired.run();
-        return std::move(paired).loads();
+        return paired.loads();
     }
     Rounds<MinimalTreeBuilder> rounds(routes, Loads(routes.graph().channel_count()));
     for (unsigned round = 0; round < budget.minimal_rounds; ++round) {
@@ -183,23 +208,20 @@ Loads balance_minimal(Routes& routes, const HostClass& hosts) {
 
 Loads balance_with_detours(Routes& routes, const HostClass& hosts) {
     const Problem& problem = *routes.problem;
-    const Tuning& tuning = problem.tuning;
-    const std::size_t affordable = problem.budget.detour_effort / (hosts.size() * problem.tree_effort() + 1);
-    const bool is_hurried = affordable < problem.budget.detour_rounds;
-    const unsigned count = is_hurried ? 1 + std::max<unsigned>(affordable, 1) : problem.budget.detour_rounds;
-    Rounds<DetourTreeBuilder> rounds(routes, Loads(routes.graph().channel_count()));
+    const std::size_t sources = problem.demand.toward_all().switches.size();
     forget_trees(routes, hosts);
-    PriceCurve curve = curve_from_usual(tuning, expected_load(routes, hosts), tuning.first_power);
-    for (unsigned round = 0; round < count; ++round) {
-        problem.progress.note(fmt::format("balancing, round {} of {}", round + 1, count));
-        curve.power = power_in(problem, round);
-        const bool by_switch = is_hurried && round == 0;
-        rounds.run(hosts, curve, by_switch);
-        // Shared trees pile up, so their peak says nothing of the next.
-        if (!by_switch)
-            curve.scale = tuning.steep_from_peak * static_cast<float>(1 + problem.model.peak(rounds.loads()));
+    if (sources >= problem.budget.sources_for_paired_detours && problem.roles.routed_first.empty()) {
+        PairedRounds<DetourTreeBuilder> paired(routes, hosts);
+        return run_ever_steeper(routes, hosts, [&](PriceCurve curve, bool by_switch) {
+            paired.run(curve, by_switch);
+            return paired.loads();
+        });
     }
-    return std::move(rounds.loads());
+    Rounds<DetourTreeBuilder> rounds(routes, Loads(routes.graph().channel_count()));
+    return run_ever_steeper(routes, hosts, [&](PriceCurve curve, bool by_switch) {
+        rounds.run(hosts, curve, by_switch);
+        return rounds.loads();
+    });
 }
 
 float trial_with_detours(Routes& routes, const HostClass& sample) {
