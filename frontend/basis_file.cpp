@@ -51,6 +51,21 @@ Json unhealthy_json(const Fabric& fabric) {
     return ports;
 }
 
+// For each displaced LID: its port's GUID, its offset, and then the number of a switch and a port for each
+// entry.
+Json fit_json(const Fabric& fabric, const TrafficFit& fit) {
+    Json rows = Json::array();
+    Lid last = kNoLid;
+    for (const TrafficFit::Entry& entry : fit.displaced) {
+        const Endpoint& host = fabric.endpoints()[fabric.endpoint_of(entry.lid)];
+        if (std::exchange(last, entry.lid) != entry.lid)
+            rows.push_back(Json::array({guid_text(host.guid), raw(entry.lid) - raw(host.lid)}));
+        rows.back().push_back(std::uint32_t{entry.at});
+        rows.back().push_back(raw(entry.port));
+    }
+    return {{"served", fit.served}, {"displaced", std::move(rows)}};
+}
+
 class BasisReader {
 public:
     explicit BasisReader(const Fabric& fabric) : fabric_(fabric) {}
@@ -69,6 +84,7 @@ public:
                 (basis.roles.*list).push_back(known(port, &Fabric::find_endpoint));
         }
         if (json.contains("fresh_start")) basis.yardstick = yardstick(json.at("fresh_start"));
+        if (json.contains("known_traffic")) basis.fit = fit(json.at("known_traffic"));
         if (json.contains("multicast_rule"))
             basis.rule.wider_for_multicast =
                 std::make_shared<const TurnRule>(rule(json.at("multicast_rule")));
@@ -144,6 +160,23 @@ private:
                 json.at("gbps")};
     }
 
+    TrafficFit fit(const Json& json) const {
+        TrafficFit fit{json.at("served")};
+        std::ranges::sort(fit.served);
+        for (const Json& row : json.at("displaced")) {
+            // The host may have been switched off since.
+            const EndpointId id = fabric_.find_endpoint(guid(row.at(0)));
+            const unsigned offset = number(row.at(1), kMaxUnicastLid);
+            if (id == kNone || offset >= fabric_.endpoints()[id].lid_count) continue;
+            for (std::size_t i = 2; i < row.size(); i += 2) {
+                fit.displaced.push_back({fabric_.endpoints()[id].lid_at(offset),
+                                         static_cast<Port>(number(row.at(i + 1), raw(kNoPort))),
+                                         SwitchId(number(row.at(i), fabric_.switches().size() - 1))});
+            }
+        }
+        return fit;
+    }
+
     static PathSlKeys keys(const Json& json) {
         PathSlKeys keys{static_cast<PathSlScheme>(number(json.at("scheme"), raw(PathSlScheme::Bbq)))};
         for (const Json& sl : json.at("sls")) keys.sls.push_back(static_cast<Sl>(number(sl, kSlCount - 1)));
@@ -180,6 +213,8 @@ std::string basis_text(const Fabric& fabric, const Basis& basis) {
                            {"hosts", last.hosts},         {"gbps", last.gbps}};
     for (const auto& [name, list] : kHostRoles)
         json[name] = guids_json(basis.roles.*list, fabric.endpoints());
+    if (!basis.fit.served.empty() || !basis.fit.displaced.empty())
+        json["known_traffic"] = fit_json(fabric, basis.fit);
     if (basis.rule.wider_for_multicast)
         json["multicast_rule"] = rule_json(fabric, *basis.rule.wider_for_multicast);
     return json.dump() + '\n';

@@ -85,6 +85,16 @@ std::vector<std::vector<std::string>> split_by_option(const std::string& text) {
 
 }  // namespace
 
+void add_workload_options(CLI::App& arguments, WorkloadFiles& files) {
+    arguments
+        .add_option("--jobs-file", files.jobs,
+                    "The running jobs: JOB HOSTLIST on each line, or squeue's output")
+        ->type_name("FILE");
+    arguments
+        .add_option("--traffic-file", files.traffic, "Known flows: SOURCE DESTINATION [SHARE] on each line")
+        ->type_name("FILE");
+}
+
 void add_route_options(CLI::App& arguments, Options& options) {
     constexpr unsigned kMostThreads = 256;
     const std::map<std::string, PathSlScheme> mappings{{"none", PathSlScheme::None},
@@ -109,6 +119,7 @@ void add_route_options(CLI::App& arguments, Options& options) {
         .add_option("--drain-file", options.drain_file,
                     "Cables and switches to keep traffic off, one to a line")
         ->type_name("FILE");
+    add_workload_options(arguments, options.workload_files);
     add_factor(
         arguments, "--rebalance-threshold", options.routing.rebalance_threshold,
         "Move working routes once the peak load passes this times that of a fresh start (default: 1.1)");

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "frontend/workload_files.h"
 #include "pipeline/flap_damper.h"
 #include "pipeline/request.h"
 
@@ -16,6 +17,7 @@ namespace ibweave {
 struct Options {
     RouteOptions routing{};
     std::string drain_file{};
+    WorkloadFiles workload_files{};
 
     // The plugin's alone.
     bool staging = true;
@@ -24,6 +26,8 @@ struct Options {
     std::string metrics_file{};
 };
 
+void add_workload_options(CLI::App& arguments, WorkloadFiles& files);
+// Those among them.
 void add_route_options(CLI::App& arguments, Options& options);
 
 // All plugins share one string, so words that are not ours only get a warning. A bad value leaves that one

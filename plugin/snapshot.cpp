@@ -51,6 +51,10 @@ Node node_of(const osm_opensm_t& osm, osm_node_t& from) {
               .system_guid = guid_from(from.node_info.sys_guid),
               .description = from.print_desc != nullptr ? from.print_desc : "",
               .port_count = osm_node_get_num_physp(&from) - 1U};
+    // The node name map may have replaced it.
+    const auto* own = reinterpret_cast<const char*>(from.node_desc.description);
+    if (const std::string_view text(own, strnlen(own, IB_NODE_DESCRIPTION_SIZE)); text != node.description)
+        node.own_description = text;
     for (unsigned number = 0; number <= (node.kind == NodeKind::Switch ? 0 : node.port_count); ++number) {
         const osm_physp_t* port = osm_node_get_physp_ptr(&from, number);
         if (port == nullptr || (number == 0) != (node.kind == NodeKind::Switch)) continue;

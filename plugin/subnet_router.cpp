@@ -9,6 +9,7 @@
 #include "formats/output_file.h"
 #include "frontend/basis_file.h"
 #include "frontend/tables_in_use.h"
+#include "frontend/workload_service.h"
 #include "plugin/held_tables.h"
 #include "plugin/hop_tables.h"
 #include "plugin/requests.h"
@@ -23,6 +24,7 @@ SubnetRouter::SubnetRouter(osm_opensm_t& osm)
                    ? parse_plugin_options(osm.subn.opt.event_plugin_options, option_warnings_)
                    : Options{}),
       watch_(options_.flaps),
+      workload_(options_.workload_files),
       updater_(osm, log_),
       reporter_(osm, log_, options_),
       sweeps_(osm) {}
@@ -99,8 +101,11 @@ void SubnetRouter::prepare(const Engine& engine, bool is_last) {
     std::vector<CableId> unused = cables_of(fabric, next.unused.drained);
     unused.insert(unused.end(), next.unused.held.begin(), next.unused.held.end());
     if (!unused.empty()) fabric = with_unhealthy(fabric, unused);
-    const Request request{options_.routing, options.qos != FALSE, configured_sl2vl_of(options),
-                          read_roles(fabric, role_files_of(options), warnings)};
+    const Request request{.options = options_.routing,
+                          .qos = options.qos != FALSE,
+                          .configured_sl2vl = configured_sl2vl_of(options),
+                          .roles = read_roles(fabric, role_files_of(options), warnings),
+                          .workload = workload_.read(fabric, warnings)};
     for (const std::string& line : warnings) next.lines.push_back({"warning: " + line, OSM_LOG_ERROR});
     if (!osm_.no_fallback_routing_engine) {
         next.lines.push_back(
@@ -207,7 +212,7 @@ void SubnetRouter::conclude(bool must_sweep_again) {
     if (routed == last_good_) has_reached_last_good_ = updater_.is_finished();
     reporter_.report(routed, unused_, watch_.lost(), updater_);
     sweeps_.plan(must_sweep_again || !updater_.is_finished() || routed->is_interim, watch_.next_release());
-    write_dump_files();
+    tell_of_new_tables();
 }
 
 std::filesystem::path SubnetRouter::dump_file(const char* name) const {
@@ -215,9 +220,13 @@ std::filesystem::path SubnetRouter::dump_file(const char* name) const {
     return std::filesystem::path(folder != nullptr ? folder : OSM_DEFAULT_TMP_DIR) / name;
 }
 
-void SubnetRouter::write_dump_files() {
+void SubnetRouter::tell_of_new_tables() {
     if (!last_good_ || dumped_.lock() == last_good_) return;
     dumped_ = last_good_;
+    if (const std::optional<Workload>& workload = last_good_->request.workload) {
+        const WorkloadService service(last_good_->fabric, last_good_->routing.tables.unicast, *workload);
+        log_.write({"known traffic: " + service.summary(), OSM_LOG_INFO});
+    }
     write_file(dump_file(kHostOrderName),
                host_order_text(last_good_->fabric, last_good_->routing.host_order));
     write_file(dump_file(kBasisName), basis_text(last_good_->fabric, last_good_->routing.basis));

@@ -64,13 +64,14 @@ private:
     bool update();
     void conclude(bool must_sweep_again);
     std::filesystem::path dump_file(const char* name) const;
-    void write_dump_files();
+    void tell_of_new_tables();
 
     osm_opensm_t& osm_;
     PluginLog log_;
     Warnings option_warnings_;
     const Options options_;  // OpenSM reads them only once
     FabricWatch watch_;
+    WorkloadWatch workload_;
     Updater updater_;
 
     std::optional<Pending> pending_;

@@ -15,4 +15,8 @@ std::string counted(double count, std::string_view noun, std::string_view plural
     return fmt::format("{} {}{}", count_text(count), noun, count == 1 ? "" : "s");
 }
 
+std::string percent_text(double share) {
+    return fmt::format("{:.0f}%", share < 1 ? std::min(100 * share, 99.0) : 100 * share);
+}
+
 }  // namespace ibweave

@@ -33,7 +33,9 @@ Aftermath Rerouter::after(Loss loss, unsigned threads) const {
     const Fabric left(loss.is_switch() ? without(whole.plan(), {whole.switches()[loss.at].node}, {})
                                        : without(whole.plan(), {}, {loss.cable}));
     Request request = intact_->request;
-    request.roles = request.roles.matched(FabricMatch(whole, left));
+    const FabricMatch match(whole, left);
+    request.roles = request.roles.matched(match);
+    if (request.workload) request.workload = request.workload->matched(match);
     request.progress = {};
     request.options.threads = threads;
     const Previous previous{whole, intact_->routing.tables, &intact_->routing.basis};

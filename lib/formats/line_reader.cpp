@@ -12,7 +12,6 @@ namespace ibweave {
 namespace {
 
 constexpr std::size_t kReadBufferBytes = 4 * kMaxLineBytes;
-constexpr unsigned kMaxWarningsPerFile = 20;
 constexpr std::string_view kControlSequence = "\x1B[";
 constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
 
@@ -34,7 +33,7 @@ std::string file_name(const std::filesystem::path& path) {
 LineReader::LineReader(const std::filesystem::path& path, FileLimits limits, Warnings& warnings)
     : name_(file_name(path)),
       limits_(limits),
-      warnings_(warnings),
+      warnings_(name_, warnings),
       buffer_(new char[kReadBufferBytes]),
       unread_(buffer_.get(), 0) {
     struct stat status {};
@@ -125,13 +124,6 @@ void LineReader::skip() {
         fail("more than the limit of {} MiB is not in the expected format; check that it is the right file",
              kMaxSkippedBytes / kMebibyte);
     }
-}
-
-void LineReader::warn_at(unsigned line, const std::string& text) {
-    if (warning_count_ > kMaxWarningsPerFile) return;
-    warnings_.push_back(++warning_count_ > kMaxWarningsPerFile
-                            ? fmt::format("{}: further warnings are left out", name_)
-                            : fmt::format("{}: {}", place(line), text));
 }
 
 void LineReader::refuse(const std::string& cause) const {

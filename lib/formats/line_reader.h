@@ -69,7 +69,7 @@ public:
     void warn(fmt::format_string<Args...> format, Args&&... args) {
         warn_at(number_, fmt::format(format, std::forward<Args>(args)...));
     }
-    void warn_at(unsigned line, const std::string& text);
+    void warn_at(unsigned line, const std::string& text) { warnings_.add(line, text); }
 
     // The number that the line must hold at this point.
     std::uint64_t need(Number found, std::string_view what, std::uint64_t most) const {
@@ -100,7 +100,7 @@ private:
 
     std::string name_;
     FileLimits limits_;
-    Warnings& warnings_;
+    LineWarnings warnings_;
     std::unique_ptr<char[]> buffer_;
     std::string_view unread_;
     std::string_view whole_line_, line_;
@@ -108,7 +108,6 @@ private:
     std::uint64_t bytes_read_ = 0;
     std::uint64_t bytes_skipped_ = 0;
     unsigned number_ = 0;
-    unsigned warning_count_ = 0;
     int descriptor_ = -1;
     bool ends_abruptly_ = false;
     bool may_need_cleaning_ = false;

@@ -4,11 +4,11 @@
 
 namespace ibweave::generators {
 
-unsigned Blueprint::add_switch(std::string name, unsigned hosts) {
+unsigned Blueprint::add_switch(std::string name, unsigned hosts, unsigned rail) {
     if (switches_.size() == kMaxSwitches) {
         throw Error("it has more than the limit of {} switches; make it smaller", kMaxSwitches);
     }
-    switches_.push_back({std::move(name), hosts});
+    switches_.push_back({std::move(name), hosts, 0, rail});
     take_ports(switches_.size() - 1, hosts);
     lids_ += hosts + 1;
     if (lids_ > kMaxUnicastLid) {

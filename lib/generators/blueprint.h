@@ -15,6 +15,7 @@ public:
         std::string name;
         unsigned hosts = 0;
         unsigned used_ports = 0;
+        unsigned rail = 0;  // above 0, its hosts are further adapters of the servers on the switch before it
     };
     struct Link {
         unsigned a = 0;
@@ -25,7 +26,7 @@ public:
     explicit Blueprint(unsigned parallel) : parallel_(parallel) {}
 
     // Returns the switch's index: they count from 0.
-    unsigned add_switch(std::string name, unsigned hosts = 0);
+    unsigned add_switch(std::string name, unsigned hosts = 0, unsigned rail = 0);
     void join(unsigned a, unsigned b, unsigned cables = 1, bool is_fast = false);
 
     const std::vector<Box>& switches() const { return switches_; }

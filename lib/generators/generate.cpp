@@ -59,9 +59,12 @@ private:
 
     void add_hosts() {
         const std::vector<unsigned> numbers = numbering(first_switch_);
-        for (unsigned at = 0, host = 0; at < boxes_.size(); ++at) {
-            for (unsigned i = 0; i < boxes_[at].hosts; ++i, ++host) {
-                add_adapter(kHostGuids + kGuidStep * numbers[host], fmt::format("node{:05} HCA-1", host), at);
+        for (unsigned at = 0, host = 0, server = 0; at < boxes_.size(); ++at) {
+            const Blueprint::Box& box = boxes_[at];
+            if (box.rail > 0) server -= box.hosts;
+            for (unsigned i = 0; i < box.hosts; ++i, ++host, ++server) {
+                add_adapter(kHostGuids + kGuidStep * numbers[host],
+                            fmt::format("node{:05} HCA-{}", server, box.rail + 1), at);
             }
         }
     }

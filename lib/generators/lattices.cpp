@@ -91,6 +91,23 @@ void draw_xgft(Blueprint& out, const Sizes& children, const Sizes& parents, cons
     }
 }
 
+void draw_rails(Blueprint& out, const RailCluster& cluster) {
+    if (cluster.spines > cluster.uplinks)
+        throw Error("{} uplinks cannot reach {} spines; give fewer spines", cluster.uplinks, cluster.spines);
+    std::vector<unsigned> leaves, spines;
+    for (unsigned unit = 0; unit < cluster.units; ++unit) {
+        for (unsigned rail = 0; rail < cluster.rails; ++rail)
+            leaves.push_back(
+                out.add_switch(fmt::format("unit-{}-rail-{}", unit, rail), cluster.servers, rail));
+    }
+    while (spines.size() < cluster.spines)
+        spines.push_back(out.add_switch(fmt::format("spine-{}", spines.size())));
+    for (const unsigned leaf : leaves) {
+        for (unsigned uplink = 0; uplink < cluster.uplinks; ++uplink)
+            out.join(leaf, spines[uplink % spines.size()]);
+    }
+}
+
 void draw_kns(Blueprint& out, const Sizes& sides, unsigned hosts, unsigned stages) {
     const unsigned routers = add_grid_switches(out, "router", sides, hosts);
     for (std::size_t d = 0; d < sides.size(); ++d) {

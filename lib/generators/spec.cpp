@@ -67,7 +67,7 @@ void draw_sided_grid(const Numbers& n) {
     draw_grid(n.out, n.lists[0], n.lists[1][0], Kind);
 }
 
-constexpr std::array<Form, 13> kForms{{
+constexpr std::array<Form, 14> kForms{{
     {"kns:K,N,P[,S]", "K-ary N-direct S-indirect: K^N routers, each line joined by a tree of S stages",
      is_flat<3, 4>,
      [](const Numbers& n) { draw_kns(n.out, equal_sides(n.at(1), n.at(0)), n.at(2), n.at(3, 1)); }},
@@ -81,6 +81,12 @@ constexpr std::array<Form, 13> kForms{{
      [](const Numbers& n) {
          draw_xgft(n.out, n.lists[0], n.lists[1],
                    n.lists.size() > 2 ? n.lists[2] : Sizes(n.lists[0].size(), 1));
+     }},
+    {"rails:S,R,U,W[,C]",
+     "U units of S servers with R adapters: a leaf for each unit and rail, with C cables (S) to W spines",
+     is_flat<4, 5>,
+     [](const Numbers& n) {
+         draw_rails(n.out, {n.at(0), n.at(1), n.at(2), n.at(3), n.at(4, n.at(0))});
      }},
     {"irregular:LEAVES,P",
      "a tree as clusters grow: unequal leaves, uplinks and rates, directors, hosts on spines", is_flat<2>,

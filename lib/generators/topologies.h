@@ -14,6 +14,14 @@ using Sizes = std::vector<unsigned>;
 // One value per level, from the hosts' own cables upward.
 void draw_xgft(Blueprint& out, const Sizes& children, const Sizes& parents, const Sizes& cables);
 void draw_irregular_tree(Blueprint& out, unsigned leaves, unsigned hosts, Shuffler& random);
+struct RailCluster {
+    unsigned servers;  // in a unit
+    unsigned rails;
+    unsigned units;
+    unsigned spines;
+    unsigned uplinks;  // of a leaf
+};
+void draw_rails(Blueprint& out, const RailCluster& cluster);
 void draw_kns(Blueprint& out, const Sizes& sides, unsigned hosts, unsigned stages);
 
 enum class Line { Path, Ring, Clique };

@@ -1,18 +1,18 @@
 #include "pipeline/basis.h"
 
 #include "fabric/fabric_match.h"
+#include "fabric/stable_hash.h"
 
 namespace ibweave {
 
 std::uint64_t fingerprint(const Fabric& fabric, const ForwardingTables& tables) {
-    // FNV-1a. The value is stored, and std::hash may differ from one build to the next.
-    std::uint64_t hash = 0xcbf29ce484222325;
+    StableHash hash;
     for (const Switch& to : fabric.switches()) {
         const Lid lid = fabric.endpoints()[to.self].lid;
         if (lid == kNoLid) continue;
-        for (const Port port : tables.toward(lid)) hash = (hash ^ raw(port)) * 0x100000001b3;
+        for (const Port port : tables.toward(lid)) hash.add(raw(port));
     }
-    return hash;
+    return hash.value();
 }
 
 // In the parts that both fabrics have: a host that is switched off changes no role.

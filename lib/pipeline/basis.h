@@ -6,6 +6,7 @@
 #include "fabric/tables.h"
 #include "routing/lanes/path_sl_plan.h"
 #include "routing/repair/yardstick.h"
+#include "routing/traffic/fitting.h"
 
 namespace ibweave {
 
@@ -18,6 +19,7 @@ struct Basis {
     PathSlKeys path_sl_keys{};
     std::uint64_t fingerprint = 0;  // of the tables
     Yardstick yardstick{};
+    TrafficFit fit{};
 };
 
 // Tells one routing from another by its routes between switches, which stay as hosts come and go.

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "fabric/workload.h"
 #include "routing/lanes/path_sl_plan.h"
 #include "routing/lanes/vl_plan.h"
 
@@ -28,6 +29,7 @@ struct Request {
     Tuning tuning{};
     Budget budget{};
     Progress progress{};
+    std::optional<Workload> workload{};  // unset without a file that names one
 
     VlAllowance vl_allowance() const { return {qos, options.lane_sls, options.lane_vls, configured_sl2vl}; }
     bool operator==(const Request&) const = default;

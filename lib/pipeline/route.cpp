@@ -24,7 +24,11 @@ public:
           cabled_(SwitchGraph::cabled(fabric)),
           shape_(find_core(cabled_)),
           problem_(fabric, request.roles, request.vl_allowance().layers(fabric), request.options.threads,
-                   request.tuning, request.budget, request.progress) {}
+                   request.tuning, request.budget, request.progress,
+                   request.workload ? &*request.workload : nullptr) {
+        if (const Basis* basis = previous_basis(); basis != nullptr && !basis->fit.displaced.empty())
+            unfitted_ = basis->fit.uniform_routes(previous->tables.unicast);
+    }
 
     // Throws Refusal if the fabric is not the proposer's kind, and Mismatch if no strategy gives safe tables.
     Routing run(const Engine& proposer) const {
@@ -66,6 +70,9 @@ public:
 
 private:
     const Basis* previous_basis() const { return previous_ != nullptr ? previous_->basis : nullptr; }
+    const ForwardingTables& previous_uniform() const {
+        return unfitted_ ? *unfitted_ : previous_->tables.unicast;
+    }
 
     Proposal propose(const Engine& proposer) const {
         try {
@@ -83,7 +90,7 @@ private:
             return std::nullopt;
         problem_.progress.note("mending the routes in use");
         return reroute_in_place(problem_, basis->yardstick, is_regular_and_whole(proposal.shape),
-                                {previous_->fabric, previous_->tables.unicast, &basis->rule},
+                                {previous_->fabric, previous_uniform(), &basis->rule},
                                 request_.options.rebalance_threshold);
     }
 
@@ -99,11 +106,10 @@ private:
         const TurnRule* rule = basis != nullptr && basis->engine == engine_.name ? &basis->rule : nullptr;
         const RerouteLimits limits{request_.options.rebalance_threshold, request_.options.lossy_threshold,
                                    [this](const Routes& routes) { return can_reach_without_loss(routes); }};
-        return reroute(problem_,
-                       {fresh, proposal.strategies, host_order, is_regular_and_whole(proposal.shape)},
-                       {previous_->fabric, previous_->tables.unicast, rule,
-                        rule == nullptr ? previous_layers() : nullptr},
-                       limits);
+        return reroute(
+            problem_, {fresh, proposal.strategies, host_order, is_regular_and_whole(proposal.shape)},
+            {previous_->fabric, previous_uniform(), rule, rule == nullptr ? previous_layers() : nullptr},
+            limits);
     }
 
     std::function<unsigned(Port, ChannelId)> previous_layers() const {
@@ -135,9 +141,23 @@ private:
         return update.plan.begins_with_loop || update.verdict.dark_pairs == 0;
     }
 
-    // With its VLs, its verdict and its notes.
+    TrafficFit fit_to_workload(Routes& routes, Paths paths, ShapeKind kind) const {
+        if (!request_.workload) return {};
+        // Known traffic is not spread evenly, so it can gain from detours where uniform traffic does not. A tree
+        // has as many shortest routes as it has room for.
+        const Detours detours{paths == Paths::Detours, paths == Paths::Detours || kind != ShapeKind::FatTree};
+        if (previous_ == nullptr) return fit_to_known_traffic(routes, detours, nullptr);
+        const Basis* basis = previous_basis();
+        const FittedBefore before{{previous_->fabric, previous_->tables.unicast},
+                                  previous_uniform(),
+                                  basis != nullptr ? &basis->fit : nullptr};
+        return fit_to_known_traffic(routes, detours, &before);
+    }
+
+    // Fitted to the workload, and with its VLs, its verdict and its notes.
     Routing verified(const Proposal& proposal, const std::vector<EndpointId>& host_order,
                      const Choice& choice, const Yardstick& yardstick, Solution solution) const {
+        TrafficFit fit = fit_to_workload(*solution.routes, yardstick.paths, proposal.shape.kind);
         problem_.progress.note("verifying");
         Routing routing;
         routing.method = yardstick.method;
@@ -150,6 +170,7 @@ private:
                          std::move(solution.routes->rule)};
         routing.basis.fingerprint = fingerprint(problem_.fabric(), routing.tables.unicast);
         routing.basis.yardstick = yardstick;
+        routing.basis.fit = std::move(fit);
         solution.routes.reset();
         const PathSlScheme usual = engine_.spreads_paths ? PathSlScheme::Path2Sl : PathSlScheme::None;
         assign_vls(problem_, proposal.shape, request_.options.lanes.value_or(usual), request_.vl_allowance(),
@@ -172,6 +193,7 @@ private:
     SwitchGraph cabled_;
     Shape shape_;
     Problem problem_;
+    std::optional<ForwardingTables> unfitted_;  // the previous tables, without what known traffic displaced
 };
 
 Routing without_switches(const Fabric& fabric) {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "report/arrangement.h"
 #include "report/findings.h"
@@ -79,12 +80,35 @@ Json gaps_data(const Survey& survey) {
     return gaps;
 }
 
+// The cables of its hosts, and for each pattern those between switches that it uses.
+Json jobs_data(const Survey& survey) {
+    const auto& channels = survey.fabric->channels();
+    const auto cables_of = [&](const Service& service, bool between_switches) {
+        std::set<std::uint32_t> cables;
+        for (const Way way : service.ways) {
+            if (channels[way.port].joins_switches() == between_switches)
+                cables.insert(channels[way.port].cable);
+        }
+        return cables;
+    };
+    const RunningJobs& running = survey.running;
+    Json jobs = Json::array();
+    for (std::size_t i = 0; i < running.jobs.size(); ++i) {
+        jobs.push_back({{"name", visible(running.jobs[i].name)},
+                        {"hosts", cables_of(running.ring.jobs[i], false)},
+                        {"ring", cables_of(running.ring.jobs[i], true)},
+                        {"alltoall", cables_of(running.all_to_all.jobs[i], true)}});
+    }
+    return jobs;
+}
+
 }  // namespace
 
 std::string drawing_data(const Survey& survey, const std::vector<std::string>& labels) {
     const Json data{{"nodes", nodes_data(*survey.fabric, labels)},
                     {"cables", cables_data(survey)},
-                    {"gaps", gaps_data(survey)}};
+                    {"gaps", gaps_data(survey)},
+                    {"jobs", jobs_data(survey)}};
     std::string text;
     for (const char letter : data.dump()) {
         if (letter == '<') {

@@ -7,8 +7,8 @@
 
 namespace ibweave::report {
 
-// The nodes, cables and gaps as JSON for assets/parts.js, safe inside a <script> element. `labels` is by
-// switch.
+// The nodes, cables, gaps and jobs as JSON for assets/parts.js, safe inside a <script> element. `labels` is
+// by switch.
 std::string drawing_data(const Survey& survey, const std::vector<std::string>& labels);
 
 }  // namespace ibweave::report

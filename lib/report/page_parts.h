@@ -20,6 +20,7 @@ std::string lost_packets(const Side& side);
 std::string credit_loops(const Side& side);
 std::string loop_table(const Side& side, const CreditLoop& loop);
 std::string busiest_links(const Side& side);
+std::string jobs_table(const Side& side);
 
 std::string changes_list(const Side& before, const Side& after, const TablesDiff& diff);
 std::string changed_parts(const Side& before, const Side& after, const FabricDiff& diff);

@@ -67,6 +67,11 @@ void Survey::expect(std::string expected_source, const Fabric& expected) {
     cabling::close_gaps(*fabric, found.unmet_cables(), gaps);
 }
 
+void Survey::run(const Workload& workload, const ForwardingTables& tables) {
+    running = {workload.jobs, measure_service(*fabric, tables, workload, JobPattern::Ring),
+               measure_service(*fabric, tables, workload, JobPattern::AllToAll)};
+}
+
 std::size_t Survey::missing_cable_count() const {
     std::size_t count = 0;
     for (const Gap& gap : gaps) count += gap.count;

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/metrics/job_bandwidth.h"
 #include "analysis/metrics/metrics.h"
 #include "analysis/verify/judgement.h"
 #include "cabling/expectation.h"
@@ -53,6 +54,11 @@ struct Routing {
     double peak_of(const Fabric& fabric, const std::vector<ChannelId>& cables) const;
 };
 
+struct RunningJobs {
+    std::vector<Job> jobs;
+    PatternService ring, all_to_all;
+};
+
 struct Survey {
     std::string source;  // the files that it came from
     const Fabric* fabric = nullptr;
@@ -68,9 +74,12 @@ struct Survey {
     std::vector<std::string>
         origins{};  // a line on each file that was read, with its date; the caller adds them
     std::optional<Expectation> expectation{};
+    RunningJobs running{};
 
     // Sets `expectation`. What it shows as a fact is no longer among the gaps.
     void expect(std::string expected_source, const Fabric& expected);
+    // Sets `running`.
+    void run(const Workload& workload, const ForwardingTables& tables);
     std::size_t missing_cable_count() const;
     // No judgement fails, and nothing that was expected is absent.
     bool passes() const;

@@ -69,6 +69,18 @@ struct Budget {
     // How many more are tried where the likeliest would make pairs go dark.
     std::size_t rules_in_reserve = 6;
 
+    // Known traffic. Chains give up once they have gained nothing for so much effort.
+    std::size_t steps_for_one_route = 20'000;
+    std::size_t short_chain = 4;
+    unsigned most_tiers = 4;
+    std::size_t idle_chain_sweeps = 16;
+    std::size_t chain_patience_for_each_link = 2'000;
+    std::size_t chain_effort = 300'000'000;
+    unsigned levelling_passes = 24;
+    std::size_t levelling_effort = 500'000'000;
+    unsigned idle_pressing_rounds = 24;
+    std::size_t pressing_effort = 60'000'000;
+
     // After this many tries at one tree, the shortest tree takes its place. Each try pins at least one more
     // switch, so they run out only when routes near the hop limit.
     unsigned tries_to_build = 24;

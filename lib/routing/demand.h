@@ -1,4 +1,4 @@
-// The traffic that routes are balanced for: a weight for each ordered pair of hosts.
+// The traffic that routes are made for: a weight for each ordered pair of hosts, and what is known to run.
 #pragma once
 
 #include <cstdint>
@@ -6,6 +6,7 @@
 
 #include "graph/switch_graph.h"
 #include "routing/destination.h"
+#include "routing/known_traffic.h"
 
 namespace ibweave {
 
@@ -23,8 +24,12 @@ struct Senders {
 
 class Demand {
 public:
-    // Each pair has weight 1.
-    static Demand uniform(const SwitchGraph& graph);
+    // Each pair has weight 1. The workload may be null.
+    explicit Demand(const SwitchGraph& graph, const Workload* workload = nullptr);
+
+    // The patterns of the workload, the most pressing first. They have the same sinks and marks. None without
+    // one.
+    const std::vector<KnownTraffic>& known() const { return known_; }
 
     // Destinations that have the same senders get the same object.
     const Senders& toward(const Destination&) const { return all_hosts_; }
@@ -33,6 +38,7 @@ public:
 
 private:
     Senders all_hosts_;
+    std::vector<KnownTraffic> known_;
 };
 
 }  // namespace ibweave

@@ -45,7 +45,8 @@ Roles Roles::matched(const FabricMatch& match) const {
 }
 
 Problem::Problem(const Fabric& fabric, Roles given_roles, unsigned layer_count, unsigned thread_count,
-                 const Tuning& given_tuning, const Budget& given_budget, Progress given_progress)
+                 const Tuning& given_tuning, const Budget& given_budget, Progress given_progress,
+                 const Workload* workload)
     : graph(SwitchGraph::usable(fabric)),
       roles(std::move(given_roles)),
       layers(layer_count),
@@ -53,7 +54,7 @@ Problem::Problem(const Fabric& fabric, Roles given_roles, unsigned layer_count, 
       tuning(given_tuning),
       budget(given_budget),
       progress(std::move(given_progress)),
-      demand(Demand::uniform(graph)),
+      demand(graph, workload),
       model(graph),
       classes(classify_hosts(fabric, roles)) {
     for (EndpointId id{0}; id < fabric.endpoints().size(); ++id) {

@@ -32,7 +32,8 @@ inline constexpr unsigned kMaxSwitchHops = kMaxHops - 2;
 struct Problem {
     // The fabric must outlive the problem.
     Problem(const Fabric& fabric, Roles given_roles, unsigned layer_count, unsigned thread_count,
-            const Tuning& given_tuning = {}, const Budget& given_budget = {}, Progress given_progress = {});
+            const Tuning& given_tuning = {}, const Budget& given_budget = {}, Progress given_progress = {},
+            const Workload* workload = nullptr);
 
     const Fabric& fabric() const { return graph.fabric(); }
     // Of building one tree with detours.

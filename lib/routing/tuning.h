@@ -83,6 +83,23 @@ struct Tuning {
     // They were made for another root than the operator's if more than this share break its rule.
     double same_root_stray = 0.1;
 
+    // Known traffic. Senders that fill these shares of a link are placed before lighter ones.
+    std::array<double, 2> heavy_shares{0.22, 0.06};
+    double first_levelling_aim = 0.9;
+    // Levelling ends with a pass that saves less cost than this for each link.
+    double least_saving = 1e-6;
+    // Then channels within this share of some job's busiest grow dearer by a factor each round, and others
+    // cheaper.
+    double bottleneck_margin = 0.03;
+    float toll_growth = 1.5F;
+    float toll_decay = 0.95F;
+    float highest_toll = 1e4F;
+    // What a detour pays for each hop, for a flow that fills a link.
+    double hop_toll = 0.01;
+    double gain_for_running_traffic = 0.05;
+    // Other entries move once the peak of uniform load is above this times what it was.
+    double uniform_peak_when_fitted = 1.05;
+
     // The search bound looks for a bottleneck among the channels above each of these shares of the peak.
     std::array<double, 4> busy_shares{0.0, 0.3, 0.6, 0.85};
 

@@ -46,8 +46,7 @@ std::optional<std::uint16_t> SendQueues::next_destination(std::uint32_t stream) 
             if (state.produced - state.taken >= message) return std::nullopt;
             return state.produced / message % count;
         case Pacing::Relay:
-            if (state.produced >=
-                states_[(stream + states_.size() - 1) % states_.size()].delivered + message) {
+            if (state.produced >= states_[traffic_.streams[stream].relays].delivered + message) {
                 return std::nullopt;
             }
             break;

@@ -19,21 +19,37 @@ Ranks shuffled(const Ranks& ranks, std::uint64_t seed) {
 }
 
 // The pool holds the ranks twice, so that "all the others, starting with the next" is one span.
+void add_all_to_all(const Ranks& ranks, Traffic& traffic) {
+    const std::uint32_t count = ranks.size(), first = traffic.destination_pool.size();
+    for (int copy = 0; copy < 2; ++copy)
+        traffic.destination_pool.insert(traffic.destination_pool.end(), ranks.begin(), ranks.end());
+    for (std::uint32_t rank = 0; rank < count; ++rank)
+        traffic.streams.push_back({ranks[rank], first + rank + 1, count - 1});
+}
+
+void check_send_queues(const Traffic& traffic) {
+    std::size_t queues = 0;
+    for (const Stream& stream : traffic.streams) queues += stream.destination_count;
+    if (queues <= kMaxSendQueues) return;
+    throw Error(
+        "this pattern needs a send queue for each pair of the {} hosts, above the limit of {} queues; "
+        "use shift, permutation, ring or a file of flows",
+        traffic.streams.size(), kMaxSendQueues);
+}
+
 Traffic to_all_others(const Ranks& ranks) {
-    const std::uint32_t count = ranks.size();
-    if (std::size_t{count} * (count - 1) > kMaxSendQueues) {
-        throw Error(
-            "this pattern needs a send queue for each pair of the {} hosts, above the limit of {} queues; "
-            "use shift, permutation, ring or a file of flows",
-            count, kMaxSendQueues);
-    }
     Traffic traffic;
-    traffic.destination_pool = ranks;
-    traffic.destination_pool.insert(traffic.destination_pool.end(), ranks.begin(), ranks.end());
-    for (std::uint32_t rank = 0; rank < count; ++rank) {
-        traffic.streams.push_back({ranks[rank], rank + 1, count - 1});
-    }
+    add_all_to_all(ranks, traffic);
+    check_send_queues(traffic);
     return traffic;
+}
+
+void add_ring(const Ranks& ranks, Traffic& traffic) {
+    const std::size_t first = traffic.streams.size(), count = ranks.size();
+    for (std::size_t rank = 0; rank < count; ++rank) {
+        traffic.add_flow(ranks[rank], ranks[(rank + 1) % count]);
+        traffic.streams.back().relays = first + (rank + count - 1) % count;
+    }
 }
 
 Traffic shifted(const Ranks& ranks, std::size_t distance) {
@@ -113,14 +129,28 @@ Traffic make_traffic(const Fabric& fabric, const Pattern& pattern) {
             return shifted(ranks, 1);
         case PatternKind::AllToAll:
             return paced(to_all_others(ranks), Pacing::InTurn, pattern);
-        case PatternKind::RingAllReduce:
-            return paced(shifted(ranks, 1), Pacing::Relay, pattern);
+        case PatternKind::RingAllReduce: {
+            Traffic ring;
+            add_ring(ranks, ring);
+            return paced(std::move(ring), Pacing::Relay, pattern);
+        }
         case PatternKind::HotSpot:
             return with_hot_spots(ranks, pattern);
         case PatternKind::Uniform:
             break;
     }
     return to_all_others(ranks);
+}
+
+Traffic make_job_traffic(const std::vector<Job>& jobs, const Pattern& pattern) {
+    const bool is_ring = pattern.kind == PatternKind::RingAllReduce;
+    Traffic traffic;
+    for (const Job& job : jobs) {
+        for (const Rail& rail : job.rails()) (is_ring ? add_ring : add_all_to_all)(rail, traffic);
+    }
+    if (traffic.streams.empty()) throw Error("no job has two servers in the fabric; list one that has");
+    check_send_queues(traffic);
+    return paced(std::move(traffic), is_ring ? Pacing::Relay : Pacing::InTurn, pattern);
 }
 
 }  // namespace ibweave::sim

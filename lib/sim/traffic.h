@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "fabric/fabric.h"
+#include "fabric/workload.h"
 
 namespace ibweave::sim {
 
@@ -16,14 +16,15 @@ struct Stream {
     EndpointId source = kNone;
     std::uint32_t first_destination = 0;  // in Traffic::destination_pool
     std::uint32_t destination_count = 1;
-    double share = 1;  // of the offered load
-    bool hot = false;  // feeds a hot spot
+    double share = 1;              // of the offered load
+    bool hot = false;              // feeds a hot spot
+    std::uint32_t relays = kNone;  // with Pacing::Relay: the stream whose messages it passes on
 };
 
 enum class Pacing {
     Open,    // each packet draws a destination, whatever became of the earlier ones
     InTurn,  // one message to each destination in order, with at most one message waiting
-    Relay,   // a stream stays within one message of what the stream before it has delivered
+    Relay,   // a stream stays within one message of what the one that it relays has delivered
 };
 
 struct Traffic {
@@ -55,5 +56,8 @@ std::vector<EndpointId> active_hosts(const Fabric& fabric);
 
 // Among active_hosts. Throws Error when they are too few or too many for the pattern.
 Traffic make_traffic(const Fabric& fabric, const Pattern& pattern);
+// Each rail of each job runs a ring all-reduce or an all-to-all of its own. Throws Error if no job has a
+// rail.
+Traffic make_job_traffic(const std::vector<Job>& jobs, const Pattern& pattern);
 
 }  // namespace ibweave::sim

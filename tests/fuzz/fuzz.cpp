@@ -10,6 +10,7 @@
 #include "engines/registry.h"
 #include "formats/cable_list.h"
 #include "formats/fabric_file.h"
+#include "formats/flow_file.h"
 #include "formats/guid_list.h"
 #include "formats/ibnetdiscover.h"
 #include "formats/node_name_map.h"
@@ -23,7 +24,6 @@
 #include "generators/generate.h"
 #include "live/management_keys.h"
 #include "pipeline/route.h"
-#include "sim/flow_file.h"
 
 namespace ibweave {
 namespace {

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "fabric/error.h"
-#include "sim/flow_file.h"
+#include "formats/flow_file.h"
 #include "sim/latency_histogram.h"
 #include "tests/sim/rig.h"
 
@@ -99,8 +99,7 @@ TEST(FlowFiles, NameTheLineAndTheCause) {
              {"a b nan", "not a share"},
              {"\"a b", "quote is not closed"},
              {std::string("a\0 \0b\0", 6), "UTF-8"},
-             {std::string(2000, 'a'), "limit of 1024 bytes"},
-             {"# nothing\n", "no flows"}}) {
+             {std::string(2000, 'a'), "limit of 1024 bytes"}}) {
         const std::string_view saved = text;
         EXPECT_THAT([&] { parse_flows(saved, "flows"); }, ThrowsMessage<Error>(HasSubstr(cause)));
     }

@@ -69,6 +69,10 @@ void add_json_flag(CLI::App& arguments, bool& json) {
     arguments.add_flag("--json", json, "Print the result as JSON");
 }
 
+bool folder_holds(const std::string& path, Content content) {
+    return is_folder(path) && !survey_folder(path)[content].empty();
+}
+
 Fabric load_fabric(const Inputs& inputs) {
     if (inputs.fabric == "-" && inputs.tables == "-") {
         throw Error("only one of FABRIC and TABLES can be standard input; save the other in a file");

@@ -6,6 +6,7 @@
 
 #include "fabric/tables.h"
 #include "formats/fabric_file.h"
+#include "formats/folder.h"
 
 namespace CLI {
 class App;
@@ -35,6 +36,8 @@ void add_json_flag(CLI::App& arguments, bool& json);
 
 // Throws if --expected and one of the other inputs are both standard input.
 void check_expected_input(const std::string& path, std::initializer_list<std::string_view> others);
+
+bool folder_holds(const std::string& path, Content content);
 
 // Each prints its warnings, and which files it picked.
 Fabric load_fabric(const Inputs& inputs);

@@ -17,6 +17,7 @@
 #include "report/slurm.h"
 #include "tools/cli/command.h"
 #include "tools/cli/inputs.h"
+#include "tools/cli/job_flags.h"
 #include "tools/cli/overwriting.h"
 #include "tools/cli/report_json.h"
 
@@ -27,15 +28,12 @@ struct ReportArguments {
     Inputs inputs;
     std::string after;
     std::string expected;
+    JobFlags jobs;
     std::string page;
     std::string dot;
     bool dot_hosts = false;
     std::string slurm;
 };
-
-bool folder_holds(const std::string& path, Content content) {
-    return is_folder(path) && !survey_folder(path)[content].empty();
-}
 
 std::string date_words(std::time_t time) {
     return fmt::format("{:%Y-%m-%d %H:%M} UTC", fmt::gmtime(time));
@@ -76,6 +74,11 @@ struct ReportSubject {
         survey.origins.push_back(origin_line("Expected", path, Content::Topology));
     }
 
+    void run(const JobFlags& jobs) {
+        if (!tables) throw Error("there are no tables for the jobs to run on; give TABLES");
+        survey.run(load_workload(jobs, fabric), tables->unicast);
+    }
+
     DiffSide diff_side() const { return {fabric, *tables, survey.routing->verdict}; }
 
     Fabric fabric;
@@ -98,7 +101,8 @@ Inputs inputs_after(const ReportArguments& arguments) {
 // One subject, or two with their difference.
 struct ReportSubjects {
     explicit ReportSubjects(const ReportArguments& arguments) {
-        check_expected_input(arguments.expected, {arguments.inputs.fabric, arguments.inputs.tables, arguments.after});
+        check_expected_input(arguments.expected,
+                             {arguments.inputs.fabric, arguments.inputs.tables, arguments.after});
         all.emplace_back(arguments.inputs);
         if (!arguments.after.empty()) {
             if (!all.front().tables) throw Error("there are no tables to compare --after with; give TABLES");
@@ -106,6 +110,7 @@ struct ReportSubjects {
             diff = diff_tables(all.front().diff_side(), all.back().diff_side());
         }
         if (!arguments.expected.empty()) all.back().expect(arguments.expected, arguments.inputs);
+        if (arguments.jobs.name_any()) all.back().run(arguments.jobs);
     }
 
     const report::Survey& first() const { return all.front().survey; }
@@ -185,6 +190,7 @@ Action define_report(CLI::App& app) {
                    "Tables to compare with the first; a folder of dumps brings its own topology")
         ->type_name("TABLES");
     add_expected_option(app, arguments->expected);
+    add_job_flags(app, arguments->jobs);
     const auto add_output = [&](const char* name, std::string& path, const char* help) {
         return sparing_inputs(app, app.add_option(name, path, help)->type_name("FILE"));
     };
@@ -200,6 +206,7 @@ Action define_report(CLI::App& app) {
         "  ibweave report today/ -o today.html\n"
         "  ibweave report today/ --after proposed/ -o change.html\n"
         "  ibweave report today/ --expected last-week/\n"
+        "  ibweave report today/ --jobs-file jobs.txt\n"
         "  ibweave report fabric.ibnd --slurm topology.conf --dot fabric.dot");
     return [arguments] { return run_report(*arguments); };
 }

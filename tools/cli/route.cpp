@@ -15,6 +15,7 @@
 #include "tools/cli/overwriting.h"
 #include "tools/cli/progress_line.h"
 #include "tools/cli/routing_flags.h"
+#include "tools/cli/service_json.h"
 #include "tools/cli/update_output.h"
 #include "tools/cli/verdict_output.h"
 
@@ -31,6 +32,7 @@ struct RouteOutcome {
     Judgement judgement;
     double seconds = 0;
     std::vector<std::string> refusals;
+    std::optional<WorkloadService> service;
     // With --from.
     std::size_t changed_host_entries = 0;
     std::vector<Update> updates;  // a second one where the way leads through interim tables
@@ -78,6 +80,7 @@ void print_routing(const Fabric& fabric, const RouteOutcome& outcome, const std:
     print_warnings(routing.warnings);
     fmt::print("{}{}: {}; {:.3f} s\nFabric: {}.\n", judgement_text(outcome.judgement), outcome.routed->engine,
                routing.summary(), outcome.seconds, fabric_words(fabric));
+    if (outcome.service) fmt::print("Known traffic: {}.\n", outcome.service->summary());
     if (!outcome.updates.empty())
         fmt::print("Changed: {}.\n", counted(outcome.changed_host_entries, "host entry", "host entries"));
     for (const Update& update : outcome.updates) fmt::print("{}", update_text(update));
@@ -118,6 +121,7 @@ nlohmann::ordered_json routing_json(const Fabric& fabric, const RouteOutcome& ou
                  {"candidates", nlohmann::ordered_json::array()}});
     for (const Candidate& candidate : routing.choice.candidates)
         json["candidates"].push_back(candidate_json(candidate));
+    if (outcome.service) json["known_traffic"] = service_json(*outcome.service);
     if (!outcome.updates.empty()) {
         json["host_entries_changed"] = json["changed_host_entries"] = outcome.changed_host_entries;
         json["plan"] = update_json(outcome.updates.front());
@@ -139,6 +143,8 @@ ExitCode run_route(const RouteArguments& arguments) {
     if (outcome.routed) {
         const Routing& routing = outcome.routed->routing;
         outcome.judgement = judge(fabric, routing.tables, routing.verdict);
+        if (task.request.workload)
+            outcome.service.emplace(fabric, routing.tables.unicast, *task.request.workload);
         if (!arguments.output.empty()) {
             write_tables(arguments.output, fabric, routing.tables,
                          {{kHostOrderName, host_order_text(fabric, routing.host_order)},

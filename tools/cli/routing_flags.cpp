@@ -60,6 +60,7 @@ RoutingTask load_routing_task(const RoutingFlags& flags) {
     Warnings warnings;
     task.fabric = fabric_as_flagged(whole, flags, warnings);
     task.request.roles = read_roles(task.fabric, flags.conf.files, warnings);
+    task.request.workload = read_workload(task.fabric, flags.options.workload_files, warnings);
     if (!flags.from.empty()) {
         task.in_use = read_tables_in_use(flags.from, whole, warnings);
         print_notes(task.in_use->notes);

@@ -10,13 +10,11 @@
 #include <set>
 
 #include "analysis/verify/verify.h"
-#include "fabric/names.h"
 #include "fabric/parallel.h"
-#include "formats/line_reader.h"
-#include "formats/naming.h"
+#include "formats/flow_file.h"
 #include "formats/output_file.h"
+#include "formats/servers.h"
 #include "frontend/number_checks.h"
-#include "sim/flow_file.h"
 #include "tools/cli/command.h"
 #include "tools/cli/inputs.h"
 #include "tools/cli/overwriting.h"
@@ -33,6 +31,7 @@ struct SimulateArguments {
     Inputs inputs;
     std::string traffic = "uniform";
     std::string flows;
+    std::string jobs_file;
     sim::Pattern pattern;
     sim::SimOptions options;
     std::vector<double> loads{1};
@@ -53,37 +52,31 @@ const std::map<std::string, sim::PatternKind>& pattern_kinds() {
 }
 
 sim::Traffic read_flows(const Fabric& fabric, const std::string& path) {
-    Warnings none;
-    LineReader reader(path, {64 * kMebibyte, true}, none);
-    std::string text;
-    while (reader.next()) text.append(reader.line()).push_back('\n');
-
-    const Names names(fabric);
-    std::map<std::string, EndpointId> known;
-    const auto endpoint = [&](const std::string& name) {
-        const auto [place, is_new] = known.try_emplace(name);
-        if (is_new) place->second = fabric.endpoint_of(names.find_lid(name));
-        if (fabric.endpoints()[place->second].kind == EndpointKind::Switch) {
-            throw Error("\"{}\" is a switch; name a host", printable(name));
-        }
-        return place->second;
+    const FlowList list = read_flow_list(path, true);
+    if (list.flows.empty())
+        throw Error("{}: there are no flows; write SOURCE DESTINATION on each line", list.source);
+    const auto refuse = [&](std::size_t line, const std::string& fault) {
+        throw Error("{}:{}: {}", list.source, line, fault);
     };
     sim::Traffic traffic;
-    for (const FlowLine& flow : parse_flows(text, reader.name())) {
-        try {
-            const EndpointId source = endpoint(flow.source);
-            if (source == endpoint(flow.destination)) throw Error("a host sends to itself; name two hosts");
-            traffic.add_flow(source, endpoint(flow.destination), flow.share);
-        } catch (const Error& error) {
-            throw Error("{}:{}: {}", reader.name(), flow.line, error.what());
-        }
-    }
+    for (const Flow& flow : find_flows(fabric, list, refuse))
+        traffic.add_flow(flow.source, flow.destination, flow.share);
     return traffic;
+}
+
+sim::Traffic traffic_of(const SimulateArguments& arguments, const Fabric& fabric) {
+    if (!arguments.flows.empty()) return read_flows(fabric, arguments.flows);
+    if (arguments.jobs_file.empty()) return sim::make_traffic(fabric, arguments.pattern);
+    Warnings warnings;
+    const std::vector<Job> jobs = find_jobs(fabric, read_job_list(arguments.jobs_file, true), warnings);
+    print_warnings(warnings);
+    return sim::make_job_traffic(jobs, arguments.pattern);
 }
 
 std::string traffic_name(const SimulateArguments& arguments, const sim::Traffic& traffic) {
     const sim::Pattern& pattern = arguments.pattern;
     if (!arguments.flows.empty()) return counted(traffic.streams.size(), "flow");
+    if (!arguments.jobs_file.empty()) return arguments.traffic + " within each job and rail";
     if (pattern.kind == sim::PatternKind::Shift) {
         return fmt::format("shift by {}", pattern.shift != 0 ? pattern.shift : traffic.streams.size() / 2);
     }
@@ -137,6 +130,8 @@ void settle_simulate_arguments(SimulateArguments& arguments, const CLI::App& par
                         fmt::join(patterns, " or "));
         }
     };
+    if (!arguments.jobs_file.empty() && parsed.count("--traffic") == 0) arguments.traffic = "ring";
+    only_with("--jobs-file", {"alltoall", "ring"});
     only_with("--shift", {"shift"});
     only_with("--hot-share", {"hotspot"});
     only_with("--hot-hosts", {"hotspot"});
@@ -155,8 +150,7 @@ ExitCode run_simulate(const SimulateArguments& arguments) {
     const Fabric fabric = load_fabric(arguments.inputs);
     const Tables tables = load_tables(arguments.inputs, fabric);
     const bool from_file = !arguments.flows.empty();
-    const sim::Traffic traffic =
-        from_file ? read_flows(fabric, arguments.flows) : sim::make_traffic(fabric, arguments.pattern);
+    const sim::Traffic traffic = traffic_of(arguments, fabric);
     // Opened first, so that a bad path does not cost a whole run.
     std::optional<OutputFile> plot;
     if (!arguments.plot.empty()) plot.emplace(arguments.plot);
@@ -198,10 +192,16 @@ void add_traffic_options(CLI::App& app, SimulateArguments& arguments) {
             ->transform(CLI::IsMember(pattern_kinds(), CLI::ignore_case))
             ->type_name("NAME")
             ->capture_default_str();
-    app.add_option("--flows", arguments.flows,
-                   "In place of a pattern: SOURCE DESTINATION [SHARE] on each line")
-        ->type_name("FILE")
-        ->excludes(traffic);
+    CLI::Option* flows = app.add_option("--flows", arguments.flows,
+                                        "In place of a pattern: SOURCE DESTINATION [SHARE] on each line")
+                             ->type_name("FILE")
+                             ->excludes(traffic);
+    CLI::Option* jobs =
+        app.add_option(
+               "--jobs-file", arguments.jobs_file,
+               "Run ring, or --traffic alltoall, within each of these jobs: JOB HOSTLIST on each line")
+            ->type_name("FILE")
+            ->excludes(flows);
     add_sim_number(app, "--shift", pattern.shift, "shift: the distance in order of name", 1, kMaxUnicastLid)
         ->default_str("half of the hosts");
     app.add_option("--hot-share", pattern.hot_share, "hotspot: the share of hosts that send to a hot host")
@@ -211,7 +211,7 @@ void add_traffic_options(CLI::App& app, SimulateArguments& arguments) {
                    kMaxUnicastLid);
     add_sim_number(app, "--message", pattern.message_packets, "alltoall, ring: packets in a message", 1,
                    60000);
-    app.add_flag("--shuffle", pattern.shuffle_ranks, "Rank the hosts at random, not by name");
+    app.add_flag("--shuffle", pattern.shuffle_ranks, "Rank the hosts at random, not by name")->excludes(jobs);
     CLI::Option* load =
         app.add_option("--load", arguments.loads, "Offered load as a share of line rate; several with commas")
             ->delimiter(',')

@@ -5,10 +5,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <numeric>
 #include <set>
 
+#include "analysis/metrics/dealing.h"
 #include "analysis/metrics/trunk_graph.h"
 
 namespace ibweave {
@@ -70,30 +70,16 @@ private:
     // A table sends all of a switch's hosts one way to a LID, so its cables share out whole LIDs. So do those
     // that lead to it, if they all come from one neighbour.
     void try_own_cables(SwitchId at) {
-        std::map<double, unsigned> cables;  // by capacity
+        CableCounts cables;
         for (const Channel& channel : fabric_.ports(at)) {
             if (channel.joins_switches() && channel.to != at)
                 ++cables[capacities_[fabric_.channel_id(at, channel.port)]];
         }
         const double own = hosts_[at], far = others(at, own);
         if (far == 0) return;
-        deal_out(far * lids_, own, cables);
-        if (graph_.first(at + 1) == graph_.first(at) + 1) deal_out(own * lids_, far, cables);
-    }
-
-    void deal_out(double lids, double senders, const std::map<double, unsigned>& cables) {
-        double total = 0;
-        for (const auto& [capacity, count] : cables) total += capacity * count;
-        for (double level = lids / total;;) {
-            double room = 0, next = std::numeric_limits<double>::max();
-            for (const auto& [capacity, count] : cables) {
-                const double each = std::floor(level * capacity * (1 + kRoundingSlack));
-                room += each * count;
-                next = std::min(next, (each + 1) / capacity);
-            }
-            if (room >= lids) return offer(level * senders / lids_);
-            level = next;
-        }
+        offer(level_when_dealt(far * lids_, cables) * own / lids_);
+        if (graph_.first(at + 1) == graph_.first(at) + 1)
+            offer(level_when_dealt(own * lids_, cables) * far / lids_);
     }
 
     // Cuts around the switches with hosts that lie within some distance of one: a tree's pods and islands.

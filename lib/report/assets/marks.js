@@ -29,13 +29,14 @@ class Marks {
     const chosen = new Set(choice?.switches.map((node) => node.place));
     const near = new Set(chosen);
     const halos = new Map();
+    const pairKey = (a, b) => `${Math.min(a, b)} ${Math.max(a, b)}`;
+    const pairs = new Set(choice?.pairs.map(([from, to]) => pairKey(from.place, to.place)));
     for (const line of this.lines) {
       const a = Number(line.dataset.a), b = Number(line.dataset.b);
-      const joins = ([from, to]) => (from.place === a && to.place === b) || (from.place === b && to.place === a);
-      const isNear = choice?.isLink ? choice.pairs.some(joins) : chosen.has(a) || chosen.has(b);
+      const isNear = choice?.isLink ? pairs.has(pairKey(a, b)) : chosen.has(a) || chosen.has(b);
       if (!line.classList.toggle("near", isNear)) continue;
       near.add(a).add(b);
-      if (choice.isLink) halos.set(`${Math.min(a, b)} ${Math.max(a, b)}`, this.element("path", { d: line.getAttribute("d") }));
+      if (choice.isLink) halos.set(pairKey(a, b), this.element("path", { d: line.getAttribute("d") }));
     }
     this.switches.forEach((element, place) => {
       element.classList.toggle("near", near.has(place));

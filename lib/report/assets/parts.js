@@ -1,6 +1,6 @@
 "use strict";
 
-// The nodes, cables and gaps of one drawing, as drawing_data.cpp writes them, and the words for them.
+// The nodes, cables, gaps and jobs of one drawing, as drawing_data.cpp writes them, and the words for them.
 // Their names are untrusted: they reach the document only as text nodes.
 //
 // A choice is what the drawing can show: `switches` to mark, `pairs` of switches whose line is marked,
@@ -27,16 +27,19 @@ class Parts {
       gap.far.gaps.push(gap);
       return gap;
     });
+    this.jobs = data.jobs;
   }
 
   // `kind` and `index` are those of a link's target.
   choiceAt(kind, index) {
     if (kind === "node") return this.nodes[index] && nodeChoice(this.nodes[index]);
     if (kind === "cable") return this.cables[index] && cablesChoice([this.cables[index]]);
+    if (kind === "ring" || kind === "alltoall") return this.jobs[index] && jobChoice(this, this.jobs[index], kind);
     return kind === "gap" && this.gaps[index] ? gapChoice(this.gaps[index]) : undefined;
   }
 }
 
+const MOST_JOB_TAGS = 12;
 const isSwitch = (node) => node.place !== undefined;
 const numberWords = (number) => number.toLocaleString("en-US");
 const counted = (count, one, many = `${one}s`) => `${numberWords(count)} ${count === 1 ? one : many}`;
@@ -92,6 +95,21 @@ function cablesChoice(cables) {
       [node, `${node.label} ${words.length > 3 ? counted(words.length, "port") : words.join(", ")}`]),
     cables,
     caption: cables.length > 0 ? linkCaption(cables) : "",
+    isLink: true,
+  };
+}
+
+function jobChoice(parts, job, pattern) {
+  const [hosts, links] = [job.hosts, job[pattern]].map((cables) => cables.map((index) => parts.cables[index]));
+  const counts = new Map();
+  for (const { node } of hosts) counts.set(node, (counts.get(node) ?? 0) + 1);
+  return {
+    switches: [...counts.keys()],
+    pairs: links.map(({ node, far }) => [node, far]),
+    tags: counts.size > MOST_JOB_TAGS ? [] : [...counts].map(([node, count]) => [node, `${node.label}: ${counted(count, "host")}`]),
+    cables: [...hosts, ...links],
+    caption: `Job ${job.name}: ${counted(hosts.length, "host")} on ${counted(counts.size, "switch", "switches")}; ` +
+      `its ${pattern === "ring" ? "rings use" : "all-to-all uses"} ${counted(links.length, "cable")} between switches`,
     isLink: true,
   };
 }

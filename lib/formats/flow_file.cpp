@@ -1,12 +1,15 @@
-#include "sim/flow_file.h"
+#include "formats/flow_file.h"
 
 #include <strings.h>
 
 #include <algorithm>
 #include <charconv>
+#include <unordered_map>
 
 #include "fabric/error.h"
 #include "fabric/names.h"
+#include "formats/line_reader.h"
+#include "formats/naming.h"
 
 namespace ibweave {
 namespace {
@@ -128,8 +131,38 @@ std::vector<FlowLine> parse_flows(std::string_view text, std::string_view file_n
         }
         text.remove_prefix(std::min(end + (text.substr(end).starts_with("\r\n") ? 2 : 1), text.size()));
     }
-    if (flows.empty())
-        throw Error("{}: there are no flows; write SOURCE DESTINATION on each line", file_name);
+    return flows;
+}
+
+FlowList read_flow_list(const std::filesystem::path& path, bool may_wait) {
+    Warnings none;
+    LineReader reader(path, {64 * kMebibyte, may_wait}, none);
+    std::string text;
+    while (reader.next()) text.append(reader.line()).push_back('\n');
+    return {reader.name(), parse_flows(text, reader.name())};
+}
+
+std::vector<Flow> find_flows(const Fabric& fabric, const FlowList& list,
+                             const std::function<void(std::size_t, const std::string&)>& on_fault) {
+    const Names names(fabric);
+    std::unordered_map<std::string_view, EndpointId> known;
+    const auto host = [&](const std::string& name) {
+        if (const auto found = known.find(name); found != known.end()) return found->second;
+        const EndpointId id = fabric.endpoint_of(names.find_lid(name));
+        if (fabric.endpoints()[id].kind == EndpointKind::Switch)
+            throw Error("\"{}\" is a switch; name a host", printable(name));
+        return known[name] = id;
+    };
+    std::vector<Flow> flows;
+    for (const FlowLine& line : list.flows) {
+        try {
+            const Flow flow{host(line.source), host(line.destination), line.share};
+            if (flow.source == flow.destination) throw Error("a host sends to itself; name two hosts");
+            flows.push_back(flow);
+        } catch (const Error& error) {
+            on_fault(line.line, error.what());
+        }
+    }
     return flows;
 }
 

@@ -1,0 +1,20 @@
+// What a workload gets from a set of tables, in the words of the plugin's log and of the tool.
+#pragma once
+
+#include <string>
+
+#include "analysis/metrics/job_bandwidth.h"
+
+namespace ibweave {
+
+struct WorkloadService {
+    WorkloadService(const Fabric& fabric, const ForwardingTables& tables, const Workload& workload);
+
+    // "12 jobs get 98% of line rate in rings (the slowest 50%, bound 100%) and 95% in all-to-all (…)"
+    std::string summary() const;
+
+    PatternService ring;  // without jobs, the listed flows alone
+    PatternService all_to_all;
+};
+
+}  // namespace ibweave

@@ -1,0 +1,16 @@
+// An order of a job's servers in which its rings suit tables that cannot be changed.
+#pragma once
+
+#include <span>
+
+#include "fabric/forwarding_tables.h"
+#include "fabric/workload.h"
+
+namespace ibweave {
+
+// Servers of one switch, and switches that are near each other, come in a row. A local search then parts the
+// flows that meet each other, or the traffic of `others`, which is in Gb/s by channel. Our own method.
+Job in_rank_order(const Fabric& fabric, const ForwardingTables& tables, const Job& job,
+                  std::span<const double> others);
+
+}  // namespace ibweave

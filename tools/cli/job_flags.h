@@ -1,0 +1,22 @@
+// The flags by which `jobs` and `report` are told of jobs.
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include "frontend/workload_files.h"
+
+namespace ibweave {
+
+struct JobFlags {
+    WorkloadFiles files;
+    std::string hosts;
+
+    bool name_any() const { return !files.jobs.empty() || !hosts.empty(); }
+};
+
+void add_job_flags(CLI::App& app, JobFlags& flags);
+
+// Prints its warnings. Throws Error if the fabric has no server of --hosts.
+Workload load_workload(const JobFlags& flags, const Fabric& fabric);
+
+}  // namespace ibweave

@@ -1,0 +1,29 @@
+// What `jobs` has found, as text and as JSON.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
+
+#include "frontend/workload_service.h"
+
+namespace ibweave {
+
+struct RankOrder {
+    Job job;
+    double ring_bandwidth = 1;
+};
+
+struct JobsAnswer {
+    const Fabric& fabric;
+    Workload workload;
+    WorkloadService now;
+    std::optional<WorkloadService> if_routed{};  // none if the engine refuses
+    std::vector<std::size_t> shown{};            // the slowest first
+    std::optional<RankOrder> rank_order{};
+    std::vector<std::string> notes{};
+};
+
+std::string jobs_text(const JobsAnswer& answer, std::size_t most_jobs);
+nlohmann::ordered_json jobs_json(const JobsAnswer& answer);
+
+}  // namespace ibweave
