@@ -1,1 +1,1 @@
-ibweave_test(analysis ibweave_analysis ibweave_generators)
+ibweave_test(analysis ibweave_analysis ibweave_formats ibweave_generators)

@@ -1,3 +1,3 @@
 find_package(benchmark REQUIRED)
 add_executable(benchmark_routing EXCLUDE_FROM_ALL routing_benchmark.cpp)
-target_link_libraries(benchmark_routing PRIVATE ibweave_engines ibweave_generators benchmark::benchmark_main)
+target_link_libraries(benchmark_routing PRIVATE ibweave_frontend ibweave_generators benchmark::benchmark_main)

@@ -2,9 +2,11 @@
 #include <benchmark/benchmark.h>
 #include <sys/resource.h>
 
+#include "frontend/workload_service.h"
 #include "generators/generate.h"
 #include "pipeline/update.h"
 #include "tests/support/by_name.h"
+#include "tests/support/workloads.h"
 
 namespace ibweave {
 namespace {
@@ -38,10 +40,31 @@ void stages(benchmark::State& state, bool is_repair) {
     state.counters["dark_pairs"] = update.verdict.dark_pairs;
 }
 
+// The cluster is full of scattered jobs. With `is_one_new`, all but the largest were routed before.
+void jobs(benchmark::State& state, const char* spec, bool is_one_new) {
+    const Fabric fabric(generate(spec));
+    const Request request{.workload = scattered_jobs(fabric, 1)};
+    std::shared_ptr<const RoutedFabric> before, after;
+    if (is_one_new) {
+        Request fewer = request;
+        std::vector<Job>& running = fewer.workload->jobs;
+        running.erase(
+            std::ranges::max_element(running, {}, [](const Job& job) { return job.servers.size(); }));
+        before = route_again(fabric, "weave", fewer, nullptr);
+    }
+    for ([[maybe_unused]] auto run : state) after = route_again(fabric, "weave", request, before);
+    const WorkloadService service(fabric, after->routing.tables.unicast, *request.workload);
+    state.counters["ring"] = service.ring.mean;
+    state.counters["alltoall"] = service.all_to_all.mean;
+}
+
 void in_wall_time(benchmark::internal::Benchmark* run) {
     run->UseRealTime()->Unit(benchmark::kMillisecond);
 }
 
+BENCHMARK_CAPTURE(jobs, adapters_2048, "rails:32,8,8,16", false)->Apply(in_wall_time);
+BENCHMARK_CAPTURE(jobs, one_new_among_2048, "rails:32,8,8,16", true)->Apply(in_wall_time);
+BENCHMARK_CAPTURE(jobs, hosts_11664, "xgft:18,18,36:1,18,18", false)->Apply(in_wall_time);
 BENCHMARK_CAPTURE(stages, failure, false)->Apply(in_wall_time);
 BENCHMARK_CAPTURE(stages, repair, true)->Apply(in_wall_time);
 BENCHMARK_CAPTURE(weave, hosts_4096, "xgft:16,16,16:1,16,16", 0)->Apply(in_wall_time);

@@ -37,7 +37,7 @@ const aimAt = (element) => {
 };
 
 const deadLinks = () => all("a").map((a) => a.hash).filter((hash) => {
-  const [, drawing, kind, index] = hash.match(/^#(\w+)-(node|cable|gap)-(\d+)$/) ?? [];
+  const [, drawing, kind, index] = hash.match(/^#(\w+)-(node|cable|gap|ring|alltoall)-(\d+)$/) ?? [];
   return !(kind ? figures.get(drawing)?.parts.choiceAt(kind, index) : document.getElementById(hash.slice(1)));
 });
 )js";

@@ -16,6 +16,7 @@
 #include "formats/node_name_map.h"
 #include "formats/opensm_conf.h"
 #include "formats/part_list.h"
+#include "formats/servers.h"
 #include "formats/table_formats.h"
 #include "formats/tables_file.h"
 #include "frontend/basis_file.h"
@@ -123,6 +124,17 @@ void fuzz_basis(std::string_view input, Warnings& warnings) {
             "the tables are unsafe");
 }
 
+void fuzz_job_list(std::string_view input, Warnings& warnings) {
+    for (const Job& job : find_jobs(seed_fabric(), read_job_list(as_file(input), false), warnings)) {
+        for (const Rail& rail : job.rails()) require(rail.front() != rail.back(), "a host sends to itself");
+    }
+}
+
+void fuzz_flows(std::string_view input, Warnings& warnings) {
+    find_flows(seed_fabric(), {"flows", parse_flows(input, "flows")},
+               [&](std::size_t, const std::string& fault) { warnings.push_back(fault); });
+}
+
 const std::pair<std::string_view, Target> kTargets[]{
     {"ibnetdiscover", fuzz_topology},
     {"port_list", fuzz_topology},
@@ -149,7 +161,8 @@ const std::pair<std::string_view, Target> kTargets[]{
     {"guid2mkey", [](std::string_view input, Warnings&) { ManagementKeys::read(as_file(input)); }},
     {"basis", fuzz_basis},
     {"status", [](std::string_view input, Warnings&) { status_metrics(read_status(as_file(input))); }},
-    {"flows", [](std::string_view input, Warnings&) { parse_flows(input, "flows"); }},
+    {"flows", fuzz_flows},
+    {"job_list", fuzz_job_list},
     {"spec", [](std::string_view input, Warnings&) { const Fabric fabric(generate(input)); }},
 };
 

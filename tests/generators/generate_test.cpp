@@ -33,6 +33,7 @@ TEST(Generate, MakesEachTopologyAtItsSize) {
                                   {"hyperx:3,4:1", 12, 12, 30, 2},
                                   {"ring:5,2", 10, 5, 5, 2},
                                   {"hypercube:4,1", 16, 16, 32, 4},
+                                  {"rails:4,2,3,2", 24, 8, 24, 2},
                                   {"dragonfly:4,2,2", 72, 36, 54 + 36, 3},
                                   {"dragonfly:4,1,1,3", 12, 12, 18 + 6, 3},
                                   {"megafly:2,2,2", 20, 20, 20 + 10, 3},
