@@ -11,7 +11,8 @@ namespace {
 
 void uniform_2016_hosts(benchmark::State& state) {
     const Fabric fabric(generate("xgft:12,12,14:1,12,12"));
-    const Request request{.qos = state.range(0) > 1};
+    Request request;
+    request.qos = state.range(0) > 1;
     const Tables tables = route(fabric, "path2sl", request).tables;
     const Traffic traffic = make_traffic(fabric, {});
     const SimOptions options{.load = state.range(1) / 100.0, .warmup = 200, .duration = 800};
