@@ -8,6 +8,7 @@
 #include "pipeline/update.h"
 #include "pipeline/vl_assignment.h"
 #include "routing/repair/reroute.h"
+#include "routing/update/planner.h"
 #include "topology/core.h"
 #include "topology/mismatch.h"
 #include "topology/recognise.h"
@@ -137,14 +138,13 @@ private:
         const VlPlan vls(fabric, request_.vl_allowance(), routes.rule.layer_count(), false);
         const Tables to{routes.tables, vls.tables(fabric, routes.rule)};
         const Tables from = carried_over(previous_->fabric, previous_->tables, fabric, to.sl2vl);
-        const Update update = plan_update({fabric, from, to});
-        return update.plan.begins_with_loop || update.verdict.dark_pairs == 0;
+        return !needs_blanking({fabric, from, to});
     }
 
     TrafficFit fit_to_workload(Routes& routes, Paths paths, ShapeKind kind) const {
         if (!request_.workload) return {};
-        // Known traffic is not spread evenly, so it can gain from detours where uniform traffic does not. A tree
-        // has as many shortest routes as it has room for.
+        // Known traffic is not spread evenly, so it can gain from detours where uniform traffic does not. A
+        // tree has as many shortest routes as it has room for.
         const Detours detours{paths == Paths::Detours, paths == Paths::Detours || kind != ShapeKind::FatTree};
         if (previous_ == nullptr) return fit_to_known_traffic(routes, detours, nullptr);
         const Basis* basis = previous_basis();

@@ -66,8 +66,10 @@ struct Budget {
 
     // The entries that the search among kindred rules may inspect.
     std::size_t kindred_effort = 20'000'000;
-    // How many more are tried where the likeliest would make pairs go dark.
+    // How many more are tried where the likeliest would make pairs go dark, and the entries that they may
+    // have together: each costs a mending and a plan.
     std::size_t rules_in_reserve = 6;
+    std::size_t reserve_effort = 1'000'000;
 
     // Known traffic. Chains give up once they have gained nothing for so much effort.
     std::size_t steps_for_one_route = 20'000;

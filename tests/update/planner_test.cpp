@@ -121,6 +121,7 @@ TEST(Planner, ChangesBetweenAnyTwoRules) {
             const Transition transition{fabric, from.tables, to.tables};
             const Update update = safely_planned(transition);
             EXPECT_LT(update.verdict.dark_pairs, update.verdict.pairs / 2) << spec;
+            EXPECT_EQ(needs_blanking(transition), update.verdict.dark_pairs > 0) << spec;
             lossy += update.verdict.dark_pairs > 0;
             unsafe_at_once += !check_plan(transition, all_at_once(transition)).fault.empty();
             EXPECT_EQ(check_plan(transition, plan_from_blank(transition)).fault, "");

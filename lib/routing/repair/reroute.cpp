@@ -160,7 +160,7 @@ std::optional<Rerouted> reroute(const Problem& problem, const FreshStart& fresh,
     } else {
         // Where the rule must change, another may lose nothing.
         std::size_t tries =
-            problem.budget.kindred_effort / (old.destinations().size() * problem.graph.size());
+            problem.budget.reserve_effort / (old.destinations().size() * problem.graph.size());
         for (auto next = runners_up.begin(); !kept && next != runners_up.end() && tries-- > 0; ++next) {
             std::optional<Solution> start = under(problem, fresh.solution.strategy, std::move(next->second));
             if (start) kept = mended(std::move(*start));

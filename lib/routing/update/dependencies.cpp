@@ -6,6 +6,12 @@
 #include <utility>
 
 namespace ibweave {
+namespace {
+
+// Of a wait, and of a way along waits.
+constexpr std::uint8_t kCommitted = 1, kTentative = 2;
+
+}  // namespace
 
 Dependencies::Dependencies(const Fabric& fabric, unsigned layer_count)
     : fabric_(&fabric), layers_(layer_count), row_(fabric.channels().size() * layers_) {
@@ -52,24 +58,30 @@ bool Dependencies::add_on_layers(ChannelId held, LayerSet held_on, ChannelId wan
 
 bool Dependencies::add_wait(Vertex holder, Vertex wanted) {
     std::uint8_t& wait = waits_[cell(holder, wanted)];
-    if (wait == 0 && !place_.empty()) {
-        if (place_[holder] >= place_[wanted] && !put_before(holder, wanted)) return false;
+    if (wait != 0) return true;
+    if (!place_.empty()) {
+        if (is_refused_[cell(holder, wanted)] ||
+            (place_[holder] >= place_[wanted] && !put_before(holder, wanted)))
+            return false;
         added_.push_back(cell(holder, wanted));
     }
-    wait = 1;
+    wait = place_.empty() ? kCommitted : kTentative;
     return true;
 }
 
 // Pearce and Kelly's method (2006): only the vertices between the two that are tied to either change places.
 bool Dependencies::put_before(Vertex first, Vertex second) {
     std::vector<Vertex> later{second}, earlier{first};
-    is_met_[second] = 1;
+    is_met_[second] = kCommitted;
     for (std::size_t i = 0; i < later.size() && is_met_[first] == 0; ++i) {
         for_each_wanted(later[i], [&](Vertex next) {
-            if (place_[next] <= place_[first] && std::exchange(is_met_[next], 1) == 0) later.push_back(next);
+            if (place_[next] > place_[first] || is_met_[next] != 0) return;
+            is_met_[next] = std::max(is_met_[later[i]], waits_[cell(later[i], next)]);
+            later.push_back(next);
         });
     }
     const bool closes_cycle = is_met_[first] != 0;
+    if (is_met_[first] == kCommitted) is_refused_[cell(first, second)] = true;
     for (std::size_t i = 0; i < earlier.size() && !closes_cycle; ++i) {
         for_each_holder(earlier[i], [&](Vertex next) {
             if (place_[next] > place_[second] && std::exchange(is_met_[next], 1) == 0)
@@ -120,9 +132,14 @@ bool Dependencies::sort(const std::function<std::uint64_t(ChannelId, unsigned)>&
         });
     }
     is_met_.resize(row_.size());
-    added_.clear();
+    is_refused_.assign(waits_.size(), false);
+    commit();
     if (freed < row_.size()) place_.clear();
     return freed == row_.size();
+}
+
+void Dependencies::commit() {
+    for (; !added_.empty(); added_.pop_back()) waits_[added_.back()] = kCommitted;
 }
 
 void Dependencies::roll_back() {

@@ -25,7 +25,7 @@ public:
     std::uint32_t place(ChannelId channel, unsigned layer) const { return place_[channel * layers_ + layer]; }
 
     // roll_back() removes what has been added since the last commit() or sort().
-    void commit() { added_.clear(); }
+    void commit();
     void roll_back();
 
 private:
@@ -46,6 +46,7 @@ private:
     std::vector<std::uint8_t> waits_;
     std::vector<std::uint32_t> place_;  // by vertex, in an order that all waits climb; empty before sort()
     std::vector<std::uint8_t> is_met_;
+    std::vector<bool> is_refused_;  // by cell: it closes a cycle with committed waits, and so always will
     std::vector<std::size_t> added_;
 };
 

@@ -1,6 +1,7 @@
 #include "routing/update/planner.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "fabric/error.h"
 #include "routing/update/mixed_routes.h"
@@ -11,6 +12,8 @@ namespace {
 using Fate = MixedRoutes::Fate;
 using Kind = Stage::Kind;
 
+constexpr std::size_t kEffortForOtherOrders = 3'000'000;
+
 // Which entries go first while the held routes and the final ones together have a cycle. Each that moves may
 // block another.
 enum class First : std::uint8_t {
@@ -18,6 +21,12 @@ enum class First : std::uint8_t {
     LidsInTheWay,  // all of the LIDs whose held routes close the cycles
     MovesInTheWay  // only the working ones of those LIDs
 };
+
+std::size_t blanked_in(const UpdatePlan& plan) {
+    std::size_t entries = 0;
+    for (const Stage& stage : plan.stages) entries += stage.kind == Kind::Blank ? stage.writes.size() : 0;
+    return entries;
+}
 
 class Planner {
 public:
@@ -33,7 +42,8 @@ public:
           settled_(fabric_, layers_.count()),
           final_(settled_) {}
 
-    UpdatePlan run() && {
+    // Nothing if it would blank more entries than that.
+    std::optional<UpdatePlan> run(std::size_t most_blanked) {
         use(has_old_maps_ ? Maps::Old : Maps::New);
         if (has_loop()) {
             plan_.begins_with_loop = true;
@@ -47,10 +57,16 @@ public:
                 plan_.is_complete = false;
                 break;
             }
+            if (most_blanked == 0 && !plan_.begins_with_loop) return std::nullopt;
             if (!make_room()) blank_all_pending();
+            if (blanked_in(plan_) > most_blanked && !plan_.begins_with_loop) return std::nullopt;
         }
         return std::move(plan_);
     }
+
+    // Whether it has looked at so many entries before its first blank that another order is not worth the
+    // time.
+    bool was_laborious() const { return effort_ > kEffortForOtherOrders; }
 
 private:
     bool is_settled(Lid lid) const { return std::ranges::equal(held_.toward(lid), target_.toward(lid)); }
@@ -110,6 +126,8 @@ private:
 
     bool add(Stage stage) {
         if (stage.writes.empty()) return false;
+        if (stage.kind != Kind::Blank && blanked_in(plan_) == 0)
+            effort_ += pending_.size() * held_.switch_count();
         stage.apply(held_);
         plan_.stages.push_back(std::move(stage));
         std::erase_if(pending_, [&](Lid lid) {
@@ -276,23 +294,29 @@ private:
     Dependencies settled_;  // of multicast, and of the LIDs that are not pending
     Dependencies final_;    // the same with the pending LIDs' final routes
     UpdatePlan plan_;
+    std::size_t effort_ = 0;
 };
 
 }  // namespace
 
 UpdatePlan plan_stages(const Transition& transition) {
-    const auto blanked_in = [](const UpdatePlan& plan) {
-        std::size_t entries = 0;
-        for (const Stage& stage : plan.stages) entries += stage.kind == Kind::Blank ? stage.writes.size() : 0;
-        return entries;
-    };
-    UpdatePlan best = Planner(transition, First::Mends).run();
+    Planner usual(transition, First::Mends);
+    UpdatePlan best = usual.run(SIZE_MAX).value();
     for (const First first : {First::LidsInTheWay, First::MovesInTheWay}) {
-        if (best.begins_with_loop || blanked_in(best) == 0) break;
-        UpdatePlan other = Planner(transition, first).run();
-        if (blanked_in(other) < blanked_in(best)) best = std::move(other);
+        if (best.begins_with_loop || blanked_in(best) == 0 || usual.was_laborious()) break;
+        if (std::optional<UpdatePlan> other = Planner(transition, first).run(blanked_in(best) - 1))
+            best = std::move(*other);
     }
     return best;
+}
+
+bool needs_blanking(const Transition& transition) {
+    for (const First first : {First::Mends, First::LidsInTheWay, First::MovesInTheWay}) {
+        Planner planner(transition, first);
+        if (planner.run(0)) return false;
+        if (first == First::Mends && planner.was_laborious()) break;
+    }
+    return true;
 }
 
 UpdatePlan plan_from_blank(const Transition& transition) {
