@@ -11,12 +11,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from benchmark_plot import Bar, Panel, plot
+from benchmark_plot import Bar, Legend, Panel, plot
 
 ROOT = Path(__file__).resolve().parent.parent
 BEGIN, END = "<!-- comparison: begin -->", "<!-- comparison: end -->"
 SAFETY = {"safe": "yes", "granted_sls_only": "only on its SLs", "credit_loop": "**can deadlock**",
           "lost_pairs": "**loses pairs**"}
+LEGEND = Legend("ibweave beside the routing engines built into OpenSM", "Shorter is better.", {
+    "ours": ("ibweave", 'fill="#0b6bcb"'),
+    "safe": ("built-in, safe on any SL", 'fill="#e08a1e"'),
+    "risky": ("built-in, can deadlock when applications use one SL", 'fill="#fdf0dc" stroke="#e08a1e"'),
+})
 
 Row = dict[str, Any]  # one engine's entry in the output of `ibweave try --json`
 
@@ -144,7 +149,7 @@ def picture(results: list[Result]) -> str:
               [load_bars(result.rows) for result in results], logarithmic=False),
         Panel("Time to route", "log scale, against the fastest built-in engine",
               [time_bars(result.rows) for result in results], logarithmic=True),
-    ])
+    ], LEGEND)
 
 
 def with_section(page: str, section: str) -> str:

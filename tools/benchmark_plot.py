@@ -1,23 +1,25 @@
-"""The picture of benchmark.py: panels of horizontal bars, with one band for each fabric."""
+"""The pictures of benchmark.py and study.py: panels of horizontal bars, with one band for each fabric."""
 
 import math
 from dataclasses import dataclass
 from typing import Callable
 from xml.sax.saxutils import escape
 
-KINDS = {
-    "ours": ("ibweave", 'fill="#0b6bcb"'),
-    "safe": ("built-in, safe on any SL", 'fill="#e08a1e"'),
-    "risky": ("built-in, can deadlock when applications use one SL", 'fill="#fdf0dc" stroke="#e08a1e"'),
-}
 MARGIN, TOP, NAME_WIDTH, PANEL_WIDTH, BAR_ROOM, BAR_PITCH, BAND_PADDING = 16, 60, 150, 380, 240, 16, 8
+
+
+@dataclass(frozen=True)
+class Legend:
+    title: str
+    hint: str
+    kinds: dict[str, tuple[str, str]]  # the label and the style of each kind of bar
 
 
 @dataclass(frozen=True)
 class Bar:
     value: float
     label: str
-    kind: str  # a key of KINDS
+    kind: str  # a key of the legend's kinds
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,8 @@ def box(x: float, y: float, width: float, height: float, style: str) -> str:
     return f'<rect x="{x:.0f}" y="{y:.0f}" width="{width:.1f}" height="{height}" {style}/>'
 
 
-def draw_band(top: int, height: int, index: int, name: tuple[str, str], panels: list[Panel]) -> list[str]:
+def draw_band(top: int, height: int, index: int, name: tuple[str, str], panels: list[Panel],
+              legend: Legend) -> list[str]:
     shapes = [text(MARGIN, top + height / 2 - 2, name[0], 'font-size="13" font-weight="bold"'),
               text(MARGIN, top + height / 2 + 13, name[1], 'fill="#59636e"')]
     for column, panel in enumerate(panels):
@@ -52,12 +55,12 @@ def draw_band(top: int, height: int, index: int, name: tuple[str, str], panels: 
         for place, bar in enumerate(panel.bands[index]):
             y = top + BAND_PADDING + place * BAR_PITCH
             length = panel.scale()(bar.value)
-            shapes += [box(x, y + 1, length, BAR_PITCH - 3, KINDS[bar.kind][1]),
+            shapes += [box(x, y + 1, length, BAR_PITCH - 3, legend.kinds[bar.kind][1]),
                        text(x + length + 6, y + 12, bar.label, 'xml:space="preserve"')]
     return shapes
 
 
-def plot(names: list[tuple[str, str]], panels: list[Panel]) -> str:
+def plot(names: list[tuple[str, str]], panels: list[Panel], legend: Legend) -> str:
     width = 2 * MARGIN + NAME_WIDTH + len(panels) * PANEL_WIDTH
     shapes: list[str] = []
     for column, panel in enumerate(panels):
@@ -68,16 +71,16 @@ def plot(names: list[tuple[str, str]], panels: list[Panel]) -> str:
     for index, name in enumerate(names):
         height = 2 * BAND_PADDING + BAR_PITCH * max(2, *(len(panel.bands[index]) for panel in panels))
         shapes += [box(MARGIN, top, width - 2 * MARGIN, 1, 'fill="#d8dee4"'),
-                   *draw_band(top, height, index, name, panels)]
+                   *draw_band(top, height, index, name, panels, legend)]
         top += height
     x = MARGIN + NAME_WIDTH
-    shapes.append(text(MARGIN, top + 23, "Shorter is better.", 'fill="#59636e"'))
-    for label, style in KINDS.values():
+    shapes.append(text(MARGIN, top + 23, legend.hint, 'fill="#59636e"'))
+    for label, style in legend.kinds.values():
         shapes += [box(x, top + 12, 13, 13, style), text(x + 19, top + 23, label)]
         x += 45 + 6 * len(label)
     height = top + 40
     return "\n".join([
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
         ' font-family="Helvetica, Arial, sans-serif" font-size="12" fill="#1f2328">',
-        "<title>ibweave beside the routing engines built into OpenSM</title>",
+        f"<title>{escape(legend.title)}</title>",
         box(0, 0, width, height, 'fill="#fff"'), *shapes, "</svg>", ""])

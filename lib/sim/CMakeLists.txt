@@ -1,1 +1,1 @@
-ibweave_library(sim ibweave_analysis)
+ibweave_library(sim ibweave_analysis ibweave_formats)

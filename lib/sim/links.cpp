@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "fabric/error.h"
+
 namespace ibweave::sim {
 namespace {
 
@@ -30,11 +32,11 @@ void copy_sl2vl_map(LinkState& link, const Scenario& scenario, ChannelId out) {
 }  // namespace
 
 Links::Links(const Scenario& scenario)
-    : channel_count_(scenario.fabric.channels().size()),
-      vl_bits_(std::bit_width(std::bit_width(unsigned{scenario.vls_in_use()}) - 1U)),
+    : scenario_(scenario),
+      packet_bytes_(scenario.options.packet_bytes),
+      channel_count_(scenario.fabric.channels().size()),
       links_(channel_count_ + scenario.fabric.endpoints().size()),
-      channel_vls_(links_.size() << vl_bits_),
-      random_(~scenario.options.seed) {
+      random_(scenario.options.seed + 1) {
     const ArbitrationTables& arbitration = scenario.tables.arbitration;
     for (ChannelId id{0}; id < channel_count_; ++id) {
         const Channel& channel = scenario.fabric.channels()[id];
@@ -43,24 +45,46 @@ Links::Links(const Scenario& scenario)
         links_[id].to_endpoint = channel.endpoint;
         if (channel.joins_switches()) aim(links_[id], scenario.fabric, channel.to, channel.peer_port);
         copy_sl2vl_map(links_[id], scenario, id);
-        connect(id, scenario, cable, known_arbitration(arbitration.by_channel, id));
+        connect(id, cable, known_arbitration(arbitration.by_channel, id));
         if (channel.endpoint == kNone) continue;
         const LinkId back = injection(channel.endpoint);
         aim(links_[back], scenario.fabric, channel.from, channel.port);
         links_[back].map = scenario.tables.sl2vl.injection(channel.endpoint);
-        connect(back, scenario, cable, known_arbitration(arbitration.by_endpoint, channel.endpoint));
+        connect(back, cable, known_arbitration(arbitration.by_endpoint, channel.endpoint));
     }
+    lay_out_buffers(std::bit_width(scenario.vls_in_use()));
 }
 
-void Links::connect(LinkId id, const Scenario& scenario, const Cable& cable,
-                    const PortArbitration* arbitration) {
-    const SimOptions& options = scenario.options;
+void Links::lay_out_buffers(unsigned vl_span) {
+    vl_bits_ = std::bit_width(vl_span - 1);
+    channel_vls_.assign(links_.size() << vl_bits_, {});
+    watches_.resize(scenario_.watches_queues() ? channel_vls_.size() : 0);
+    for (ChannelVlId id = 0; id < channel_vls_.size(); ++id)
+        channel_vls_[id].credits = links_[link_of(id)].vl_capacity;
+}
+
+void Links::add_twins(const std::vector<bool>& at_switch) {
+    constexpr unsigned kMostVls = 8;
+    twin_offset_ = std::bit_width(scenario_.vls_in_use());
+    if (twin_offset_ > kMostVls)
+        throw Error(
+            "isolation needs a twin of each VL, and so can serve only VLs 0 to 7; route with --lane-vls 0-7");
+    for (LinkState& state : links_) {
+        if (state.to == kNone || !at_switch[state.to]) continue;
+        if ((state.vl_capacity /= 2) == 0)
+            throw Error("isolation needs room for two packets on each VL; make the buffer larger");
+        state.credited |= state.credited << twin_offset_;
+    }
+    lay_out_buffers(2 * twin_offset_);
+}
+
+void Links::connect(LinkId id, const Cable& cable, const PortArbitration* arbitration) {
+    const SimOptions& options = scenario_.options;
     LinkState& state = links_[id];
-    state.packet_ticks = scenario.packet_ticks(cable);
-    state.usable = state.credited = scenario.vls_in_use() & (vl_bit(cable.vls) - 1);
+    state.packet_ticks = scenario_.packet_ticks(cable);
+    state.usable = state.credited = scenario_.vls_in_use() & (vl_bit(cable.vls) - 1);
     state.vl_capacity =
         options.buffer_bytes / options.packet_bytes / std::max(std::popcount(state.usable), 1);
-    for (unsigned vl = 0; vl < 1U << vl_bits_; ++vl) channel_vl(vl_id(id, vl)).credits = state.vl_capacity;
     // A port with one VL has nothing to arbitrate, and ignores its tables.
     if (arbitration != nullptr && cable.vls > 1) {
         VlArbiter arbiter(*arbitration, options.packet_bytes);
@@ -73,36 +97,14 @@ void Links::connect(LinkId id, const Scenario& scenario, const Cable& cable,
 
 Tick Links::slowest_packet_ticks() const {
     Tick slowest = 0;
-    for (const LinkState& state : links_) slowest = std::max(slowest, state.packet_ticks);
+    for (const LinkState& state : links_) slowest = std::max<Tick>(slowest, state.packet_ticks);
     return slowest;
-}
-
-// A FIFO waits for at most one other, so one walk from each finds every cycle.
-CreditLoop Links::find_deadlock() const {
-    const auto is_stuck = [&](ChannelVlId id) {
-        return channel_vls_[id].waits_for != kNone &&
-               channel_vls_[id].held == links_[link_of(id)].vl_capacity;
-    };
-    std::vector<ChannelVlId> reached_from(channel_vls_.size(), kNone);
-    for (ChannelVlId start = 0; start < channel_vls_.size(); ++start) {
-        ChannelVlId at = start;
-        for (; reached_from[at] == kNone && is_stuck(at); at = channel_vls_[at].waits_for)
-            reached_from[at] = start;
-        if (reached_from[at] != start) continue;
-        CreditLoop cycle;
-        for (ChannelVlId id = at; cycle.empty() || id != at; id = channel_vls_[id].waits_for) {
-            cycle.push_back({ChannelId(link_of(id)), static_cast<Vl>(vl_of(id))});
-        }
-        return cycle;
-    }
-    return {};
 }
 
 void Links::restart_counters(Tick now) {
     for (LinkState& state : links_) {
-        state.blocked_since = now;
-        state.blocked_ticks = 0;
-        state.packets_sent = 0;
+        state.blocked_ticks = state.blocked ? -now : 0;
+        state.busy_ticks = 0;
     }
 }
 
@@ -110,8 +112,8 @@ std::vector<BlockedPort> Links::blocked_ports(Tick now, Tick elapsed) const {
     std::vector<BlockedPort> ports;
     for (ChannelId id{0}; id < channel_count_; ++id) {
         const LinkState& state = links_[id];
-        const double blocked = state.blocked_ticks + (state.blocked ? now - state.blocked_since : 0);
-        const double busy = static_cast<double>(state.packets_sent) * state.packet_ticks;
+        const double blocked = state.blocked_ticks + (state.blocked ? now : 0);
+        const double busy = state.busy_ticks;
         if (blocked > 0) ports.push_back({id, blocked / elapsed, std::min(busy / elapsed, 1.0)});
     }
     std::stable_sort(ports.begin(), ports.end(),

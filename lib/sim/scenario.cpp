@@ -52,6 +52,8 @@ Scenario::Scenario(const Fabric& of_fabric, const Tables& of_tables, const Traff
     double fastest_gbps = 0;
     for (const Cable& cable : fabric.plan().cables) fastest_gbps = std::max(fastest_gbps, cable.rate.gbps());
     tick_ns_ = options.packet_bytes * 8 / fastest_gbps / kTicksPerPacket;
+    cable_delay = ticks(options.cable_delay_ns);
+    hop_delay = cable_delay + ticks(options.switch_delay_ns);
 
     vls_in_use_ = find_vls();
     const unsigned vl_count = std::popcount(vls_in_use_);
@@ -70,10 +72,10 @@ Tick Scenario::packet_ticks(const Cable& cable) const {
     return ticks(options.packet_bytes * 8 / cable.rate.gbps());
 }
 
-Sl Scenario::path_sl(EndpointId source, EndpointId destination) const {
+Sl Scenario::path_sl(Lid source, Lid destination) const {
     if (options.fixed_sl) return *options.fixed_sl;
     if (!tables.path_sl) return Sl{0};
-    return static_cast<Sl>(raw(tables.path_sl(lid(source), lid(destination))) % kSlCount);
+    return static_cast<Sl>(raw(tables.path_sl(source, destination)) % kSlCount);
 }
 
 std::vector<Sl> Scenario::find_sls() const {
@@ -82,7 +84,7 @@ std::vector<Sl> Scenario::find_sls() const {
     std::vector<Sl> sls;
     for (const Stream& stream : traffic.streams) {
         for (const EndpointId destination : traffic.destinations(stream)) {
-            const Sl sl = path_sl(stream.source, destination);
+            const Sl sl = path_sl(lid(stream.source), lid(destination));
             if (!std::exchange(seen[raw(sl)], true)) sls.push_back(sl);
         }
     }

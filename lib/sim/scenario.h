@@ -1,7 +1,8 @@
 #pragma once
 
 #include "sim/event_wheel.h"
-#include "sim/simulate.h"
+#include "sim/options.h"
+#include "sim/traffic.h"
 #include "sim/vl_arbiter.h"
 
 namespace ibweave::sim {
@@ -16,18 +17,25 @@ public:
              const SimOptions& of_options);
 
     Tick ticks(double ns) const;
+    double tick_ns() const { return tick_ns_; }
     double microseconds(double tick_count) const { return tick_count * tick_ns_ / 1000; }
     Tick packet_ticks(const Cable& cable) const;
-    Tick warmup_end() const { return options.warmup * kTicksPerPacket; }
-    Tick measured_ticks() const { return options.duration * kTicksPerPacket; }
-    Tick end() const { return warmup_end() + measured_ticks(); }
+    // A schedule is measured from its start until it ends by itself.
+    bool is_scheduled() const { return traffic.pacing == Pacing::Schedule; }
+    Tick warmup_end() const { return is_scheduled() ? 0 : options.warmup * kTicksPerPacket; }
+    Tick end() const { return is_scheduled() ? kNever : warmup_end() + options.duration * kTicksPerPacket; }
+    // Whether anything but the sender itself looks at queues and credits.
+    bool watches_queues() const {
+        return options.congestion_control != "none" || options.adaptive != nullptr;
+    }
 
     // The switch port that an endpoint hangs on.
     ChannelId channel_to(EndpointId id) const {
         return fabric.channel_id(fabric.endpoints()[id].at, fabric.endpoints()[id].switch_port);
     }
     Lid lid(EndpointId id) const { return fabric.endpoints()[id].lid; }
-    Sl path_sl(EndpointId source, EndpointId destination) const;
+    double line_gbps(EndpointId id) const { return fabric.cable_of(channel_to(id)).rate.gbps(); }
+    Sl path_sl(Lid source, Lid destination) const;
     // The VLs that the SL2VL tables can give to the traffic's SLs.
     VlSet vls_in_use() const { return vls_in_use_; }
 
@@ -35,6 +43,8 @@ public:
     const Tables& tables;
     const Traffic& traffic;
     const SimOptions& options;
+    Tick cable_delay = 0;
+    Tick hop_delay = 0;  // through a cable and a switch's pipeline
 
 private:
     std::vector<Sl> find_sls() const;

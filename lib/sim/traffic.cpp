@@ -10,41 +10,21 @@
 namespace ibweave::sim {
 namespace {
 
-using Ranks = std::vector<EndpointId>;
+using HostOrder = std::vector<EndpointId>;
 
-Ranks shuffled(const Ranks& ranks, std::uint64_t seed) {
-    Ranks result = Shuffler(seed).permutation<EndpointId>(ranks.size());
+HostOrder shuffled(const HostOrder& ranks, std::uint64_t seed) {
+    HostOrder result = Shuffler(seed).permutation<EndpointId>(ranks.size());
     for (EndpointId& rank : result) rank = ranks[rank];
     return result;
 }
 
-// The pool holds the ranks twice, so that "all the others, starting with the next" is one span.
-void add_all_to_all(const Ranks& ranks, Traffic& traffic) {
-    const std::uint32_t count = ranks.size(), first = traffic.destination_pool.size();
-    for (int copy = 0; copy < 2; ++copy)
-        traffic.destination_pool.insert(traffic.destination_pool.end(), ranks.begin(), ranks.end());
-    for (std::uint32_t rank = 0; rank < count; ++rank)
-        traffic.streams.push_back({ranks[rank], first + rank + 1, count - 1});
-}
-
-void check_send_queues(const Traffic& traffic) {
-    std::size_t queues = 0;
-    for (const Stream& stream : traffic.streams) queues += stream.destination_count;
-    if (queues <= kMaxSendQueues) return;
-    throw Error(
-        "this pattern needs a send queue for each pair of the {} hosts, above the limit of {} queues; "
-        "use shift, permutation, ring or a file of flows",
-        traffic.streams.size(), kMaxSendQueues);
-}
-
-Traffic to_all_others(const Ranks& ranks) {
+Traffic to_all_others(const HostOrder& ranks) {
     Traffic traffic;
-    add_all_to_all(ranks, traffic);
-    check_send_queues(traffic);
+    traffic.add_all_to_all(ranks);
     return traffic;
 }
 
-void add_ring(const Ranks& ranks, Traffic& traffic) {
+void add_ring(const HostOrder& ranks, Traffic& traffic) {
     const std::size_t first = traffic.streams.size(), count = ranks.size();
     for (std::size_t rank = 0; rank < count; ++rank) {
         traffic.add_flow(ranks[rank], ranks[(rank + 1) % count]);
@@ -52,7 +32,7 @@ void add_ring(const Ranks& ranks, Traffic& traffic) {
     }
 }
 
-Traffic shifted(const Ranks& ranks, std::size_t distance) {
+Traffic shifted(const HostOrder& ranks, std::size_t distance) {
     if (distance % ranks.size() == 0) {
         throw Error("a shift by {} among {} hosts sends each host to itself; choose 1 to {}", distance,
                     ranks.size(), ranks.size() - 1);
@@ -65,7 +45,7 @@ Traffic shifted(const Ranks& ranks, std::size_t distance) {
 }
 
 // `ranks` is in random order: the hot hosts come first, and their senders next.
-Traffic with_hot_spots(const Ranks& ranks, const Pattern& pattern) {
+Traffic with_hot_spots(const HostOrder& ranks, const Pattern& pattern) {
     const std::size_t hot = pattern.hot_hosts;
     const std::size_t senders = std::lround(pattern.hot_share * ranks.size());
     if (hot == 0 || senders < hot || senders + hot > ranks.size()) {
@@ -97,30 +77,42 @@ void Traffic::add_flow(EndpointId source, EndpointId destination, double share) 
     destination_pool.push_back(destination);
 }
 
+// The pool holds the ranks twice, so that each stream's destinations are one span.
+void Traffic::add_all_to_all(std::span<const EndpointId> ranks) {
+    const std::uint32_t count = ranks.size(), first = destination_pool.size();
+    for (int copy = 0; copy < 2; ++copy)
+        destination_pool.insert(destination_pool.end(), ranks.begin(), ranks.end());
+    for (std::uint32_t rank = 0; rank < count; ++rank)
+        streams.push_back({ranks[rank], first + rank + 1, count - 1});
+}
+
 std::vector<EndpointId> active_hosts(const Fabric& fabric) {
-    std::vector<Ranks> by_component(std::max(fabric.component_count(), 1U));
+    std::vector<HostOrder> by_component(std::max(fabric.component_count(), 1U));
     for (const EndpointId host : fabric.hosts()) {
         const Endpoint& endpoint = fabric.endpoints()[host];
         if (endpoint.lid_count == 0) continue;
         by_component[fabric.switches()[endpoint.at].component].push_back(host);
     }
-    Ranks hosts = *std::max_element(by_component.begin(), by_component.end(),
-                                    [](const Ranks& a, const Ranks& b) { return a.size() < b.size(); });
+    HostOrder hosts =
+        *std::max_element(by_component.begin(), by_component.end(),
+                          [](const HostOrder& a, const HostOrder& b) { return a.size() < b.size(); });
     std::stable_sort(hosts.begin(), hosts.end(), [&](EndpointId a, EndpointId b) {
         return in_name_order(fabric.endpoint_node(a).description, fabric.endpoint_node(b).description);
     });
     return hosts;
 }
 
+std::vector<EndpointId> ranked_hosts(const Fabric& fabric, const Pattern& pattern) {
+    const bool is_shuffled = pattern.shuffle_ranks || pattern.kind == PatternKind::Permutation ||
+                             pattern.kind == PatternKind::HotSpot;
+    return is_shuffled ? shuffled(active_hosts(fabric), pattern.seed) : active_hosts(fabric);
+}
+
 Traffic make_traffic(const Fabric& fabric, const Pattern& pattern) {
-    Ranks ranks = active_hosts(fabric);
+    const HostOrder ranks = ranked_hosts(fabric, pattern);
     if (ranks.size() < 2) {
         throw Error("traffic needs two hosts that have LIDs and that switches join, and the fabric has {}",
                     ranks.size());
-    }
-    if (pattern.shuffle_ranks || pattern.kind == PatternKind::Permutation ||
-        pattern.kind == PatternKind::HotSpot) {
-        ranks = shuffled(ranks, pattern.seed);
     }
     switch (pattern.kind) {
         case PatternKind::Shift:
@@ -142,14 +134,26 @@ Traffic make_traffic(const Fabric& fabric, const Pattern& pattern) {
     return to_all_others(ranks);
 }
 
+Traffic make_flow_traffic(const Fabric& fabric, const std::vector<Flow>& flows) {
+    constexpr double kRounding = 1 + 1e-9;
+    std::vector<double> offered_gbps(fabric.endpoints().size());
+    for (const Flow& flow : flows)
+        offered_gbps[flow.destination] += flow.share * line_gbps(fabric, flow.source);
+    Traffic traffic;
+    for (const Flow& flow : flows) {
+        traffic.add_flow(flow.source, flow.destination, flow.share);
+        traffic.streams.back().hot =
+            offered_gbps[flow.destination] > kRounding * line_gbps(fabric, flow.destination);
+    }
+    return traffic;
+}
+
 Traffic make_job_traffic(const std::vector<Job>& jobs, const Pattern& pattern) {
     const bool is_ring = pattern.kind == PatternKind::RingAllReduce;
     Traffic traffic;
     for (const Job& job : jobs) {
-        for (const Rail& rail : job.rails()) (is_ring ? add_ring : add_all_to_all)(rail, traffic);
+        for (const Rail& rail : job.rails()) is_ring ? add_ring(rail, traffic) : traffic.add_all_to_all(rail);
     }
-    if (traffic.streams.empty()) throw Error("no job has two servers in the fabric; list one that has");
-    check_send_queues(traffic);
     return paced(std::move(traffic), is_ring ? Pacing::Relay : Pacing::InTurn, pattern);
 }
 

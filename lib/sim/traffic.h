@@ -8,9 +8,6 @@
 
 namespace ibweave::sim {
 
-// Each pair of a stream and one of its destinations is a send queue.
-inline constexpr std::size_t kMaxSendQueues = std::size_t{1} << 28;
-
 // A source of packets at one host.
 struct Stream {
     EndpointId source = kNone;
@@ -22,14 +19,15 @@ struct Stream {
 };
 
 enum class Pacing {
-    Open,    // each packet draws a destination, whatever became of the earlier ones
-    InTurn,  // one message to each destination in order, with at most one message waiting
-    Relay,   // a stream stays within one message of what the one that it relays has delivered
+    Open,      // each packet draws a destination, whatever became of the earlier ones
+    InTurn,    // one message to each destination in order, with at most one message waiting
+    Relay,     // a stream stays within one message of what the one that it relays has delivered
+    Schedule,  // the streams only say who may send to whom
 };
 
 struct Traffic {
-    std::vector<Stream> streams;
-    std::vector<EndpointId> destination_pool;
+    std::vector<Stream> streams{};
+    std::vector<EndpointId> destination_pool{};
     Pacing pacing = Pacing::Open;
     unsigned message_packets = 1;
 
@@ -37,6 +35,8 @@ struct Traffic {
         return {destination_pool.data() + stream.first_destination, stream.destination_count};
     }
     void add_flow(EndpointId source, EndpointId destination, double share = 1);
+    // A stream from each of them to all the others, starting with the next.
+    void add_all_to_all(std::span<const EndpointId> ranks);
 };
 
 enum class PatternKind { Uniform, Shift, Permutation, AllToAll, RingAllReduce, HotSpot };
@@ -53,11 +53,14 @@ struct Pattern {
 
 // The hosts that have a LID, in the part of the fabric that holds most of them; in order of name.
 std::vector<EndpointId> active_hosts(const Fabric& fabric);
+// The same in the pattern's order.
+std::vector<EndpointId> ranked_hosts(const Fabric& fabric, const Pattern& pattern);
 
-// Among active_hosts. Throws Error when they are too few or too many for the pattern.
+// Among active_hosts. Throws Error when they are too few for the pattern.
 Traffic make_traffic(const Fabric& fabric, const Pattern& pattern);
-// Each rail of each job runs a ring all-reduce or an all-to-all of its own. Throws Error if no job has a
-// rail.
+// Flows to a host that is offered more than its link can take are hot.
+Traffic make_flow_traffic(const Fabric& fabric, const std::vector<Flow>& flows);
+// Each rail of each job runs a ring all-reduce or an all-to-all of its own.
 Traffic make_job_traffic(const std::vector<Job>& jobs, const Pattern& pattern);
 
 }  // namespace ibweave::sim

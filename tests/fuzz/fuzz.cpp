@@ -25,6 +25,9 @@
 #include "generators/generate.h"
 #include "live/management_keys.h"
 #include "pipeline/route.h"
+#include "sim/control/ib_settings.h"
+#include "sim/ranks/goal_schedule.h"
+#include "sim/run/simulate.h"
 
 namespace ibweave {
 namespace {
@@ -135,6 +138,38 @@ void fuzz_flows(std::string_view input, Warnings& warnings) {
                [&](std::size_t, const std::string& fault) { warnings.push_back(fault); });
 }
 
+// A small schedule also runs, and must end.
+void fuzz_goal(std::string_view input, Warnings& warnings) {
+    static const Fabric fabric(generate("xgft:2,2:1,1"));
+    static const Routing routing = route(fabric, engine_named("updown"));
+    const sim::Goal goal = sim::read_goal(as_file(input));
+    sim::GoalSchedule schedule(goal);
+    if (goal.rank_count > fabric.hosts().size() || schedule.byte_count() > 1e6) return;
+    std::vector<std::vector<EndpointId>> adapters(goal.rank_count);
+    for (std::size_t rank = 0; rank < adapters.size(); ++rank) adapters[rank] = {fabric.hosts()[rank]};
+    sim::RankPlaces places;
+    places.add_group(adapters);
+    const sim::PacketCounts packets =
+        simulate(fabric, routing.tables, schedule, places, sim::kLogGopSimDefaults, {}).network.packets;
+    require(packets.sent == packets.delivered, "a packet is unaccounted for");
+    for (const sim::StuckStep& stuck : schedule.stuck_steps())
+        warnings.push_back(stuck.operation->label + stuck.reason);
+}
+
+void fuzz_cc_conf(std::string_view input, Warnings& warnings) {
+    static const Fabric fabric(generate("xgft:4:1"));
+    static const Routing routing = route(fabric, engine_named("updown"));
+    sim::Traffic traffic;
+    for (const unsigned sender : {1, 2, 3}) traffic.add_flow(fabric.hosts()[sender], fabric.hosts()[0]);
+    const sim::SimOptions options{
+        .warmup = 0,
+        .duration = 30,
+        .queues = "voq",
+        .congestion_control = "ib",
+        .cc_settings = sim::ib_settings_among(read_opensm_conf(as_file(input)), warnings)};
+    simulate(fabric, routing.tables, traffic, options);
+}
+
 const std::pair<std::string_view, Target> kTargets[]{
     {"ibnetdiscover", fuzz_topology},
     {"port_list", fuzz_topology},
@@ -163,6 +198,8 @@ const std::pair<std::string_view, Target> kTargets[]{
     {"status", [](std::string_view input, Warnings&) { status_metrics(read_status(as_file(input))); }},
     {"flows", fuzz_flows},
     {"job_list", fuzz_job_list},
+    {"goal", fuzz_goal},
+    {"cc_conf", fuzz_cc_conf},
     {"spec", [](std::string_view input, Warnings&) { const Fabric fabric(generate(input)); }},
 };
 

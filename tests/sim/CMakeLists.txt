@@ -1,2 +1,2 @@
-ibweave_test(sim ibweave_sim ibweave_formats ibweave_engines ibweave_generators ibweave_process nlohmann_json::nlohmann_json)
+ibweave_test(sim ibweave_sim ibweave_frontend ibweave_generators ibweave_process nlohmann_json::nlohmann_json)
 add_dependencies(test_sim ibweave)

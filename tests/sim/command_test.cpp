@@ -76,6 +76,81 @@ TEST_F(Commands, SimulateRefusesAnOptionThatWouldDoNothing) {
     EXPECT_THAT(ibweave({"simulate", "tree", "--hot-hosts", "2"}).errors, HasSubstr("add --traffic hotspot"));
 }
 
+TEST_F(Commands, SimulateGivesEachFlowsShareInTheOrderOfTheFileAndATimeline) {
+    folder.write("flows", "L0-h1 L1-h0\nL2-h0 L3-h0 0.5\nL1-h1 L1-h0\n");
+    const Outcome outcome = ibweave({"simulate", "tree", "--flows", "flows", "--queues", "voq", "--json",
+                                     "--timeline", "t.csv", "--timeline-plot", "t.svg"});
+    const nlohmann::json run = nlohmann::json::parse(outcome.output)["runs"][0];
+    for (const nlohmann::json& flow : run["flows"]) EXPECT_NEAR(flow["throughput"], 0.5, 0.01);
+    EXPECT_EQ(run["flows"][1]["source"]["name"], "L2-h0");
+    EXPECT_EQ(run["hot"]["senders"], 2);
+    EXPECT_EQ(run["roots"][0]["name"], "L1");
+    EXPECT_THAT(
+        folder.read("t.csv"),
+        StartsWith(
+            "run,until_us,all_gbps,victims_gbps,hot_gbps,flow_1_gbps,flow_2_gbps,flow_3_gbps\n100% load,"));
+    EXPECT_THAT(folder.read("t.svg"), testing::AllOf(StartsWith("<svg"), HasSubstr("flow_3")));
+}
+
+TEST_F(Commands, SimulateTriesTheSettingsOfAnOpensmConf) {
+    const auto messages = [&](const char* threshold, std::vector<std::string> arguments) {
+        folder.write("conf", std::string("cc_sw_cong_setting_threshold ") + threshold);
+        arguments.insert(arguments.begin(), {"simulate", "tree", "-t", "hotspot", "--queues", "voq",
+                                             "--warmup", "0", "--json", "-F", "conf"});
+        const Outcome outcome = ibweave(arguments);
+        EXPECT_THAT(outcome.errors, HasSubstr("conf: OpenSM would program none"));
+        return nlohmann::json::parse(outcome.output)["runs"][0]["control_messages"];
+    };
+    EXPECT_GT(messages("0x0F", {})["becn"], 100);
+    EXPECT_TRUE(messages("0x00", {}).empty());
+    EXPECT_GT(messages("0x00", {"--cc-option", "cc_sw_cong_setting_threshold=9"})["becn"], 100);
+}
+
+TEST_F(Commands, SimulatePrintsACollectiveAsNcclTestsDoes) {
+    const Outcome outcome = ibweave({"simulate", "tree", "--collective", "allreduce", "--hosts", "L0-h[0-3]",
+                                     "--sizes", "4M,1K", "--plot", "p.svg"});
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(outcome.output,
+                testing::ContainsRegex("busbw .GB/s.\n +1024 .*\n +4194304 +6[23][0-9.]+ +0.67 +1.00\n"));
+    EXPECT_THAT(folder.read("p.svg"), HasSubstr("busbw"));
+    EXPECT_THAT(ibweave({"simulate", "tree", "--collective", "gather", "--load", "0.5"}).errors,
+                HasSubstr("no effect"));
+    EXPECT_THAT(ibweave({"simulate", "tree", "--collective", "alltoall", "--sizes", "1024G"}).errors,
+                HasSubstr("above the limit"));
+}
+
+TEST_F(Commands, SimulateRunsAGoalOrSaysWhoWaits) {
+    folder.write("goal", "num_ranks 2\nrank 0 {\nsend 1024b to 1\n}\nrank 1 {\nrecv 1024b from 0\n}\n");
+    EXPECT_THAT(ibweave({"simulate", "tree", "--goal", "goal"}).output,
+                HasSubstr("It ends after 11,638 ns, last at rank 1."));
+    folder.write("goal", "num_ranks 2\nrank 1 {\nlate: recv 8b from 0 tag 4\n}\n");
+    const Outcome stuck = ibweave({"simulate", "tree", "--goal", "goal"});
+    EXPECT_EQ(stuck.status, 1);
+    EXPECT_THAT(stuck.output,
+                HasSubstr("goal:3: rank 1, label late, waits for a message from rank 0 with tag 4"));
+    folder.write("goal", "num_ranks 17");
+    EXPECT_THAT(ibweave({"simulate", "tree", "--goal", "goal"}).errors, HasSubstr("room for 16"));
+}
+
+TEST_F(Commands, SimulateAdaptsOnAnyTablesAndSaysThatOpensmCannot) {
+    const Outcome outcome = ibweave({"simulate", "tree", "--adaptive"});
+    EXPECT_THAT(outcome.output, HasSubstr("stock OpenSM cannot program"));
+    EXPECT_THAT(outcome.errors, HasSubstr("follow weave's"));
+    EXPECT_THAT(ibweave({"simulate", "ring", "--adaptive", "--load", "0.1"}).output,
+                HasSubstr("The groups of ports have a credit loop"));
+}
+
+TEST_F(Commands, TheStudyFillsItsTableAndPlots) {
+    const Outcome outcome =
+        Process({{"python3", "-B", IBWEAVE_SOURCE_DIR "/tools/study.py", "--tool",
+                  IBWEAVE_BINARY_DIR "/ibweave", "--docs", ".", "--fabrics", "xgft:4,4:1,4", "--seeds", "1"}},
+                folder)
+            .finish();
+    ASSERT_EQ(outcome.status, 0) << outcome.errors;
+    EXPECT_THAT(folder.read("study.md"), testing::ContainsRegex("fitted routes [|]  [|]  [|] 100 "));
+    EXPECT_THAT(folder.read("study-collectives.svg"), HasSubstr("voq, 3sc"));
+}
+
 TEST_F(Commands, ReportComparesTwoFoldersAndExportsTheSecond) {
     const Outcome outcome =
         ibweave({"report", "tree", "--after", "cut", "-o", "page.html", "--dot", "g.dot", "--json"});

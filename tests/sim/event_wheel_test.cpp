@@ -14,7 +14,7 @@ TEST(EventWheel, KeepsEachEventToItsTickHoweverFarOff) {
             --waiting;
         }
         for (const Tick delay :
-             {1U, wheel.span(), wheel.span() + 1, 3 * wheel.span(), 1 + wheel.now() * 7 % 4000}) {
+             {Tick{1}, wheel.span(), wheel.span() + 1, 3 * wheel.span(), 1 + wheel.now() * 7 % 4000}) {
             if (wheel.now() >= 100) break;
             wheel.after(delay).due_streams.push_back(wheel.now() + delay);
             ++waiting;

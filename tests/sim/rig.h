@@ -3,7 +3,7 @@
 #include <string>
 #include <utility>
 
-#include "sim/simulate.h"
+#include "sim/run/simulate.h"
 #include "tests/support/shortest_paths.h"
 #include "tests/support/sketch.h"
 

@@ -1,0 +1,68 @@
+#include "tools/cli/simulate/chosen_traffic.h"
+
+#include "fabric/counts.h"
+
+namespace ibweave {
+namespace {
+
+sim::Traffic read_flows(const Fabric& fabric, const std::string& path) {
+    const FlowList list = read_flow_list(path, true);
+    if (list.flows.empty())
+        throw Error("{}: there are no flows; write SOURCE DESTINATION on each line", list.source);
+    const auto refuse = [&](std::size_t line, const std::string& fault) {
+        throw Error("{}:{}: {}", list.source, line, fault);
+    };
+    return sim::make_flow_traffic(fabric, find_flows(fabric, list, refuse));
+}
+
+std::vector<Job> named_or_all(const SimulateArguments& arguments, const Fabric& fabric) {
+    if (arguments.jobs.name_any()) return load_workload(arguments.jobs, fabric).jobs;
+    Job all{"all", {}};
+    for (const EndpointId host : sim::ranked_hosts(fabric, arguments.pattern))
+        all.servers.push_back({"", {host}});
+    return {all};
+}
+
+}  // namespace
+
+sim::Traffic chosen_traffic(const SimulateArguments& arguments, const Fabric& fabric) {
+    if (!arguments.flows.empty()) return read_flows(fabric, arguments.flows);
+    if (arguments.jobs.name_any())
+        return sim::make_job_traffic(chosen_jobs(arguments, fabric), arguments.pattern);
+    return sim::make_traffic(fabric, arguments.pattern);
+}
+
+std::string traffic_name(const SimulateArguments& arguments, const sim::Traffic& traffic) {
+    const sim::Pattern& pattern = arguments.pattern;
+    if (!arguments.flows.empty()) return counted(traffic.streams.size(), "flow");
+    if (arguments.jobs.name_any()) return arguments.traffic + " within each job and rail";
+    if (pattern.kind == sim::PatternKind::Shift) {
+        return fmt::format("shift by {}", pattern.shift != 0 ? pattern.shift : traffic.streams.size() / 2);
+    }
+    if (pattern.kind != sim::PatternKind::HotSpot) return arguments.traffic;
+    return fmt::format("{:g}% of the hosts to {}", 100 * pattern.hot_share,
+                       counted(pattern.hot_hosts, "hot host"));
+}
+
+std::vector<Job> chosen_jobs(const SimulateArguments& arguments, const Fabric& fabric) {
+    std::vector<Job> jobs = named_or_all(arguments, fabric);
+    std::erase_if(jobs, [](const Job& job) { return job.rails().empty(); });
+    if (jobs.empty()) throw Error("no job has two servers in the fabric; list one that has");
+    return jobs;
+}
+
+sim::RankPlaces chosen_places(const SimulateArguments& arguments, const Fabric& fabric, std::size_t ranks) {
+    const std::vector<Server> servers = named_or_all(arguments, fabric).front().servers;
+    if (servers.size() < ranks) {
+        throw Error("the schedule has {}, and there is room for {}; give a host for each",
+                    counted(ranks, "rank"), count_text(servers.size()));
+    }
+    std::vector<std::vector<EndpointId>> adapters;
+    for (const Server& server : std::span(servers).first(ranks))
+        std::erase(adapters.emplace_back(server.adapters), EndpointId(kNone));
+    sim::RankPlaces places;
+    places.add_group(adapters);
+    return places;
+}
+
+}  // namespace ibweave

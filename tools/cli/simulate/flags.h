@@ -1,0 +1,41 @@
+// What `ibweave simulate` is told.
+#pragma once
+
+#include "sim/options.h"
+#include "sim/traffic.h"
+#include "tools/cli/inputs.h"
+#include "tools/cli/job_flags.h"
+
+namespace ibweave {
+
+struct SimulateArguments {
+    Inputs inputs;
+    std::string traffic = "uniform";
+    std::string flows;
+    JobFlags jobs;
+    sim::Pattern pattern;
+    std::vector<double> loads{1};
+    bool sweep = false;
+    std::optional<unsigned> sl;
+
+    std::string collective;
+    std::vector<std::uint64_t> sizes{4 << 10, 64 << 10, 1 << 20, 16 << 20};
+    std::string goal;
+    std::string loggp;
+
+    sim::SimOptions options;
+    unsigned buffer_kib = options.buffer_bytes / 1024;
+    std::string opensm_conf;
+    std::vector<std::string> cc_options;
+    bool adaptive = false;
+
+    std::string plot, timeline, timeline_plot;
+    bool progress = false;
+    unsigned threads = 0;
+};
+
+void add_simulate_flags(CLI::App& app, SimulateArguments& arguments);
+// After parsing: refuses flags that would have no effect, and fills in what follows from the others.
+void settle_simulate_arguments(SimulateArguments& arguments, const CLI::App& parsed);
+
+}  // namespace ibweave
