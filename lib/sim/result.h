@@ -54,6 +54,7 @@ struct Deadlock {
 struct HostPair {
     EndpointId source = kNone;
     EndpointId destination = kNone;
+    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the generated comparison
     auto operator<=>(const HostPair&) const = default;
 };
 

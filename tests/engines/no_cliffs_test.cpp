@@ -15,7 +15,7 @@ Fabric any_odd_fabric() {
     const std::string spec =
         between(0, 3) == 0 ? fmt::format("irregular:{},{}", between(3, 9), between(2, 8)) : any_spec();
     const Faults faults{.cut = between(0, 3), .scramble = true, .seed = between(1, 1000)};
-    const unsigned strays = between(0, 31) & between(0, 31);
+    const unsigned some = between(0, 31), strays = some & between(0, 31);
     RC_LOG() << spec << " cut " << faults.cut << " seed " << faults.seed << " strays " << strays << '\n';
     try {
         Tampered tampered(spec, faults);

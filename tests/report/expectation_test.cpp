@@ -54,8 +54,10 @@ TEST(Expectation, TellsSwappedSlowedAndExtraPartsApart) {
     const FabricPlan present =
         Sketch().hosts("A", 2).hosts("B", 1).cable("A", "B").cable("A", "B").hosts("B", 1).plan();
     EXPECT_THAT(departures(plan, present),
-                testing::IsSupersetOf({"1 cable is slower than expected", "1 node was not expected", "1 cable was not expected"}));
-    EXPECT_THAT(departures(plan, present), testing::Contains(testing::StartsWith("1 pair of cables is swapped")));
+                testing::IsSupersetOf({"1 cable is slower than expected", "1 node was not expected",
+                                       "1 cable was not expected"}));
+    EXPECT_THAT(departures(plan, present),
+                testing::Contains(testing::StartsWith("1 pair of cables is swapped")));
 }
 
 TEST(Expectation, RefusesAnotherFabric) {

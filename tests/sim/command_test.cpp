@@ -141,11 +141,11 @@ TEST_F(Commands, SimulateAdaptsOnAnyTablesAndSaysThatOpensmCannot) {
 }
 
 TEST_F(Commands, TheStudyFillsItsTableAndPlots) {
-    const Outcome outcome =
-        Process({{"python3", "-B", IBWEAVE_SOURCE_DIR "/tools/study.py", "--tool",
-                  IBWEAVE_BINARY_DIR "/ibweave", "--docs", ".", "--fabrics", "xgft:4,4:1,4", "--seeds", "1"}},
-                folder)
-            .finish();
+    const std::string script = IBWEAVE_SOURCE_DIR "/tools/study.py", tool = IBWEAVE_BINARY_DIR "/ibweave";
+    const Outcome outcome = Process({{"python3", "-B", script, "--tool", tool, "--docs", ".", "--fabrics",
+                                      "xgft:4,4:1,4", "--seeds", "1"}},
+                                    folder)
+                                .finish();
     ASSERT_EQ(outcome.status, 0) << outcome.errors;
     EXPECT_THAT(folder.read("study.md"), testing::ContainsRegex("fitted routes [|]  [|]  [|] 100 "));
     EXPECT_THAT(folder.read("study-collectives.svg"), HasSubstr("voq, 3sc"));

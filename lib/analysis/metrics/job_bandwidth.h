@@ -13,6 +13,7 @@ namespace ibweave {
 struct Way {
     ChannelId port = kNone;
     bool is_from_host = false;
+    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the generated comparison
     auto operator<=>(const Way&) const = default;
 };
 

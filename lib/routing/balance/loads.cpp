@@ -44,7 +44,7 @@ void TreeFlow::trace(ConstTree tree, const Destination& to) {
         queue[tail] = ahead;
         tail += --children[ahead] == 0;
         *carrier = at;
-        carrier -= (weight[at] > 0) & (ahead != nowhere);
+        carrier -= int{weight[at] > 0} & int{ahead != nowhere};
     }
     traced_ = tail;
     first_carrier_ = carrier + 1 - carriers_.data();

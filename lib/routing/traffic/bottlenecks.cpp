@@ -1,8 +1,8 @@
 #include "routing/traffic/bottlenecks.h"
 
 #include <algorithm>
-#include <utility>
 #include <numeric>
+#include <utility>
 
 namespace ibweave {
 namespace {

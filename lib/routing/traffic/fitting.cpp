@@ -129,7 +129,8 @@ private:
         ForwardingTables with_running = pinned;
         const bool any_runs = pin_running(with_running);
         serve(routes_, {traffic, with_running, detours_.known});
-        if (any_runs) serve(routes_, {traffic, pinned, detours_.known, problem_.tuning.gain_for_running_traffic});
+        if (any_runs)
+            serve(routes_, {traffic, pinned, detours_.known, problem_.tuning.gain_for_running_traffic});
         for (const Sink& sink : traffic.sinks()) {
             for (const Inflow& inflow : sink.inflows)
                 copy_routes(traffic, sink, inflow, routes_.tables, pinned.toward(sink.to.lid));

@@ -27,7 +27,8 @@ Placement::Placement(Routes& routes, const KnownTraffic& traffic, const Forwardi
 void Placement::set_costs(std::vector<float> tolls, double aim) {
     toll_ = std::move(tolls);
     for (SwitchId at{0}; at < graph_.size(); ++at)
-        has_tolls_at_[at] = std::ranges::any_of(graph_.links(at), [&](const Link& link) { return has_toll(link.channel); });
+        has_tolls_at_[at] =
+            std::ranges::any_of(graph_.links(at), [&](const Link& link) { return has_toll(link.channel); });
     aim_ = aim * kJustFull;
 }
 

@@ -47,7 +47,8 @@ void RouteFinder::go_on(SwitchId at, double cost) {
     for (const std::span<const Link> part : {links.subspan(first), links.first(first)}) {
         for (const Link& link : part) {
             if (cost >= least_ || ++steps_ > most_steps) return;
-            if (path_.length + hops_[link.to] < longest_ && link.port != present && placement_.has_toll(link.channel))
+            if (path_.length + hops_[link.to] < longest_ && link.port != present &&
+                placement_.has_toll(link.channel))
                 step(link.channel, cost);
         }
     }

@@ -12,48 +12,82 @@ std::uint64_t part_of(std::uint64_t bytes, std::uint32_t ranks) {
     return (bytes + ranks - 1) / ranks;
 }
 
-// In each step every rank sends one part some way round the ranks. It goes on once it has received its own.
-class Shifts final : public Schedule {
+struct Shift {
+    std::uint32_t rank, ranks, distance;
+};
+
+// The rank sends that far round the ranks, and receives from as far back.
+void add_exchange(Shift shift, std::uint64_t bytes, std::uint32_t tag, Steps& ready) {
+    const auto [rank, ranks, distance] = shift;
+    ready.push_back({Step::Kind::Receive, rank, (rank + ranks - distance) % ranks, bytes, tag});
+    ready.push_back({Step::Kind::Send, rank, (rank + distance) % ranks, bytes, tag});
+}
+
+// In each step every rank passes one part to the next, once it has received the part before.
+template <unsigned kLaps>
+class Ring final : public Schedule {
 public:
-    Shifts(std::uint32_t ranks, std::uint64_t bytes, std::vector<std::uint32_t> distances)
-        : ranks_(ranks), part_(part_of(bytes, ranks)), distances_(std::move(distances)) {}
+    Ring(std::uint32_t ranks, std::uint64_t bytes)
+        : ranks_(ranks), part_(part_of(bytes, ranks)), steps_(kLaps * (ranks - 1)) {}
 
     void begin(Steps& ready) override {
-        for (std::uint32_t rank = 0; rank < ranks_; ++rank) exchange(rank, 0, ready);
+        for (std::uint32_t rank = 0; rank < ranks_; ++rank) add_exchange({rank, ranks_, 1}, part_, 0, ready);
     }
     void note_end(const Step& step, Steps& ready) override {
-        if (step.kind == Step::Kind::Receive && step.tag + 1 < distances_.size())
-            exchange(step.rank, step.tag + 1, ready);
+        if (step.kind == Step::Kind::Receive && step.tag + 1 < steps_)
+            add_exchange({step.rank, ranks_, 1}, part_, step.tag + 1, ready);
     }
-    double message_count() const override { return static_cast<double>(ranks_) * distances_.size(); }
+    double message_count() const override { return static_cast<double>(ranks_) * steps_; }
     double byte_count() const override { return message_count() * part_; }
 
 private:
-    void exchange(std::uint32_t rank, std::uint32_t step, Steps& ready) const {
-        ready.push_back(
-            {Step::Kind::Receive, rank, (rank + ranks_ - distances_[step]) % ranks_, part_, step});
-        ready.push_back({Step::Kind::Send, rank, (rank + distances_[step]) % ranks_, part_, step});
-    }
-
     std::uint32_t ranks_;
     std::uint64_t part_;
-    std::vector<std::uint32_t> distances_;
+    std::uint32_t steps_;
 };
 
-template <unsigned kLaps>
-std::unique_ptr<Schedule> make_ring(std::uint32_t ranks, std::uint64_t bytes) {
-    return std::make_unique<Shifts>(ranks, bytes, std::vector<std::uint32_t>(kLaps * (ranks - 1), 1));
-}
-
-// The triangular numbers meet every remainder of a power of two once.
-std::unique_ptr<Schedule> make_all_to_all(std::uint32_t ranks, std::uint64_t bytes) {
-    std::vector<std::uint32_t> distances;
-    for (std::uint32_t step = 1, span = std::bit_ceil(ranks), distance = 0; step < span; ++step) {
-        distance = (distance + step) % span;
-        if (distance < ranks) distances.push_back(distance);
+// Each rank has a few exchanges under way, as NCCL has on its channels, and starts another when a send and a
+// receive have ended.
+class AllToAll final : public Schedule {
+public:
+    // The triangular numbers meet every remainder of a power of two once.
+    AllToAll(std::uint32_t ranks, std::uint64_t bytes) : part_(part_of(bytes, ranks)), progress_(ranks) {
+        for (std::uint32_t step = 1, span = std::bit_ceil(ranks), distance = 0; step < span; ++step) {
+            distance = (distance + step) % span;
+            if (distance < ranks) distances_.push_back(distance);
+        }
     }
-    return std::make_unique<Shifts>(ranks, bytes, std::move(distances));
-}
+
+    void begin(Steps& ready) override {
+        for (std::uint32_t rank = 0; rank < progress_.size(); ++rank) go_on(rank, ready);
+    }
+    void note_end(const Step& step, Steps& ready) override {
+        ++(step.kind == Step::Kind::Send ? progress_[step.rank].sent : progress_[step.rank].received);
+        go_on(step.rank, ready);
+    }
+    double message_count() const override {
+        return static_cast<double>(progress_.size()) * distances_.size();
+    }
+    double byte_count() const override { return message_count() * part_; }
+
+private:
+    struct Progress {
+        std::uint32_t started = 0, sent = 0, received = 0;
+    };
+
+    void go_on(std::uint32_t rank, Steps& ready) {
+        constexpr std::uint32_t kUnderWay = 16;
+        Progress& own = progress_[rank];
+        for (; own.started < distances_.size() && own.started < std::min(own.sent, own.received) + kUnderWay;
+             ++own.started)
+            add_exchange({rank, static_cast<std::uint32_t>(progress_.size()), distances_[own.started]}, part_,
+                         own.started, ready);
+    }
+
+    std::uint64_t part_;
+    std::vector<std::uint32_t> distances_;
+    std::vector<Progress> progress_;  // by rank
+};
 
 // All send their part to rank 0 at once: an incast.
 class Gather final : public Schedule {
@@ -81,9 +115,9 @@ std::unique_ptr<Schedule> make_schedule(std::uint32_t ranks, std::uint64_t bytes
 }
 
 constexpr Collective kCollectives[]{
-    {"allreduce", make_ring<2>, 2}, {"allreduce-tree", make_schedule<DoubleTree>, 2},
-    {"allgather", make_ring<1>},    {"reducescatter", make_ring<1>},
-    {"alltoall", make_all_to_all},  {"gather", make_schedule<Gather>},
+    {"allreduce", make_schedule<Ring<2>>, 2}, {"allreduce-tree", make_schedule<DoubleTree>, 2},
+    {"allgather", make_schedule<Ring<1>>},    {"reducescatter", make_schedule<Ring<1>>},
+    {"alltoall", make_schedule<AllToAll>},    {"gather", make_schedule<Gather>},
 };
 
 }  // namespace

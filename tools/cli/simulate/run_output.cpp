@@ -87,7 +87,7 @@ std::string findings_text(const SimSetting& setting, const std::vector<NamedRun>
                                  fmt::join(run->losses, "\n  "));
         }
     }
-    const std::string text =
+    std::string text =
         deadlock.empty() && losses.empty() ? "No deadlock, and no packet lost.\n\n" : deadlock + losses;
     if (!deadlock.empty() || setting.credit_loop.empty()) return text;
     if (setting.options.adaptive == nullptr)
