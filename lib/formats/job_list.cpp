@@ -82,6 +82,13 @@ bool is_prompt(const Words& words) {
     });
 }
 
+// A job's number may have brackets too, but starts with a digit.
+bool is_bare_hostlist(std::string_view line) {
+    const std::size_t bracket = line.find('[');
+    return bracket > 0 && bracket < line.find_first_of(" \t,;|") &&
+           line.find_first_of(" \t") == std::string_view::npos && !Scanner(line).decimal();
+}
+
 class JobListReader {
 public:
     JobListReader(const std::filesystem::path& path, bool may_wait)
@@ -99,6 +106,8 @@ public:
                     places_.clear();
                 }
                 header_ = layout;
+            } else if (is_bare_hostlist(line)) {
+                lines_.fail("this hostlist has no job before it; print the list with `squeue -o '%i %N'`");
             } else if (!line.ends_with(')') && !is_prompt(words)) {
                 add_row(words, header_ ? *header_ : layout_of_row(words));
             }

@@ -73,6 +73,7 @@ TEST_F(JobsFile, IsTheSameHoweverItWasPrintedOrSaved) {
 }
 
 TEST_F(JobsFile, NamesTheLineOfARefusal) {
+    EXPECT_THAT(refusal([&] { read("n[1,3-4]\n"); }), HasSubstr("jobs:1: this hostlist has no job"));
     EXPECT_THAT(refusal([&] { read("1 a\n\n2 n[0-99999999999]\n"); }),
                 AllOf(HasSubstr("jobs:3: "), HasSubstr("limit")));
     EXPECT_THAT(refusal([&] { read(replaced("xxxxx", "x", "1 n[1-65536]\n")); }),
