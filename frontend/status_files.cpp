@@ -84,7 +84,15 @@ Status read_status(const std::filesystem::path& path) {
     std::ifstream file(path);
     if (!file) throw Error("cannot open {}; check its permissions", name);
     try {
-        const nlohmann::json json = nlohmann::json::parse(file);
+        // The library would cast any real number to a field's integer type, which is undefined out of its
+        // range.
+        const auto check_range = [&](int, nlohmann::json::parse_event_t, const nlohmann::json& value) {
+            if (!value.is_number_float() || (value >= 0 && value <= UINT32_MAX)) return true;
+            throw Error(
+                "{} is no status file: {} is out of range; give the file of the plugin's --status-file", name,
+                value.dump());
+        };
+        const nlohmann::json json = nlohmann::json::parse(file, check_range);
         if (json.at("format") != Status::kFormat)
             throw Error("{} is in another format; use the ibweave of the plugin's version", name);
         return json.get<Status>();

@@ -72,6 +72,9 @@ TEST(Status, SaysWhenItIsStaleOrNoStatus) {
     folder.write("status.json", "\xEF\xBB\xBF" + status.dump() + "\r\n");
     EXPECT_THAT(shown_status(folder, 1), HasSubstr("stale, written 10 min ago"));
     shown_status(folder, 0, {"--max-age", "3600"});
+    status["written"] = 1e50;
+    folder.write("status.json", status.dump());
+    EXPECT_THAT(shown_status(folder, 2), HasSubstr("out of range"));
     folder.write("status.json", "[1]");
     EXPECT_THAT(shown_status(folder, 2), HasSubstr("is no status file"));
 }
