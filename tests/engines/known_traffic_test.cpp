@@ -160,6 +160,14 @@ TEST_P(RunningJobs, AreStillServedAfterAFaultAndItsRepair) {
     EXPECT_EQ(service_of(fabric, repaired, all).ring.slowest, 1);
 }
 
+TEST_P(RunningJobs, AreServedRoundADrainedCable) {
+    const Channel& uplink = fabric.ports(fabric.endpoints()[fabric.hosts().front()].at).back();
+    const Fabric drained = with_unhealthy(fabric, {uplink.cable});
+    const Routing routing = route_from(fabric, fitted, drained, "weave", {.workload = all});
+    EXPECT_EQ(routing.verdict.load[uplink.reverse], 0);
+    EXPECT_GT(service_of(drained, routing, all).ring.mean, 0.75);
+}
+
 TEST(Property, KnownTrafficIsSafeOnAnyTopologyAndNeverBeatsItsBound) {
     expect_always(
         [] {

@@ -56,8 +56,8 @@ protected:
 
 TEST_F(JobsFile, IsTheSameHoweverItWasPrintedOrSaved) {
     const std::string rows =
-        "  7  gpu  my run  ann  R  1:02:03  3  n[1-2],x\n  9  gpu  later  bob PD  0:00  4  (Resources)\n"
-        "  8_1  cpu  b  bob  R  2-00:00:01  1  y\n  6  cpu  old  bob CG  0:10  1  z\n";
+        "  7  gpu  my run  user1  R  1:02:03  3  n[1-2],x\n  9  gpu  later  user2 PD  0:00  4  (Resources)\n"
+        "  8_1  cpu  b  user2  R  2-00:00:01  1  y\n  6  cpu  old  user2 CG  0:10  1  z\n";
     const std::string header = "JOBID PARTITION NAME USER ST TIME NODES NODELIST(REASON)\n";
     const std::string titled = "Jobs of today\n" + header + rows;
     for (const std::string& text : std::vector<std::string>{
@@ -65,7 +65,7 @@ TEST_F(JobsFile, IsTheSameHoweverItWasPrintedOrSaved) {
              "# running\n7 n[1,2] x # note\n8_1 y\n", "7 n1\n8_1 y\n7 n2,x\n",
              "JobID,NodeList\n7,\"n[1-2],x\"\n8_1,y\n,\n", "7;n[1-2],x\n8_1;y\n",
              "JobID|State|NodeList\n7|RUNNING|n[1-2],x\n5|COMPLETED|q\n8_1|RUNNING|y\n",
-             "[ann@login ~]$ squeue -h -t running -o '%i %N'\n7 n[1-2],x\n8_1 y\n", rows, header + rows,
+             "[user1@login ~]$ squeue -h -t running -o '%i %N'\n7 n[1-2],x\n8_1 y\n", rows, header + rows,
              titled})
         EXPECT_THAT(jobs_in(text), ElementsAre("7: n1 n2 x", "8_1: y")) << text;
     EXPECT_THAT(jobs_in(""), IsEmpty());
