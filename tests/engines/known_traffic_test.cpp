@@ -161,7 +161,7 @@ TEST_P(RunningJobs, AreStillServedAfterAFaultAndItsRepair) {
 }
 
 TEST_P(RunningJobs, AreServedRoundADrainedCable) {
-    const Channel& uplink = fabric.ports(fabric.endpoints()[fabric.hosts().front()].at).back();
+    const Channel& uplink = *std::ranges::find_if(fabric.channels(), &Channel::joins_switches);
     const Fabric drained = with_unhealthy(fabric, {uplink.cable});
     const Routing routing = route_from(fabric, fitted, drained, "weave", {.workload = all});
     EXPECT_EQ(routing.verdict.load[uplink.reverse], 0);
