@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
 #include <set>
 
 #include "fabric/error.h"
@@ -49,7 +50,7 @@ FabricPlan without(const FabricPlan& plan, const std::vector<NodeId>& nodes,
     const std::set<NodeId> gone_nodes(nodes.begin(), nodes.end());
     const std::set<CableId> gone_cables(cables.begin(), cables.end());
     FabricPlan left;
-    std::set<std::pair<NodeId, Port>> cabled;
+    std::vector<std::bitset<256>> cabled(plan.nodes.size());
     for (CableId id{0}; id < plan.cables.size(); ++id) {
         const Cable& cable = plan.cables[id];
         if (gone_cables.contains(id) || gone_nodes.contains(cable.a.node) ||
@@ -57,13 +58,13 @@ FabricPlan without(const FabricPlan& plan, const std::vector<NodeId>& nodes,
             continue;
         }
         left.cables.push_back(cable);
-        cabled.insert({{cable.a.node, cable.a.port}, {cable.b.node, cable.b.port}});
+        for (const auto& end : {cable.a, cable.b}) cabled[end.node][raw(end.port)] = true;
     }
     std::vector<NodeId> renumbered(plan.nodes.size(), kNone);
     for (NodeId id{0}; id < plan.nodes.size(); ++id) {
         Node node = plan.nodes[id];
         if (node.kind != NodeKind::Switch) {
-            std::erase_if(node.addresses, [&](const Address& at) { return !cabled.contains({id, at.port}); });
+            std::erase_if(node.addresses, [&](const Address& at) { return !cabled[id][raw(at.port)]; });
         }
         if (gone_nodes.contains(id) || node.addresses.empty()) continue;
         renumbered[id] = left.nodes.next_id();

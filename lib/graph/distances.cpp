@@ -2,31 +2,36 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cstring>
 #include <numeric>
+#include <utility>
 
 namespace ibweave {
 namespace {
 
-// Bellman-Ford for this many targets at once: the inner loop becomes a few vector instructions.
-constexpr std::size_t kTargetsAtOnce = 64;
-using DistanceBlock = std::array<std::uint8_t, kTargetsAtOnce>;
+// Bellman-Ford for this many targets at once. The vector type is explicit, as compilers do not reliably find
+// it.
+using Bytes = std::uint8_t __attribute__((vector_size(16)));
+using DistanceBlock = std::array<Bytes, 4>;
+constexpr std::size_t kTargetsAtOnce = sizeof(DistanceBlock);
+
+Bytes least(Bytes a, Bytes b) {
+    return a < b ? a : b;
+}
 
 bool relax_switch(const SwitchGraph& graph, SwitchId at, std::span<const std::uint8_t> length,
                   std::vector<DistanceBlock>& blocks) {
     DistanceBlock best = blocks[at];
     for (const Link& link : graph.links(at)) {
         const DistanceBlock& beyond = blocks[link.to];
-        const std::uint8_t step = length[link.channel];
-        const std::uint8_t most = Distances::kUnreachable - step;
-        for (std::size_t i = 0; i < kTargetsAtOnce; ++i) {
-            const std::uint8_t capped = beyond[i] < most ? beyond[i] : most;
-            const std::uint8_t through = capped + step;
-            best[i] = through < best[i] ? through : best[i];
-        }
+        const Bytes step = Bytes{} + length[link.channel], most = Distances::kUnreachable - step;
+        for (std::size_t i = 0; i < best.size(); ++i) best[i] = least(best[i], least(beyond[i], most) + step);
     }
-    const bool changed = best != blocks[at];
-    blocks[at] = best;
-    return changed;
+    Bytes changed{};
+    for (std::size_t i = 0; i < best.size(); ++i) changed |= best[i] ^ std::exchange(blocks[at][i], best[i]);
+    const auto [low, high] = std::bit_cast<std::array<std::uint64_t, 2>>(changed);
+    return (low | high) != 0;
 }
 
 }  // namespace
@@ -39,10 +44,10 @@ Distances::Distances(const SwitchGraph& graph, std::span<const SwitchId> targets
     workers.for_each(stride_ / kTargetsAtOnce, [&](std::size_t batch, unsigned) {
         const std::size_t first = batch * kTargetsAtOnce;
         DistanceBlock unknown;
-        unknown.fill(kUnreachable);
+        unknown.fill(Bytes{} + kUnreachable);
         std::vector<DistanceBlock> blocks(graph.size(), unknown);
         for (std::size_t i = first; i < std::min(first + kTargetsAtOnce, targets.size()); ++i) {
-            blocks[targets[i]][i - first] = 0;
+            blocks[targets[i]][(i - first) / sizeof(Bytes)][i % sizeof(Bytes)] = 0;
         }
         for (bool changed = true, forward = true; changed; forward = !forward) {
             changed = false;
@@ -51,7 +56,7 @@ Distances::Distances(const SwitchGraph& graph, std::span<const SwitchId> targets
             }
         }
         for (SwitchId at{0}; at < graph.size(); ++at) {
-            std::copy(blocks[at].begin(), blocks[at].end(), &table_[at * stride_ + first]);
+            std::memcpy(&table_[at * stride_ + first], blocks[at].data(), kTargetsAtOnce);
         }
     });
 }

@@ -10,7 +10,7 @@ std::uint64_t fingerprint(const Fabric& fabric, const ForwardingTables& tables) 
     for (const Switch& to : fabric.switches()) {
         const Lid lid = fabric.endpoints()[to.self].lid;
         if (lid == kNoLid) continue;
-        for (const Port port : tables.toward(lid)) hash.add(raw(port));
+        hash.add(std::as_bytes(tables.toward(lid)));
     }
     return hash.value();
 }

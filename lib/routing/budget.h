@@ -52,7 +52,11 @@ struct Budget {
     std::size_t costly_pass = 10'000'000;
     std::size_t lowering_effort = 150'000'000;
     std::size_t lowering_effort_after_detours = 25'000'000;
-    // In a large fabric, all workers look for moves in this many trees, and one then makes them.
+    // Near the search bound a pass checks what it has cost in bandwidth after this much, and at each
+    // doubling.
+    std::size_t effort_before_check = 400'000;
+    // In a large fabric, one worker makes the moves in this many trees, while the others look for those in
+    // the next.
     std::size_t scouted_trees = 16;
     std::size_t switches_for_scouting = 400;
     std::size_t sideways_passes = 64;

@@ -1,10 +1,21 @@
 #include "topology/host_side.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <queue>
 
+#include "graph/search.h"
+
 namespace ibweave {
 namespace {
+
+std::vector<bool> place_by_parity(const SwitchGraph& graph) {
+    const SwitchId first{0};
+    std::vector<bool> side;
+    for (const unsigned hops : hops_from(graph, {&first, 1}))
+        side.push_back((hops % 2 == 0) == (graph.hosts(first) > 0));
+    return side;
+}
 
 // Takes the switch whose placed neighbours agree most, so that one stray cable is outvoted.
 std::vector<bool> place_by_vote(const SwitchGraph& graph, SwitchId start) {
@@ -45,13 +56,17 @@ void flip_outvoted(const SwitchGraph& graph, std::vector<bool>& side) {
 
 std::vector<bool> host_side(const SwitchGraph& graph) {
     constexpr std::size_t kStarts = 8;
-    std::vector<bool> best;
-    std::size_t fewest_strays = graph.link_count() + 1;
+    const auto strays_of = [&](const std::vector<bool>& side) -> std::size_t {
+        return std::ranges::count_if(
+            graph.all_links(), [&](const Link& link) { return side[link.to] == side[graph.origin(link)]; });
+    };
+    // Without a stray cable, no vote is needed.
+    std::vector<bool> best = place_by_parity(graph);
+    std::size_t fewest_strays = strays_of(best) == 0 ? 0 : graph.link_count() + 1;
     for (std::size_t start = 0; start < kStarts && fewest_strays > 0; ++start) {
         std::vector<bool> side = place_by_vote(graph, SwitchId(start * graph.size() / kStarts));
         flip_outvoted(graph, side);
-        std::size_t strays = 0;
-        for (const Link& link : graph.all_links()) strays += side[link.to] == side[graph.origin(link)];
+        const std::size_t strays = strays_of(side);
         if (strays >= fewest_strays) continue;
         fewest_strays = strays;
         best = std::move(side);

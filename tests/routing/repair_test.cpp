@@ -95,7 +95,7 @@ TEST(MendingATree, ChangesOnlyTheEntriesThatWereBroken) {
     const HostClass& hosts = after.classes.front();
     std::vector<unsigned> level;
     for (const Switch& at : whole.switches()) level.push_back(at.host_count == 0);
-    const std::vector<SwitchId> order = level_order(after.graph, level, 1000);
+    const std::vector<SwitchId> order = level_order(after.graph, level, 1000, Workers(1));
     Routes old(before, up_down_rule(before.graph, order)), routes(after, up_down_rule(after.graph, order));
     Loads loads = balance_minimal(old, hosts);
     routes.tables = old.tables;

@@ -50,7 +50,7 @@ TEST_P(TurnRules, ComeFromOrdersInWhichEachSwitchHasAnEarlierNeighbour) {
     std::vector<unsigned> level(graph.size());
     for (SwitchId at{0}; at < graph.size(); ++at) level[at] = graph.hosts(at) == 0;
     for (const std::vector<SwitchId>& order :
-         {adjacency_order(graph, SwitchId{5}), level_order(graph, level, 1000)}) {
+         {adjacency_order(graph, SwitchId{5}), level_order(graph, level, 1000, Workers(1))}) {
         ASSERT_EQ(std::set(order.begin(), order.end()).size(), graph.size());
         for (auto at = order.begin() + 1; at != order.end(); ++at)
             EXPECT_TRUE(std::any_of(
@@ -102,7 +102,7 @@ TEST(LevelOrder, AllowsEveryShortestRouteBetweenLeaves) {
     const SwitchGraph graph = SwitchGraph::cabled(fabric);
     std::vector<unsigned> level(graph.size());
     for (SwitchId at{0}; at < graph.size(); ++at) level[at] = graph.hosts(at) == 0;
-    const TurnRule rule = up_down_rule(graph, level_order(graph, level, 1000));
+    const TurnRule rule = up_down_rule(graph, level_order(graph, level, 1000, Workers(1)));
     std::size_t shortest = 0;
     for (const EndpointId a : fabric.hosts()) {
         for (const EndpointId b : fabric.hosts()) {

@@ -87,11 +87,15 @@ double BandwidthSample::total_bandwidth(const Routes& routes, const std::vector<
 }
 
 double BandwidthSample::bandwidth(const Routes& routes) const {
+    std::vector<double> totals(permutations_.size());
+    routes.problem->workers.for_each(totals.size(), [&](std::size_t i, unsigned) {
+        totals[i] = total_bandwidth(routes, permutations_[i]);
+    });
     double total = 0;
     std::size_t count = 0;
-    for (const std::vector<Flow>& flows : permutations_) {
-        total += total_bandwidth(routes, flows);
-        count += flows.size();
+    for (std::size_t i = 0; i < totals.size(); ++i) {
+        total += totals[i];
+        count += permutations_[i].size();
     }
     return total / count;
 }

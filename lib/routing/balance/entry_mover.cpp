@@ -14,9 +14,11 @@ EntryMover::EntryMover(Routes& routes, Loads& loads, const PeakLimits& limits)
       loads_(loads),
       limits_(limits),
       flow_(*routes.problem),
-      toll_(graph_.size()) {}
+      toll_(graph_.size()),
+      met_(graph_.size()) {}
 
-void EntryMover::begin(const Destination& to, double aim) {
+void EntryMover::begin(const Destination& to, double aim, const Loads& seen) {
+    seen_ = seen;
     to_ = &to;
     tree_ = routes_.tree(to);
     aim_ = aim;
@@ -29,10 +31,16 @@ float EntryMover::set_toll(SwitchId at) {
     return toll_[at] = toll_of(channel) + toll_[graph_.target(channel)];
 }
 
-void EntryMover::set_tolls() {
-    toll_[to_->at] = 0;
+void EntryMover::set_tolls(Moves moves) {
+    toll_[to_->at] = met_[to_->at] = 0;
     for (auto at = flow_.inwards().rbegin(); at != flow_.inwards().rend(); ++at) {
-        if (flow_.next_when_traced(*at) < graph_.size()) set_toll(*at);
+        const SwitchId next = flow_.next_when_traced(*at);
+        if (next >= graph_.size()) continue;
+        const ChannelId channel = graph_.channel(*at, tree_[*at]);
+        toll_[*at] = toll_of(channel) + toll_[next];
+        if (moves != Moves::Choosy) continue;
+        const double others = seen_[channel] - to_->share() * flow_.weight_behind(*at);
+        met_[*at] = static_cast<float>(model_.scaled(channel, others)) + met_[next];
     }
 }
 
@@ -42,44 +50,57 @@ bool EntryMover::may_move(SwitchId at) {
 }
 
 // Nearest the destination first: moving a whole branch keeps its routes merged.
-void EntryMover::lower_peak_in(const Destination& to, double aim, Moves moves) {
-    moves_ = moves;
-    begin(to, aim);
-    set_tolls();
+void EntryMover::lower_peak_in(const Destination& to, Pass& pass) {
+    begin(to, pass.busy.aim(), loads_);
+    set_tolls(pass.moves);
     for (const SwitchId at : flow_.carriers()) {
-        if (set_toll(at) > 0 && may_move(at) && shortlist(at) && try_to_move(at)) set_toll(at);
+        if (set_toll(at) > 0 && may_move(at) && shortlist(at, pass.moves) && try_to_move(at, pass))
+            set_toll(at);
     }
 }
 
-void EntryMover::scout(const Destination& to, double aim) {
-    begin(to, aim);
-    set_tolls();
+void EntryMover::scout(const Destination& to, double aim, Moves moves, const Loads& seen) {
+    begin(to, aim, seen);
+    set_tolls(moves);
     scouted_.clear();
     for (const SwitchId at : flow_.carriers()) {
-        if (toll_[at] == 0 || !may_move(at) || !shortlist(at)) continue;
+        if (toll_[at] == 0 || !may_move(at) || !shortlist(at, moves)) continue;
         for (const Link* link : shortlist_) scouted_.emplace_back(at, link);
     }
 }
 
-void EntryMover::move_scouted(Moves moves) {
-    moves_ = moves;
+void EntryMover::move_scouted(Pass& pass) {
     for (auto next = scouted_.begin(); next != scouted_.end();) {
         const SwitchId at = next->first;
         shortlist_.clear();
         for (; next != scouted_.end() && next->first == at; ++next) shortlist_.push_back(next->second);
-        if (may_move(at)) try_to_move(at);
+        if (may_move(at)) try_to_move(at, pass);
     }
 }
 
 // The excess cost is convex, so only a route with a lower toll can lower it.
-bool EntryMover::shortlist(SwitchId at) {
+bool EntryMover::shortlist(SwitchId at, Moves moves) {
     shortlist_.clear();
-    const float most = toll_[at] * routes_.problem->tuning.excess_left;
+    const Tuning& tuning = routes_.problem->tuning;
+    const float most = toll_[at] * tuning.excess_left;
+    const float most_met = moves == Moves::Choosy ? static_cast<float>(tuning.choosy_traffic_met) * met_[at]
+                                                  : std::numeric_limits<float>::infinity();
     work_ += graph_.links(at).size() / 4;
+    // First without a branch, as which links pass is all but random.
+    std::array<const Link*, kMaxPorts + 1> cheap;
+    std::size_t count = 0;
     for (const Link& link : graph_.links(at)) {
-        if (toll_[link.to] >= most) continue;
-        if (toll_[link.to] + toll_of(link.channel) < most && can_turn(link) && link.port != tree_[at])
-            shortlist_.push_back(&link);
+        cheap[count] = &link;
+        count += int{toll_[link.to] < most} & int{met_[link.to] <= most_met};
+    }
+    std::size_t kept = 0;
+    for (const Link* link : std::span(cheap).first(count)) {
+        cheap[kept] = link;
+        kept += int{toll_[link->to] + toll_of(link->channel) < most} &
+                int{met_[link->to] + model_.scaled(link->channel, seen_[link->channel]) <= most_met};
+    }
+    for (const Link* link : std::span(cheap).first(kept)) {
+        if (can_turn(*link) && link->port != tree_[at]) shortlist_.push_back(link);
     }
     return !shortlist_.empty();
 }
@@ -87,8 +108,8 @@ bool EntryMover::shortlist(SwitchId at) {
 // Outwards from the links. A switch without traffic turns towards them just in case, and back if none
 // follows.
 void EntryMover::draw_onto(const std::vector<Link>& links, const Destination& to, double aim) {
-    begin(to, aim);
-    commit();
+    begin(to, aim, loads_);
+    UndoLog undo;
     std::vector<bool> crosses(graph_.size());
     std::vector<Link> offers = links;
     bool has_moved_traffic = false;
@@ -97,7 +118,7 @@ void EntryMover::draw_onto(const std::vector<Link>& links, const Destination& to
         const SwitchId at = graph_.origin(link);
         if (at == to.at || tree_[at] == kNoPort || (crosses[at] && i >= links.size())) continue;
         if (tree_[at] != link.port) {
-            if (!try_link(at, link)) continue;
+            if (!try_link(at, link, undo)) continue;
             has_moved_traffic |= flow_.weight_behind(at) > 0;
         }
         crosses[at] = true;
@@ -105,10 +126,10 @@ void EntryMover::draw_onto(const std::vector<Link>& links, const Destination& to
             if (!crosses[out.to] && out.to != link.to) offers.push_back(out.turned(at));
         }
     }
-    if (!has_moved_traffic) roll_back();
+    if (!has_moved_traffic) undo.roll_back();
 }
 
-bool EntryMover::try_link(SwitchId at, const Link& link) {
+bool EntryMover::try_link(SwitchId at, const Link& link, UndoLog& undo) {
     const auto anyhow = [](ChannelId, SwitchId) { return true; };
     const ChannelId present = graph_.channel(at, tree_[at]);
     const int weight = static_cast<int>(flow_.weight_behind(at));
@@ -128,8 +149,7 @@ bool EntryMover::try_link(SwitchId at, const Link& link) {
     const bool is_taken = (weight == 0 || cost_of(path) < cost_of(old_path)) && is_legal(at, path);
     if (weight > 0) shift(is_taken ? path : old_path, weight);
     if (!is_taken) return false;
-    undo_.push_back({&tree_[at], tree_[at]});
-    tree_[at] = link.port;
+    undo.set(tree_[at], link.port);
     return true;
 }
 
@@ -137,10 +157,6 @@ unsigned EntryMover::longest_after(const Path& old_path) const {
     const Tuning& tuning = routes_.problem->tuning;
     return old_path.length +
            (limits_.detours && old_path.length < tuning.longest_detoured ? tuning.hops_added : 0);
-}
-
-void EntryMover::roll_back() {
-    for (; !undo_.empty(); undo_.pop_back()) *undo_.back().entry = undo_.back().port;
 }
 
 // False if the route leads back to `from` or is too long, or as soon as go_on(channel, at) says so.
@@ -158,7 +174,7 @@ bool EntryMover::follow(ChannelId first, SwitchId from, unsigned longest, Path& 
     return false;
 }
 
-bool EntryMover::try_to_move(SwitchId at) {
+bool EntryMover::try_to_move(SwitchId at, Pass& pass) {
     const ChannelId present = graph_.channel(at, tree_[at]);
     const int weight = static_cast<int>(flow_.weight_behind(at));
     const double moved = weight * to_->share();
@@ -173,25 +189,25 @@ bool EntryMover::try_to_move(SwitchId at) {
     if (!follow(present, at, kMaxSwitchHops, old_path, add_cost) || old_cost.first == 0) return false;
 
     shift(old_path, -weight);
-    const Path best = best_route(at, old_path, old_cost);
+    const Path best = best_route(at, old_path, old_cost, pass.moves);
     shift(best, weight);
     if (best.channels[0] == present) return false;
-    undo_.push_back({&tree_[at], tree_[at]});
-    tree_[at] = graph_.fabric().channels()[best.channels[0]].port;
+    for (const ChannelId channel : std::span(best.channels).first(best.length)) pass.busy.note(channel);
+    pass.undo.set(tree_[at], graph_.fabric().channels()[best.channels[0]].port);
     return true;
 }
 
 // The switch's traffic is off the loads meanwhile.
-EntryMover::Path EntryMover::best_route(SwitchId at, const Path& old_path, Cost old_cost) {
+EntryMover::Path EntryMover::best_route(SwitchId at, const Path& old_path, Cost old_cost, Moves moves) {
     const Tuning& tuning = routes_.problem->tuning;
     const unsigned longest = longest_after(old_path);
     const bool may_detour = longest > old_path.length;
     const unsigned old_overlap = routes_.overlap(*to_, at, old_path.channels[0]);
-    const double most_met = moves_ == Moves::Choosy ? tuning.choosy_traffic_met * old_cost.second
-                                                    : std::numeric_limits<double>::infinity();
+    const double most_met = moves == Moves::Choosy ? tuning.choosy_traffic_met * old_cost.second
+                                                   : std::numeric_limits<double>::infinity();
     const double share = to_->share(), moved = share * flow_.weight_behind(at);
     constexpr double kRounding = 1e-9;
-    Cost least{old_cost.first * (moves_ == Moves::AlsoSideways ? 1 + kRounding : 1 - kRounding), 0}, cost;
+    Cost least{old_cost.first * (moves == Moves::AlsoSideways ? 1 + kRounding : 1 - kRounding), 0}, cost;
     // Both parts only grow along a route, so most routes are given up after a step or two.
     const auto may_be_best = [&](ChannelId channel, SwitchId from) {
         const double load = loads_[channel];

@@ -3,7 +3,9 @@
 
 #include <vector>
 
+#include "routing/balance/busy_channels.h"
 #include "routing/balance/lower_peak.h"
+#include "routing/balance/undo_log.h"
 
 namespace ibweave {
 
@@ -16,18 +18,22 @@ public:
         All,
         AlsoSideways,  // also those that leave the excess as it is, and may open the way for others
     };
-    // Makes the legal moves in this tree that lower the squared excess of scaled load over `aim`.
-    void lower_peak_in(const Destination& to, double aim, Moves moves);
-    // The same in two steps. The first changes nothing, so that several movers can take it at once.
-    void scout(const Destination& to, double aim);
-    void move_scouted(Moves moves);
+    // What the movers of one pass over the trees share.
+    struct Pass {
+        BusyChannels busy;
+        Moves moves;
+        UndoLog& undo;
+    };
+    // Makes the legal moves in this tree that lower the squared excess of scaled load over the pass's aim.
+    void lower_peak_in(const Destination& to, Pass& pass);
+    // The same in two steps. The first changes nothing and goes by a copy of the loads, so that several
+    // movers can take it while another takes the second.
+    void scout(const Destination& to, double aim, Moves moves, const Loads& seen);
+    void move_scouted(Pass& pass);
 
     // Makes only such moves whose new route crosses one of `links`.
     void draw_onto(const std::vector<Link>& links, const Destination& to, double aim);
 
-    // roll_back() restores the entries, but not the loads, to what they were at the last commit().
-    void commit() { undo_.clear(); }
-    void roll_back();
     // Steps taken along routes, as a measure of time that is the same on every machine.
     std::size_t work() const { return work_; }
 
@@ -36,10 +42,6 @@ private:
         std::array<ChannelId, kMaxSwitchHops> channels;
         unsigned length = 0;
     };
-    struct OldEntry {
-        Port* entry;
-        Port port;
-    };
 
     // The excess that a route adds and then, to settle ties, the traffic for other destinations that it
     // meets.
@@ -47,15 +49,15 @@ private:
 
     template <class GoOn>
     bool follow(ChannelId first, SwitchId from, unsigned longest, Path& path, const GoOn& go_on);
-    Path best_route(SwitchId at, const Path& old_path, Cost old_cost);
-    void begin(const Destination& to, double aim);
+    Path best_route(SwitchId at, const Path& old_path, Cost old_cost, Moves moves);
+    void begin(const Destination& to, double aim, const Loads& seen);
     float set_toll(SwitchId at);
-    void set_tolls();
+    void set_tolls(Moves moves);
     bool may_move(SwitchId at);
-    bool shortlist(SwitchId at);
-    bool try_to_move(SwitchId at);
-    float toll_of(ChannelId channel) const { return model_.excess_slope(channel, loads_[channel], aim_); }
-    bool try_link(SwitchId at, const Link& link);
+    bool shortlist(SwitchId at, Moves moves);
+    bool try_to_move(SwitchId at, Pass& pass);
+    float toll_of(ChannelId channel) const { return model_.excess_slope(channel, seen_[channel], aim_); }
+    bool try_link(SwitchId at, const Link& link, UndoLog& undo);
     unsigned longest_after(const Path& old_path) const;
     void shift(const Path& path, int weight);
     double excess_cost(ChannelId channel, double load) const {
@@ -70,15 +72,15 @@ private:
     const LoadModel& model_;
     Loads& loads_;
     const PeakLimits& limits_;
+    std::span<const double> seen_;  // the loads that tolls go by
     TreeFlow flow_;
     std::vector<float> toll_;  // by switch: the slope of the excess cost, summed along its route
+    std::vector<float> met_;   // for choosy moves: the traffic for other destinations that it meets
     std::vector<const Link*> shortlist_;
     std::vector<std::pair<SwitchId, const Link*>> scouted_;
     const Destination* to_ = nullptr;
     Tree tree_;
     double aim_ = 0;
-    Moves moves_ = Moves::All;
-    std::vector<OldEntry> undo_;
     std::size_t work_ = 0;
 };
 

@@ -1,6 +1,8 @@
 #include "routing/balance/loads.h"
 
 #include <algorithm>
+#include <array>
+#include <numeric>
 
 namespace ibweave {
 namespace {
@@ -23,7 +25,7 @@ void TreeFlow::trace(ConstTree tree, const Destination& to) {
     std::ranges::copy(problem_->demand.toward(to).weight, weight_behind_.begin());
     std::ranges::fill(children_, 0);
     std::uint32_t* const weight = weight_behind_.data();
-    std::uint16_t* const children = children_.data();
+    std::uint32_t* const children = children_.data();
     SwitchId* const next = next_.data();
     SwitchId* const queue = queue_.data();
     for (SwitchId at{0}; at < nowhere; ++at) {
@@ -50,22 +52,27 @@ void TreeFlow::trace(ConstTree tree, const Destination& to) {
     first_carrier_ = carrier + 1 - carriers_.data();
 }
 
+void TreeWeigher::order_by(std::span<const std::uint8_t> hops) {
+    std::array<std::uint32_t, 256> end{};
+    for (const std::uint8_t count : hops) ++end[count];
+    std::partial_sum(end.rbegin(), end.rend(), end.rbegin());
+    for (SwitchId at{0}; at < hops.size(); ++at) order_[--end[hops[at]]] = at;
+}
+
 Loads loads_of(const Routes& routes, const HostClass& hosts) {
     constexpr std::size_t kBatch = 256;
     const Problem& problem = *routes.problem;
     std::vector<Loads> partial(problem.workers.count(), Loads(problem.graph.channel_count()));
     problem.workers.for_each((hosts.size() + kBatch - 1) / kBatch, [&](std::size_t batch, unsigned worker) {
-        TreeFlow flow(problem);
+        TreeWeigher weigher(routes);
+        Loads& loads = partial[worker];
         const std::size_t end = std::min(hosts.size(), (batch + 1) * kBatch);
         for (std::size_t i = batch * kBatch; i < end; ++i) {
-            const ConstTree tree = routes.tree(hosts[i]);
             double share = hosts[i].share();
             for (; i + 1 < end && loads_alike(routes, hosts[i], hosts[i + 1]); ++i)
                 share += hosts[i + 1].share();
-            flow.trace(tree, hosts[i]);
-            for (const SwitchId at : flow.carriers()) {
-                partial[worker][problem.graph.channel(at, tree[at])] += share * flow.weight_behind(at);
-            }
+            weigher.weigh(hosts[i],
+                          [&](ChannelId channel, std::uint32_t weight) { loads[channel] += share * weight; });
         }
     });
     for (std::size_t worker = 1; worker < partial.size(); ++worker) {

@@ -1,6 +1,9 @@
 // The load that trees put on the channels.
 #pragma once
 
+#include <algorithm>
+#include <utility>
+
 #include "routing/trees/routes.h"
 
 namespace ibweave {
@@ -32,11 +35,51 @@ private:
     // Each has one more place than there are switches, for where the tree ends.
     std::vector<std::uint32_t> weight_behind_;
     std::vector<SwitchId> next_;
-    std::vector<std::uint16_t> children_;
+    std::vector<std::uint32_t> children_;
     std::vector<SwitchId> queue_;
     std::vector<SwitchId> carriers_;  // filled from the end
     std::size_t first_carrier_ = 0;
     std::size_t traced_ = 0;
+};
+
+// Only the weight on a tree's channels, faster than TreeFlow: it takes the switches in one order for all
+// hosts of a switch, the farthest first.
+class TreeWeigher {
+public:
+    explicit TreeWeigher(const Routes& routes)
+        : routes_(routes), order_(routes.graph().size()), weight_(order_.size()) {}
+
+    // Calls add(channel, weight), for a channel on a detour more than once.
+    template <class Add>
+    void weigh(const Destination& to, const Add& add) {
+        const SwitchGraph& graph = routes_.graph();
+        const ConstTree tree = routes_.tree(to);
+        const std::span<const std::uint8_t> hops = routes_.shortest.hops(to.at);
+        if (std::exchange(ordered_for_, to.at) != to.at) order_by(hops);
+        std::ranges::copy(routes_.problem->demand.toward(to).weight, weight_.begin());
+        for (const SwitchId from : order_) {
+            const std::uint32_t weight = weight_[from];
+            // A detour is followed up to a switch whose turn is still to come.
+            SwitchId at = from;
+            for (unsigned steps = 0; weight > 0 && tree[at] != kNoPort && steps < kMaxSwitchHops; ++steps) {
+                const ChannelId channel = graph.channel(at, tree[at]);
+                at = graph.target(channel);
+                if (at == kNone) break;
+                add(channel, weight);
+                if (hops[at] >= hops[from]) continue;
+                weight_[at] += weight;
+                break;
+            }
+        }
+    }
+
+private:
+    void order_by(std::span<const std::uint8_t> hops);
+
+    const Routes& routes_;
+    SwitchId ordered_for_ = kNone;
+    std::vector<SwitchId> order_;
+    std::vector<std::uint32_t> weight_;
 };
 
 Loads loads_of(const Routes& routes, const HostClass& hosts);

@@ -24,7 +24,7 @@ public:
           sample_(BandwidthSample::of_bisections(problem_, hosts)),
           movers_(problem_.graph.size() < problem_.budget.switches_for_scouting
                       ? 1
-                      : problem_.budget.scouted_trees,
+                      : 2 * problem_.budget.scouted_trees,
                   EntryMover(routes, loads, limits)),
           best_{problem_.model.peak(loads), sample_.bandwidth(routes)},
           best_loads_(loads) {}
@@ -65,7 +65,7 @@ private:
             if (peak <= near_bound_) step = std::min(step, tuning.step_near_bound);
             const double aim = std::max(
                 {peak * (1 - step), lowest, peak > near_bound_ * (1 + tuning.finest_step) ? near_bound_ : 0});
-            move(aim, pass == 0 && !limits_.is_levelled ? Moves::Choosy : Moves::All);
+            if (!move(aim, pass == 0 && !limits_.is_levelled ? Moves::Choosy : Moves::All)) break;
             const double now = problem_.model.peak(loads_);
             if (peak - now < tuning.least_gain * (peak - aim)) step = (1 - aim / peak) / 2;
             if (limits_.is_levelled) step = std::min(step, tuning.detour_step);
@@ -90,18 +90,53 @@ private:
         }
     }
 
-    void move(double aim, Moves moves) {
+    // False if it was given up, since it has cost more bandwidth than reaching the aim would be worth.
+    bool move(double aim, Moves moves) {
+        const Budget& budget = problem_.budget;
         problem_.progress.note(fmt::format("lowering the peak load from {:.0f}", best_.peak));
+        EntryMover::Pass pass{{problem_, loads_, aim}, moves, undo_};
+        const std::size_t work_before = work();
+        std::size_t next_check = budget.effort_before_check;
+        scouted_ = {};
+        for (std::size_t next = 0; (next < hosts_.size() || !scouted_.empty()) && !pass.busy.empty();) {
+            move_in(trees_from(next, pass.busy), pass);
+            pass.busy.forget_relieved();
+            if (best_.peak > near_bound_ || work() - work_before < next_check) continue;
+            if (!is_better({aim, sample_.bandwidth(routes_)})) return false;
+            next_check *= 2;
+        }
+        return true;
+    }
+
+    // The next few that are worth a look.
+    std::vector<const Destination*> trees_from(std::size_t& next, const BusyChannels& busy) const {
+        std::vector<const Destination*> trees;
+        for (; next < hosts_.size() && trees.size() < problem_.budget.scouted_trees; ++next) {
+            if (busy.may_meet(routes_.tree(hosts_[next]))) trees.push_back(&hosts_[next]);
+        }
+        return trees;
+    }
+
+    // In a large fabric half of the movers scout these trees, while the others move in those of the last
+    // call.
+    void move_in(const std::vector<const Destination*>& trees, EntryMover::Pass& pass) {
         if (movers_.size() == 1) {
-            for (const Destination& to : hosts_) movers_.front().lower_peak_in(to, aim, moves);
+            for (const Destination* to : trees) movers_.front().lower_peak_in(*to, pass);
             return;
         }
-        for (std::size_t first = 0; first < hosts_.size(); first += movers_.size()) {
-            const std::size_t count = std::min(movers_.size(), hosts_.size() - first);
-            problem_.workers.for_each(
-                count, [&](std::size_t i, unsigned) { movers_[i].scout(hosts_[first + i], aim); });
-            for (std::size_t i = 0; i < count; ++i) movers_[i].move_scouted(moves);
-        }
+        const std::span<EntryMover> scouts = std::span(movers_).subspan(
+            scouted_.data() == movers_.data() ? movers_.size() / 2 : 0, trees.size());
+        const double aim = pass.busy.aim();
+        seen_ = loads_;
+        problem_.workers.for_each(1 + trees.size(), [&](std::size_t task, unsigned) {
+            if (task > 0) return scouts[task - 1].scout(*trees[task - 1], aim, pass.moves, seen_);
+            for (EntryMover& mover : scouted_) mover.move_scouted(pass);
+        });
+        scouted_ = scouts;
+    }
+
+    bool is_better(const Quality& quality) const {
+        return LoadModel::score(quality, near_bound_) < LoadModel::score(best_, near_bound_);
     }
 
     std::size_t work() const {
@@ -112,15 +147,15 @@ private:
 
     bool keep_if_better(double peak) {
         const Quality now{peak, sample_.bandwidth(routes_)};
-        if (!(LoadModel::score(now, near_bound_) < LoadModel::score(best_, near_bound_))) return false;
+        if (!is_better(now)) return false;
         best_ = now;
         best_loads_ = loads_;
-        for (EntryMover& mover : movers_) mover.commit();
+        undo_.commit();
         return true;
     }
 
     void return_to_best() {
-        for (EntryMover& mover : movers_) mover.roll_back();
+        undo_.roll_back();
         loads_ = best_loads_;
     }
 
@@ -131,7 +166,10 @@ private:
     const PeakLimits& limits_;
     double near_bound_;
     BandwidthSample sample_;
-    std::vector<EntryMover> movers_;  // a tree always has the same one, which can undo its moves
+    std::vector<EntryMover> movers_;
+    std::span<EntryMover> scouted_;
+    Loads seen_;  // by the scouts
+    UndoLog undo_;
     Quality best_;
     Loads best_loads_;
 };

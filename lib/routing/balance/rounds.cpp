@@ -17,7 +17,7 @@ public:
         : routes_(routes),
           model_(routes.problem->model),
           builder_(routes),
-          flow_(*routes.problem),
+          weigher_(routes),
           loads_(std::move(loads)),
           prices_(loads_.size()) {
         const Senders& senders = routes.problem->demand.toward_all();
@@ -53,19 +53,16 @@ private:
     }
 
     void add_tree(const Destination& to, double share, PriceCurve curve) {
-        const ConstTree tree = routes_.tree(to);
-        flow_.trace(tree, to);
-        for (const SwitchId at : flow_.carriers()) {
-            const ChannelId channel = routes_.graph().channel(at, tree[at]);
-            loads_[channel] += share * flow_.weight_behind(at);
+        weigher_.weigh(to, [&](ChannelId channel, std::uint32_t weight) {
+            loads_[channel] += share * weight;
             reprice(channel, curve);
-        }
+        });
     }
 
     Routes& routes_;
     const LoadModel& model_;
     Builder builder_;
-    TreeFlow flow_;
+    TreeWeigher weigher_;
     Loads loads_;
     std::vector<float> prices_;
     double one_sender_ = 1;

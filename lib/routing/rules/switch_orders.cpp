@@ -87,22 +87,21 @@ std::vector<SwitchId> adjacency_order(const SwitchGraph& graph, SwitchId root) {
 }
 
 std::vector<SwitchId> level_order(const SwitchGraph& graph, const std::vector<unsigned>& level,
-                                  std::size_t effort) {
+                                  std::size_t effort, const Workers& workers) {
     std::vector<SwitchId> leaves;
     for (SwitchId at{0}; at < graph.size(); ++at) {
         if (level[at] == 0) leaves.push_back(at);
     }
     const std::size_t tries = std::min(leaves.size(), 4 + effort / (graph.link_count() + 1));
-    std::vector<SwitchId> best;
-    std::size_t fewest = 0;
-    for (std::size_t i = 0; i < tries && (best.empty() || fewest > 0); ++i) {
-        std::vector<SwitchId> order = level_order_from(graph, level, leaves[i * leaves.size() / tries]);
-        const std::size_t forbidden = forbidden_tree_turns(graph, level, order);
-        if (!best.empty() && forbidden >= fewest) continue;
-        best = std::move(order);
-        fewest = forbidden;
-    }
-    return best;
+    std::vector<std::pair<std::size_t, std::vector<SwitchId>>> orders(tries, {SIZE_MAX, {}});
+    const auto try_leaf = [&](std::size_t i) {
+        orders[i].second = level_order_from(graph, level, leaves[i * leaves.size() / tries]);
+        orders[i].first = forbidden_tree_turns(graph, level, orders[i].second);
+    };
+    if (tries == 0) return {};
+    try_leaf(0);
+    if (orders[0].first > 0) workers.for_each(tries - 1, [&](std::size_t i, unsigned) { try_leaf(i + 1); });
+    return std::ranges::min_element(orders, {}, [](const auto& order) { return order.first; })->second;
 }
 
 }  // namespace ibweave

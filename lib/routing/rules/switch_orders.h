@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "fabric/parallel.h"
 #include "graph/switch_graph.h"
 
 namespace ibweave {
@@ -16,6 +17,6 @@ std::vector<SwitchId> adjacency_order(const SwitchGraph& graph, SwitchId root);
 // descend stay legal, and the leaf lets spines reach each other. Of the leaves that `effort` lets it try, it
 // takes the one that forbids the fewest such routes.
 std::vector<SwitchId> level_order(const SwitchGraph& graph, const std::vector<unsigned>& level,
-                                  std::size_t effort);
+                                  std::size_t effort, const Workers& workers);
 
 }  // namespace ibweave

@@ -59,10 +59,11 @@ public:
     }
     // The ceiling of a switch that forwards by `out`.
     Ceiling through(ChannelId out, const Ceiling& beyond) const {
-        Ceiling ceiling{};
-        for (unsigned k = 0; k < class_count_; ++k) {
-            if (rank(out, k) < beyond[arrival_[out]]) ceiling[k] = rank(out, k);
-        }
+        const Rank limit = beyond[arrival_[out]];
+        // A loop of fixed length, so that the result stays in registers.
+        Ceiling ceiling;
+        for (unsigned k = 0; k < kMaxArrivalClasses; ++k)
+            ceiling[k] = k < class_count_ && rank(out, k) < limit ? rank(out, k) : kClosed;
         return ceiling;
     }
 

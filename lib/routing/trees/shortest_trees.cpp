@@ -8,12 +8,22 @@
 namespace ibweave {
 namespace {
 
-// For each link, the rank of the channel that comes back along it. Read in order, unlike the rule's own
-// table.
-std::vector<Rank> inbound_ranks(const SwitchGraph& graph, const TurnRule& rule) {
-    std::vector<Rank> ranks;
-    for (const Link& link : graph.all_links()) ranks.push_back(rule.rank(link.reverse, 0));
-    return ranks;
+// The channel that comes back along a link, with what the rule says of it. Read in order, unlike the rule's
+// own tables.
+struct Inbound {
+    Rank rank;
+    std::uint16_t from;
+    std::uint8_t arrival;
+    Port port;
+};
+
+std::vector<Inbound> inbound_channels(const SwitchGraph& graph, const TurnRule& rule) {
+    std::vector<Inbound> channels;
+    for (const Link& link : graph.all_links()) {
+        channels.push_back({rule.rank(link.reverse, 0), static_cast<std::uint16_t>(link.to),
+                            static_cast<std::uint8_t>(rule.arrival(link.reverse)), link.peer_port});
+    }
+    return channels;
 }
 
 // A breadth-first search from the destination, in which each switch keeps the port that leaves the most
@@ -24,7 +34,7 @@ public:
     ShortestSearch(const SwitchGraph& graph, const TurnRule& rule)
         : graph_(graph),
           rule_(rule),
-          inbound_(inbound_ranks(graph, rule)),
+          inbound_(inbound_channels(graph, rule)),
           bar_(graph.size()),
           ceiling_(graph.size()),
           pin_(graph.size()) {}
@@ -40,6 +50,7 @@ public:
             if (stranded == kNone) break;
             if (attempt > graph_.size() || !pin_a_legal_path()) refuse(stranded);
         }
+        ceiling_[destination] = kNoLegalRoute;  // one class leaves the others as they are
         spread_freely();
         if (const SwitchId far = first_unreached(); far != kNone) refuse(far);
     }
@@ -86,36 +97,46 @@ private:
         std::fill(hops_.begin(), hops_.end(), ShortestTrees::kUnreached);
         hops_[destination_] = 0;
         ceiling_[destination_] = kAtDestination;
-        queue_.assign(1, destination_);
+        queue_.resize(graph_.size());
+        queue_[0] = destination_;
         std::fill(bar_.begin(), bar_.end(), kClosed);
+        // Local copies: a store of a byte could change any member, for all that the compiler knows.
         Rank* const bar = bar_.data();
-        std::size_t final_up_to = 0;
-        for (std::size_t i = 0; i < queue_.size(); ++i) {
-            const SwitchId at = queue_[i];
-            const unsigned next_hops = hops_[at] + 1;
-            if (next_hops > kMaxSwitchHops) break;
-            if (queue_.size() == graph_.size() && next_hops > hops_[queue_.back()]) break;
-            for (; final_up_to < queue_.size() && hops_[queue_[final_up_to]] < next_hops; ++final_up_to) {
-                bar[queue_[final_up_to]] = kTopRank;
-            }
-            const Ceiling beyond = ceiling_[at];
-            const Rank* inbound = inbound_.data() + (graph_.links(at).data() - graph_.all_links().data());
-            for (const Link& link : graph_.links(at)) {
-                const SwitchId from = link.to;
-                if (*inbound++ <= bar[from] || !rule_.admits(link.reverse, beyond)) continue;
-                if (pin_[from] != kNoPort && pin_[from] != link.peer_port) continue;
-                const Ceiling ceiling = rule_.through(link.reverse, beyond);
-                if (!reached(from)) {
-                    queue_.push_back(from);
-                } else if (!is_roomier(ceiling, ceiling_[from])) {
-                    continue;
+        SwitchId* const queue = queue_.data();
+        Ceiling* const ceilings = ceiling_.data();
+        std::uint8_t* const hops = hops_.data();
+        Port* const tree = tree_.data();
+        const Port* const pin = pin_.data();
+        const bool has_one_class = rule_.class_count() == 1;
+        const std::size_t size = graph_.size();
+        std::size_t final_up_to = 0, tail = 1;
+        for (std::size_t i = 0; i < tail; ++i) {
+            const SwitchId at = queue[i];
+            const unsigned next_hops = hops[at] + 1;
+            if (next_hops > kMaxSwitchHops || (tail == size && next_hops > hops[queue[tail - 1]])) break;
+            for (; final_up_to < tail && hops[queue[final_up_to]] < next_hops; ++final_up_to)
+                bar[queue[final_up_to]] = kTopRank;
+            const Ceiling& beyond = ceilings[at];
+            const std::span<const Link> links = graph_.links(at);
+            const Inbound* const inbound = inbound_.data() + (links.data() - graph_.all_links().data());
+            for (std::size_t k = 0; k < links.size(); ++k) {
+                const auto [rank, from, arrival, port] = inbound[k];
+                if (rank <= bar[from] || rank >= beyond[arrival]) continue;
+                if (pin[from] != kNoPort && pin[from] != port) continue;
+                const bool is_new = hops[from] == ShortestTrees::kUnreached;
+                if (has_one_class) {
+                    ceilings[from][0] = bar[from] = rank;
+                } else {
+                    const Ceiling ceiling = rule_.through(links[k].reverse, beyond);
+                    if (!is_new && !is_roomier(ceiling, ceilings[from])) continue;
+                    ceilings[from] = ceiling;
                 }
-                hops_[from] = next_hops;
-                ceiling_[from] = ceiling;
-                if (rule_.class_count() == 1) bar[from] = ceiling[0];
-                tree_[from] = link.peer_port;
+                if (is_new) queue[tail++] = SwitchId(from);
+                hops[from] = next_hops;
+                tree[from] = port;
             }
         }
+        queue_.resize(tail);
     }
 
     static bool is_roomier(const Ceiling& a, const Ceiling& b) {
@@ -173,7 +194,7 @@ private:
 
     const SwitchGraph& graph_;
     const TurnRule& rule_;
-    std::vector<Rank> inbound_;
+    std::vector<Inbound> inbound_;
     std::vector<Rank> bar_;  // by switch: a channel from it is of interest only above this rank
     SwitchId destination_ = kNone;
     Tree tree_;
