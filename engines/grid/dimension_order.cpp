@@ -1,6 +1,7 @@
 #include "engines/grid/dimension_order.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "engines/general_strategies.h"
 #include "engines/grid/grid_rule.h"
@@ -52,6 +53,14 @@ void take_the_lowest_ranks(Routes& routes, const HostClass& hosts) {
     });
 }
 
+Grid with_dimension_moved(Grid grid, unsigned from, unsigned to) {
+    while (from != to) {
+        const unsigned next = from < to ? from + 1 : from - 1;
+        grid.swap_dimensions(std::exchange(from, next), next);
+    }
+    return grid;
+}
+
 }  // namespace
 
 Strategy dimension_order(std::string name, const Problem& problem, const std::shared_ptr<const Grid>& grid,
@@ -70,6 +79,16 @@ Strategy dimension_order(std::string name, const Problem& problem, const std::sh
         strategy.formula = paths == Paths::Minimal ? take_the_only_route : take_the_lowest_ranks;
     }
     if (paths == Paths::Minimal) return strategy;
+    // A fault may have changed which dimension is taken for the first.
+    for (unsigned from = 0; from < grid->extent.size(); ++from) {
+        for (unsigned to = 0; to < grid->extent.size(); ++to) {
+            if (to == from || to + 1 == from) continue;
+            strategy.kindred_rules.emplace_back([&graph = problem.graph, grid, rule, from, to] {
+                const Grid reordered = with_dimension_moved(*grid, from, to);
+                return rule(graph, reordered, Slabs(graph, reordered, kNone));
+            });
+        }
+    }
     for (const SwitchId other : grid->routers) strategy.kindred_rules.emplace_back(rooted_at(other));
     return strategy;
 }

@@ -8,7 +8,6 @@
 #include "pipeline/update.h"
 #include "pipeline/vl_assignment.h"
 #include "routing/repair/reroute.h"
-#include "routing/update/planner.h"
 #include "topology/core.h"
 #include "topology/mismatch.h"
 #include "topology/recognise.h"

@@ -58,6 +58,16 @@ Update plan_update(const Transition& transition) {
     throw Error("no safe way leads to the new tables: {}; please report this", update.verdict.fault);
 }
 
+bool needs_blanking(const Transition& transition) {
+    try {
+        const std::optional<UpdatePlan> plan = plan_without_blanking(transition);
+        return !plan || (plan->begins_with_loop && !really_begins_with_loop(transition, *plan) &&
+                         check_plan(transition, *plan).dark_pairs > 0);
+    } catch (const Error&) {
+        return true;
+    }
+}
+
 Tables carried_over(const Fabric& before, const Tables& tables, const Fabric& now,
                     const Sl2VlTables& target) {
     const FabricMatch was(now, before);

@@ -21,6 +21,9 @@ struct Update {
 
 // Throws Error if not even blanking all entries is safe.
 Update plan_update(const Transition& transition);
+// Whether that plan blanks entries, other than to end a loop that is there at the start. It is quicker to
+// tell.
+bool needs_blanking(const Transition& transition);
 
 // Tables of `before`, for the switches and ports that `now` still has, without multicast. A turn from or to a
 // new cable has carried nothing, and gets the SL2VL map of `target`. But a new host starts on the old routes,

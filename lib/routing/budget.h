@@ -9,6 +9,8 @@ namespace ibweave {
 struct Budget {
     // What each switch of a tree costs, in links.
     static constexpr std::size_t kEffortPerSwitch = 16;
+    // A plan that has looked at so many entries before its first blank is not tried in other orders.
+    static constexpr std::size_t kEffortForOtherOrders = 3'000'000;
 
     // Proposing rules.
     std::size_t up_down_roots = 12;
@@ -70,6 +72,8 @@ struct Budget {
 
     // The entries that the search among kindred rules may inspect.
     std::size_t kindred_effort = 20'000'000;
+    // The links that the search for a multicast tree beside tables of unknown origin may try.
+    std::size_t implied_tree_effort = 100'000;
     // How many more are tried where the likeliest would make pairs go dark, and the entries that they may
     // have together: each costs a mending and a plan.
     std::size_t rules_in_reserve = 6;

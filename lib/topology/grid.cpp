@@ -188,11 +188,15 @@ private:
         return false;
     }
 
+    // Dimensions of one extent follow their first lines, so that the loss of another line changes no route.
     void sort_dimensions() {
+        Members first_line(grid_.extent.size());
+        for (unsigned line = grid_.lines.size(); line-- > 0;) first_line[grid_.lines[line].dimension] = line;
         Members order(grid_.extent.size());
         std::iota(order.begin(), order.end(), 0);
-        std::stable_sort(order.begin(), order.end(),
-                         [&](unsigned a, unsigned b) { return grid_.extent[a] < grid_.extent[b]; });
+        std::stable_sort(order.begin(), order.end(), [&](unsigned a, unsigned b) {
+            return std::pair(grid_.extent[a], first_line[a]) < std::pair(grid_.extent[b], first_line[b]);
+        });
         for (GridLine& line : grid_.lines) {
             line.dimension = std::find(order.begin(), order.end(), line.dimension) - order.begin();
         }

@@ -85,6 +85,23 @@ void clear_entries_onto_new_cables(const Fabric& before, const Fabric& now, Forw
     }
 }
 
+// Without their basis, tables that lag cannot be told from another engine's: far behind in peak load or, on a
+// regular fabric with all its cables, in bandwidth.
+bool looks_foreign(const RoutedFabric& held, const RoutedFabric& fresh) {
+    if (held.routing.verdict.peak_load > held.request.tuning.foreign_above * fresh.routing.choice.peak)
+        return true;
+    if (!fresh.routing.is_regular || !fresh.routing.miscabling.missing.empty() || fresh.routing.kept_previous)
+        return false;
+    const auto figures = [](const RoutedFabric& of) {
+        return measure(of.fabric, of.routing.tables, of.routing.verdict, 1);
+    };
+    // Routing judges by a sample, so half of its threshold must show here.
+    const double factor = (1 + held.request.options.rebalance_threshold) / 2;
+    const Metrics before = figures(held), after = figures(fresh);
+    return after.bisection_bandwidth > factor * before.bisection_bandwidth ||
+           after.shift_bandwidth > factor * before.shift_bandwidth;
+}
+
 class StagedSoak : public testing::TestWithParam<std::tuple<const char*, bool>> {};
 
 TEST_P(StagedSoak, EveryStageIsSafe) {
@@ -126,9 +143,7 @@ TEST_P(StagedSoak, EveryStageIsSafe) {
         lossy += update.verdict.dark_pairs > 0;
         if (restarts_now && is_quiet) {
             ++restarts;
-            // Tables that lag far behind cannot be told from another engine's.
-            const bool may_move = takes_over && last->routing.verdict.peak_load >
-                                                    request.tuning.foreign_above * next->routing.choice.peak;
+            const bool may_move = takes_over && looks_foreign(*last, *next);
             moving_restarts += update.verdict.entries > 0;
             EXPECT_TRUE(update.plan.stages.empty() || may_move)
                 << takes_over << " from " << last->routing.summary() << " to " << next->routing.summary();

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "routing/repair/tree_audit.h"
+#include "routing/trees/multicast_backbone.h"
 #include "routing/update/dependencies.h"
+#include "topology/mismatch.h"
 
 namespace ibweave {
 namespace {
@@ -74,6 +76,63 @@ std::uint64_t rank_near(const TurnRule& near, ChannelId channel, unsigned layer)
     return std::uint64_t{layer} * kTopRank + near.rank(channel, 0);
 }
 
+// The layers that packets may hold on a channel.
+LayerSet layers_of(const TurnRule& rule, ChannelId channel) {
+    LayerSet layers = 0;
+    for (unsigned k = 0; k < rule.class_count(); ++k) layers |= 1U << rule.layer(channel, k);
+    return layers;
+}
+
+// Unicast routes do not show the turns that multicast took. This grows a tree from `root`, and adds those of
+// its turns to the waits, where they close no cycle. Returns the switches as they joined.
+std::vector<SwitchId> make_room_for_tree(const SwitchGraph& graph, const TurnRule& rule, SwitchId root,
+                                         Dependencies& waits) {
+    std::vector<std::vector<Link>> branches(graph.size());
+    std::vector<SwitchId> order{root};
+    const auto add_turn = [&](const Link& from, const Link& to) {
+        return waits.add(from.reverse, layers_of(rule, from.reverse), to.channel,
+                         1U << rule.layer(to.channel, rule.arrival(from.reverse)));
+    };
+    for (std::size_t next = 0; next < order.size(); ++next) {
+        const SwitchId at = order[next];
+        for (const Link& out : graph.links(at)) {
+            if (out.to == root || !branches[out.to].empty()) continue;
+            waits.commit();
+            const auto fits = [&](const Link& other) { return add_turn(other, out) && add_turn(out, other); };
+            if (!std::ranges::all_of(branches[at], fits)) {
+                waits.roll_back();
+                continue;
+            }
+            branches[at].push_back(out);
+            branches[out.to].push_back(out.turned(at));
+            order.push_back(out.to);
+        }
+    }
+    return order;
+}
+
+// False if the waits have a cycle.
+bool rank_by(Dependencies& waits, const SwitchGraph& graph, const TurnRule& near, TurnRule& rule) {
+    const TurnRule& widest = near.wider_for_multicast ? *near.wider_for_multicast : near;
+    if (!waits.sort([&](ChannelId channel, unsigned layer) { return rank_near(widest, channel, layer); }))
+        return false;
+    for (const Link& link : graph.all_links()) {
+        for (unsigned k = 0; k < rule.class_count(); ++k) {
+            const unsigned layer = rule.layer(link.channel, k);
+            rule.set(link.channel, k, layer, 1 + waits.place(link.channel, layer));
+        }
+    }
+    return true;
+}
+
+bool has_a_multicast_tree(const SwitchGraph& graph, const TurnRule& rule) {
+    try {
+        return MulticastBackbone(graph, rule), true;
+    } catch (const Mismatch&) {
+        return false;
+    }
+}
+
 }  // namespace
 
 std::optional<TurnRule> implied_rule(const Problem& problem, const OldRoutes& old, const TurnRule& near,
@@ -85,14 +144,18 @@ std::optional<TurnRule> implied_rule(const Problem& problem, const OldRoutes& ol
     rule->growth_order = near.growth_order;
 
     Dependencies waits = waits_of(graph, old, *rule);
-    const TurnRule& widest = near.wider_for_multicast ? *near.wider_for_multicast : near;
-    if (!waits.sort([&](ChannelId channel, unsigned layer) { return rank_near(widest, channel, layer); }))
-        return std::nullopt;
-    for (const Link& link : graph.all_links()) {
-        for (unsigned k = 0; k < rule->class_count(); ++k) {
-            const unsigned layer = rule->layer(link.channel, k);
-            rule->set(link.channel, k, layer, 1 + waits.place(link.channel, layer));
+    if (!rank_by(waits, graph, near, *rule)) return std::nullopt;
+    const std::size_t roots =
+        std::min(graph.size(), 1 + problem.budget.implied_tree_effort / (graph.link_count() + 1));
+    for (std::size_t i = 0; !has_a_multicast_tree(graph, *rule); ++i) {
+        if (i == roots) return std::nullopt;
+        Dependencies with_tree = waits;
+        std::vector<SwitchId> order = make_room_for_tree(graph, *rule, near.growth_order[i], with_tree);
+        for (const SwitchId at : near.growth_order) {
+            if (std::ranges::find(order, at) == order.end()) order.push_back(at);
         }
+        rule->growth_order = std::move(order);
+        rank_by(with_tree, graph, near, *rule);
     }
     return rule;
 }

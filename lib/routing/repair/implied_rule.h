@@ -8,8 +8,8 @@
 
 namespace ibweave {
 
-// Of those orders, one that is close to `near`. Nothing if the old routes close a cycle, or have more kinds
-// of SL2VL maps at a switch than a rule can tell apart.
+// Of those orders, one that is close to `near`. Nothing if the old routes close a cycle, leave no room for a
+// multicast tree, or have more kinds of SL2VL maps at a switch than a rule can tell apart.
 std::optional<TurnRule> implied_rule(const Problem& problem, const OldRoutes& old, const TurnRule& near,
                                      bool binds_management);
 

@@ -78,6 +78,17 @@ std::size_t OldRoutes::illegal_entries(const TurnRule& rule) const {
     return illegal;
 }
 
+bool OldRoutes::has_other_layers(const TurnRule& rule) const {
+    const SwitchGraph& graph = problem_.graph;
+    return previous_.layer_of && std::ranges::any_of(graph.all_links(), [&](const Link& out) {
+               return layer(Port{0}, out.channel) != rule.layer(out.channel, 0) ||
+                      std::ranges::any_of(graph.links(graph.origin(out)), [&](const Link& in) {
+                          return in.port != out.port && layer(in.port, out.channel) !=
+                                                            rule.layer(out.channel, rule.arrival(in.reverse));
+                      });
+           });
+}
+
 void OldRoutes::clear_unsound(ForwardingTables& tables, const TurnRule* rule) const {
     std::vector<TreeAudit> audits(problem_.workers.count(), TreeAudit(problem_.graph));
     problem_.workers.for_each(destinations_.size(), [&](std::size_t i, unsigned worker) {

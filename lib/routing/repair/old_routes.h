@@ -44,6 +44,8 @@ public:
     bool agrees_with(const ForwardingTables& other) const;
     // How many entries arrive but break the rule, in a sample.
     std::size_t illegal_entries(const TurnRule& rule) const;
+    // Whether the SL2VL tables in use, if they tell, put some turn on another layer than the rule does.
+    bool has_other_layers(const TurnRule& rule) const;
     std::size_t sampled_entries() const { return destinations_.size() * problem_.graph.size() / stride(); }
     // Sets to kNoPort each entry of `tables` that does not arrive or, given a rule, breaks it.
     void clear_unsound(ForwardingTables& tables, const TurnRule* rule) const;

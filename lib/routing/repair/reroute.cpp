@@ -30,14 +30,18 @@ Solution under_likeliest_rule(const Problem& problem, const FreshStart& start, c
     const Solution& fresh = start.solution;
     const TurnRule& fresh_rule = fresh.routes->rule;
     std::optional<Solution> best;
-    std::size_t fewest = old.illegal_entries(fresh_rule);
+    // Other layers are a change too, if a smaller one than any entry.
+    const auto misfits = [&](const TurnRule& rule) {
+        return 2 * old.illegal_entries(rule) + old.has_other_layers(rule);
+    };
+    std::size_t fewest = misfits(fresh_rule);
     const auto keep_in_reserve = [&](std::size_t illegal, const TurnRule& rule) {
         runners_up.emplace(illegal, rule);
         if (runners_up.size() > problem.budget.rules_in_reserve)
             runners_up.erase(std::prev(runners_up.end()));
     };
     const auto consider = [&](TurnRule rule) {
-        const std::size_t illegal = old.illegal_entries(rule);
+        const std::size_t illegal = misfits(rule);
         if (illegal >= fewest) return keep_in_reserve(illegal, rule);
         std::optional<Solution> viable = under(problem, fresh.strategy, std::move(rule));
         if (!viable) return;
@@ -51,8 +55,7 @@ Solution under_likeliest_rule(const Problem& problem, const FreshStart& start, c
     // Completion puts a gained link on the first layer, which suits only a rule that has no other.
     if (const std::optional<TurnRule> kept = old.rule(); kept && kept->layer_count() == 1 && fewest > 0)
         consider(completed(problem.graph, *kept));
-    const std::size_t entries = old.destinations().size() * problem.graph.size();
-    std::size_t tries = problem.budget.kindred_effort / entries;
+    std::size_t tries = problem.budget.kindred_effort / old.sampled_entries();
     for (const Strategy& strategy : start.strategies) {
         for (std::size_t i = 0; i < strategy.kindred_rules.size() && tries > 0 && fewest > 0; ++i, --tries)
             consider(strategy.kindred_rules[i]());
@@ -69,7 +72,7 @@ Solution under_likeliest_rule(const Problem& problem, const FreshStart& start, c
     }
     // Nearly all entries of our own tables obey a rule of ours, which sets them apart from another engine's.
     if (fewest > 0 && old.is_of_unknown_origin() &&
-        fewest <= problem.tuning.own_tables_stray * old.sampled_entries()) {
+        fewest / 2 <= problem.tuning.own_tables_stray * old.sampled_entries()) {
         const TurnRule near = best ? best->routes->rule : fresh_rule;
         const bool may_free_management = std::ranges::any_of(
             start.strategies, [](const Strategy& strategy) { return !strategy.rule().binds_management; });

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "fabric/error.h"
+#include "routing/budget.h"
 #include "routing/update/mixed_routes.h"
 
 namespace ibweave {
@@ -11,8 +12,6 @@ namespace {
 
 using Fate = MixedRoutes::Fate;
 using Kind = Stage::Kind;
-
-constexpr std::size_t kEffortForOtherOrders = 3'000'000;
 
 // Which entries go first while the held routes and the final ones together have a cycle. Each that moves may
 // block another.
@@ -66,7 +65,7 @@ public:
 
     // Whether it has looked at so many entries before its first blank that another order is not worth the
     // time.
-    bool was_laborious() const { return effort_ > kEffortForOtherOrders; }
+    bool was_laborious() const { return effort_ > Budget::kEffortForOtherOrders; }
 
 private:
     bool is_settled(Lid lid) const { return std::ranges::equal(held_.toward(lid), target_.toward(lid)); }
@@ -297,26 +296,29 @@ private:
     std::size_t effort_ = 0;
 };
 
-}  // namespace
-
-UpdatePlan plan_stages(const Transition& transition) {
-    Planner usual(transition, First::Mends);
-    UpdatePlan best = usual.run(SIZE_MAX).value();
-    for (const First first : {First::LidsInTheWay, First::MovesInTheWay}) {
-        if (best.begins_with_loop || blanked_in(best) == 0 || usual.was_laborious()) break;
-        if (std::optional<UpdatePlan> other = Planner(transition, first).run(blanked_in(best) - 1))
-            best = std::move(*other);
+// Of the orders that are worth a try, the one that blanks the fewest entries, if those are no more than that.
+std::optional<UpdatePlan> best_plan(const Transition& transition, std::size_t most_blanked) {
+    std::optional<UpdatePlan> best;
+    for (const First first : {First::Mends, First::LidsInTheWay, First::MovesInTheWay}) {
+        Planner planner(transition, first);
+        if (std::optional<UpdatePlan> plan = planner.run(most_blanked)) {
+            best = std::move(plan);
+            if (best->begins_with_loop || blanked_in(*best) == 0) break;
+            most_blanked = blanked_in(*best) - 1;
+        }
+        if (first == First::Mends && planner.was_laborious()) break;
     }
     return best;
 }
 
-bool needs_blanking(const Transition& transition) {
-    for (const First first : {First::Mends, First::LidsInTheWay, First::MovesInTheWay}) {
-        Planner planner(transition, first);
-        if (planner.run(0)) return false;
-        if (first == First::Mends && planner.was_laborious()) break;
-    }
-    return true;
+}  // namespace
+
+UpdatePlan plan_stages(const Transition& transition) {
+    return best_plan(transition, SIZE_MAX).value();
+}
+
+std::optional<UpdatePlan> plan_without_blanking(const Transition& transition) {
+    return best_plan(transition, 0);
 }
 
 UpdatePlan plan_from_blank(const Transition& transition) {

@@ -2,15 +2,16 @@
 // docs/rerouting.md.
 #pragma once
 
+#include <optional>
+
 #include "fabric/update_plan.h"
 
 namespace ibweave {
 
 // No stage has a forwarding loop or a credit loop of host traffic, and only a Blank stage breaks a route.
 UpdatePlan plan_stages(const Transition& transition);
-// Whether that plan blanks entries, other than to end a loop that is there at the start. It stops as soon as
-// it knows.
-bool needs_blanking(const Transition& transition);
+// Nothing if that plan blanks entries, unless it begins with a loop. It stops as soon as it knows.
+std::optional<UpdatePlan> plan_without_blanking(const Transition& transition);
 
 // The last resort, which needs no search: all entries are blanked, and then written.
 UpdatePlan plan_from_blank(const Transition& transition);

@@ -1,0 +1,57 @@
+// Changes in which the turn rule is lost or must give way.
+#include "routing/repair/implied_rule.h"
+#include "routing/rules/switch_orders.h"
+#include "tests/engines/helpers.h"
+#include "tests/update/mixes.h"
+
+namespace ibweave {
+namespace {
+
+Update update_between(const Fabric& before, const Routing& old, const Fabric& after, const Routing& now) {
+    const Tables held = carried_over(before, old.tables, after, now.tables.sl2vl);
+    return plan_update({after, held, now.tables});
+}
+
+TEST(LostCrossbar, DarkensNoPairAndMovesFew) {
+    for (const bool scramble : {false, true}) {
+        const Fabric whole(generate("kns:4,3,1", {.scramble = scramble}));
+        const Routing old = route(whole, "weave");
+        for (const Switch& crossbar : whole.switches()) {
+            if (crossbar.host_count > 0) continue;
+            const Fabric left(without(whole.plan(), {crossbar.node}, {}));
+            const Update update = update_between(whole, old, left, route_from(whole, old, left));
+            EXPECT_EQ(update.verdict.dark_pairs, 0) << whole.plan().nodes[crossbar.node].description;
+            EXPECT_LT(update.verdict.moved_share(), 0.2) << whole.plan().nodes[crossbar.node].description;
+        }
+    }
+}
+
+TEST(Takeover, InfersARuleWithRoomForMulticast) {
+    for (std::uint64_t seed = 1; seed <= 20; ++seed) {
+        const Fabric fabric(generate("random:16,4,2", {.seed = seed}));
+        const Routing routing = route(fabric, "weave");
+        const Problem problem(fabric, {}, 1, 1);
+        const PreviousRoutes previous{fabric, routing.tables.unicast};
+        const OldRoutes old(problem, previous);
+        const SwitchId far_from_the_root = routing.basis.rule.growth_order.back();
+        const TurnRule near = up_down_rule(problem.graph, adjacency_order(problem.graph, far_from_the_root));
+        const std::optional<TurnRule> rule = implied_rule(problem, old, near, true);
+        ASSERT_TRUE(rule) << seed;
+        EXPECT_EQ(old.illegal_entries(*rule), 0) << seed;
+        EXPECT_NO_THROW(MulticastBackbone(problem.graph, *rule)) << seed;
+    }
+}
+
+TEST(Takeover, KeepsOneLayerWhereAFreshStartWouldTakeTwo) {
+    const Fabric whole(generate("kns:4,2,2")), damaged(generate("kns:4,2,2", {.cut = 1}));
+    const Request request{.options = {.rebalance_threshold = 10}, .qos = true};
+    const Routing old = route(whole, "weave", request);
+    const Routing mended = route_from(whole, old, damaged, "weave", request);
+    const Previous found{damaged, mended.tables};
+    const Routing taken_over = route(damaged, "weave", request, &found);
+    EXPECT_EQ(taken_over.basis.rule.layer_count(), mended.basis.rule.layer_count());
+    EXPECT_TRUE(update_between(damaged, mended, damaged, taken_over).plan.stages.empty());
+}
+
+}  // namespace
+}  // namespace ibweave
