@@ -10,14 +10,12 @@ namespace ibweave {
 
 PortGroups adaptive_groups(const Fabric& fabric, const Tables& tables, const std::filesystem::path& path,
                            Warnings& warnings) {
-    TablesInUse in_use{fabric, tables};
-    in_use.adopt_basis(path / kBasisName, warnings);
-    if (!in_use.basis) {
-        warnings.emplace_back(
-            "no turn rule is stored with these tables, so the groups of ports follow weave's");
-        in_use.basis = route(fabric, engine_named("weave")).basis;
-    }
-    return legal_groups(SwitchGraph::usable(in_use.fabric), in_use.basis->rule, tables.unicast);
+    if (const std::optional<StoredBasis> stored =
+            basis_of(tables.unicast, path / kBasisName, fabric, warnings))
+        return legal_groups(SwitchGraph::usable(stored->fabric), stored->basis.rule, tables.unicast);
+    warnings.emplace_back("no turn rule is stored with these tables, so the groups of ports follow weave's");
+    return legal_groups(SwitchGraph::usable(fabric), route(fabric, engine_named("weave")).basis.rule,
+                        tables.unicast);
 }
 
 }  // namespace ibweave

@@ -3,7 +3,6 @@
 #include "formats/fabric_file.h"
 #include "formats/folder.h"
 #include "formats/tables_file.h"
-#include "frontend/basis_file.h"
 
 namespace ibweave {
 
@@ -16,9 +15,16 @@ TablesInUse read_tables_in_use(const std::filesystem::path& path, const Fabric& 
     return in_use;
 }
 
-void TablesInUse::adopt_basis(const std::filesystem::path& file, Warnings& warnings) {
+std::optional<StoredBasis> basis_of(const ForwardingTables& tables, const std::filesystem::path& file,
+                                    const Fabric& fabric, Warnings& warnings) {
     std::optional<StoredBasis> stored = read_basis(file, fabric, warnings);
-    if (!stored || stored->basis.fingerprint != fingerprint(fabric, tables.unicast)) return;
+    if (stored && stored->basis.fingerprint != fingerprint(fabric, tables)) return std::nullopt;
+    return stored;
+}
+
+void TablesInUse::adopt_basis(const std::filesystem::path& file, Warnings& warnings) {
+    std::optional<StoredBasis> stored = basis_of(tables.unicast, file, fabric, warnings);
+    if (!stored) return;
     fabric = std::move(stored->fabric);
     basis = std::move(stored->basis);
 }

@@ -5,9 +5,13 @@
 
 #include "fabric/tables.h"
 #include "formats/warnings.h"
-#include "pipeline/basis.h"
+#include "frontend/basis_file.h"
 
 namespace ibweave {
+
+// Nothing unless the file is there, and was written for these tables.
+std::optional<StoredBasis> basis_of(const ForwardingTables& tables, const std::filesystem::path& file,
+                                    const Fabric& fabric, Warnings& warnings);
 
 // Stored tables to reroute from, with all that was stored beside them.
 struct TablesInUse {
@@ -16,7 +20,6 @@ struct TablesInUse {
     std::optional<Basis> basis{};
     Notes notes{};
 
-    // If the file is there, and was written for these tables.
     void adopt_basis(const std::filesystem::path& file, Warnings& warnings);
     Previous as_previous() const { return {fabric, tables, basis ? &*basis : nullptr}; }
 };

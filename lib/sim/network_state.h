@@ -19,11 +19,19 @@ struct NetworkState {
 
     Tick now() const { return events.now(); }
 
-    // A packet of that buffer has been discarded.
-    void vacate(ChannelVlId buffer) {
-        --links.channel_vl(buffer).held;
-        flow_control->note_exit(buffer);
+    // The VL that the tables name, or its twin if the control has isolated that destination.
+    unsigned vl_or_twin(LinkId out, unsigned vl, Lid to) const {
+        return control != nullptr && control->isolates(out, to) ? links.twin_of(vl) : vl;
     }
+
+    // A packet has left that buffer. `flow` is the flow control, by its own type where the call must be
+    // quick.
+    template <class FlowModel>
+    void vacate(ChannelVlId buffer, FlowModel& flow) {
+        --links.channel_vl(buffer).held;
+        flow.note_exit(buffer);
+    }
+    void vacate(ChannelVlId buffer) { vacate(buffer, *flow_control); }
     void remove(PacketId id) {
         packets[id].held_in = kNone;
         packets.remove(id);

@@ -34,7 +34,6 @@ public:
         return fabric.channel_id(fabric.endpoints()[id].at, fabric.endpoints()[id].switch_port);
     }
     Lid lid(EndpointId id) const { return fabric.endpoints()[id].lid; }
-    double line_gbps(EndpointId id) const { return fabric.cable_of(channel_to(id)).rate.gbps(); }
     Sl path_sl(Lid source, Lid destination) const;
     // The VLs that the SL2VL tables can give to the traffic's SLs.
     VlSet vls_in_use() const { return vls_in_use_; }

@@ -71,7 +71,7 @@ Delivery Tally::delivery(Senders senders, const std::vector<double>& stream_gbps
         const Stream& stream = scenario_.traffic.streams[id];
         if (senders != Senders::All && stream.hot != (senders == Senders::Hot)) continue;
         gbps_by_host[stream.source] += stream_gbps[id];
-        const double share = stream_gbps[id] / (stream.share * scenario_.line_gbps(stream.source));
+        const double share = stream_gbps[id] / (stream.share * line_gbps(scenario_.fabric, stream.source));
         ++streams;
         shares += share;
         squares += share * share;
@@ -81,8 +81,8 @@ Delivery Tally::delivery(Senders senders, const std::vector<double>& stream_gbps
     double capacity = 0;
     for (const auto& [host, gbps] : gbps_by_host) {
         sum.gbps += gbps;
-        sum.slowest = std::min(sum.slowest, gbps / scenario_.line_gbps(host));
-        capacity += scenario_.line_gbps(host);
+        sum.slowest = std::min(sum.slowest, gbps / line_gbps(scenario_.fabric, host));
+        capacity += line_gbps(scenario_.fabric, host);
     }
     sum.throughput = sum.gbps / capacity;
     sum.fairness = squares > 0 ? shares * shares / (streams * squares) : 0;

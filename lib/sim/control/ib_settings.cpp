@@ -100,7 +100,7 @@ unsigned usual_timer(const Scenario& scenario) {
     constexpr double kUnitNs = 1024;
     double gbps = 0;
     for (const Stream& stream : scenario.traffic.streams)
-        gbps = std::max(gbps, scenario.line_gbps(stream.source));
+        gbps = std::max(gbps, line_gbps(scenario.fabric, stream.source));
     const double packets = 6 + 1.6 * most_contenders(scenario.fabric);
     const double round_trip_ns = 10 * scenario.hop_delay * scenario.tick_ns();
     return std::ceil((packets * 8 * scenario.options.packet_bytes / gbps + round_trip_ns) / kUnitNs);

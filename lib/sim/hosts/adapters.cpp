@@ -48,7 +48,6 @@ LinkId Adapters::end_rest() {
 inline LinkId Adapters::join_turns(Ticket ticket, EndpointId host, Tick link_free_at, Tick waiting_since) {
     const LinkId out = state_.links.injection(host);
     LinkState& link = state_.links.link(out);
-    unsigned vl = raw(link.map.vl(ticket.sl));
     if (const CongestionControl* control = state_.control) {
         const Tick earliest =
             control->earliest_injection({state_.scenario.lid(host), ticket.destination}, ticket.sl);
@@ -56,8 +55,8 @@ inline LinkId Adapters::join_turns(Ticket ticket, EndpointId host, Tick link_fre
             resting_.push({earliest, waiting_since, ticket});
             return kNone;
         }
-        if (control->isolates(out, ticket.destination)) vl = state_.links.twin_of(vl);
     }
+    const unsigned vl = state_.vl_or_twin(out, raw(link.map.vl(ticket.sl)), ticket.destination);
     turns_[first_turns_[host] + vl].next_round.push_back(ticket);
     link.waiting |= vl_bit(vl);
     return out;

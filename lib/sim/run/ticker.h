@@ -79,8 +79,7 @@ private:
     void finish_sending(LinkId id) {
         LinkState& link = links_.link(id);
         if (link.sending_from != kNone) {
-            --links_.channel_vl(link.sending_from).held;
-            flow_control_.note_exit(link.sending_from);
+            state_.vacate(link.sending_from, flow_control_);
             try_to_send(switches_.note_exit(link.sending_from));
         }
         link.busy = false;

@@ -34,9 +34,7 @@ private:
         const LinkId out = in.to_first_link + raw(port);
         const unsigned vl = raw(links.vl_after_turn(in, out, packet.sl));
         if ((links.link(out).usable & vl_bit(vl)) == 0) return INT_MIN;
-        const bool is_isolated =
-            state_.control != nullptr && state_.control->isolates(out, packet.flow.destination);
-        const ChannelVlId id = links.vl_id(out, is_isolated ? links.twin_of(vl) : vl);
+        const ChannelVlId id = links.vl_id(out, state_.vl_or_twin(out, vl, packet.flow.destination));
         return links.channel_vl(id).credits - static_cast<int>(links.queued(id));
     }
 

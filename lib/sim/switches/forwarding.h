@@ -26,8 +26,7 @@ public:
         if (out == kNone) return lose(packet, {});
         const Vl vl = links_.vl_after_turn(in, out, packet.sl);
         if ((links_.link(out).usable & vl_bit(raw(vl))) == 0) return lose(packet, {vl, ChannelId(out)});
-        const bool is_isolated = state_.control != nullptr && state_.control->isolates(out, to);
-        return links_.vl_id(out, is_isolated ? links_.twin_of(raw(vl)) : raw(vl));
+        return links_.vl_id(out, state_.vl_or_twin(out, raw(vl), to));
     }
 
     // A faster output must not run out of bytes that have yet to arrive.

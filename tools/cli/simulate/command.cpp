@@ -62,23 +62,11 @@ private:
 
 class Simulation {
 public:
-    explicit Simulation(const SimulateArguments& arguments) : arguments_(arguments) {
-        if (arguments.adaptive) {
-            Warnings warnings;
-            groups_ = adaptive_groups(
-                fabric_, tables_,
-                arguments.inputs.tables.empty() ? arguments.inputs.fabric : arguments.inputs.tables,
-                warnings);
-            print_warnings(warnings);
-            setting_.options.adaptive = &groups_;
-            setting_.credit_loop = credit_loop_over_groups(fabric_, tables_.sl2vl, groups_);
-        }
-        if (setting_.credit_loop.empty())
-            setting_.credit_loop = verify(fabric_, tables_, arguments.threads).hosts.credit_loop;
-    }
+    explicit Simulation(const SimulateArguments& arguments) : arguments_(arguments) {}
 
     ExitCode sweep_loads() {
         const sim::Traffic traffic = chosen_traffic(arguments_, fabric_);
+        judge_tables();
         LoadSweep sweep{setting_, traffic, traffic_name(arguments_, traffic), !arguments_.flows.empty()};
         sweep.runs.resize(arguments_.loads.size());
         run_each(sweep.runs.size(), [&](std::size_t run, const sim::SimProgress& progress) {
@@ -94,6 +82,7 @@ public:
         const sim::Collective& collective = sim::collective_named(arguments_.collective);
         SizeSweep sweep{setting_, collective.name, sim::kRdmaHosts.with(arguments_.loggp),
                         chosen_jobs(arguments_, fabric_)};
+        judge_tables();
         sweep.runs.resize(arguments_.sizes.size());
         // The largest goes first: it takes longest, and it is the one that a limit would refuse.
         run_each(sweep.runs.size(), [&](std::size_t from_end, const sim::SimProgress& progress) {
@@ -111,6 +100,7 @@ public:
     ExitCode run_goal() {
         const sim::Goal goal = sim::read_goal(arguments_.goal);
         const sim::RankPlaces places = chosen_places(arguments_, fabric_, goal.rank_count);
+        judge_tables();
         sim::GoalSchedule schedule(goal);
         GoalRun run{setting_, goal, sim::kLogGopSimDefaults.with(arguments_.loggp), {}, {}};
         run_each(1, [&](std::size_t, const sim::SimProgress& progress) {
@@ -123,6 +113,22 @@ public:
     }
 
 private:
+    // After the traffic has been read, since a bad file should not wait for this.
+    void judge_tables() {
+        if (arguments_.adaptive) {
+            Warnings warnings;
+            groups_ = adaptive_groups(
+                fabric_, tables_,
+                arguments_.inputs.tables.empty() ? arguments_.inputs.fabric : arguments_.inputs.tables,
+                warnings);
+            print_warnings(warnings);
+            setting_.options.adaptive = &groups_;
+            setting_.credit_loop = credit_loop_over_groups(fabric_, tables_.sl2vl, groups_);
+        }
+        if (setting_.credit_loop.empty())
+            setting_.credit_loop = verify(fabric_, tables_, arguments_.threads).hosts.credit_loop;
+    }
+
     void run_each(std::size_t count,
                   const std::function<void(std::size_t, const sim::SimProgress&)>& work) const {
         SweepProgress progress(count);
