@@ -51,13 +51,15 @@ void add_factor(CLI::App& arguments, const char* option, double& factor, const c
 }
 
 void add_plugin_options(CLI::App& arguments, Options& options) {
-    constexpr unsigned kMostFlaps = 1000, kWeek = 7 * 24 * 3600;
+    constexpr unsigned kMost = 1000, kWeek = 7 * 24 * 3600;
     arguments.add_flag_callback("--no-staging", [&options] { options.staging = false; });
-    arguments.add_option("--flap-count", options.flaps.count)->check(CLI::Range(0U, kMostFlaps));
+    arguments.add_option("--flap-count", options.flaps.count)->check(CLI::Range(0U, kMost));
     arguments.add_option("--flap-window", options.flaps.window_seconds)->check(CLI::Range(1U, kWeek));
     arguments.add_option("--flap-quiet", options.flaps.quiet_seconds)->check(CLI::Range(1U, kWeek));
     arguments.add_option("--status-file", options.status_file);
     arguments.add_option("--metrics-file", options.metrics_file);
+    add_control_options(arguments, options.control, "");
+    arguments.add_option("--control-max-drained", options.control.most_drained)->check(CLI::Range(0U, kMost));
 }
 
 // With quotes honoured as on a command line. A prefix command passes on all that follows its first word.
@@ -125,6 +127,27 @@ void add_route_options(CLI::App& arguments, Options& options) {
         "Move working routes once the peak load passes this times that of a fresh start (default: 1.1)");
     add_factor(arguments, "--lossy-threshold", options.routing.lossy_threshold,
                "Above this, move them even if some pairs go dark for a moment (default: never)");
+}
+
+void add_control_options(CLI::App& arguments, control::ControlOptions& options, const char* help) {
+    constexpr unsigned kMostPolls = 1000;
+    const auto take = [&options](const std::vector<std::string>& words) {
+        options.is_on = false;
+        options.allows = {};
+        for (const std::string& word : words) {
+            if (!options.allow(CLI::detail::to_lower(word)))
+                throw CLI::ValidationError("--control", fmt::format("give off, advise, or any of {}",
+                                                                    fmt::join(control::kRemedyNames, ",")));
+        }
+    };
+    arguments.add_option_function<std::vector<std::string>>("--control", take, help)
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->type_name("LIST");
+    arguments.add_option("--control-polls", options.lasting_polls, "Polls for which a condition must last")
+        ->check(CLI::Range(1U, kMostPolls).description(""))
+        ->type_name("N")
+        ->capture_default_str();
 }
 
 Options parse_plugin_options(const std::string& text, std::vector<std::string>& warnings) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "control/measures.h"
 #include "frontend/workload_files.h"
 #include "pipeline/flap_damper.h"
 #include "pipeline/request.h"
@@ -24,11 +25,14 @@ struct Options {
     FlapLimits flaps{};
     std::string status_file{};
     std::string metrics_file{};
+    control::ControlOptions control{};
 };
 
 void add_workload_options(CLI::App& arguments, WorkloadFiles& files);
 // Those among them.
 void add_route_options(CLI::App& arguments, Options& options);
+// --control and --control-polls, which `simulate` has too.
+void add_control_options(CLI::App& arguments, control::ControlOptions& options, const char* help);
 
 // All plugins share one string, so words that are not ours only get a warning. A bad value leaves that one
 // option at its default, with a warning.

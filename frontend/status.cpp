@@ -4,6 +4,7 @@
 
 #include "analysis/metrics/load_bound.h"
 #include "analysis/verify/judgement.h"
+#include "counters/diagnosis.h"
 #include "fabric/names.h"
 #include "topology/slow_cables.h"
 
@@ -88,6 +89,25 @@ void describe_parts(const RoutedFabric& routed, const PartsOutOfUse& unused, con
                                             : switch_name(fabric, part.at),
                                   reason.empty(), reason});
     }
+}
+
+void describe_control(const control::Observation& poll, const control::Outlook& outlook,
+                      Status::Control& status) {
+    constexpr std::size_t kMostRoots = 10;
+    status.root_count = outlook.roots.size();
+    status.roots.clear();
+    for (const counters::Root& root :
+         std::span(outlook.roots).first(std::min(outlook.roots.size(), kMostRoots)))
+        status.roots.push_back(root_words(poll.sides, poll.activity, root));
+    for (std::size_t index = 0; index < outlook.standings.size(); ++index) {
+        Status::Remedy& remedy = status.remedies[control::kRemedyNames[index]];
+        remedy.in_force = outlook.standings[index].in_force;
+        remedy.advice = outlook.standings[index].advice;
+        for (const char* step : control::kStepNames) remedy.actions.try_emplace(step);
+    }
+    for (const control::Action& action : outlook.actions)
+        ++status.remedies[control::kRemedyNames[raw(action.remedy)]]
+              .actions[control::kStepNames[raw(action.step)]];
 }
 
 }  // namespace ibweave

@@ -3,9 +3,11 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
+#include "control/controller.h"
 #include "formats/part_list.h"
 #include "pipeline/lost_parts.h"
 #include "pipeline/routing_memory.h"
@@ -30,6 +32,18 @@ struct Status {
         std::uint64_t entries = 0;
         double moved_share = 0;
         double dark_pairs = 0;
+    };
+    struct Remedy {
+        std::vector<std::string> in_force;
+        std::vector<std::string> advice;
+        std::map<std::string, std::uint64_t> actions;  // by step, since the start
+    };
+    struct Control {
+        std::string mode = "off";
+        std::int64_t last_poll = 0;
+        std::uint64_t root_count = 0;
+        std::vector<std::string> roots;  // the worst
+        std::map<std::string, Remedy> remedies;
     };
 
     unsigned format = kFormat;
@@ -57,6 +71,7 @@ struct Status {
 
     bool in_force = false;  // the switches have acknowledged the tables
     Change last_change;
+    Control control;
 };
 
 struct PartsOutOfUse {
@@ -69,6 +84,9 @@ void describe_routing(const RoutedFabric& routed, Status& status);
 // Fills in the missing, held and drained parts, given status.in_force.
 void describe_parts(const RoutedFabric& routed, const PartsOutOfUse& unused, const LostParts& lost,
                     Status& status);
+// Adds one poll.
+void describe_control(const control::Observation& poll, const control::Outlook& outlook,
+                      Status::Control& status);
 
 std::string status_json(const Status& status);
 // Prometheus's text format.

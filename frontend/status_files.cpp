@@ -10,10 +10,12 @@ namespace ibweave {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Status::Drained, name, safe_to_pull, reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Status::Change, time, seconds, stages, entries, moved_share, dark_pairs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Status::Remedy, in_force, advice, actions)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Status::Control, mode, last_poll, root_count, roots, remedies)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Status, format, written, last_sweep, master, engine, topology, method,
                                    fallback, host_count, switch_count, headline, safe, unreachable_host_pairs,
                                    peak_load, load_bound, missing_switches, missing, slow, held, drained,
-                                   in_force, last_change)
+                                   in_force, last_change, control)
 
 namespace {
 
@@ -23,8 +25,35 @@ std::string label(const char* name, const std::string& value) {
                        nlohmann::json(value).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
 }
 
-std::string gauge_head(const char* name, const char* help) {
-    return fmt::format("# HELP ibweave_{0} {1}\n# TYPE ibweave_{0} gauge\n", name, help);
+std::string metric_head(const char* name, const char* help, const char* type = "gauge") {
+    return fmt::format("# HELP ibweave_{0} {1}\n# TYPE ibweave_{0} {2}\n", name, help, type);
+}
+
+std::string gauge_text(const char* name, double value, const char* help) {
+    return metric_head(name, help) + fmt::format("ibweave_{} {}\n", name, value);
+}
+
+std::string control_metrics(const Status::Control& control) {
+    if (control.mode == "off") return "";
+    std::string in_force = metric_head("control_in_force", "The controller's measures that are in force.");
+    std::string advice =
+        metric_head("control_advice", "What it would do, or cannot do, about conditions that last.");
+    std::string actions = metric_head("control_actions_total", "Its decisions since the start.", "counter");
+    for (const auto& [name, remedy] : control.remedies) {
+        in_force +=
+            fmt::format("ibweave_control_in_force{{{}}} {}\n", label("remedy", name), remedy.in_force.size());
+        advice +=
+            fmt::format("ibweave_control_advice{{{}}} {}\n", label("remedy", name), remedy.advice.size());
+        for (const auto& [step, count] : remedy.actions)
+            actions += fmt::format("ibweave_control_actions_total{{{},{}}} {}\n", label("remedy", name),
+                                   label("step", step), count);
+    }
+    return metric_head("control_info", "What the controller may do.") +
+           fmt::format("ibweave_control_info{{{}}} 1\n", label("mode", control.mode)) +
+           gauge_text("control_last_poll_timestamp_seconds", control.last_poll,
+                      "When it last read counters.") +
+           gauge_text("congestion_roots", control.root_count, "The roots of congestion in that poll.") +
+           in_force + advice + actions;
 }
 
 }  // namespace
@@ -36,9 +65,9 @@ std::string status_json(const Status& status) {
 std::string status_metrics(const Status& status) {
     std::string text;
     const auto gauge = [&](const char* name, double value, const char* help) {
-        text += gauge_head(name, help) + fmt::format("ibweave_{} {}\n", name, value);
+        text += gauge_text(name, value, help);
     };
-    text += gauge_head("routing_info", "The engine, the shape that it found, and its method.");
+    text += metric_head("routing_info", "The engine, the shape that it found, and its method.");
     text += fmt::format("ibweave_routing_info{{{},{},{}}} 1\n", label("engine", status.engine),
                         label("topology", status.topology), label("method", status.method));
     gauge("written_timestamp_seconds", status.written, "When this file was written.");
@@ -68,7 +97,7 @@ std::string status_metrics(const Status& status) {
     gauge("last_change_moved_ratio", change.moved_share,
           "The share of host pairs whose working route it moved.");
     gauge("last_change_dark_pairs", change.dark_pairs, "The host pairs that it cut off for a moment.");
-    return text;
+    return text + control_metrics(status.control);
 }
 
 Status read_status(const std::filesystem::path& path) {
@@ -92,9 +121,10 @@ Status read_status(const std::filesystem::path& path) {
                 "{} is no status file: {} is out of range; give the file of the plugin's --status-file", name,
                 value.dump());
         };
-        const nlohmann::json json = nlohmann::json::parse(file, check_range);
+        nlohmann::json json = nlohmann::json::parse(file, check_range);
         if (json.at("format") != Status::kFormat)
             throw Error("{} is in another format; use the ibweave of the plugin's version", name);
+        json.emplace("control", Status::Control{});  // an older plugin has none
         return json.get<Status>();
     } catch (const nlohmann::json::exception& reason) {
         throw Error("{} is no status file: {}; give the file of the plugin's --status-file", name,

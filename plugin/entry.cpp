@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <list>
 
+#include "plugin/perfmgr_events.h"
 #include "plugin/subnet_router.h"
 #include "plugin/vl_callbacks.h"
 
@@ -181,12 +182,14 @@ void handle(const EngineSlot& slot, osm_epi_event_id_t event, void* details) {
     }
 }
 
-// Other events come from other threads.
 void report_event(void* data, osm_epi_event_id_t event, void* details) noexcept {
+    SubnetRouter& router = static_cast<Plugin*>(data)->router;
+    if (const std::optional<counters::Report> report = report_in(event, details))
+        return router.control().note(*report);
+    // Other events come from other threads.
     if (event != OSM_EVENT_ID_HEAVY_SWEEP_START && event != OSM_EVENT_ID_HEAVY_SWEEP_DONE &&
         event != OSM_EVENT_ID_UCAST_ROUTING_DONE && event != OSM_EVENT_ID_SUBNET_UP)
         return;
-    SubnetRouter& router = static_cast<Plugin*>(data)->router;
     const osm_routing_engine* listed = router.osm().routing_engine_list;
     while (listed != nullptr && !is_ours(listed)) listed = listed->next;
     if (listed == nullptr) return;

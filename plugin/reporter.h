@@ -17,6 +17,7 @@ public:
     void report(const std::shared_ptr<const RoutedFabric>& routed, const PartsOutOfUse& unused,
                 const LostParts& lost, const Updater& updater);
     void report_other_engine(std::string_view name);
+    StatusWriter& writer() { return writer_; }
 
 private:
     Status status_;

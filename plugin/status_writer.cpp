@@ -37,6 +37,12 @@ void StatusWriter::publish_soon(Status status) {
     refresh_in(0);
 }
 
+void StatusWriter::publish_soon(const Status::Control& control) {
+    const std::lock_guard lock(status_mutex_);
+    control_ = control;
+    if (is_wanted()) refresh_in(0);
+}
+
 void StatusWriter::write_files() noexcept {
     try {
         const std::lock_guard writing(files_mutex_);
@@ -44,6 +50,7 @@ void StatusWriter::write_files() noexcept {
         {
             const std::lock_guard lock(status_mutex_);
             status = status_;
+            status.control = control_;
             refresh_in(Status::kRefreshSeconds);
         }
         status.written = std::time(nullptr);

@@ -19,6 +19,8 @@ public:
     void publish(Status status);
     // The same from a thread of its own, for a caller that has OpenSM's lock.
     void publish_soon(Status status);
+    // The controller's part, which the others leave as it is.
+    void publish_soon(const Status::Control& control);
 
 private:
     void refresh_in(unsigned seconds);
@@ -30,6 +32,7 @@ private:
     const Options& options_;
     std::mutex status_mutex_, files_mutex_;
     Status status_;
+    Status::Control control_;
     std::map<std::string, std::string> failures_;  // by path, so that each is told once
     Alarm refresh_{[this] { write_files(); }};
 };

@@ -27,7 +27,8 @@ SubnetRouter::SubnetRouter(osm_opensm_t& osm)
       workload_(options_.workload_files),
       updater_(osm, log_),
       reporter_(osm, log_, options_),
-      sweeps_(osm) {}
+      sweeps_(osm),
+      control_(osm, log_, options_.control, reporter_.writer()) {}
 
 std::shared_ptr<const RoutedFabric> SubnetRouter::installed() const {
     const std::lock_guard lock(installed_mutex_);
@@ -37,6 +38,7 @@ std::shared_ptr<const RoutedFabric> SubnetRouter::installed() const {
 void SubnetRouter::forget() {
     last_good_.reset();
     updater_.forget();
+    control_.forget();
 }
 
 void SubnetRouter::after_discovery() {
@@ -45,6 +47,7 @@ void SubnetRouter::after_discovery() {
                             osm_.subn.sm_state != IB_SMINFO_STATE_MASTER;
     if (takes_over) forget();
     reporter_.begin_sweep();
+    control_.after_discovery();
     read_back(osm_, takes_over);
 }
 
@@ -98,6 +101,8 @@ void SubnetRouter::prepare(const Engine& engine, bool is_last) {
     const std::vector<CableId> inactive = inactive_cables(osm_, fabric);
     next.unused = {watch_.review(fabric, inactive, next.lines),
                    read_drained_parts(fabric, options_.drain_file, warnings)};
+    std::vector<Diversion> diversions;
+    control_.add_measures(fabric, diversions, next.unused.held, next.lines);
     std::vector<CableId> unused = cables_of(fabric, next.unused.drained);
     unused.insert(unused.end(), next.unused.held.begin(), next.unused.held.end());
     if (!unused.empty()) fabric = with_unhealthy(fabric, unused);
@@ -105,7 +110,8 @@ void SubnetRouter::prepare(const Engine& engine, bool is_last) {
                           .qos = options.qos != FALSE,
                           .configured_sl2vl = configured_sl2vl_of(options),
                           .roles = read_roles(fabric, role_files_of(options), warnings),
-                          .workload = workload_.read(fabric, warnings)};
+                          .workload = workload_.read(fabric, warnings),
+                          .diversions = diversions};
     for (const std::string& line : warnings) next.lines.push_back({"warning: " + line, OSM_LOG_ERROR});
     if (!osm_.no_fallback_routing_engine) {
         next.lines.push_back(
@@ -210,6 +216,7 @@ void SubnetRouter::conclude(bool must_sweep_again) {
     }
     const std::shared_ptr<const RoutedFabric> routed = installed();
     if (routed == last_good_) has_reached_last_good_ = updater_.is_finished();
+    control_.note_in_force(updater_.is_finished() && !routed->is_remnant ? routed : nullptr);
     reporter_.report(routed, unused_, watch_.lost(), updater_);
     sweeps_.plan(must_sweep_again || !updater_.is_finished() || routed->is_interim, watch_.next_release());
     tell_of_new_tables();

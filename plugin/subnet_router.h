@@ -9,6 +9,7 @@
 #include <optional>
 
 #include "engines/registry.h"
+#include "plugin/control_loop.h"
 #include "plugin/fabric_watch.h"
 #include "plugin/reporter.h"
 #include "plugin/sweep_requests.h"
@@ -37,6 +38,7 @@ public:
     std::shared_ptr<const RoutedFabric> installed() const;
     Updater& updater() { return updater_; }
     Reporter& reporter() { return reporter_; }
+    ControlLoop& control() { return control_; }
     osm_opensm_t& osm() const { return osm_; }
     PluginLog& log() { return log_; }
 
@@ -85,6 +87,7 @@ private:
 
     Reporter reporter_;
     SweepRequests sweeps_;
+    ControlLoop control_;
 };
 
 }  // namespace ibweave

@@ -6,6 +6,9 @@
 
 namespace ibweave {
 
+// A heavy one. Safe from any thread.
+void ask_for_sweep(osm_opensm_t& osm);
+
 class SweepRequests {
 public:
     explicit SweepRequests(osm_opensm_t& osm);
@@ -14,8 +17,6 @@ public:
     void plan(bool has_work_left, std::optional<Alarm::Time> due);
 
 private:
-    void ask();
-
     osm_opensm_t& osm_;
     unsigned asked_in_a_row_ = 0;
     Alarm alarm_;

@@ -33,6 +33,7 @@ constexpr Subcommand kSubcommands[]{
     {"cabling", "Name missing, extra, swapped and slow cables, and stray switches", define_cabling},
     {"failures", "Rank cables and switches by what their loss would cost", define_failures},
     {"jobs", "Say what bandwidth each job gets, and why; order its ranks", define_jobs},
+    {"counters", "Find bad cables and the roots of congestion in port counters", define_counters},
     {"simulate", "Send packets through the tables: throughput, latency and deadlock", define_simulate},
     {"status", "Show the state of the running plugin, for people and health checks", define_status},
     {"doctor", "Check this host's set-up, and say how to mend it", define_doctor},

@@ -23,6 +23,9 @@ public:
     // Likewise, but fails when there is none.
     Column need(std::initializer_list<std::string_view> names) const;
 
+    // In lower case, without blanks and underscores.
+    const std::vector<std::string>& names() const { return names_; }
+
     // Takes the present line as a row. Its cells are valid until the reader moves on.
     void split();
     // Whether the row reaches the last column, and closes its quotes.

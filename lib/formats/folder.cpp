@@ -38,20 +38,6 @@ std::optional<RankedContent> sniff(const std::filesystem::path& file) {
     return std::nullopt;
 }
 
-std::vector<std::filesystem::path> visible_files(const std::filesystem::path& folder) {
-    std::error_code error;
-    std::vector<std::filesystem::path> files;
-    for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
-        std::error_code ignored;
-        if (entry.is_regular_file(ignored) && !entry.path().filename().string().starts_with('.')) {
-            files.push_back(entry.path());
-        }
-    }
-    if (error) throw Error("cannot read the folder {}: {}", file_name(folder), error.message());
-    std::sort(files.begin(), files.end());
-    return files;
-}
-
 // Takes all of ibdiagnet's files out of `files`, and gives the best of each run.
 FolderContents take_ibdiagnet_files(std::vector<std::filesystem::path>& files) {
     std::set<std::filesystem::path> runs;
@@ -71,6 +57,20 @@ FolderContents take_ibdiagnet_files(std::vector<std::filesystem::path>& files) {
 }
 
 }  // namespace
+
+std::vector<std::filesystem::path> visible_files(const std::filesystem::path& folder) {
+    std::error_code error;
+    std::vector<std::filesystem::path> files;
+    for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
+        std::error_code ignored;
+        if (entry.is_regular_file(ignored) && !entry.path().filename().string().starts_with('.')) {
+            files.push_back(entry.path());
+        }
+    }
+    if (error) throw Error("cannot read the folder {}: {}", file_name(folder), error.message());
+    std::sort(files.begin(), files.end());
+    return files;
+}
 
 bool is_folder(const std::filesystem::path& path) {
     std::error_code ignored;

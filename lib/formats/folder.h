@@ -20,6 +20,7 @@ inline constexpr const char* kSlvlName = "ibdmchk.slvl";
 inline constexpr const char* kPathSlsName = "ibdmchk.psl";
 inline constexpr const char* kVlarbName = "vlarb.dump";
 inline constexpr const char* kUnansweredName = "unanswered.txt";
+inline constexpr const char* kCountersName = "port-counters.csv";
 inline constexpr const char* kBasisName = "ibweave-basis.json";
 inline constexpr const char* kHostOrderName = "ibweave-ca-order.dump";
 
@@ -32,6 +33,9 @@ FolderContents survey_folder(const std::filesystem::path& folder);
 // The files in which to look for the folder's topology: one, or ibdiagnet's, best first. Empty if it has
 // none. Throws Error when it has several that need not be of one fabric.
 std::vector<std::filesystem::path> topology_choices(const std::filesystem::path& folder);
+
+// Its regular files, in order of name, but for hidden ones. Throws Error.
+std::vector<std::filesystem::path> visible_files(const std::filesystem::path& folder);
 
 // False for "-", and for a path that cannot be examined.
 bool is_folder(const std::filesystem::path& path);

@@ -36,12 +36,6 @@ Lid lid_written(std::string_view text) {
     return number <= kMaxUnicastLid && text.size() < kGuidDigits ? static_cast<Lid>(number) : kNoLid;
 }
 
-std::string in_lower_case(std::string_view text) {
-    std::string result(text);
-    for (char& byte : result) byte = lower_case(byte);
-    return result;
-}
-
 std::string_view short_name(std::string_view description) {
     constexpr std::string_view kManaged = "MF0;";
     if (!description.starts_with(kManaged)) return Scanner(description).word();

@@ -17,6 +17,12 @@ constexpr char lower_case(char byte) {
     return byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte - 'A' + 'a') : byte;
 }
 
+inline std::string in_lower_case(std::string_view text) {
+    std::string result(text);
+    for (char& byte : result) byte = lower_case(byte);
+    return result;
+}
+
 constexpr bool same_but_for_case(std::string_view a, std::string_view b) {
     return std::equal(a.begin(), a.end(), b.begin(), b.end(),
                       [](char x, char y) { return lower_case(x) == lower_case(y); });

@@ -179,8 +179,8 @@ void write_tables(const std::filesystem::path& folder, const Fabric& fabric, con
         write_vlarb(output.add(kVlarbName), fabric, tables.arbitration);
     }
     for (const auto& [name, text] : extra_files) output.add(name).write(text);
-    output.commit(
-        {kSl2vlName, kSlvlName, kPathSlsName, kVlarbName, kUnansweredName, kHostOrderName, kBasisName});
+    output.commit({kSl2vlName, kSlvlName, kPathSlsName, kVlarbName, kUnansweredName, kHostOrderName,
+                   kBasisName, kCountersName});
 }
 
 }  // namespace ibweave

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "fabric/port_counters.h"
 #include "fabric/tables.h"
 #include "formats/warnings.h"
 #include "live/management_keys.h"

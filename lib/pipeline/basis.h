@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "fabric/tables.h"
+#include "fabric/update_plan.h"
 #include "routing/lanes/path_sl_plan.h"
 #include "routing/repair/yardstick.h"
 #include "routing/traffic/fitting.h"
@@ -20,6 +20,8 @@ struct Basis {
     std::uint64_t fingerprint = 0;  // of the tables
     Yardstick yardstick{};
     TrafficFit fit{};
+    // Takes the diversions back. It is not stored, so after a restart they are entries like any other.
+    Stage undiverting{};
 };
 
 // Tells one routing from another by its routes between switches, which stay as hosts come and go.

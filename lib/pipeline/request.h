@@ -8,6 +8,7 @@
 #include "fabric/workload.h"
 #include "routing/lanes/path_sl_plan.h"
 #include "routing/lanes/vl_plan.h"
+#include "routing/repair/diversions.h"
 
 namespace ibweave {
 
@@ -30,6 +31,7 @@ struct Request {
     Budget budget{};
     Progress progress{};
     std::optional<Workload> workload{};  // unset without a file that names one
+    std::vector<Diversion> diversions{};
 
     VlAllowance vl_allowance() const { return {qos, options.lane_sls, options.lane_vls, configured_sl2vl}; }
     bool operator==(const Request&) const = default;

@@ -26,8 +26,11 @@ public:
           problem_(fabric, request.roles, request.vl_allowance().layers(fabric), request.options.threads,
                    request.tuning, request.budget, request.progress,
                    request.workload ? &*request.workload : nullptr) {
-        if (const Basis* basis = previous_basis(); basis != nullptr && !basis->fit.displaced.empty())
-            unfitted_ = basis->fit.uniform_routes(previous->tables.unicast);
+        const Basis* basis = previous_basis();
+        if (basis == nullptr) return;
+        if (!basis->undiverting.writes.empty())
+            basis->undiverting.apply(undiverted_.emplace(previous->tables.unicast));
+        if (!basis->fit.displaced.empty()) unfitted_ = basis->fit.uniform_routes(previous_fitted());
     }
 
     // Throws Refusal if the fabric is not the proposer's kind, and Mismatch if no strategy gives safe tables.
@@ -70,9 +73,10 @@ public:
 
 private:
     const Basis* previous_basis() const { return previous_ != nullptr ? previous_->basis : nullptr; }
-    const ForwardingTables& previous_uniform() const {
-        return unfitted_ ? *unfitted_ : previous_->tables.unicast;
+    const ForwardingTables& previous_fitted() const {
+        return undiverted_ ? *undiverted_ : previous_->tables.unicast;
     }
+    const ForwardingTables& previous_uniform() const { return unfitted_ ? *unfitted_ : previous_fitted(); }
 
     Proposal propose(const Engine& proposer) const {
         try {
@@ -147,16 +151,18 @@ private:
         const Detours detours{paths == Paths::Detours, paths == Paths::Detours || kind != ShapeKind::FatTree};
         if (previous_ == nullptr) return fit_to_known_traffic(routes, detours, nullptr);
         const Basis* basis = previous_basis();
-        const FittedBefore before{{previous_->fabric, previous_->tables.unicast},
+        const FittedBefore before{{previous_->fabric, previous_fitted()},
                                   previous_uniform(),
                                   basis != nullptr ? &basis->fit : nullptr};
         return fit_to_known_traffic(routes, detours, &before);
     }
 
-    // Fitted to the workload, and with its VLs, its verdict and its notes.
+    // Fitted to the workload, diverted, and with its VLs, its verdict and its notes.
     Routing verified(const Proposal& proposal, const std::vector<EndpointId>& host_order,
                      const Choice& choice, const Yardstick& yardstick, Solution solution) const {
         TrafficFit fit = fit_to_workload(*solution.routes, yardstick.paths, proposal.shape.kind);
+        Stage undiverting =
+            divert(problem_.graph, solution.routes->rule, request_.diversions, solution.routes->tables);
         problem_.progress.note("verifying");
         Routing routing;
         routing.method = yardstick.method;
@@ -170,6 +176,7 @@ private:
         routing.basis.fingerprint = fingerprint(problem_.fabric(), routing.tables.unicast);
         routing.basis.yardstick = yardstick;
         routing.basis.fit = std::move(fit);
+        routing.basis.undiverting = std::move(undiverting);
         solution.routes.reset();
         const PathSlScheme usual = engine_.spreads_paths ? PathSlScheme::Path2Sl : PathSlScheme::None;
         assign_vls(problem_, proposal.shape, request_.options.lanes.value_or(usual), request_.vl_allowance(),
@@ -192,7 +199,8 @@ private:
     SwitchGraph cabled_;
     Shape shape_;
     Problem problem_;
-    std::optional<ForwardingTables> unfitted_;  // the previous tables, without what known traffic displaced
+    // The previous tables without their diversions, and also without what known traffic displaced.
+    std::optional<ForwardingTables> undiverted_, unfitted_;
 };
 
 Routing without_switches(const Fabric& fabric) {

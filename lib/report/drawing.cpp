@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <set>
 
 #include "fabric/counts.h"
 #include "fabric/names.h"
@@ -37,6 +38,7 @@ public:
         draw_trunks();
         svg_ += R"(<g class="halos"></g>)";
         draw_cabling_faults();
+        if (survey_.counters) draw_counters(*survey_.counters);
         if (survey_.expectation) draw_absent_cables(*survey_.expectation);
         if (survey_.routing) {
             const Verdict& verdict = survey_.routing->verdict;
@@ -155,6 +157,28 @@ private:
                     R"(stroke="#d6249f" stroke-width="2.5" stroke-dasharray="3 3")");
         mark_cables(survey_.inactive_cables, "inactive", "not Active",
                     R"(stroke="#7a4a12" stroke-width="2" stroke-dasharray="2 4")");
+    }
+
+    // The gravest go on top.
+    void draw_counters(const counters::Diagnosis& found) {
+        constexpr std::size_t kMostWaiting = 20;
+        std::set<CableId> waiting;
+        std::vector<CableId> roots, bad;
+        for (const counters::Root& root : found.roots) {
+            roots.push_back(cable_at(root.port));
+            for (const SideId port : root.tree) waiting.insert(cable_at(port));
+        }
+        const std::vector<SideId>& ranked =
+            found.activity.has_rises() ? found.waiting_now : found.waited_in_all;
+        for (std::size_t i = 0; roots.empty() && i < std::min(kMostWaiting, ranked.size()); ++i)
+            waiting.insert(cable_at(ranked[i]));
+        bad.reserve(found.cables.bad.size());
+        for (const counters::PortErrors& cable : found.cables.bad) bad.push_back(cable_at(cable.side));
+        mark_cables({waiting.begin(), waiting.end()}, "waiting",
+                    roots.empty() ? "waits most" : "waits for a root",
+                    R"(stroke="#b35900" stroke-width="2" stroke-dasharray="1 3")");
+        mark_cables(roots, "root", "root of congestion", R"(stroke="#7a1f00" stroke-width="4")");
+        mark_cables(bad, "bad", "bad cable", R"(stroke="#e5002b" stroke-width="4" stroke-dasharray="5 2")");
     }
 
     void mark_cables(const std::vector<CableId>& cables, const std::string& name, const std::string& label,

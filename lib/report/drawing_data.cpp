@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "fabric/counts.h"
 #include "report/arrangement.h"
 #include "report/findings.h"
 #include "report/markup.h"
@@ -43,6 +44,21 @@ Json nodes_data(const Fabric& fabric, const std::vector<std::string>& labels) {
     return nodes;
 }
 
+// `states` are by cable.
+void add_counters(const counters::Diagnosis& found, std::vector<std::string>& states) {
+    for (const counters::PortErrors& cable : found.cables.bad)
+        states[cable_at(cable.side)] += ", bad: " + count_text(cable.total) + " errors";
+    for (const counters::Root& root : found.roots) states[cable_at(root.port)] += ", a root of congestion";
+    for (SideId side{0}; side < found.sides.size(); side = side + 2) {
+        const counters::PortActivity &a = found.activity.ports[side],
+                                     &b = found.activity.ports[far_side(side)];
+        if (const std::optional<double> busy = std::max(a.busy, b.busy))
+            states[cable_at(side)] += ", up to " + percent_text(*busy) + " busy";
+        if (const double waiting = std::max(a.waiting, b.waiting).value_or(0); waiting >= counters::kIdle)
+            states[cable_at(side)] += ", waits " + percent_text(waiting);
+    }
+}
+
 // Each is [node, port, node, port, rate and state], and between switches with tables the load from each end.
 Json cables_data(const Survey& survey) {
     const Fabric& fabric = *survey.fabric;
@@ -53,6 +69,7 @@ Json cables_data(const Survey& survey) {
     }
     for (const SlowCable& slow : survey.slow_cables)
         states[fabric.channels()[slow.channel].cable] += ", slow";
+    if (survey.counters) add_counters(*survey.counters, states);
     Json cables = Json::array();
     for (CableId id{0}; id < states.size(); ++id) {
         const auto [a, b] = switch_first(fabric.plan(), id);

@@ -115,6 +115,7 @@ std::vector<std::string> summary_lines(const Survey& survey) {
     lines.push_back(fmt::format("{}: {}.", survey.source, outline_words(survey)));
     for (const Finding& finding : cabling_findings(survey))
         lines.push_back(finding.what + finding.example + ".");
+    if (survey.counters) lines.push_back(fmt::format("Counters: {}.", survey.counters->headline()));
     return lines;
 }
 

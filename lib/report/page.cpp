@@ -65,6 +65,7 @@ std::string whole_page(const std::vector<Side>& sides, const TablesDiff* diff, s
     }
     if (after.survey.routing) sections.add("lost", "Lost packets", sides, lost_packets);
     sections.add("drawing", "Fabric", sides, side_drawing);
+    sections.add("counters", "Port counters", sides, counter_tables);
     if (after.survey.routing) {
         sections.add("jobs", "Jobs", sides, jobs_table);
         sections.add("loops", "Credit loop", sides, credit_loops);

@@ -25,6 +25,7 @@ std::string jobs_table(const Side& side);
 std::string changes_list(const Side& before, const Side& after, const TablesDiff& diff);
 std::string changed_parts(const Side& before, const Side& after, const FabricDiff& diff);
 
+std::string counter_tables(const Side& side);
 std::string cabling_tables(const Side& side);
 std::string finding_anchor(const Side& side, Finding::Kind kind);
 

@@ -126,6 +126,12 @@ Row cable_row(const Side& side, ChannelId id) {
     return row_between(side, channel.cable, from, cable.a == from ? cable.b : cable.a);
 }
 
+Row cable_row(const Side& side, SideId id) {
+    const Cable& cable = side.survey.fabric->plan().cables[cable_at(id)];
+    return id % 2 == 0 ? row_between(side, cable_at(id), cable.a, cable.b)
+                       : row_between(side, cable_at(id), cable.b, cable.a);
+}
+
 std::string nodes_table(const Side& side, const std::vector<NodeId>& nodes) {
     return html_table({{"Node"}, {"Kind", Column::Kind::Word}}, rows_of(nodes, [&](NodeId id) {
                           const bool is_switch = switch_of(*side.survey.fabric, id) != kNone;

@@ -54,6 +54,8 @@ std::vector<Column> cable_columns(const std::vector<Column>& more = {});
 Row cable_row(const Side& side, CableId id);
 // In the direction of the channel.
 Row cable_row(const Side& side, ChannelId id);
+// From that side of the cable.
+Row cable_row(const Side& side, SideId id);
 
 std::string nodes_table(const Side& side, const std::vector<NodeId>& nodes);
 

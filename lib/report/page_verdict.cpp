@@ -8,7 +8,7 @@ namespace {
 
 std::string_view card_class(const Survey& survey) {
     if (survey.judgement && !survey.judgement->serves_hosts()) return "unsafe";
-    if (!survey.passes()) return "caution";
+    if (!survey.passes() || (survey.counters && survey.counters->has_findings())) return "caution";
     return survey.judgement && survey.judgement->grade == Judgement::Grade::Safe ? "safe" : "neutral";
 }
 
@@ -52,6 +52,9 @@ std::string verdict_card(const Side& side, bool with_cabling) {
     for (const Finding& finding : with_cabling ? cabling_findings(survey) : std::vector<Finding>{})
         findings.push_back(link_to(finding_anchor(side, finding.kind), finding.what) +
                            escaped(finding.example) + ".");
+    if (survey.counters)
+        findings.push_back(fmt::format("{}: {}.", link_to(side.anchor("counters"), "Counters"),
+                                       survey.counters->headline()));
     if (survey.routing && survey.routing->has_load() && survey.routing->has_true_loads())
         findings.push_back(busiest_link_finding(side));
 

@@ -11,6 +11,7 @@
 #include "analysis/verify/judgement.h"
 #include "cabling/expectation.h"
 #include "cabling/gaps.h"
+#include "counters/diagnosis.h"
 #include "topology/shape.h"
 #include "topology/slow_cables.h"
 
@@ -75,6 +76,7 @@ struct Survey {
         origins{};  // a line on each file that was read, with its date; the caller adds them
     std::optional<Expectation> expectation{};
     RunningJobs running{};
+    std::optional<counters::Diagnosis> counters{};
 
     // Sets `expectation`. What it shows as a fact is no longer among the gaps.
     void expect(std::string expected_source, const Fabric& expected);

@@ -25,6 +25,10 @@ public:
     virtual Tick earliest_injection(FlowId /*flow*/, Sl /*sl*/) const { return 0; }
     virtual void prefetch_sender(FlowId /*flow*/) const {}
 
+    // From the subnet manager: whether to mark every packet as early as can be, in place of the usual
+    // settings.
+    virtual void mark_hard(bool /*is_hard*/) {}
+
     // Everywhere, about every hundred packet times: for slow timers, and to forget what is idle.
     virtual void tidy() {}
 };

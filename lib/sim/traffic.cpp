@@ -57,10 +57,11 @@ Traffic with_hot_spots(const HostOrder& ranks, const Pattern& pattern) {
     Traffic traffic = to_all_others(ranks);
     for (std::size_t sender = 0; sender < senders; ++sender) {
         Stream& stream = traffic.streams[hot + sender];
-        stream.first_destination = sender % hot;
-        stream.destination_count = 1;
+        stream.first_destination = pattern.hot_period > 0 ? 0 : sender % hot;
+        stream.destination_count = pattern.hot_period > 0 ? hot : 1;
         stream.hot = true;
     }
+    traffic.hot_period = pattern.hot_period;
     return traffic;
 }
 

@@ -30,6 +30,8 @@ struct Traffic {
     std::vector<EndpointId> destination_pool{};
     Pacing pacing = Pacing::Open;
     unsigned message_packets = 1;
+    // If set, a hot stream takes its destinations in turn, each for so many packet times.
+    unsigned hot_period = 0;
 
     std::span<const EndpointId> destinations(const Stream& stream) const {
         return {destination_pool.data() + stream.first_destination, stream.destination_count};
@@ -46,6 +48,7 @@ struct Pattern {
     unsigned shift = 0;  // 0: half of the hosts
     double hot_share = 0.25;
     unsigned hot_hosts = 1;
+    unsigned hot_period = 0;  // in packet times; 0: all hot hosts are hot at once
     unsigned message_packets = 64;
     bool shuffle_ranks = false;
     std::uint64_t seed = 1;

@@ -135,7 +135,7 @@ TEST_F(Commands, SimulateRunsAGoalOrSaysWhoWaits) {
 TEST_F(Commands, SimulateAdaptsOnAnyTablesAndSaysThatOpensmCannot) {
     const Outcome outcome = ibweave({"simulate", "tree", "--adaptive"});
     EXPECT_THAT(outcome.output, HasSubstr("stock OpenSM cannot program"));
-    EXPECT_THAT(outcome.errors, HasSubstr("follow weave's"));
+    EXPECT_THAT(outcome.errors, HasSubstr("chosen by weave's"));
     EXPECT_THAT(ibweave({"simulate", "ring", "--adaptive", "--load", "0.1"}).output,
                 HasSubstr("The groups of ports have a credit loop"));
 }

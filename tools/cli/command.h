@@ -23,6 +23,7 @@ Action define_report(CLI::App& app);
 Action define_cabling(CLI::App& app);
 Action define_failures(CLI::App& app);
 Action define_jobs(CLI::App& app);
+Action define_counters(CLI::App& app);
 Action define_simulate(CLI::App& app);
 Action define_status(CLI::App& arguments);
 Action define_doctor(CLI::App& arguments);

@@ -5,10 +5,11 @@
 #include <optional>
 
 #include "fabric/names.h"
+#include "formats/counters/counter_file.h"
 #include "formats/folder.h"
 #include "formats/output_file.h"
 #include "formats/tables_file.h"
-#include "live/snapshot.h"
+#include "live/counter_queries.h"
 #include "tools/cli/command.h"
 #include "tools/cli/inputs.h"
 #include "tools/cli/verdict_output.h"
@@ -22,6 +23,7 @@ struct DumpArguments {
     std::optional<std::uint64_t> key;
     std::string keys_file;
     bool no_lanes = false;
+    bool counters = false;
     bool json = false;
 };
 
@@ -61,9 +63,15 @@ ExitCode run_dump(DumpArguments& given) {
                                                    : ManagementKeys::read(given.keys_file);
     given.options.progress = show_dump_progress;
     fmt::print(stderr, "Discovering the subnet\n");
-    const Snapshot snapshot = take_snapshot(given.options);
+    Snapshot snapshot = take_snapshot(given.options);
     const Fabric& fabric = snapshot.fabric;
     std::map<std::string, std::string> extra_files;
+    if (given.counters) {
+        fmt::print(stderr, "Reading the counters\n");
+        const Sides sides(fabric);
+        extra_files[kCountersName] =
+            counters_text(sides, query_counters(given.options, sides, snapshot.silences));
+    }
     for (const Silence& silence : snapshot.silences) extra_files[kUnansweredName] += silence.message + '\n';
     write_tables(given.folder, fabric, snapshot.tables, extra_files);
     if (!fabric.endpoints().empty() && fabric.top_lid() == kNoLid) {
@@ -103,6 +111,8 @@ Action define_dump(CLI::App& arguments) {
         ->excludes(key);
     arguments.add_flag("--no-lanes", given->no_lanes,
                        "Leave out SL2VL and VL arbitration, which take most of the queries");
+    arguments.add_flag("--counters", given->counters,
+                       "Sample the ports' counters too, without clearing them");
     add_json_flag(arguments, given->json);
     arguments.footer(
         "Only reads, and usually needs root. Exits with 1 if something did not answer; the rest is kept.\n\n"

@@ -9,6 +9,7 @@
 #include "fabric/error.h"
 #include "formats/folder.h"
 #include "formats/tables_file.h"
+#include "frontend/number_checks.h"
 
 namespace ibweave {
 namespace {
@@ -65,6 +66,14 @@ void add_expected_option(CLI::App& arguments, std::string& path) {
         ->type_name("FABRIC");
 }
 
+void add_interval_option(CLI::App& arguments, CounterInputs& counters) {
+    arguments
+        .add_option("--interval", counters.seconds,
+                    "Between the two samples of counters (default: as they or their files tell)")
+        ->check(real_number(1e-6, 1e9))
+        ->type_name("SECONDS");
+}
+
 void add_json_flag(CLI::App& arguments, bool& json) {
     arguments.add_flag("--json", json, "Print the result as JSON");
 }
@@ -101,6 +110,13 @@ Tables load_tables(const Inputs& inputs, const Fabric& fabric) {
     }
     return read_with_warnings([&](Warnings& warnings, Notes& notes) {
         return read_tables(inputs.tables.empty() ? inputs.fabric : inputs.tables, fabric, warnings, &notes);
+    });
+}
+
+std::optional<SampledActivity> load_activity(const Inputs& inputs, const CounterInputs& counters,
+                                             const Sides& sides) {
+    return read_with_warnings([&](Warnings& warnings, Notes&) {
+        return read_activity(sides, inputs.fabric, counters.samples, counters.seconds, warnings);
     });
 }
 

@@ -7,6 +7,7 @@
 #include "fabric/tables.h"
 #include "formats/fabric_file.h"
 #include "formats/folder.h"
+#include "frontend/counter_samples.h"
 
 namespace CLI {
 class App;
@@ -26,12 +27,18 @@ struct Inputs {
     bool json = false;
 };
 
+struct CounterInputs {
+    std::vector<std::string> samples{};
+    std::optional<double> seconds{};
+};
+
 // FABRIC and --node-name-map.
 void add_fabric_argument(CLI::App& arguments, Inputs& inputs);
 // TABLES, which may be left out when FABRIC is a folder.
 void add_tables_argument(CLI::App& arguments, Inputs& inputs);
 void add_node_name_map_option(CLI::App& arguments, std::string& path);
 void add_expected_option(CLI::App& arguments, std::string& path);
+void add_interval_option(CLI::App& arguments, CounterInputs& counters);
 void add_json_flag(CLI::App& arguments, bool& json);
 
 // Throws if --expected and one of the other inputs are both standard input.
@@ -44,6 +51,8 @@ Fabric load_fabric(const Inputs& inputs);
 // The capture or plan at `path`, to compare with the `fabric` of `inputs`.
 Fabric load_expected(const std::string& path, const Inputs& inputs, const Fabric& fabric);
 Tables load_tables(const Inputs& inputs, const Fabric& fabric);
+std::optional<SampledActivity> load_activity(const Inputs& inputs, const CounterInputs& counters,
+                                             const Sides& sides);
 
 // To standard error.
 void print_warnings(const Warnings& warnings);

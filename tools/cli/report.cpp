@@ -29,6 +29,7 @@ struct ReportArguments {
     std::string after;
     std::string expected;
     JobFlags jobs;
+    CounterInputs counters;
     std::string page;
     std::string dot;
     bool dot_hosts = false;
@@ -53,7 +54,7 @@ std::string origin_line(std::string_view title, const std::string& path, Content
 
 // One fabric with its tables, if it has any. It stays in place, as the survey points into it.
 struct ReportSubject {
-    explicit ReportSubject(const Inputs& inputs) : fabric(load_fabric(inputs)) {
+    ReportSubject(const Inputs& inputs, const CounterInputs& counters) : fabric(load_fabric(inputs)) {
         std::string source = file_name(inputs.fabric);
         if (!inputs.tables.empty() && inputs.tables != inputs.fabric)
             source += " with " + file_name(inputs.tables);
@@ -65,9 +66,24 @@ struct ReportSubject {
             survey.origins.push_back(origin_line(
                 "Tables", inputs.tables.empty() ? inputs.fabric : inputs.tables, Content::Unicast));
         }
+        try {
+            add_counters(inputs, counters);
+        } catch (const Error& failure) {
+            if (!counters.samples.empty()) throw;
+            print_warnings({fmt::format("the counters are left out: {}", failure.what())});
+        }
     }
     ReportSubject(const ReportSubject&) = delete;
     ReportSubject& operator=(const ReportSubject&) = delete;
+
+    void add_counters(const Inputs& inputs, const CounterInputs& counters) {
+        Sides sides(fabric);
+        std::optional<SampledActivity> sampled = load_activity(inputs, counters, sides);
+        if (!sampled) return;
+        survey.counters.emplace(std::move(sides), std::move(sampled->activity),
+                                tables ? &tables->unicast : nullptr);
+        survey.origins.push_back(fmt::format("Counters: {}", fmt::join(sampled->sources, " and ")));
+    }
 
     void expect(const std::string& path, const Inputs& inputs) {
         survey.expect(file_name(path), load_expected(path, inputs, fabric));
@@ -103,10 +119,10 @@ struct ReportSubjects {
     explicit ReportSubjects(const ReportArguments& arguments) {
         check_expected_input(arguments.expected,
                              {arguments.inputs.fabric, arguments.inputs.tables, arguments.after});
-        all.emplace_back(arguments.inputs);
+        all.emplace_back(arguments.inputs, arguments.counters);
         if (!arguments.after.empty()) {
             if (!all.front().tables) throw Error("there are no tables to compare --after with; give TABLES");
-            all.emplace_back(inputs_after(arguments));
+            all.emplace_back(inputs_after(arguments), CounterInputs{});
             diff = diff_tables(all.front().diff_side(), all.back().diff_side());
         }
         if (!arguments.expected.empty()) all.back().expect(arguments.expected, arguments.inputs);
@@ -191,6 +207,12 @@ Action define_report(CLI::App& app) {
         ->type_name("TABLES");
     add_expected_option(app, arguments->expected);
     add_job_flags(app, arguments->jobs);
+    app.add_option("--counters", arguments->counters.samples,
+                   "A sample of port counters, after any that FABRIC holds; twice for two")
+        ->expected(1, 2)
+        ->allow_extra_args(false)
+        ->type_name("SAMPLE");
+    add_interval_option(app, arguments->counters);
     const auto add_output = [&](const char* name, std::string& path, const char* help) {
         return sparing_inputs(app, app.add_option(name, path, help)->type_name("FILE"));
     };

@@ -74,6 +74,19 @@ void print_list(std::string_view label, const std::vector<std::string>& lines) {
         print_row("", fmt::format("and {} more; --json lists all", lines.size() - kListed));
 }
 
+void print_control(const Status::Control& control) {
+    if (control.mode == "off") return;
+    print_row("Controller", fmt::format("{}; last poll {}", control.mode, ago(control.last_poll)));
+    print_list("Congestion", control.roots);
+    std::vector<std::string> in_force, advice;
+    for (const auto& [name, remedy] : control.remedies) {
+        in_force.insert(in_force.end(), remedy.in_force.begin(), remedy.in_force.end());
+        advice.insert(advice.end(), remedy.advice.begin(), remedy.advice.end());
+    }
+    print_list("In force", in_force);
+    print_list("Advice", advice);
+}
+
 void print_status(Status status, const std::vector<std::string>& findings) {
     if (!findings.empty()) {
         fmt::print("ATTENTION: {}.\n", fmt::join(findings, "; "));
@@ -110,6 +123,7 @@ void print_status(Status status, const std::vector<std::string>& findings) {
         drained.push_back(part.name +
                           (part.safe_to_pull ? ": safe to pull" : ": DO NOT PULL, " + part.reason));
     print_list("Drained", drained);
+    print_control(status.control);
 }
 
 ExitCode run_status(const StatusRequest& request) {

@@ -23,8 +23,8 @@ public:
     void note_forwarding(Packet& packet, ChannelVlId out) override {
         Links& links = state_.links;
         const unsigned capacity = links.link(links.link_of(out)).vl_capacity;
-        if (settings_.threshold == 0 || 16 * (links.queued(out) - 1) <= (16 - settings_.threshold) * capacity)
-            return;
+        const unsigned threshold = is_hard_ ? 15 : settings_.threshold;
+        if (threshold == 0 || 16 * (links.queued(out) - 1) <= (16 - threshold) * capacity) return;
         const auto is_in_mask = [&] {
             return settings_
                 .victim_mask[raw(state_.scenario.fabric.channels()[links.named(out).channel].port)];
@@ -33,7 +33,7 @@ public:
             !(links.is_root(out, state_.now()) || is_in_mask()))
             return;
         state_.tally.note_detection(state_.now());
-        if (random_.below(settings_.marking_rate + 1) == 0) packet.is_marked = true;
+        if (random_.below((is_hard_ ? 0 : settings_.marking_rate) + 1) == 0) packet.is_marked = true;
     }
 
     void note_delivery(const Packet& packet, Tick delay) override {
@@ -57,6 +57,8 @@ public:
     }
 
     void prefetch_sender(FlowId flow) const override { throttled_.prefetch_for(flow); }
+
+    void mark_hard(bool is_hard) override { is_hard_ = is_hard; }
 
     void tidy() override {
         throttled_.forget_if([&](Throttle& throttle) {
@@ -108,6 +110,7 @@ private:
 
     NetworkState& state_;
     IbSettings settings_;
+    bool is_hard_ = false;
     std::array<Tick, kSlCount> timer_ticks_{};
     QuickRandom random_;
     FlowStates<Throttle> throttled_;

@@ -34,6 +34,13 @@ inline Lid Streams::next_destination(std::uint32_t stream) {
         if (state.produced - state.taken >= message) return kNoLid;
         return lids_[plan.first_destination + state.produced / message % plan.destination_count];
     }
+    if (plan.hot && traffic_.hot_period > 0) {
+        // A long backlog would keep the last host hot.
+        constexpr unsigned kMostWaiting = 4;
+        if (state.produced - state.taken >= kMostWaiting) return kNoLid;
+        const Tick period = traffic_.hot_period * Scenario::kTicksPerPacket;
+        return lids_[plan.first_destination + state_.now() / period % plan.destination_count];
+    }
     if (traffic_.pacing == Pacing::Relay && state.produced >= states_[plan.relays].delivered + message)
         return kNoLid;
     return plan.destination_count == 1 ? state.drawn : std::exchange(state.drawn, draw(plan));

@@ -14,7 +14,7 @@ constexpr Tick kCheckInterval = 100 * Scenario::kTicksPerPacket;
 
 }  // namespace
 
-Network::Network(NetworkState& state, Source& source)
+Network::Network(NetworkState& state, Source& source, Supervisor* supervisor)
     : state_(state),
       links_(state.links),
       source_(source),
@@ -26,10 +26,12 @@ Network::Network(NetworkState& state, Source& source)
       trees_(state) {
     state.control = control_.get();
     state.flow_control = flow_control_.get();
+    if (supervisor != nullptr) supervision_.emplace(state, *supervisor);
 }
 
 void Network::run(const SimProgress& progress) {
     run_until(state_.scenario.warmup_end(), progress);
+    if (supervision_) supervision_->carry_counts_over();
     links_.restart_counters(now());
     run_until(state_.scenario.end(), progress);
 }
@@ -53,6 +55,7 @@ void Network::run_until(Tick end, const SimProgress& progress) {
     for (bool has_work = true; has_work && now() < end;) {
         has_work = run_ticks(std::min(now() + kCheckInterval, end));
         inspect();
+        if (supervision_) supervision_->step();
         if (progress) progress(has_work ? source_.share_done() : 1);
     }
 }

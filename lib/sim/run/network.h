@@ -5,6 +5,7 @@
 
 #include "sim/run/congestion_trees.h"
 #include "sim/run/prefetcher.h"
+#include "sim/run/supervision.h"
 
 namespace ibweave::sim {
 
@@ -13,7 +14,7 @@ using SimProgress = std::function<void(double)>;
 
 class Network {
 public:
-    Network(NetworkState& state, Source& source);
+    Network(NetworkState& state, Source& source, Supervisor* supervisor = nullptr);
 
     // Until the scenario ends, or nothing is left to happen.
     void run(const SimProgress& progress);
@@ -37,6 +38,7 @@ private:
     Prefetcher prefetcher_;
     CongestionTrees trees_;
     std::optional<Deadlock> deadlock_;
+    std::optional<Supervision> supervision_;
 };
 
 }  // namespace ibweave::sim

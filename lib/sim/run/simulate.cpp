@@ -5,11 +5,11 @@
 namespace ibweave::sim {
 
 SimResult simulate(const Fabric& fabric, const Tables& tables, const Traffic& traffic,
-                   const SimOptions& options, const SimProgress& progress) {
+                   const SimOptions& options, const SimProgress& progress, Supervisor* supervisor) {
     const Scenario scenario(fabric, tables, traffic, options);
     NetworkState state(scenario);
     Streams streams(state);
-    Network network(state, streams);
+    Network network(state, streams, supervisor);
     network.run(progress);
     return network.result(scenario.end());
 }

@@ -8,7 +8,8 @@ namespace ibweave::sim {
 
 // Both throw Error on options past their limits, and on traffic that does not join two hosts with LIDs.
 SimResult simulate(const Fabric& fabric, const Tables& tables, const Traffic& traffic,
-                   const SimOptions& options, const SimProgress& progress = {});
+                   const SimOptions& options, const SimProgress& progress = {},
+                   Supervisor* supervisor = nullptr);
 
 struct ScheduleResult {
     SimResult network;  // from the start until the last rank has ended

@@ -40,8 +40,8 @@ std::string traffic_name(const SimulateArguments& arguments, const sim::Traffic&
         return fmt::format("shift by {}", pattern.shift != 0 ? pattern.shift : traffic.streams.size() / 2);
     }
     if (pattern.kind != sim::PatternKind::HotSpot) return arguments.traffic;
-    return fmt::format("{:g}% of the hosts to {}", 100 * pattern.hot_share,
-                       counted(pattern.hot_hosts, "hot host"));
+    return fmt::format("{:g}% of the hosts to {}{}", 100 * pattern.hot_share,
+                       counted(pattern.hot_hosts, "hot host"), pattern.hot_period > 0 ? ", in turn" : "");
 }
 
 std::vector<Job> chosen_jobs(const SimulateArguments& arguments, const Fabric& fabric) {

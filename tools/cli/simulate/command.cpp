@@ -11,7 +11,8 @@
 #include "analysis/verify/verify.h"
 #include "fabric/parallel.h"
 #include "formats/output_file.h"
-#include "frontend/adaptive_groups.h"
+#include "frontend/rule_of_tables.h"
+#include "routing/trees/legal_groups.h"
 #include "tools/cli/simulate/chosen_traffic.h"
 #include "tools/cli/simulate/schedule_output.h"
 #include "tools/cli/simulate/sweep_output.h"
@@ -69,10 +70,18 @@ public:
         judge_tables();
         LoadSweep sweep{setting_, traffic, traffic_name(arguments_, traffic), !arguments_.flows.empty()};
         sweep.runs.resize(arguments_.loads.size());
+        sweep.actions.resize(arguments_.control.is_on ? sweep.runs.size() : 0);
         run_each(sweep.runs.size(), [&](std::size_t run, const sim::SimProgress& progress) {
             sim::SimOptions options = setting_.options;
             options.load = arguments_.loads[run];
-            sweep.runs[run] = sim::simulate(fabric_, tables_, traffic, options, progress);
+            if (!arguments_.control.is_on) {
+                sweep.runs[run] = sim::simulate(fabric_, tables_, traffic, options, progress);
+                return;
+            }
+            ClosedLoop loop(rule_.fabric, tables_, rule_.rule, arguments_.control, arguments_.poll,
+                            options.congestion_control == "ib");
+            sweep.runs[run] = sim::simulate(fabric_, loop.tables(), traffic, options, progress, &loop);
+            sweep.actions[run] = loop.actions();
         });
         plot_.write([&] { return sweep_svg(sweep); });
         return report(sweep, sweep_text, sweep_json, sweep.named_runs());
@@ -115,13 +124,18 @@ public:
 private:
     // After the traffic has been read, since a bad file should not wait for this.
     void judge_tables() {
-        if (arguments_.adaptive) {
+        if (arguments_.adaptive || arguments_.control.is_on) {
             Warnings warnings;
-            groups_ = adaptive_groups(
-                fabric_, tables_,
-                arguments_.inputs.tables.empty() ? arguments_.inputs.fabric : arguments_.inputs.tables,
-                warnings);
+            const Inputs& inputs = arguments_.inputs;
+            rule_ = rule_of_tables(fabric_, tables_, inputs.tables.empty() ? inputs.fabric : inputs.tables,
+                                   warnings);
+            if (!rule_.was_stored && arguments_.control.allows[raw(control::Remedy::Reroute)])
+                throw Error(
+                    "--control reroute needs the turn rule of the tables; give a folder of `ibweave route`");
             print_warnings(warnings);
+        }
+        if (arguments_.adaptive) {
+            groups_ = legal_groups(SwitchGraph::usable(rule_.fabric), rule_.rule, tables_.unicast);
             setting_.options.adaptive = &groups_;
             setting_.credit_loop = credit_loop_over_groups(fabric_, tables_.sl2vl, groups_);
         }
@@ -160,6 +174,7 @@ private:
     const Tables tables_ = load_tables(arguments_.inputs, fabric_);
     OptionalFile plot_{arguments_.plot}, timeline_{arguments_.timeline},
         timeline_plot_{arguments_.timeline_plot};
+    RuleOfTables rule_{};
     PortGroups groups_;
     SimSetting setting_{fabric_, arguments_.options, {}};
 };

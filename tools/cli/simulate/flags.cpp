@@ -7,6 +7,7 @@
 
 #include "formats/line_reader.h"
 #include "frontend/number_checks.h"
+#include "frontend/options.h"
 #include "sim/control/controls.h"
 #include "sim/control/ib_settings.h"
 #include "sim/ranks/collectives.h"
@@ -72,6 +73,9 @@ void add_traffic_options(CLI::App& app, SimulateArguments& arguments) {
         ->capture_default_str();
     add_sim_number(app, "--hot-hosts", pattern.hot_hosts, "hotspot: how many hosts are hot", 1,
                    kMaxUnicastLid);
+    add_sim_number(app, "--hot-period", pattern.hot_period,
+                   "hotspot: one of them is hot at a time, for so many packet times", 1, sim::kMaxPacketTimes)
+        ->default_str("all at once");
     add_sim_number(app, "--message", pattern.message_packets, "alltoall, ring: packets in a message", 1,
                    60000);
     app.add_flag("--shuffle", pattern.shuffle_ranks, "Rank the hosts at random, not by name")
@@ -104,7 +108,8 @@ void add_model_options(CLI::App& app, SimulateArguments& arguments) {
     add_sim_number(app, "--switch-delay", options.switch_delay_ns, "Nanoseconds", 0, sim::kMaxDelayNs);
     add_sim_number(app, "--cable-delay", options.cable_delay_ns, "Nanoseconds", 0, sim::kMaxDelayNs);
     add_sim_number(app, "--warmup", options.warmup, "Packet times before measuring", 0, sim::kMaxPacketTimes)
-        ->default_str(fmt::format("{}, or {} with --cc", options.warmup, sim::kWarmupWithControl));
+        ->default_str(
+            fmt::format("{}, or {} with --cc or --control", options.warmup, sim::kWarmupWithControl));
     add_sim_number(app, "--duration", options.duration, "Packet times to measure", 1, sim::kMaxPacketTimes);
 }
 
@@ -128,6 +133,10 @@ void add_mechanism_options(CLI::App& app, SimulateArguments& arguments) {
         ->check(real_number(0, 1e6))
         ->type_name("MICROSECONDS")
         ->needs(adaptive);
+    add_control_options(app, arguments.control,
+                        "Run the plugin's controller: advise, or any of reroute,throttle");
+    add_sim_number(app, "--poll", arguments.poll, "Packet times between its polls", 100,
+                   sim::kMaxPacketTimes);
 }
 
 void add_schedule_options(CLI::App& app, SimulateArguments& arguments) {
@@ -165,7 +174,7 @@ void add_sim_outputs(CLI::App& app, SimulateArguments& arguments) {
 void refuse_idle_flags(const SimulateArguments& arguments, const CLI::App& parsed) {
     const bool is_scheduled = !arguments.collective.empty() || !arguments.goal.empty();
     for (const char* option :
-         {"--traffic", "--flows", "--load", "--sweep", "--warmup", "--duration", "--message"}) {
+         {"--traffic", "--flows", "--load", "--sweep", "--warmup", "--duration", "--message", "--control"}) {
         if (is_scheduled && parsed.count(option) > 0)
             throw Error("{} has no effect on a collective or a schedule; leave it out", option);
     }
@@ -184,7 +193,22 @@ void refuse_idle_flags(const SimulateArguments& arguments, const CLI::App& parse
     only_with("--shift", {"shift"});
     only_with("--hot-share", {"hotspot"});
     only_with("--hot-hosts", {"hotspot"});
+    only_with("--hot-period", {"hotspot"});
     only_with("--message", {"alltoall", "ring"});
+}
+
+void refuse_idle_control(const SimulateArguments& arguments, const CLI::App& parsed) {
+    const auto allows = [&](control::Remedy remedy) { return arguments.control.allows[raw(remedy)]; };
+    for (const char* option : {"--poll", "--control-polls"}) {
+        if (!arguments.control.is_on && parsed.count(option) > 0)
+            throw Error("{} has no effect without --control; add that", option);
+    }
+    if (allows(control::Remedy::Drain))
+        throw Error("simulated cables have no errors; leave drain out of --control");
+    if (allows(control::Remedy::Reroute) && arguments.adaptive)
+        throw Error("--control reroute has no effect with --adaptive; leave one out");
+    if (allows(control::Remedy::Throttle) && arguments.options.congestion_control != "ib")
+        throw Error("--control throttle tunes InfiniBand's congestion control; add --cc ib");
 }
 
 // Those of the command line come last, and so count.
@@ -224,7 +248,9 @@ void settle_simulate_arguments(SimulateArguments& arguments, const CLI::App& par
     if (arguments.jobs.name_any() && parsed.count("--traffic") == 0) arguments.traffic = "ring";
     refuse_idle_flags(arguments, parsed);
     gather_cc_settings(arguments, parsed);
-    if (arguments.options.congestion_control != "none" && parsed.count("--warmup") == 0)
+    refuse_idle_control(arguments, parsed);
+    if ((arguments.options.congestion_control != "none" || arguments.control.is_on) &&
+        parsed.count("--warmup") == 0)
         arguments.options.warmup = sim::kWarmupWithControl;
     arguments.pattern.kind = pattern_kinds().at(arguments.traffic);
     arguments.pattern.seed = arguments.options.seed;

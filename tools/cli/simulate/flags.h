@@ -1,6 +1,7 @@
 // What `ibweave simulate` is told.
 #pragma once
 
+#include "control/measures.h"
 #include "sim/options.h"
 #include "sim/traffic.h"
 #include "tools/cli/inputs.h"
@@ -28,6 +29,8 @@ struct SimulateArguments {
     std::string opensm_conf;
     std::vector<std::string> cc_options;
     bool adaptive = false;
+    control::ControlOptions control;
+    unsigned poll = 2000;
 
     std::string plot, timeline, timeline_plot;
     bool progress = false;

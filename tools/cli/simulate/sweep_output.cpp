@@ -7,7 +7,7 @@
 
 #include "fabric/names.h"
 #include "report/chart.h"
-#include "tools/cli/verdict_output.h"
+#include "tools/cli/json_parts.h"
 
 namespace ibweave {
 namespace {
@@ -61,6 +61,24 @@ std::string slowest_flow_lines(const LoadSweep& sweep) {
     return text;
 }
 
+std::string action_lines(const std::vector<TimedAction>& actions) {
+    if (actions.empty()) return "\nThe controller did nothing.\n";
+    std::string text = actions.size() > kSimLinesListed ? "\nThe controller, at first (--json has all):\n"
+                                                        : "\nThe controller:\n";
+    for (const TimedAction& each : std::span(actions).first(std::min(actions.size(), kSimLinesListed)))
+        text += fmt::format("  at {:.0f} microseconds {}\n", each.time_us, each.action.text());
+    return text;
+}
+
+nlohmann::ordered_json action_json(const TimedAction& timed) {
+    const control::Action& action = timed.action;
+    return {{"time_us", timed.time_us},
+            {"remedy", control::kRemedyNames[raw(action.remedy)]},
+            {"step", control::kStepNames[raw(action.step)]},
+            {"deed", action.deed},
+            {"evidence", action.evidence}};
+}
+
 nlohmann::ordered_json delivery_json(const sim::Delivery& got) {
     return {{"senders", got.senders},   {"throughput", got.throughput},
             {"slowest", got.slowest},   {"gbps", got.gbps},
@@ -103,6 +121,7 @@ std::string sweep_text(const LoadSweep& sweep) {
                         top.warmup_us);
     text += delivery_table(sweep);
     if (sweep.lists_flows) text += slowest_flow_lines(sweep);
+    if (!sweep.actions.empty()) text += action_lines(sweep.actions.back());
     return text + congestion_text(sweep.setting, runs.back());
 }
 
@@ -112,6 +131,8 @@ nlohmann::ordered_json sweep_json(const LoadSweep& sweep) {
         {"traffic", sweep.traffic_name}, {"warmup_us", first.warmup_us}, {"duration_us", first.duration_us}};
     json.update(setting_json(sweep.setting, first));
     for (const sim::SimResult& run : sweep.runs) json["runs"].push_back(sim_run_json(sweep, run));
+    for (std::size_t run = 0; run < sweep.actions.size(); ++run)
+        json["runs"][run]["actions"] = json_of_each(sweep.actions[run], action_json);
     return json;
 }
 

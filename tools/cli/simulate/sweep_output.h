@@ -1,6 +1,7 @@
 // The results of endless traffic, for people and for scripts.
 #pragma once
 
+#include "closed_loop/closed_loop.h"
 #include "sim/traffic.h"
 #include "tools/cli/simulate/run_output.h"
 
@@ -13,6 +14,7 @@ struct LoadSweep {
     std::string traffic_name;
     bool lists_flows = false;
     std::vector<sim::SimResult> runs{};
+    std::vector<std::vector<TimedAction>> actions{};  // by run; empty without the controller
 
     std::vector<NamedRun> named_runs() const;
 };

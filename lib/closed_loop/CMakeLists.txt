@@ -1,0 +1,1 @@
+ibweave_library(closed_loop ibweave_control ibweave_pipeline ibweave_sim)

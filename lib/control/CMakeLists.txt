@@ -1,0 +1,1 @@
+ibweave_library(control ibweave_counters ibweave_routing)

@@ -1,0 +1,1 @@
+ibweave_library(counters ibweave_analysis ibweave_graph)

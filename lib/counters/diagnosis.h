@@ -1,0 +1,56 @@
+// All that the counters say of a fabric, and the words for it.
+#pragma once
+
+#include "counters/bad_cables.h"
+#include "counters/roots.h"
+
+namespace ibweave::counters {
+
+// The fabric must outlive it.
+struct Diagnosis {
+    // `tables` may be null.
+    Diagnosis(Sides of_sides, Activity of_activity, const ForwardingTables* tables,
+              std::vector<Job> of_jobs = {});
+
+    bool has_findings() const { return !cables.bad.empty() || !roots.empty(); }
+    // "2 bad cables and 1 root of congestion"
+    std::string headline() const;
+    // What has been left out, and what cannot be known.
+    std::vector<std::string> caveats() const;
+    // "waits 40% of the time, 55% busy; 1,200 s in all"
+    std::string wait_words(SideId side) const;
+    // All that have a counter, each once: as the three lists below have them, and then the others.
+    std::vector<SideId> ports_by_waiting() const;
+
+    Sides sides;
+    Activity activity;
+    std::vector<Job> jobs;
+    bool had_tables;
+    CableFindings cables;
+    std::vector<Root> roots;
+    std::vector<RootJobs> jobs_by_root;
+    // Each the worst first: by the share of the interval, and by the seconds in all.
+    std::vector<SideId> waiting_now, waited_in_all;
+    std::vector<SideId> stuck_waits;
+    std::vector<double> seconds_waited;  // by side, in all
+};
+
+// Whether any port waits: only then can routes matter.
+bool may_have_roots(const Activity& activity);
+
+// "10.0 s apart, by their files' times"
+std::string interval_words(const Activity& activity);
+// "1,200 symbol errors (300 new), 2 link failures"
+std::string error_words(const PortActivity& port, bool of_own_errors);
+// Those of both sides.
+std::string cable_error_words(const Activity& activity, SideId side);
+// "hot host "node07" (0x...)", "hot cable"
+std::string root_title(const Sides& sides, const Root& root);
+// "99% busy; 7 ports wait for it, 4 of them hosts; ..."
+std::string root_evidence(const Sides& sides, const Activity& activity, const Root& root);
+// Whether routing can help, and what can.
+std::string root_cure(const Root& root);
+// The title, the port and the evidence.
+std::string root_words(const Sides& sides, const Activity& activity, const Root& root);
+
+}  // namespace ibweave::counters

@@ -1,0 +1,60 @@
+#include "counters/flow_view.h"
+
+namespace ibweave::counters {
+
+FlowView::FlowView(const Sides& of_sides, const Activity& of_activity, const ForwardingTables* of_tables)
+    : sides(of_sides), fabric(of_sides.fabric()), activity(of_activity), tables(of_tables) {
+    if (tables == nullptr) return;
+    onward_.resize(fabric.channels().size());
+    for (const EndpointId host : fabric.hosts()) {
+        const Endpoint& to = fabric.endpoints()[host];
+        for (unsigned offset = 0; offset < to.lid_count && receives(host); ++offset) {
+            if (raw(to.lid_at(offset)) >= tables->lid_count()) break;
+            const std::span<const Port> tree = tables->toward(to.lid_at(offset));
+            for (SwitchId at{0}; at < tree.size(); ++at) {
+                if (raw(tree[at]) > fabric.switches()[at].port_count) continue;
+                const ChannelId channel = fabric.channel_id(at, tree[at]);
+                if (const SwitchId next = fabric.channels()[channel].to; next != kNone)
+                    onward_[channel][raw(tree[next])] = true;
+            }
+        }
+    }
+}
+
+bool FlowView::can_feed(SideId in, SideId out) const {
+    if (in == far_side(out)) return false;
+    const ChannelId channel = sides.channel(in);
+    // A switch that routes adaptively may take any port, whatever its table says.
+    if (tables == nullptr || channel == kNone || onward_[channel].none() ||
+        sides.node(in).routes_adaptively || sides.node(out).routes_adaptively)
+        return true;
+    return onward_[channel][raw(sides.end(out).port)];
+}
+
+std::vector<SideId> FlowView::outputs(SwitchId at) const {
+    std::vector<SideId> found;
+    for (const Channel& port : fabric.ports(at)) {
+        if (port.cable != kNone) found.push_back(sides.of(fabric.channel_id(at, port.port)));
+    }
+    return found;
+}
+
+std::vector<SideId> FlowView::waiting_feeders(SideId out) const {
+    std::vector<SideId> found;
+    for (const SideId other : outputs(fabric.channels()[sides.channel(out)].from)) {
+        if (waits(far_side(other)) && can_feed(far_side(other), out)) found.push_back(far_side(other));
+    }
+    return found;
+}
+
+bool FlowView::crosses(SwitchId from, EndpointId to, ChannelId channel) const {
+    for (unsigned hops = 0; from != kNone && hops < kMaxHops; ++hops) {
+        const Port port = tables->port(from, fabric.endpoints()[to].lid);
+        if (raw(port) > fabric.switches()[from].port_count) break;
+        if (fabric.channel_id(from, port) == channel) return true;
+        from = fabric.channel(from, port).to;
+    }
+    return false;
+}
+
+}  // namespace ibweave::counters

@@ -1,0 +1,43 @@
+#include "fabric/port_counters.h"
+
+#include <algorithm>
+
+namespace ibweave {
+
+std::size_t CounterSample::port_count() const {
+    return std::ranges::count_if(ports, [](const PortReadings& port) {
+        return !std::ranges::all_of(port.counters, &Reading::is_absent);
+    });
+}
+
+CounterSample CounterSample::carried(const Sides& from, const Sides& to) const {
+    CounterSample there{source,
+                        ListBy<SideId, PortReadings>(to.size()),
+                        time,
+                        saved,
+                        ListBy<SideId, PortReadings>(deltas.empty() ? 0 : to.size()),
+                        delta_seconds};
+    for (SideId side{0}; side < to.size(); ++side) {
+        const SideId was = from.find(to.key(side));
+        if (was != kNone) there.ports[side] = ports[was];
+        if (was != kNone && !deltas.empty()) there.deltas[side] = deltas[was];
+    }
+    return there;
+}
+
+WaitTicks::WaitTicks(const Sides& sides) : sides_(sides), is_recent_(sides.fabric().plan().nodes.size()) {
+    for (SideId side{0}; side < sides.size(); ++side) {
+        if (sides.cable(side).rate.counted_speed() >= SignallingRate::Hdr)
+            is_recent_[sides.end(side).node] = true;
+    }
+}
+
+double WaitTicks::per_second(SideId side, std::optional<std::uint8_t> tick) const {
+    constexpr std::uint8_t kOfQuantum = 7, kOfSwitchIb = 31;
+    constexpr double kBytesOfLink = 8, kBytesOfLane = 32;
+    const bool is_quantum = tick == kOfQuantum || (tick != kOfSwitchIb && is_recent_[sides_.end(side).node]);
+    return sides_.gbps(side) * 1e9 / 8 /
+           (is_quantum ? kBytesOfLink : kBytesOfLane * sides_.cable(side).rate.width);
+}
+
+}  // namespace ibweave

@@ -1,0 +1,59 @@
+// Counters in the sections PM_INFO, PM_DELTA and PM_PORT_SAMPLES_CONTROL of ibdiagnet2.db_csv. `dump` writes
+// a PM_INFO of its own, which also has each port's Tick and its Time, in milliseconds since 1970.
+#include <fmt/format.h>
+
+#include "fabric/names.h"
+#include "formats/counters/counter_columns.h"
+#include "formats/counters/counter_file.h"
+#include "formats/csv_sections.h"
+
+namespace ibweave {
+namespace {
+
+void read_pm_section(CsvSections& sections, LineReader& lines, CounterDraft& draft) {
+    const Columns& row = sections.row();
+    const Column guid = row.need({"NodeGUID"}), port = row.need({"PortNumber", "PortNum"});
+    const Column tick = row.find({"Tick"}), time = row.find({"Time"});
+    const auto columns = counter_columns(row);
+    const auto add = sections.is_called("PM_DELTA") ? &CounterDraft::add_delta : &CounterDraft::add;
+    while (sections.next_row()) {
+        const SideId side = draft.port_of(lines.need_guid(row.hex(guid)),
+                                          lines.need(row.number(port), "a port number", UINT8_MAX), lines);
+        for (const auto& [column, counter] : columns) (draft.*add)(side, counter, row.text(column), lines);
+        draft.set_tick(side, row.number(tick));
+        if (const Number milliseconds = row.number(time))
+            draft.set_time(side, static_cast<double>(*milliseconds) / 1000);
+    }
+}
+
+void read_pm_sections(LineReader& lines, CounterDraft& draft) {
+    for (CsvSections sections(lines); sections.next_section();) {
+        if (sections.has_columns() && (sections.is_called("PM_INFO") || sections.is_called("PM_DELTA") ||
+                                       sections.is_called("PM_PORT_SAMPLES_CONTROL")))
+            read_pm_section(sections, lines, draft);
+    }
+}
+
+}  // namespace
+
+const CounterFormat kPmSections{[](std::string_view line) { return !csv_section_starting(line).empty(); },
+                                read_pm_sections};
+
+std::string counters_text(const Sides& sides, const CounterSample& sample) {
+    std::string text = "START_PM_INFO\nNodeGUID,PortNumber,Time,Tick";
+    const auto out = std::back_inserter(text);
+    for (const CounterInfo& counter : kCounters) fmt::format_to(out, ",{0},{0}Ext", counter.name);
+    for (SideId side{0}; side < sides.size(); ++side) {
+        const PortReadings& port = sample.ports[side];
+        if (!port.time) continue;
+        fmt::format_to(out, "\n{},{},{:.0f},{}", guid_text(sides.node(side).guid), raw(sides.end(side).port),
+                       1000 * *port.time, port.tick ? int{*port.tick} : -1);
+        for (const Reading& reading : port.counters) {
+            for (const Reading::Width width : {Reading::Width::Narrow, Reading::Width::Wide})
+                text += reading.width == width ? fmt::format(",{}", reading.value) : ",-1";
+        }
+    }
+    return text + "\nEND_PM_INFO\n";
+}
+
+}  // namespace ibweave

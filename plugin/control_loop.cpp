@@ -1,0 +1,130 @@
+#include "plugin/control_loop.h"
+
+#include <ctime>
+
+#include "fabric/names.h"
+#include "plugin/perfmgr_events.h"
+#include "plugin/sweep_requests.h"
+
+namespace ibweave {
+namespace {
+
+using RealSeconds = std::chrono::duration<double>;
+
+double steady_seconds() {
+    return RealSeconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+}  // namespace
+
+ControlLoop::ControlLoop(osm_opensm_t& osm, const PluginLog& log, const control::ControlOptions& options,
+                         StatusWriter& status)
+    : osm_(osm),
+      log_(log),
+      options_(options),
+      status_writer_(status),
+      // Long enough for a poll's timeouts, and well short of the next.
+      quiet_seconds_(std::clamp(perfmgr_period(osm.subn.opt) / 4.0, 0.25, 5.0)),
+      controller_(options) {
+    status_.mode = options.words();
+    if (options.is_on) status_writer_.publish_soon(status_);
+}
+
+void ControlLoop::note(const counters::Report& report) noexcept {
+    if (!options_.is_on) return;
+    try {
+        const std::lock_guard lock(polls_mutex_);
+        const std::optional<double> was_due = polls_.due(quiet_seconds_);
+        const double now = steady_seconds();
+        polls_.add(report, now);
+        if (!was_due || polls_.due(quiet_seconds_) <= now) set_alarm();
+    } catch (const std::exception& failure) {
+        log_.error("the controller", "misses a port's counters", failure.what());
+    }
+}
+
+void ControlLoop::set_alarm() {
+    if (const std::optional<double> due = polls_.due(quiet_seconds_))
+        alarm_.set(Alarm::Time(std::chrono::ceil<Alarm::Time::duration>(RealSeconds(*due))));
+}
+
+void ControlLoop::take_poll() noexcept {
+    try {
+        std::unique_lock lock(polls_mutex_);
+        const std::optional<counters::PollCollector::Poll> poll =
+            polls_.take(steady_seconds(), quiet_seconds_);
+        set_alarm();
+        lock.unlock();
+        if (!poll || osm_exit_flag != 0) return;
+        osm_.subn.sm_state == IB_SMINFO_STATE_MASTER ? observe(*poll) : forget();
+    } catch (const std::exception& failure) {
+        log_.error("the controller", "skips a poll", failure.what());
+    }
+    log_.flush();
+}
+
+void ControlLoop::observe(const counters::PollCollector::Poll& poll) {
+    const std::lock_guard lock(mutex_);
+    const std::shared_ptr<const RoutedFabric> routed = in_force_;
+    if (!routed) return;
+    const Sides sides(routed->fabric);
+    const counters::Activity activity = activity_of(sides, poll);
+    const control::Observation observation{sides, activity, routed->routing.tables.unicast,
+                                           routed->routing.basis.rule, obstacle_};
+    control::Outlook outlook = controller_.observe(observation);
+    if (outlook.measures != wanted_) {
+        wanted_ = std::move(outlook.measures);
+        in_force_.reset();
+        ask_for_sweep(osm_);
+    }
+    for (const control::Action& action : outlook.actions) log_.write({"the controller " + action.text()});
+    describe_control(observation, outlook, status_);
+    status_.last_poll = std::time(nullptr);
+    status_writer_.publish_soon(status_);
+}
+
+void ControlLoop::after_discovery() {
+    const std::lock_guard lock(mutex_);
+    of_sweep_ = wanted_;
+    obstacle_ = obstacle_to_throttling(osm_.subn.opt);
+    marking_.set(osm_.subn.opt, of_sweep_.throttles);
+}
+
+void ControlLoop::add_measures(const Fabric& fabric, std::vector<Diversion>& diversions,
+                               std::vector<CableId>& held, std::vector<LogLine>& lines) const {
+    if (options_.is_on && perfmgr_period(osm_.subn.opt) == 0)
+        lines.push_back(
+            {"warning: --control gets no counters; set `perfmgr TRUE` in opensm.conf, and restart opensm",
+             OSM_LOG_ERROR});
+    diversions = of_sweep_.diversions;
+    if (of_sweep_.drained.empty()) return;
+    const Sides sides(fabric);
+    for (const PortKey& key : of_sweep_.drained) {
+        const SideId side = sides.find(key);
+        if (side == kNone || std::ranges::count(held, cable_at(side)) > 0) continue;
+        held.push_back(cable_at(side));
+        lines.push_back(
+            {fmt::format("warning: the cable from {} is held out of use for its errors; replace it",
+                         sides.name(side)),
+             OSM_LOG_ERROR});
+    }
+}
+
+void ControlLoop::note_in_force(std::shared_ptr<const RoutedFabric> routed) {
+    const std::lock_guard lock(mutex_);
+    if (options_.is_on) in_force_ = of_sweep_ == wanted_ ? std::move(routed) : nullptr;
+}
+
+void ControlLoop::forget() {
+    const std::lock_guard lock(mutex_);
+    if (!options_.is_on) return;
+    controller_ = control::Controller(options_);
+    wanted_ = {};
+    in_force_.reset();
+    status_.root_count = 0;
+    status_.roots.clear();
+    for (auto& [name, remedy] : status_.remedies) remedy = {{}, {}, std::move(remedy.actions)};
+    status_writer_.publish_soon(status_);
+}
+
+}  // namespace ibweave

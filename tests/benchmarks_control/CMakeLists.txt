@@ -1,0 +1,3 @@
+find_package(benchmark REQUIRED)
+add_executable(benchmark_control EXCLUDE_FROM_ALL control_benchmark.cpp)
+target_link_libraries(benchmark_control PRIVATE ibweave_closed_loop ibweave_generators ibweave_engines benchmark::benchmark_main)

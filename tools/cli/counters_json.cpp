@@ -1,0 +1,95 @@
+#include "tools/cli/counters_output.h"
+#include "tools/cli/json_parts.h"
+
+namespace ibweave {
+namespace {
+
+using counters::Diagnosis;
+using nlohmann::ordered_json;
+
+constexpr std::array<const char*, 5> kDoubtNames{"", "absent", "stuck", "cleared", "absurd"};
+constexpr std::array<const char*, 3> kRootKindNames{"hot_host", "slow_host", "hot_cable"};
+constexpr std::array<const char*, 6> kIntervalNames{"none",    "unknown", "given",
+                                                    "samples", "files",   "ibdiagnet"};
+
+ordered_json or_null(std::optional<double> value) {
+    return value ? ordered_json(*value) : ordered_json();
+}
+
+ordered_json place_json(const Sides& sides, SideId side) {
+    ordered_json json = port_json(sides.node(side), sides.end(side).port);
+    json["far_end"] = port_json(sides.node(far_side(side)), sides.end(far_side(side)).port);
+    return json;
+}
+
+// Those that are not zero, or are in doubt.
+ordered_json counts_json(const counters::PortActivity& port) {
+    ordered_json json = ordered_json::object();
+    for (const CounterInfo& counter : kCounters) {
+        for (const auto& [key, count] :
+             {std::pair("total", port.total[counter.id]), std::pair("rise", port.rise[counter.id])}) {
+            if (count.value > 0) json[counter.name][key] = count.value;
+            if (count.doubt > counters::Doubt::Absent)
+                json[counter.name]["doubt"] = kDoubtNames[raw(count.doubt)];
+        }
+    }
+    return json;
+}
+
+ordered_json activity_json(const Diagnosis& diagnosis, SideId side) {
+    const counters::PortActivity& port = diagnosis.activity.ports[side];
+    ordered_json json = place_json(diagnosis.sides, side);
+    json["busy"] = or_null(port.busy);
+    json["waiting"] = or_null(port.waiting);
+    json["seconds_waited"] = diagnosis.seconds_waited[side];
+    json["counters"] = counts_json(port);
+    return json;
+}
+
+ordered_json root_json(const Diagnosis& diagnosis, const counters::Root& root) {
+    const auto host = [&](EndpointId id) { return endpoint_json(diagnosis.sides.fabric(), id); };
+    const auto job = [&](std::size_t index) { return diagnosis.jobs[index].name; };
+    const counters::RootJobs& jobs = diagnosis.jobs_by_root[&root - diagnosis.roots.data()];
+    ordered_json json = activity_json(diagnosis, root.port);
+    json.update(
+        {{"kind", kRootKindNames[raw(root.kind)]},
+         {"routing_can_cure", root.host == kNone},
+         {"sure", root.is_sure},
+         {"host", root.host == kNone ? ordered_json() : host(root.host)},
+         {"tree", json_of_each(root.tree, [&](SideId side) { return place_json(diagnosis.sides, side); })},
+         {"senders", json_of_each(root.senders, host)},
+         {"victims", json_of_each(root.victims, host)},
+         {"victim_gbps", root.victim_gbps},
+         {"causing_jobs", json_of_each(jobs.causing, job)},
+         {"held_up_jobs", json_of_each(jobs.held_up, job)}});
+    return json;
+}
+
+}  // namespace
+
+ordered_json diagnosis_json(const Diagnosis& diagnosis, const std::vector<std::string>& sources) {
+    const counters::Activity& activity = diagnosis.activity;
+    const auto port = [&](SideId side) { return activity_json(diagnosis, side); };
+    const auto errors = [&](const counters::PortErrors& found) {
+        ordered_json json = port(found.side);
+        json["far_end"]["counters"] = counts_json(activity.ports[far_side(found.side)]);
+        json.update({{"errors", found.total}, {"new_errors", found.rise}, {"rising", found.is_rising}});
+        return json;
+    };
+    ordered_json json{
+        {"headline", diagnosis.headline()},
+        {"sources", sources},
+        {"interval_seconds", activity.has_rates() ? ordered_json(activity.seconds) : ordered_json()},
+        {"interval_from", kIntervalNames[raw(activity.interval)]}};
+    json.update(size_json(diagnosis.sides.fabric()));
+    json["caveats"] = diagnosis.caveats();
+    json["bad_cables"] = json_of_each(diagnosis.cables.bad, errors);
+    json["roots"] =
+        json_of_each(diagnosis.roots, [&](const counters::Root& root) { return root_json(diagnosis, root); });
+    json["arriving_errors"] = json_of_each(diagnosis.cables.arriving, errors);
+    json["old_errors"] = json_of_each(diagnosis.cables.old, errors);
+    json["ports"] = json_of_each(diagnosis.ports_by_waiting(), port);
+    return json;
+}
+
+}  // namespace ibweave
