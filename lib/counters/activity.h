@@ -5,6 +5,9 @@
 
 namespace ibweave::counters {
 
+// Shares of a port's time. The figures are ours.
+inline constexpr double kFull = 0.85, kWaiting = 0.05, kIdle = 0.01;
+
 enum class Doubt : std::uint8_t {
     None,
     Absent,
@@ -30,6 +33,8 @@ struct PortActivity {
     std::optional<double> busy{};
     std::optional<double> waiting{};
     bool has_filled_wait = false;  // it has waited for longer than the counter can tell
+
+    bool waits() const { return waiting >= kWaiting || has_filled_wait; }
 };
 
 struct Activity {

@@ -145,9 +145,7 @@ std::string interval_words(const Activity& activity) {
 }
 
 bool may_have_roots(const Activity& activity) {
-    return ports_with(activity, [](const PortActivity& port) {
-               return port.waiting >= kWaiting || port.has_filled_wait;
-           }) > 0;
+    return std::ranges::any_of(activity.ports, &PortActivity::waits);
 }
 
 std::string error_words(const PortActivity& port, bool of_own_errors) {

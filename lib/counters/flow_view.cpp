@@ -4,7 +4,29 @@ namespace ibweave::counters {
 
 FlowView::FlowView(const Sides& of_sides, const Activity& of_activity, const ForwardingTables* of_tables)
     : sides(of_sides), fabric(of_sides.fabric()), activity(of_activity), tables(of_tables) {
-    if (tables == nullptr) return;
+    if (tables != nullptr) find_turns();
+    find_waiting();
+}
+
+// A port that is nearly as busy as the root behind it has little time left to wait in.
+void FlowView::find_waiting() {
+    constexpr double kHeldBack = 0.002;
+    std::vector<SideId> found;
+    for (SideId side{0}; side < sides.size(); ++side) {
+        waits_.push_back(activity.ports[side].waits());
+        if (waits_.back()) found.push_back(side);
+    }
+    for (std::size_t next = 0; next < found.size(); ++next) {
+        for (const SideId out : full_outputs(found[next])) {
+            if (waits_[out] || !(activity.ports[out].waiting >= kHeldBack) || full_outputs(out).empty())
+                continue;
+            waits_[out] = true;
+            found.push_back(out);
+        }
+    }
+}
+
+void FlowView::find_turns() {
     onward_.resize(fabric.channels().size());
     for (const EndpointId host : fabric.hosts()) {
         const Endpoint& to = fabric.endpoints()[host];
@@ -29,6 +51,13 @@ bool FlowView::can_feed(SideId in, SideId out) const {
         sides.node(in).routes_adaptively || sides.node(out).routes_adaptively)
         return true;
     return onward_[channel][raw(sides.end(out).port)];
+}
+
+std::vector<SideId> FlowView::full_outputs(SideId in) const {
+    const ChannelId back = sides.channel(far_side(in));
+    std::vector<SideId> found = back == kNone ? std::vector<SideId>() : outputs(fabric.channels()[back].from);
+    std::erase_if(found, [&](SideId out) { return !is_full(out) || !can_feed(in, out); });
+    return found;
 }
 
 std::vector<SideId> FlowView::outputs(SwitchId at) const {

@@ -9,9 +9,6 @@
 
 namespace ibweave::counters {
 
-// Shares of a port's time. The figures are ours.
-inline constexpr double kFull = 0.85, kWaiting = 0.05, kIdle = 0.01;
-
 // All that it is given must outlive it.
 class FlowView {
 public:
@@ -19,9 +16,8 @@ public:
     FlowView(const Sides& of_sides, const Activity& of_activity, const ForwardingTables* of_tables);
 
     bool is_full(SideId side) const { return activity.ports[side].busy >= kFull; }
-    bool waits(SideId side) const {
-        return activity.ports[side].waiting >= kWaiting || activity.ports[side].has_filled_wait;
-    }
+    // For a good share of the time, or for a little between ports that wait and one that is full.
+    bool waits(SideId side) const { return waits_[side]; }
     double waiting(SideId side) const {
         return activity.ports[side].waiting.value_or(waits(side) ? kWaiting : 0);
     }
@@ -34,6 +30,8 @@ public:
 
     // `in` sends to the switch of `out`.
     bool can_feed(SideId in, SideId out) const;
+    // The ports of the switch that `in` sends to, if it is one, that it can feed and that are full.
+    std::vector<SideId> full_outputs(SideId in) const;
     // The cabled ports of a switch.
     std::vector<SideId> outputs(SwitchId at) const;
     // Those that can feed a switch's port, and wait.
@@ -47,6 +45,10 @@ public:
     const ForwardingTables* tables;
 
 private:
+    void find_turns();
+    void find_waiting();
+
+    std::vector<bool> waits_;  // by side
     // By channel: the ports that its traffic can leave the next switch by.
     std::vector<std::bitset<kMaxPorts + 2>> onward_;
 };

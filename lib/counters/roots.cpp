@@ -1,93 +1,32 @@
 #include "counters/roots.h"
 
 #include <algorithm>
-#include <cmath>
 
+#include "counters/passages.h"
 #include "counters/trees.h"
-#include "graph/disjoint_sets.h"
 
 namespace ibweave::counters {
 namespace {
 
-// A stream that fills a port and passes through a switch whole fills a port on either side of it, and neither
-// waits. So full inputs and outputs are grouped by which could be such a pair, and counted.
-class Streams {
-public:
-    struct Group {
-        unsigned inputs = 0;
-        unsigned outputs = 0;
-    };
-
-    explicit Streams(const FlowView& view)
-        : view_(view), sets_(2 * view.sides.size()), groups_(2 * view.sides.size()) {
-        for (SwitchId at{0}; at < view.fabric.switches().size(); ++at) {
-            const std::vector<SideId> ports = view.outputs(at);
-            for (const SideId port : ports) {
-                for (const SideId out : onward(far_side(port))) sets_.join(as_input(far_side(port)), out);
-            }
-            for (const SideId port : ports) {
-                groups_[sets_.find(port)].outputs += view.is_full(port);
-                groups_[sets_.find(as_input(far_side(port)))].inputs += view.is_full(far_side(port));
-            }
-        }
-    }
-
-    Group of_output(SideId out) { return groups_[sets_.find(out)]; }
-
-    // The host that all of a full port's traffic seems to go to, or kNone.
-    EndpointId sole_receiver(SideId start) {
-        std::vector<SideId> met{start};
-        for (std::size_t next = 0; next < met.size(); ++next) {
-            const SideId port = met[next];
-            if (const EndpointId host = view_.sides.host(far_side(port)); host != kNone) return host;
-            if (const Group group = groups_[sets_.find(as_input(port))]; group.inputs > group.outputs)
-                continue;
-            for (const SideId out : onward(port)) {
-                if (met.size() < kMaxPorts && std::ranges::find(met, out) == met.end()) met.push_back(out);
-            }
-        }
-        return kNone;
-    }
-
-private:
-    unsigned as_input(SideId side) const { return view_.sides.size() + side; }
-
-    // The full ports by which a full port's traffic may leave the next switch whole.
-    std::vector<SideId> onward(SideId in) const {
-        constexpr double kAlike = 0.03;
-        std::vector<SideId> found;
-        const ChannelId back = view_.sides.channel(far_side(in));
-        if (back == kNone || !view_.is_full(in)) return found;
-        for (const SideId out : view_.outputs(view_.fabric.channels()[back].from)) {
-            if (view_.is_full(out) && view_.can_feed(in, out) &&
-                std::abs(view_.gbps(in) - view_.gbps(out)) <= kAlike * view_.gbps(in))
-                found.push_back(out);
-        }
-        return found;
-    }
-
-    const FlowView& view_;
-    DisjointSets<unsigned> sets_;
-    std::vector<Group> groups_;
-};
-
 class RootSearch {
 public:
     explicit RootSearch(const FlowView& view)
-        : view_(view), streams_(view), is_explained_(view.sides.size()) {}
+        : view_(view), passages_(view), is_explained_(view.sides.size()) {}
 
     // The clearest causes come first. A less clear one counts only for a feeder that those leave unexplained.
     void search(SwitchId at) {
-        const std::vector<SideId> ports = view_.outputs(at);
-        for (const Clarity clarity : {Clarity::Sure, Clarity::OneOfSeveral, Clarity::Excused}) {
+        std::vector<SideId> ports = view_.outputs(at);
+        std::erase_if(ports, [&](SideId out) { return !view_.is_full(out) && !view_.waits(out); });
+        double busiest = 0;
+        for (const SideId out : ports) busiest = std::max(busiest, occupied(out));
+        for (const Clarity clarity : {Clarity::Sure, Clarity::Likely, Clarity::Excused, Clarity::Lesser}) {
             std::vector<SideId> explained;
             for (const SideId out : ports) {
-                if (!view_.is_full(out) && !view_.waits(out)) continue;
-                if (clarity_of(out) != clarity) continue;
+                if (clarity_of(out, busiest) != clarity) continue;
                 const std::vector<SideId> feeders = view_.waiting_feeders(out);
                 const bool explains_more =
                     std::ranges::any_of(feeders, [&](SideId in) { return !is_explained_[in]; });
-                if (!feeders.empty() && (explains_more || clarity == Clarity::OneOfSeveral))
+                if (!feeders.empty() && (explains_more || clarity == Clarity::Likely))
                     add(out, feeders, clarity);
                 explained.insert(explained.end(), feeders.begin(), feeders.end());
             }
@@ -98,13 +37,23 @@ public:
     std::vector<Root> roots;
 
 private:
-    enum class Clarity { Sure, OneOfSeveral, Excused };
+    enum class Clarity { Sure, Likely, Excused, Lesser };
 
-    Clarity clarity_of(SideId out) {
-        const Streams::Group group = streams_.of_output(out);
-        return !view_.is_full(out) || group.inputs == 0 ? Clarity::Sure
-               : group.inputs < group.outputs           ? Clarity::OneOfSeveral
-                                                        : Clarity::Excused;
+    double occupied(SideId out) const {
+        return view_.activity.ports[out].busy.value_or(0) + view_.waiting(out);
+    }
+
+    // A port with a standing queue is never idle, so one that idles more than another of its switch is the
+    // lesser.
+    Clarity clarity_of(SideId out, double busiest) const {
+        constexpr double kAsBusy = 0.01;
+        if (!view_.is_full(out) || (view_.waits(out) && view_.sides.host(far_side(out)) == kNone))
+            return Clarity::Sure;
+        const Passages::Filling filling = passages_.filling(out);
+        return occupied(out) < busiest - kAsBusy      ? Clarity::Lesser
+               : filling == Passages::Filling::Passed ? Clarity::Excused
+               : filling == Passages::Filling::Merged ? Clarity::Sure
+                                                      : Clarity::Likely;
     }
 
     // A port that waits for another switch is part of a tree, and no root.
@@ -112,7 +61,7 @@ private:
         Root root{out, Root::Kind::SlowHost, view_.sides.host(far_side(out)), clarity == Clarity::Sure};
         if (root.host == kNone && view_.waits(out)) return;
         if (view_.is_full(out)) {
-            root.host = streams_.sole_receiver(out);
+            root.host = passages_.sole_receiver(out);
             root.kind = root.host != kNone ? Root::Kind::HotHost : Root::Kind::HotCable;
         }
         for (const SideId in : feeders) root.lost_gbps += view_.waiting(in) * view_.sides.gbps(in);
@@ -120,7 +69,7 @@ private:
     }
 
     const FlowView& view_;
-    Streams streams_;
+    Passages passages_;
     std::vector<bool> is_explained_;  // by side
 };
 

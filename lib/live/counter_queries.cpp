@@ -1,6 +1,7 @@
 #include "live/counter_queries.h"
 
 #include <infiniband/mad.h>
+#include <infiniband/umad.h>
 
 #include <chrono>
 #include <memory>
@@ -48,6 +49,11 @@ public:
             throw Error(
                 "cannot open the local port for counters; run as root, with the ib_umad module loaded");
         mad_rpc_set_timeout(port_.get(), options.timeout_ms);
+        if (umad_port_t local{};
+            umad_get_port(adapter.empty() ? nullptr : adapter.data(), options.port, &local) == 0) {
+            manager_ = static_cast<Lid>(local.sm_lid);
+            umad_release_port(&local);
+        }
     }
 
     std::optional<Abilities> abilities(Lid lid, Port port) {
@@ -55,7 +61,10 @@ public:
         if (lid == kNoLid || !get(lid, port, CLASS_PORT_INFO)) return std::nullopt;
         Abilities found{(field(IB_CPI_CAPMASK_F) & kWait) != 0, (field(IB_CPI_CAPMASK_F) & kWideData) != 0,
                         (field(IB_CPI_CAPMASK2_F) & kAllWide) != 0};
-        if (get(lid, port, IB_GSI_PORT_SAMPLES_CONTROL)) found.tick = static_cast<int>(field(IB_PSC_TICK_F));
+        if (lid == manager_ || tick_tries_left_ == 0) return found;
+        const bool has_told = get(lid, port, IB_GSI_PORT_SAMPLES_CONTROL);
+        if (has_told) found.tick = static_cast<int>(field(IB_PSC_TICK_F));
+        tick_tries_left_ = has_told ? SIZE_MAX : tick_tries_left_ - 1;
         return found;
     }
 
@@ -91,6 +100,10 @@ private:
 
     std::unique_ptr<ibmad_port, decltype(&mad_rpc_close_port)> port_{nullptr, mad_rpc_close_port};
     std::array<std::uint8_t, IB_MAD_SIZE> answer_{};
+    // Where no node tells its Tick, asking each would cost a timeout and a warning.
+    std::size_t tick_tries_left_ = 8;
+    // It is not asked for its Tick: ibsim hands that query to the subnet manager's process, which it crashes.
+    Lid manager_ = kNoLid;
 };
 
 }  // namespace

@@ -94,9 +94,10 @@ TEST_F(OneTool, EveryNumericOptionRefusesWhatIsNoNumber) {
     save("t", Routed(Sketch::tree(1, 2, 2)));
     const std::regex numeric("\n  (?:-.,)?(--[A-Za-z_-]+)[^ ]* (?:U?INT|FLOAT|N|FACTOR|SECONDS)\\b");
     unsigned options = 0;
-    for (const Words& command : {Words{"gen", "ring:5,1"}, Words{"route", "t"}, Words{"verify", "t"},
-                                 Words{"try", "t"}, Words{"trace", "t", "L0-h0", "L1-h0"},
-                                 Words{"simulate", "t"}, Words{"failures", "t"}, Words{"status"}}) {
+    for (const Words& command :
+         {Words{"gen", "ring:5,1"}, Words{"route", "t"}, Words{"verify", "t"}, Words{"try", "t"},
+          Words{"trace", "t", "L0-h0", "L1-h0"}, Words{"simulate", "t"}, Words{"failures", "t"},
+          Words{"status"}, Words{"counters", "t"}}) {
         const std::string help = printed(0, {command[0], "--help"});
         for (std::sregex_iterator found(help.begin(), help.end(), numeric), end; found != end;
              ++found, ++options) {

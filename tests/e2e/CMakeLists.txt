@@ -21,3 +21,8 @@ add_library(watcher MODULE support/watcher.cpp)
 target_include_directories(watcher PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/lib)
 target_include_directories(watcher SYSTEM PRIVATE ${OPENSM_INCLUDE_DIR})
 add_dependencies(test_e2e watcher)
+
+add_library(cc_responder MODULE support/cc_responder.cpp)
+target_link_libraries(cc_responder PRIVATE ${IBWEAVE_ibmad} ${IBWEAVE_ibumad} ${CMAKE_DL_LIBS})
+set_target_properties(cc_responder PROPERTIES CXX_VISIBILITY_PRESET default)
+add_dependencies(test_e2e cc_responder)

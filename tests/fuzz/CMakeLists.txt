@@ -1,6 +1,6 @@
 option(IBWEAVE_FUZZ "Build the fuzzer, and the libraries that it tests with ASan and UBSan (needs clang)" OFF)
 set(fuzzed ibweave_frontend ibweave_routing ibweave_fabric ibweave_formats ibweave_generators ibweave_sim ibweave_live
-    ibweave_cabling)
+    ibweave_cabling ibweave_counters)
 if(IBWEAVE_FUZZ)
     foreach(library IN LISTS fuzzed)
         target_compile_options(${library} PUBLIC -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)

@@ -7,8 +7,10 @@
 #include <cstdlib>
 
 #include "cabling/faults.h"
+#include "counters/diagnosis.h"
 #include "engines/registry.h"
 #include "formats/cable_list.h"
+#include "formats/counters/counter_file.h"
 #include "formats/fabric_file.h"
 #include "formats/flow_file.h"
 #include "formats/guid_list.h"
@@ -170,6 +172,30 @@ void fuzz_cc_conf(std::string_view input, Warnings& warnings) {
     simulate(fabric, routing.tables, traffic, options);
 }
 
+// A zero byte parts two samples. Whatever they hold, no share of time may leave its range.
+void fuzz_counters(std::string_view input, Warnings& warnings) {
+    static const Sides sides(seed_fabric());
+    static const Routing routing = route(seed_fabric(), engine_named("updown"));
+    const std::size_t parting = input.find('\0');
+    const std::optional<CounterSample> first =
+        read_counters(as_file(input.substr(0, parting)), sides, warnings);
+    const std::optional<CounterSample> last =
+        read_counters(as_file(input.substr(parting + 1)), sides, warnings);
+    if (!first || !last) return;
+    for (const counters::Activity& activity :
+         {counters::activity_in(sides, *last), counters::activity_between(sides, *first, *last, 1),
+          counters::activity_between(sides, *first, *last)}) {
+        const counters::Diagnosis found(sides, activity, &routing.tables.unicast);
+        for (const SideId side : found.ports_by_waiting()) {
+            for (const std::optional<double> share :
+                 {activity.ports[side].busy, activity.ports[side].waiting})
+                require(!share || (*share >= 0 && *share <= 1), "a share of time is out of range");
+            warnings.push_back(found.wait_words(side) + cable_error_words(activity, side));
+        }
+        for (const counters::Root& root : found.roots) warnings.push_back(root_words(sides, activity, root));
+    }
+}
+
 const std::pair<std::string_view, Target> kTargets[]{
     {"ibnetdiscover", fuzz_topology},
     {"port_list", fuzz_topology},
@@ -198,6 +224,7 @@ const std::pair<std::string_view, Target> kTargets[]{
     {"status", [](std::string_view input, Warnings&) { status_metrics(read_status(as_file(input))); }},
     {"flows", fuzz_flows},
     {"job_list", fuzz_job_list},
+    {"counters", fuzz_counters},
     {"goal", fuzz_goal},
     {"cc_conf", fuzz_cc_conf},
     {"spec", [](std::string_view input, Warnings&) { const Fabric fabric(generate(input)); }},

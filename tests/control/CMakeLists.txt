@@ -1,0 +1,1 @@
+ibweave_test(control ibweave_closed_loop ibweave_generators ibweave_engines)

@@ -1,0 +1,57 @@
+// Counters as `dump`, perfquery and ibqueryerrors read them from ibsim.
+#include "formats/counters/counter_file.h"
+#include "tests/live/dump.h"
+#include "tests/support/port_loads.h"
+
+namespace ibweave {
+namespace {
+
+class LiveCounters : public DumpTest {
+protected:
+    void set(SideId side, const std::string& setting) {
+        sim->console(fmt::format("PerformanceSet \"{}\"[{}] {}", node_id(sides.node(side)),
+                                 raw(sides.end(side).port), setting));
+    }
+    CounterSample read(const std::filesystem::path& path) {
+        return read_counters(path, sides, warnings).value_or(CounterSample());
+    }
+
+    const Sides sides{fabric};
+    const SideId trunk = side_between(sides, "big", "S0"), second_port = side_between(sides, "storage", "L1");
+};
+
+TEST_F(LiveCounters, AreTheSameFromDumpAndFromTheToolsAndNeverCleared) {
+    set(trunk, "PortCounters.SymbolErrorCounter=700");
+    set(trunk, "PortCountersExtended.PortXmitData=50000000000");
+    set(second_port, "PortCounters.PortXmitWait=1234");
+    for (int again = 0; again < 2; ++again) {
+        const Outcome outcome = dump({"--counters"});
+        ASSERT_EQ(outcome.status, 0) << outcome.output << outcome.errors;
+    }
+    EXPECT_EQ(read(saved).port_count(), sides.size());
+    const std::string big = std::to_string(raw(lid_named(fabric, "big")));
+    const std::string storage = std::to_string(raw(fabric.endpoints()[sides.host(second_port)].lid));
+    const std::string queried = output_of({"perfquery", big, "18"}) +
+                                output_of({"perfquery", "-x", big, "18"}) +
+                                output_of({"perfquery", storage, "2"});
+    for (const std::filesystem::path& path :
+         {saved, folder.write("perfquery", queried),
+          folder.write("errors", sim->run({"ibqueryerrors", "--data"}).output)}) {
+        const CounterSample sample = read(path);
+        ASSERT_EQ(sample.ports.size(), sides.size()) << text_of(path);
+        EXPECT_EQ(sample.ports[trunk].counters[Counter::SymbolErrors].value, 700) << path;
+        EXPECT_NEAR(sample.ports[trunk].counters[Counter::XmitData].value, 5e10, 1e6) << path;
+        EXPECT_EQ(sample.ports[second_port].counters[Counter::XmitWait].value, 1234) << path;
+    }
+    EXPECT_THAT(warnings, IsEmpty());
+    EXPECT_TRUE(manager->process().running());
+}
+
+TEST_F(LiveCounters, OfAnEarlierDumpDoNotOutliveOneWithout) {
+    ASSERT_EQ(dump({"--counters"}).status, 0);
+    ASSERT_EQ(dump().status, 0);
+    EXPECT_EQ(read(saved).port_count(), 0);
+}
+
+}  // namespace
+}  // namespace ibweave
