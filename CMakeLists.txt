@@ -1,9 +1,10 @@
 cmake_minimum_required(VERSION 3.20)
-project(ibweave VERSION 0.1.0 LANGUAGES CXX)
+project(ibweave VERSION 0.2.0 LANGUAGES CXX)
 
 option(IBWEAVE_PLUGIN "Build the OpenSM plugin (needs OpenSM's headers)" ON)
 option(IBWEAVE_TESTS "Build the tests and benchmarks" ON)
 option(IBWEAVE_WERROR "Treat warnings as errors" OFF)
+set(IBWEAVE_OPENSM_PREFIX "" CACHE PATH "Where the OpenSM to build for is installed, if it is not the system's")
 
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -30,6 +31,18 @@ add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off $<$<BOOL:${IBWEAVE_
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 add_compile_definitions(IBWEAVE_VERSION="${PROJECT_VERSION}")
 
+if(IBWEAVE_OPENSM_PREFIX)
+    set(OPENSM_INCLUDE_DIR ${IBWEAVE_OPENSM_PREFIX}/include/infiniband)
+    add_compile_definitions(IBWEAVE_OPENSM_PROGRAM="${IBWEAVE_OPENSM_PREFIX}/sbin/opensm")
+else()
+    find_path(OPENSM_INCLUDE_DIR opensm/osm_opensm.h PATH_SUFFIXES infiniband)
+    add_compile_definitions(IBWEAVE_OPENSM_PROGRAM="opensm")
+endif()
+if(IBWEAVE_PLUGIN AND NOT EXISTS ${OPENSM_INCLUDE_DIR}/opensm/osm_opensm.h)
+    message(FATAL_ERROR "OpenSM's headers are missing: install libopensm-dev (opensm-devel), set IBWEAVE_OPENSM_PREFIX "
+                        "to the --prefix of an OpenSM, or pass -DIBWEAVE_PLUGIN=OFF to build without the plugin")
+endif()
+
 # One static library from the sources of the current folder and those below it.
 function(ibweave_library name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
@@ -55,6 +68,7 @@ get_property(IBWEAVE_LIBRARIES GLOBAL PROPERTY IBWEAVE_LIBRARIES)
 if(IBWEAVE_PLUGIN)
     add_subdirectory(plugin)
 endif()
+add_subdirectory(api)
 add_subdirectory(tools)
 ibweave_add_folders(packaging)
 if(IBWEAVE_TESTS)

@@ -1,1 +1,3 @@
 ibweave_library(engines ibweave_pipeline)
+target_include_directories(ibweave_engines PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_compile_definitions(ibweave_engines PUBLIC IBWEAVE_INTERNAL)

@@ -16,40 +16,37 @@ Proposal recognise_and_propose(const Survey& survey) {
     return Propose(survey, Recognise(survey.cabled));
 }
 
-constexpr Engine kUpdown{"updown", "", propose_updown};
-
-constexpr std::array kEngines{
-    Engine{"weave", "", propose_weave, &kUpdown},
-    Engine{"path2sl", "", propose_weave, &kUpdown, true},
-    Engine{"kns", "a KNS", recognise_and_propose<recognise_kns, propose_kns>},
-    Engine{"dmodk", "a fat tree", propose_dmodk},
-    kUpdown,
-    Engine{"hyperx", "a HyperX", recognise_and_propose<recognise_hyperx, propose_hyperx>},
-    Engine{"dragonfly", "a Dragonfly", recognise_and_propose<recognise_dragonfly, propose_dragonfly>},
-    Engine{"megafly", "a Megafly", recognise_and_propose<recognise_megafly, propose_megafly>},
-};
-
-constexpr auto kEngineNames = [] {
-    std::array<std::string_view, kEngines.size()> names;
-    for (std::size_t i = 0; i < names.size(); ++i) names[i] = kEngines[i].name;
-    return names;
-}();
-
 }  // namespace
 
 std::span<const Engine> engines() {
-    return kEngines;
+    static const Engine updown{"updown", "", propose_updown};
+    static const std::array all{
+        Engine{"weave", "", propose_weave, &updown},
+        Engine{"path2sl", "", propose_weave, &updown, true},
+        Engine{"kns", "a KNS", recognise_and_propose<recognise_kns, propose_kns>},
+        Engine{"dmodk", "a fat tree", [](const Survey& survey) { return propose_dmodk(survey); }},
+        updown,
+        Engine{"hyperx", "a HyperX", recognise_and_propose<recognise_hyperx, propose_hyperx>},
+        Engine{"dragonfly", "a Dragonfly", recognise_and_propose<recognise_dragonfly, propose_dragonfly>},
+        Engine{"megafly", "a Megafly", recognise_and_propose<recognise_megafly, propose_megafly>},
+    };
+    return all;
 }
 
-std::span<const std::string_view> engine_names() {
-    return kEngineNames;
+std::vector<std::string_view> engine_names(const std::optional<Engine>& outside) {
+    std::vector<std::string_view> names;
+    for (const Engine& engine : engines()) names.push_back(engine.name);
+    if (outside) names.push_back(outside->name);
+    return names;
 }
 
-const Engine& engine_named(std::string_view name) {
-    for (const Engine& engine : kEngines) {
+Engine engine_named(std::string_view name, const std::optional<Engine>& outside) {
+    if (outside && outside->name == name) return *outside;
+    for (const Engine& engine : engines()) {
         if (engine.name == name) return engine;
     }
-    throw Error("there is no engine \"{}\"; choose among {}", printable(name), fmt::join(kEngineNames, ", "));
+    throw Error("there is no engine \"{}\"; choose among {}", printable(name),
+                fmt::join(engine_names(outside), ", "));
 }
 
 }  // namespace ibweave

@@ -1,5 +1,7 @@
+// The engines by name.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -7,9 +9,11 @@
 
 namespace ibweave {
 
+// Our own.
 std::span<const Engine> engines();
-std::span<const std::string_view> engine_names();
+// Ours, and then `outside`.
+std::vector<std::string_view> engine_names(const std::optional<Engine>& outside = {});
 // Throws Error with the names that there are.
-const Engine& engine_named(std::string_view name);
+Engine engine_named(std::string_view name, const std::optional<Engine>& outside = {});
 
 }  // namespace ibweave

@@ -86,4 +86,18 @@ std::vector<Part> read_drained_parts(const Fabric& fabric, const std::string& dr
     return {};
 }
 
+Fabric with_drained(const Fabric& fabric, const std::string& drain_file, Warnings& warnings) {
+    return with_unhealthy(fabric, cables_of(fabric, read_drained_parts(fabric, drain_file, warnings)));
+}
+
+FabricPlan without_parts(const Fabric& fabric, const std::vector<std::string>& names) {
+    std::vector<NodeId> nodes;
+    std::vector<Part> parts;
+    for (const std::string& name : names) {
+        const Part& part = parts.emplace_back(find_part(fabric, name));
+        if (!part.port) nodes.push_back(fabric.switches()[part.at].node);
+    }
+    return without(fabric.plan(), nodes, cables_of(fabric, parts));
+}
+
 }  // namespace ibweave

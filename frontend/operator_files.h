@@ -25,5 +25,10 @@ std::vector<CableId> cables_of(const Fabric& fabric, const std::vector<Part>& pa
 
 // None if `drain_file` is empty.
 std::vector<Part> read_drained_parts(const Fabric& fabric, const std::string& drain_file, Warnings& warnings);
+// With the file's parts unhealthy.
+Fabric with_drained(const Fabric& fabric, const std::string& drain_file, Warnings& warnings);
+
+// Less the parts with these names. Throws Error on one that it lacks.
+FabricPlan without_parts(const Fabric& fabric, const std::vector<std::string>& names);
 
 }  // namespace ibweave

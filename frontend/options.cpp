@@ -7,6 +7,7 @@
 #include <map>
 #include <sstream>
 
+#include "fabric/error.h"
 #include "fabric/names.h"
 
 namespace ibweave {
@@ -118,6 +119,10 @@ void add_route_options(CLI::App& arguments, Options& options) {
                     "Threads to route with; the tables are the same (default: one per core)")
         ->check(CLI::Range(0U, kMostThreads));
     arguments
+        .add_option("--engine-file", options.engine_file,
+                    "A shared object with one more engine, built against ibweave/engine.h")
+        ->type_name("FILE");
+    arguments
         .add_option("--drain-file", options.drain_file,
                     "Cables and switches to keep traffic off, one to a line")
         ->type_name("FILE");
@@ -148,6 +153,19 @@ void add_control_options(CLI::App& arguments, control::ControlOptions& options, 
         ->check(CLI::Range(1U, kMostPolls).description(""))
         ->type_name("N")
         ->capture_default_str();
+}
+
+Options parse_route_options(const std::string& text) {
+    Options options;
+    CLI::App arguments;
+    arguments.set_help_flag();
+    add_route_options(arguments, options);
+    try {
+        arguments.parse(text);
+    } catch (const CLI::Error& error) {
+        throw Error("{}; give flags that the plugin and `ibweave route` share", printable(error.what()));
+    }
+    return options;
 }
 
 Options parse_plugin_options(const std::string& text, std::vector<std::string>& warnings) {

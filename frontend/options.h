@@ -17,6 +17,7 @@ namespace ibweave {
 
 struct Options {
     RouteOptions routing{};
+    std::string engine_file{};
     std::string drain_file{};
     WorkloadFiles workload_files{};
 
@@ -34,6 +35,8 @@ void add_route_options(CLI::App& arguments, Options& options);
 // --control and --control-polls, which `simulate` has too.
 void add_control_options(CLI::App& arguments, control::ControlOptions& options, const char* help);
 
+// Those of add_route_options. Throws Error.
+Options parse_route_options(const std::string& text);
 // All plugins share one string, so words that are not ours only get a warning. A bad value leaves that one
 // option at its default, with a warning.
 Options parse_plugin_options(const std::string& text, std::vector<std::string>& warnings);

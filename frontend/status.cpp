@@ -54,7 +54,7 @@ std::vector<std::string> missing_cables(const RoutedFabric& routed, const LostPa
 void describe_routing(const RoutedFabric& routed, Status& status) {
     const Fabric& fabric = routed.fabric;
     const Routing& routing = routed.routing;
-    status.engine = routed.engine;
+    status.engine = routed.engine.name;
     status.topology = routing.topology_words();
     status.method = routing.method;
     status.host_count = fabric.hosts().size();

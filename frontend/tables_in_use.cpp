@@ -2,6 +2,7 @@
 
 #include "formats/fabric_file.h"
 #include "formats/folder.h"
+#include "formats/host_order.h"
 #include "formats/tables_file.h"
 
 namespace ibweave {
@@ -27,6 +28,12 @@ void TablesInUse::adopt_basis(const std::filesystem::path& file, Warnings& warni
     if (!stored) return;
     fabric = std::move(stored->fabric);
     basis = std::move(stored->basis);
+}
+
+void write_routing(const std::filesystem::path& folder, const RoutedFabric& routed) {
+    write_tables(folder, routed.fabric, routed.routing.tables,
+                 {{kHostOrderName, host_order_text(routed.fabric, routed.routing.host_order)},
+                  {kBasisName, basis_text(routed.fabric, routed.routing.basis)}});
 }
 
 }  // namespace ibweave

@@ -1,3 +1,4 @@
+// Tables in a folder, with the basis that lets routing go on from them.
 #pragma once
 
 #include <filesystem>
@@ -6,6 +7,7 @@
 #include "fabric/tables.h"
 #include "formats/warnings.h"
 #include "frontend/basis_file.h"
+#include "pipeline/routing_memory.h"
 
 namespace ibweave {
 
@@ -27,5 +29,8 @@ struct TablesInUse {
 // A folder has the topology that its tables were made for, which shows what has been repaired since. A file
 // of tables is taken to be for `present`.
 TablesInUse read_tables_in_use(const std::filesystem::path& path, const Fabric& present, Warnings& warnings);
+
+// The tables, their basis and the order of the hosts.
+void write_routing(const std::filesystem::path& folder, const RoutedFabric& routed);
 
 }  // namespace ibweave

@@ -5,6 +5,20 @@
 namespace ibweave {
 namespace {
 
+template <class List>
+void read_anew(const char* option, const std::string& path, List (*read)(const std::filesystem::path&, bool),
+               std::optional<List>& last_good, Warnings& warnings) {
+    try {
+        if (!path.empty()) last_good = read(path, false);
+    } catch (const Error& error) {
+        warnings.push_back(fmt::format("{} {}: {}", option,
+                                       last_good ? "stands as it was last read" : "is not in use yet",
+                                       error.what()));
+    }
+}
+
+}  // namespace
+
 Workload workload_on(const Fabric& fabric, const std::optional<JobList>& jobs,
                      const std::optional<FlowList>& flows, Warnings& warnings) {
     Workload workload;
@@ -20,20 +34,6 @@ Workload workload_on(const Fabric& fabric, const std::optional<JobList>& jobs,
     });
     return workload;
 }
-
-template <class List>
-void read_anew(const char* option, const std::string& path, List (*read)(const std::filesystem::path&, bool),
-               std::optional<List>& last_good, Warnings& warnings) {
-    try {
-        if (!path.empty()) last_good = read(path, false);
-    } catch (const Error& error) {
-        warnings.push_back(fmt::format("{} {}: {}", option,
-                                       last_good ? "stands as it was last read" : "is not in use yet",
-                                       error.what()));
-    }
-}
-
-}  // namespace
 
 std::optional<Workload> read_workload(const Fabric& fabric, const WorkloadFiles& files, Warnings& warnings) {
     if (files.jobs.empty() && files.traffic.empty()) return std::nullopt;

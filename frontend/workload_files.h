@@ -15,6 +15,10 @@ struct WorkloadFiles {
     std::string traffic{};
 };
 
+// Unknown hosts are left out, with a warning.
+Workload workload_on(const Fabric& fabric, const std::optional<JobList>& jobs,
+                     const std::optional<FlowList>& flows, Warnings& warnings);
+
 // Nothing if neither file is named. Unknown hosts are left out with a warning, and any other fault throws
 // Error.
 std::optional<Workload> read_workload(const Fabric& fabric, const WorkloadFiles& files, Warnings& warnings);

@@ -1,9 +1,3 @@
-find_path(OPENSM_INCLUDE_DIR opensm/osm_opensm.h PATH_SUFFIXES infiniband)
-if(NOT OPENSM_INCLUDE_DIR)
-    message(FATAL_ERROR "OpenSM's headers are missing: install libopensm-dev (opensm-devel), "
-                        "or pass -DIBWEAVE_PLUGIN=OFF to build only the tool")
-endif()
-
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(ibweave_plugin MODULE ${sources})
 target_include_directories(ibweave_plugin SYSTEM PRIVATE ${OPENSM_INCLUDE_DIR})

@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <list>
 
+#include "engines/registry.h"
+#include "frontend/engine_file.h"
 #include "plugin/perfmgr_events.h"
 #include "plugin/subnet_router.h"
 #include "plugin/vl_callbacks.h"
@@ -12,7 +14,7 @@ namespace {
 // The context of one engine's callbacks.
 struct EngineSlot {
     SubnetRouter& router;
-    const Engine& engine;
+    Engine engine;
 };
 
 struct Plugin {
@@ -137,11 +139,22 @@ int set_up_engine(osm_routing_engine* engine, osm_opensm_t*) noexcept {
     return 0;
 }
 
+// The others still route if it does not load.
+void add_outside_engine(Plugin& plugin) {
+    try {
+        if (const std::optional<Engine> engine = load_engine(plugin.router.options().engine_file))
+            plugin.slots.push_back({plugin.router, *engine});
+    } catch (const Error& failure) {
+        plugin.router.log().error("an engine", "did not load", failure.what());
+    }
+}
+
 void* create_plugin(osm_opensm_t* osm) noexcept {
     std::unique_ptr<Plugin> plugin;
     try {
         plugin = std::make_unique<Plugin>(*osm);
         for (const Engine& engine : engines()) plugin->slots.push_back({plugin->router, engine});
+        add_outside_engine(*plugin);
     } catch (const std::exception& failure) {
         PluginLog(osm->log).error("the plugin", "did not load", failure.what());
         return nullptr;

@@ -139,7 +139,7 @@ void SubnetRouter::install() {
 
 void SubnetRouter::set_out_for(const std::shared_ptr<const RoutedFabric>& routed,
                                std::chrono::steady_clock::time_point start) {
-    const std::string summary = fmt::format("{}: {}", routed->engine, routed->routing.summary());
+    const std::string summary = fmt::format("{}: {}", routed->engine.name, routed->routing.summary());
     updater_.begin(routed, options_.staging);
 
     // From here on a failure must not turn into a refusal, since the tables are written.
@@ -160,7 +160,7 @@ bool SubnetRouter::go_beyond_interim() {
     if (!interim->is_interim || !updater_.is_finished()) return false;
     const auto start = std::chrono::steady_clock::now();
     const std::shared_ptr<const RoutedFabric> next =
-        route_again(interim->fabric, engine_named(interim->engine), interim->request, interim);
+        route_again(interim->fabric, interim->engine, interim->request, interim);
     // Only a sweep sends VL arbitration, and conclude() asks for one.
     if (next->routing.vl_plan != interim->routing.vl_plan) return false;
     {

@@ -8,7 +8,6 @@
 #include <mutex>
 #include <optional>
 
-#include "engines/registry.h"
 #include "plugin/control_loop.h"
 #include "plugin/fabric_watch.h"
 #include "plugin/reporter.h"
@@ -36,6 +35,7 @@ public:
 
     // Null before the first install(). Safe from any thread.
     std::shared_ptr<const RoutedFabric> installed() const;
+    const Options& options() const { return options_; }
     Updater& updater() { return updater_; }
     Reporter& reporter() { return reporter_; }
     ControlLoop& control() { return control_; }

@@ -31,7 +31,7 @@ def folder_of(header: str, source: Path, root: Path) -> str | None:
     """None for a header of the system."""
     if header.startswith("opensm/"):
         return OPENSM
-    for base in (source.parent, root / "lib", root):
+    for base in (source.parent, root / "lib", root / "include", root):
         if (base / header).is_file():
             return (base / header).resolve().parent.relative_to(root).as_posix()
     return None

@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 source tools/setup.sh
 
 install_packages "${BUILD_PACKAGES[@]}" libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev \
-    binutils ibutils chromium graphviz procps python3
+    binutils ibutils chromium graphviz pkgconf procps python3
 configure build -DIBWEAVE_TESTS=ON -DIBWEAVE_WERROR=ON
 unpack_promtool build
 cmake --build build

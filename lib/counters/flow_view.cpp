@@ -4,6 +4,10 @@ namespace ibweave::counters {
 
 FlowView::FlowView(const Sides& of_sides, const Activity& of_activity, const ForwardingTables* of_tables)
     : sides(of_sides), fabric(of_sides.fabric()), activity(of_activity), tables(of_tables) {
+    for (SideId side{0}; side < sides.size(); ++side) {
+        is_full_.push_back(activity.ports[side].busy >= kFull);
+        gbps_.push_back(activity.ports[side].busy.value_or(0) * sides.gbps(side));
+    }
     if (tables != nullptr) find_turns();
     find_waiting();
 }

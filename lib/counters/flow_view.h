@@ -15,14 +15,14 @@ public:
     // Without `tables`, any port of a switch may feed any other.
     FlowView(const Sides& of_sides, const Activity& of_activity, const ForwardingTables* of_tables);
 
-    bool is_full(SideId side) const { return activity.ports[side].busy >= kFull; }
+    bool is_full(SideId side) const { return is_full_[side]; }
     // For a good share of the time, or for a little between ports that wait and one that is full.
     bool waits(SideId side) const { return waits_[side]; }
     double waiting(SideId side) const {
         return activity.ports[side].waiting.value_or(waits(side) ? kWaiting : 0);
     }
     // 0 where it is not known.
-    double gbps(SideId side) const { return activity.ports[side].busy.value_or(0) * sides.gbps(side); }
+    double gbps(SideId side) const { return gbps_[side]; }
     // Also where that is not known.
     bool receives(EndpointId host) const {
         return activity.ports[far_side(sides.of(host))].busy.value_or(1) >= kIdle;
@@ -48,7 +48,8 @@ private:
     void find_turns();
     void find_waiting();
 
-    std::vector<bool> waits_;  // by side
+    std::vector<bool> is_full_, waits_;  // by side
+    std::vector<double> gbps_;
     // By channel: the ports that its traffic can leave the next switch by.
     std::vector<std::bitset<kMaxPorts + 2>> onward_;
 };

@@ -8,38 +8,47 @@ namespace ibweave::counters {
 Passages::Passages(const FlowView& view)
     : view_(view),
       receivers_(view.sides.size()),
+      turn_gbps_(view.sides.size()),
       passes_to_(view.sides.size(), kNone),
       filling_(view.sides.size()) {
     if (view.tables == nullptr) follow_full_ports();
+    // A port whose load is not known sets no limit.
+    std::vector<double> known_gbps(view.sides.size(), HUGE_VAL);
+    for (SideId side{0}; side < view.sides.size(); ++side) {
+        if (view.activity.ports[side].busy) known_gbps[side] = view.gbps(side);
+    }
     for (const EndpointId host : view.fabric.hosts()) {
-        if (view.tables != nullptr && view.receives(host)) follow_routes(host);
+        if (view.tables != nullptr && view.receives(host)) follow_routes(host, known_gbps);
     }
     for (SwitchId at{0}; at < view.fabric.switches().size(); ++at) match_at(at);
 }
 
-void Passages::follow_routes(EndpointId host) {
+void Passages::follow_routes(EndpointId host, const std::vector<double>& known_gbps) {
     const Fabric& fabric = view_.fabric;
+    if (raw(fabric.endpoints()[host].lid) >= view_.tables->lid_count()) return;
+    const std::span<const Port> tree = view_.tables->toward(fabric.endpoints()[host].lid);
     const SideId last = far_side(view_.sides.of(host));
-    const auto port_at = [&](SwitchId at) {
-        const Port port = at == kNone ? kNoPort : view_.tables->port(at, fabric.endpoints()[host].lid);
-        return port == kNoPort || raw(port) > fabric.switches()[at].port_count
-                   ? SideId(kNone)
-                   : view_.sides.of(fabric.channel_id(at, port));
-    };
-    const auto after = [&](SideId side) { return port_at(fabric.channels()[view_.sides.channel(side)].to); };
-    for (SwitchId at{0}; at < fabric.switches().size(); ++at) {
-        const SideId first = port_at(at);
+    // By switch: its port toward the host, and the switch behind that.
+    std::vector<std::pair<SideId, SwitchId>> steps(tree.size(), {kNone, kNone});
+    for (SwitchId at{0}; at < tree.size(); ++at) {
+        if (raw(tree[at]) > fabric.switches()[at].port_count) continue;
+        const ChannelId channel = fabric.channel_id(at, tree[at]);
+        steps[at] = {view_.sides.of(channel), fabric.channels()[channel].to};
+    }
+    for (const auto& [first, second_at] : steps) {
         if (first == kNone || !view_.is_full(first)) continue;
         double gbps = view_.gbps(first);
         SideId side = first;
-        for (unsigned hops = 0; side != last && side != kNone && hops < kMaxHops; ++hops) {
-            side = after(side);
-            if (side != kNone && view_.activity.ports[side].busy) gbps = std::min(gbps, view_.gbps(side));
+        for (auto [at, hops] = std::pair(second_at, 0U); at != kNone && hops < kMaxHops; ++hops) {
+            std::tie(side, at) = steps[at];
+            if (side != kNone) gbps = std::min(gbps, known_gbps[side]);
         }
         if (side != last) continue;
         if (!view_.is_full(last)) receivers_[first].others_gbps += gbps;
         if (view_.is_full(last) && gbps >= kFull * view_.gbps(first)) receivers_[first].whole = host;
-        if (first != last && view_.is_full(after(first))) turn_gbps_[{first, after(first)}] += gbps;
+        if (first == last || !view_.is_full(steps[second_at].first)) continue;
+        turn_gbps_[first].resize(fabric.switches()[second_at].port_count + 1);
+        turn_gbps_[first][raw(tree[second_at])] += gbps;
     }
 }
 
@@ -67,8 +76,8 @@ bool Passages::can_pass(SideId in, SideId out) const {
         std::abs(view_.gbps(in) - view_.gbps(out)) > kAlike * view_.gbps(in))
         return false;
     if (view_.tables == nullptr || view_.sides.channel(in) == kNone) return true;
-    const auto turn = turn_gbps_.find({in, out});
-    return turn != turn_gbps_.end() && turn->second >= kFull * view_.gbps(in);
+    const std::size_t port = raw(view_.sides.end(out).port);
+    return port < turn_gbps_[in].size() && turn_gbps_[in][port] >= kFull * view_.gbps(in);
 }
 
 // Finds an input for `out`, if need be by moving others' matches.

@@ -2,8 +2,6 @@
 // none wait. This tells such ports from those at which traffic merges.
 #pragma once
 
-#include <map>
-
 #include "counters/flow_view.h"
 
 namespace ibweave::counters {
@@ -31,7 +29,7 @@ private:
         double others_gbps = 0;    // the most that those with a port that is not full can get through it
     };
 
-    void follow_routes(EndpointId host);
+    void follow_routes(EndpointId host, const std::vector<double>& known_gbps);
     void follow_full_ports();
     bool can_pass(SideId in, SideId out) const;
     bool match(SideId out, const std::vector<SideId>& ports, std::vector<SideId>& tried);
@@ -39,8 +37,8 @@ private:
 
     const FlowView& view_;
     ListBy<SideId, Receivers> receivers_;
-    std::map<std::pair<SideId, SideId>, double>
-        turn_gbps_;  // the most that can take a turn between full ports
+    // From a full port, by the next switch's full port: the most that can take that turn.
+    ListBy<SideId, std::vector<double>> turn_gbps_;
     ListBy<SideId, SideId> passes_to_;
     ListBy<SideId, Filling> filling_;
 };

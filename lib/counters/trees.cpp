@@ -32,18 +32,20 @@ double grow_tree(const FlowView& view, Root& root) {
 }
 
 void find_victims(const FlowView& view, Root& root) {
-    std::vector<const Channel*> shared;
+    const ChannelId hot = view.sides.channel(root.port);
+    std::vector<std::pair<SwitchId, Port>> shared;
     for (const SideId port : root.tree) {
-        if (view.sides.channel(port) != kNone)
-            shared.push_back(&view.fabric.channels()[view.sides.channel(port)]);
+        if (const ChannelId id = view.sides.channel(port); id != kNone)
+            shared.emplace_back(view.fabric.channels()[id].from, view.fabric.channels()[id].port);
     }
     for (const EndpointId host : view.fabric.hosts()) {
-        const auto is_held_up_at = [&](const Channel* channel) {
-            return view.tables->port(channel->from, view.fabric.endpoints()[host].lid) == channel->port &&
-                   !view.crosses(channel->from, host, view.sides.channel(root.port));
+        const Lid lid = view.fabric.endpoints()[host].lid;
+        if (host == root.host || raw(lid) >= view.tables->lid_count() || !view.receives(host)) continue;
+        const std::span<const Port> tree = view.tables->toward(lid);
+        const auto is_held_up_at = [&](const std::pair<SwitchId, Port>& out) {
+            return tree[out.first] == out.second && !view.crosses(out.first, host, hot);
         };
-        if (host != root.host && view.receives(host) && std::ranges::any_of(shared, is_held_up_at))
-            root.victims.push_back(host);
+        if (std::ranges::any_of(shared, is_held_up_at)) root.victims.push_back(host);
     }
 }
 

@@ -19,7 +19,7 @@ std::size_t routing_effort(const RoutedFabric& routed) {
     return kFinalRounds * round + std::min(kTrialRounds * round, kMostTrialEffort);
 }
 
-Rerouter::Rerouter(const Fabric& fabric, std::vector<const Engine*> engines, const Request& request,
+Rerouter::Rerouter(const Fabric& fabric, std::vector<Engine> engines, const Request& request,
                    const Previous* previous)
     : engines_(std::move(engines)), intact_(settle(fabric, request, previous)) {
     for (const Channel& channel : fabric.channels()) {
@@ -50,13 +50,13 @@ Aftermath Rerouter::after(Loss loss, unsigned threads) const {
 std::shared_ptr<const RoutedFabric> Rerouter::settle(const Fabric& fabric, const Request& request,
                                                      const Previous* previous) const {
     std::string reason;
-    for (const Engine* engine : engines_) {
+    for (const Engine& engine : engines_) {
         try {
             // The first tables may be only a step on a lossless way to better ones.
-            return route_again(fabric, *engine, request,
-                               route_again(fabric, *engine, request, nullptr, previous));
+            return route_again(fabric, engine, request,
+                               route_again(fabric, engine, request, nullptr, previous));
         } catch (const Refusal& refusal) {
-            reason = fmt::format("{} refuses: {}", engine->name, refusal.what());
+            reason = fmt::format("{} refuses: {}", engine.name, refusal.what());
         }
     }
     throw Refusal("{}", reason);

@@ -30,7 +30,7 @@ class Rerouter {
 public:
     // Routes the intact fabric, from `previous` if that is given. The engines, of which there must be one,
     // are tried in turn. Throws Refusal if all refuse.
-    Rerouter(const Fabric& fabric, std::vector<const Engine*> engines, const Request& request,
+    Rerouter(const Fabric& fabric, std::vector<Engine> engines, const Request& request,
              const Previous* previous = nullptr);
 
     const RoutedFabric& intact() const { return *intact_; }
@@ -43,7 +43,7 @@ private:
                                                const Previous* previous) const;
     PeakLoad peak_of(const RoutedFabric& routed) const;
 
-    std::vector<const Engine*> engines_;
+    std::vector<Engine> engines_;
     std::shared_ptr<const RoutedFabric> intact_;
     double fastest_gbps_ = 0;
 };

@@ -9,6 +9,10 @@
 namespace ibweave {
 
 inline constexpr std::string_view kUnsetValue = "(null)";
+// What `routing_engine` takes without a plugin.
+inline constexpr std::string_view kOpensmEngines[]{"minhop", "updn",   "dnup", "ftree",      "dor", "sssp",
+                                                   "lash",   "dfsssp", "nue",  "torus-2QoS", "file"};
+inline constexpr std::string_view kNoFallback = "no_fallback";
 
 struct ConfSetting {
     std::string key;

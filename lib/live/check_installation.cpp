@@ -68,7 +68,8 @@ Finding version_finding(const std::filesystem::path& plugin, const std::string& 
         return {"plugin version", Health::Ok, fmt::format("{} is built for {}", name, built_for)};
     return {"plugin version", Health::Problem,
             fmt::format("{} is built for {}, so {} will not load it", name, built_for, installed),
-            "build the plugin against the installed OpenSM's headers"};
+            "build the plugin against this OpenSM's headers: install its development package, or give its "
+            "prefix to cmake as -DIBWEAVE_OPENSM_PREFIX"};
 }
 
 void check_plugin(const std::filesystem::path& opensm, const std::string& version,

@@ -17,8 +17,6 @@ namespace {
 using Words = std::vector<std::string>;
 using Settings = std::map<std::string, std::string>;
 
-constexpr std::string_view kBuiltInEngines[]{"minhop", "updn", "dnup",       "file", "ftree",  "lash",
-                                             "dor",    "nue",  "torus-2QoS", "sssp", "dfsssp", "no_fallback"};
 constexpr std::string_view kEnginesThatGainFromQos[]{"weave", "kns", "dragonfly", "hyperx"};
 
 template <class Names>
@@ -42,9 +40,11 @@ class ConfCheck {
 public:
     ConfCheck(Settings settings, const PluginFacts& plugin)
         : settings_(std::move(settings)),
-          engines_(plugin.engines),
+          engines_(plugin.engines.begin(), plugin.engines.end()),
           listed_(words_of(settings_["routing_engine"], ',')),
-          options_(plugin.read_options(settings_["event_plugin_options"])) {}
+          options_(plugin.read_options(settings_["event_plugin_options"])) {
+        if (!options_.outside_engine.empty()) engines_.push_back(options_.outside_engine);
+    }
 
     Findings findings() {
         Findings all{plugin_name(), routing_engine(), fallback(), qos()};
@@ -70,7 +70,7 @@ private:
         const std::string remedy =
             fmt::format("set `{} weave,no_fallback`, or use another of {}", key, fmt::join(engines_, ", "));
         for (const std::string& name : listed_) {
-            if (is_among(engines_, name) || is_among(kBuiltInEngines, name)) continue;
+            if (is_among(engines_, name) || is_among(kOpensmEngines, name) || name == kNoFallback) continue;
             return {key, Health::Problem,
                     fmt::format("\"{}\" is an engine of neither ibweave nor OpenSM", printable(name)),
                     remedy};
@@ -80,7 +80,7 @@ private:
             return {key, Health::Problem, stated(key) + ", so no engine of ibweave's routes", remedy};
         }
         for (const std::string& name : listed_) {
-            if (is_ours(name) || name == "no_fallback") continue;
+            if (is_ours(name) || name == kNoFallback) continue;
             return {key, Health::Warning,
                     fmt::format("also lists {}, whose tables ibweave does not verify", name), remedy};
         }
@@ -88,7 +88,7 @@ private:
     }
 
     Finding fallback() const {
-        if (is_among(listed_, "no_fallback")) return {"no_fallback", Health::Ok, "minhop cannot take over"};
+        if (is_among(listed_, kNoFallback)) return {"no_fallback", Health::Ok, "minhop cannot take over"};
         return {"no_fallback", Health::Problem,
                 "is missing, so minhop, which can deadlock, takes over if the plugin does not load",
                 "end the routing_engine list with `,no_fallback`"};
@@ -132,7 +132,7 @@ private:
     }
 
     Settings settings_;
-    std::span<const std::string_view> engines_;
+    std::vector<std::string_view> engines_;
     Words listed_;
     OptionsReading options_;
 };

@@ -27,6 +27,7 @@ Findings check_installation(const std::string& opensm, const std::filesystem::pa
 // What the plugin makes of event_plugin_options.
 struct OptionsReading {
     std::optional<bool> spreads_paths{};  // unset: the engine's own choice
+    std::string_view outside_engine{};    // of --engine-file
     std::vector<std::string> complaints{};
 };
 

@@ -31,9 +31,9 @@ struct Proposal {
 struct Engine {
     std::string_view name;      // for `routing_engine` and `-e`; null-terminated
     std::string_view topology;  // what it needs, to follow "the fabric is not"; empty if it takes any
-    Proposal (*propose)(const Survey&);  // throws Mismatch when the fabric is not its kind
-    const Engine* fallback = nullptr;    // routes in its place if none of its strategies gives safe tables
-    bool spreads_paths = false;          // hands out path SLs unless told otherwise
+    std::function<Proposal(const Survey&)> propose;  // throws Mismatch when the fabric is not its kind
+    const Engine* fallback = nullptr;  // routes in its place if none of its strategies gives safe tables
+    bool spreads_paths = false;        // hands out path SLs unless told otherwise
 };
 
 }  // namespace ibweave

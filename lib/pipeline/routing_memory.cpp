@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "fabric/fabric_match.h"
-#include "pipeline/update.h"
 
 namespace ibweave {
 namespace {
@@ -50,7 +49,7 @@ std::shared_ptr<const RoutedFabric> route_again(const Fabric& fabric, const Engi
                                                 const Request& request,
                                                 const std::shared_ptr<const RoutedFabric>& last,
                                                 const Previous* found) {
-    const bool is_repeat = last && last->engine == engine.name && last->request == request &&
+    const bool is_repeat = last && last->engine.name == engine.name && last->request == request &&
                            last->fabric.plan() == fabric.plan();
     if (is_repeat && !last->is_interim) return last;
     std::optional<Previous> previous;
@@ -58,7 +57,21 @@ std::shared_ptr<const RoutedFabric> route_again(const Fabric& fabric, const Engi
     Routing routing = route(fabric, engine, request, previous ? &*previous : found);
     const bool is_interim = routing.lags && !is_repeat;
     return std::make_shared<RoutedFabric>(
-        RoutedFabric{fabric, std::string(engine.name), request, std::move(routing), false, is_interim});
+        RoutedFabric{fabric, engine, request, std::move(routing), false, is_interim});
+}
+
+PlannedChange plan_change(const Previous& in_use, const std::shared_ptr<const RoutedFabric>& first) {
+    const Fabric& fabric = first->fabric;
+    const auto plan = [&](const Fabric& before, const Tables& tables, const Tables& target) {
+        first->request.progress.note("planning the change");
+        return plan_update({fabric, carried_over(before, tables, fabric, target.sl2vl), target});
+    };
+    PlannedChange change;
+    change.updates.push_back(plan(in_use.fabric, in_use.tables, first->routing.tables));
+    change.last = route_again(fabric, first->engine, first->request, first);
+    if (change.last->routing.tables.unicast != first->routing.tables.unicast)
+        change.updates.push_back(plan(fabric, first->routing.tables, change.last->routing.tables));
+    return change;
 }
 
 std::shared_ptr<const RoutedFabric> remnant_of(const RoutedFabric& last, const Fabric& fabric,

@@ -5,12 +5,13 @@
 #include <string>
 
 #include "pipeline/route.h"
+#include "pipeline/update.h"
 
 namespace ibweave {
 
 struct RoutedFabric {
     Fabric fabric;
-    std::string engine;
+    Engine engine;
     Request request;
     Routing routing;
     bool is_remnant = false;
@@ -24,6 +25,14 @@ std::shared_ptr<const RoutedFabric> route_again(const Fabric& fabric, const Engi
                                                 const Request& request,
                                                 const std::shared_ptr<const RoutedFabric>& last,
                                                 const Previous* found = nullptr);
+
+struct PlannedChange {
+    std::shared_ptr<const RoutedFabric> last;
+    std::vector<Update> updates;  // a second one where the way leads through interim tables
+};
+
+// From the tables in use to `first` and on, as the plugin would go.
+PlannedChange plan_change(const Previous& in_use, const std::shared_ptr<const RoutedFabric>& first);
 
 // For a fabric that no engine routes: the entries and multicast branches of `last` whose cable and
 // destination are as they were. Routes may end short, as its verdict says, but none loops or can deadlock. If

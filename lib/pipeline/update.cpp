@@ -58,6 +58,11 @@ Update plan_update(const Transition& transition) {
     throw Error("no safe way leads to the new tables: {}; please report this", update.verdict.fault);
 }
 
+Update plan_between(const Fabric& before, const Tables& from, const Fabric& after, const Tables& to) {
+    const Tables target = carried_over(after, to, after, to.sl2vl);
+    return plan_update({after, carried_over(before, from, after, target.sl2vl), target});
+}
+
 bool needs_blanking(const Transition& transition) {
     try {
         const std::optional<UpdatePlan> plan = plan_without_blanking(transition);

@@ -21,6 +21,8 @@ struct Update {
 
 // Throws Error if not even blanking all entries is safe.
 Update plan_update(const Transition& transition);
+// The same between stored tables, each with its own fabric. Multicast is left out.
+Update plan_between(const Fabric& before, const Tables& from, const Fabric& after, const Tables& to);
 // Whether that plan blanks entries, other than to end a loop that is there at the start. It is quicker to
 // tell.
 bool needs_blanking(const Transition& transition);

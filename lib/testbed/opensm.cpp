@@ -52,7 +52,7 @@ Invocation opensm_invocation(const OpensmSettings& settings, const ScratchFolder
     }
     folder.write("opensm.conf", conf + '\n');
 
-    Invocation invocation{{"opensm", "-F", "opensm.conf"}, settings.environment};
+    Invocation invocation{{IBWEAVE_OPENSM_PROGRAM, "-F", "opensm.conf"}, settings.environment};
     const char* inherited = std::getenv("LD_LIBRARY_PATH");
     invocation.environment.emplace("LD_LIBRARY_PATH",
                                    fmt::format(".:{}", inherited != nullptr ? inherited : ""));

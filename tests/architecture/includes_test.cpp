@@ -16,7 +16,7 @@ protected:
     // What the check says of a copy of the libraries with one more file.
     std::string complaint_about(const std::string& file, const std::string& text) const {
         const ScratchFolder tree;
-        for (const char* part : {"lib", "engines", "docs"}) {
+        for (const char* part : {"lib", "engines", "include", "docs"}) {
             std::filesystem::copy(std::filesystem::path(IBWEAVE_SOURCE_DIR) / part, tree.path() / part,
                                   std::filesystem::copy_options::recursive);
         }

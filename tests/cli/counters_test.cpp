@@ -53,6 +53,7 @@ TEST_F(CountersCommand, NamesCablesThenRootsThenPorts) {
     EXPECT_EQ(found["bad_cables"][0]["counters"]["SymbolErrorCounter"]["rise"], 1000);
     EXPECT_EQ(found["roots"][0]["kind"], "hot_host");
     EXPECT_EQ(found["roots"][0]["victims"].size(), 1);
+    for (const std::size_t row : found["roots"][0]["tree"]) EXPECT_GT(found["ports"][row]["waiting"], 0.1);
     EXPECT_EQ(found["ports"].size(), 2 * tree.fabric.plan().cables.size());
     EXPECT_EQ(json(1, {"counters", "first/fabric.ibnetdiscover", "first/port-counters.csv",
                        "later/port-counters.csv", "--tables", "later"})["roots"],

@@ -15,7 +15,7 @@ protected:
 
     void set(const sim::Pattern& pattern, double load) {
         scene.with(pattern).options.load = load;
-        scene.options.warmup = 20 * kPoll;
+        scene.options.warmup = 30 * kPoll;
         scene.options.duration = 10 * kPoll;
     }
     Scene::Run controlled() {

@@ -102,7 +102,7 @@ protected:
     // All that opensm knows, with the default files in a folder of the test's own.
     std::string written_by_opensm() {
         const Ibsim sim(ibsim_text(ring_));
-        sim.run({"opensm", "-F", "none", "-c", "written.conf"});
+        sim.run({IBWEAVE_OPENSM_PROGRAM, "-F", "none", "-c", "written.conf"});
         const std::string text = sim.folder().read("written.conf");
         EXPECT_THAT(text, testing::HasSubstr("honor_guid2lid_file FALSE"));
         return std::regex_replace(text, std::regex("/etc/(opensm|rdma)|/var/log"),

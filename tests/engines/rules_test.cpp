@@ -44,7 +44,8 @@ TEST(Pipeline, HandsOutNoTablesThatFailTheirCheck) {
     const Fabric fabric = Sketch::ring(5, 1).build();
     Engine faulty{"faulty", "", propose_dead_ends};
     EXPECT_THAT([&] { route(fabric, faulty); }, ThrowsMessage<Refusal>(HasSubstr("failed their check")));
-    faulty.fallback = &engine_named("updown");
+    const Engine updown = engine_named("updown");
+    faulty.fallback = &updown;
     const Routing routing = route(fabric, faulty);
     EXPECT_TRUE(routing.verdict.safe());
     EXPECT_THAT(routing.warnings, Contains(HasSubstr("fell back on updown: its tables failed")));

@@ -82,7 +82,7 @@ std::size_t twin_group_count(const Fabric& fabric, const Roles& roles = {}) {
 }
 
 Rerouter weave_on(const Fabric& fabric, unsigned threads = 1) {
-    return {fabric, {&engine_named("weave")}, {.options = {.threads = threads}}};
+    return {fabric, {engine_named("weave")}, {.options = {.threads = threads}}};
 }
 
 TEST(CutOff, IsWhatRemovingThePartShows) {
@@ -184,12 +184,12 @@ TEST(Ranking, ALossThatEveryEngineRefusesComesFirstOfItsKind) {
     };
     const Engine picky{.name = "picky", .topology = "whole", .propose = propose};
     const Fabric fabric = Sketch::tree(2, 3, 2).build();
-    const std::vector<Twins> ranking = rank_losses(Rerouter(fabric, {&picky}, {}));
+    const std::vector<Twins> ranking = rank_losses(Rerouter(fabric, {picky}, {}));
     ASSERT_EQ(ranking.size(), 3);
     EXPECT_THAT(ranking[1].worst().aftermath.value_or(Aftermath{}).refusal,
                 testing::HasSubstr("a switch is gone"));
     EXPECT_EQ(ranking[2].worst().aftermath.value_or(Aftermath{}).peak.pairs, 8);
-    const Rerouter with_second(fabric, {&picky, &engine_named("updown")}, {});
+    const Rerouter with_second(fabric, {picky, engine_named("updown")}, {});
     EXPECT_EQ(with_second.after({.at = switch_named(fabric, "S0")}, 1).peak.pairs, 8);
 }
 

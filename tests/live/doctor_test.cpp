@@ -33,7 +33,7 @@ protected:
     }
 
     std::string installed_version() {
-        const std::string banner = Process({{"opensm", "--version"}}, folder).finish().output;
+        const std::string banner = Process({{IBWEAVE_OPENSM_PROGRAM, "--version"}}, folder).finish().output;
         const std::size_t at = banner.find("OpenSM ");
         return banner.substr(at, banner.find('\n', at) - at);
     }
@@ -76,11 +76,11 @@ TEST_F(DoctorTest, FindsEachFaultOfAConf) {
 }
 
 TEST_F(DoctorTest, ComparesThePluginsVersionWithOpensms) {
-    EXPECT_THAT(complaints(check_installation("opensm", plugin_for(installed_version()))),
+    EXPECT_THAT(complaints(check_installation(IBWEAVE_OPENSM_PROGRAM, plugin_for(installed_version()))),
                 Not(Contains(HasSubstr("problem"))));
-    EXPECT_THAT(complaints(check_installation("opensm", plugin_for("OpenSM 3.3.99"))),
+    EXPECT_THAT(complaints(check_installation(IBWEAVE_OPENSM_PROGRAM, plugin_for("OpenSM 3.3.99"))),
                 Contains(HasSubstr("built for OpenSM 3.3.99, so")));
-    EXPECT_THAT(complaints(check_installation("opensm", folder.write("text", "x"))),
+    EXPECT_THAT(complaints(check_installation(IBWEAVE_OPENSM_PROGRAM, folder.write("text", "x"))),
                 Contains(HasSubstr("not an OpenSM plugin")));
 }
 
@@ -88,7 +88,7 @@ TEST_F(DoctorTest, FindsThePluginAsTheLoaderWould) {
     copy_file(std::filesystem::path(IBWEAVE_BINARY_DIR "/libibweave_mock_verbs.so"),
               folder.path() / "libibweave.so");
     setenv("LD_LIBRARY_PATH", folder.path().c_str(), 1);
-    const Findings findings = check_installation("opensm", "");
+    const Findings findings = check_installation(IBWEAVE_OPENSM_PROGRAM, "");
     unsetenv("LD_LIBRARY_PATH");
     EXPECT_THAT(complaints(findings),
                 Contains(HasSubstr((folder.path() / "libibweave.so only through LD_LIBRARY_PATH").string())));

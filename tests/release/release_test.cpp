@@ -93,9 +93,8 @@ TEST_F(Release, DumpKeepsItsExitCodesAndKeys) {
 }
 
 TEST_F(Release, ThePluginKeepsItsEnginesAndOptions) {
-    EXPECT_THAT(
-        Words(engine_names().begin(), engine_names().end()),
-        IsSupersetOf({"weave", "path2sl", "kns", "dmodk", "updown", "hyperx", "dragonfly", "megafly"}));
+    EXPECT_THAT(engine_names(), IsSupersetOf({"weave", "path2sl", "kns", "dmodk", "updown", "hyperx",
+                                              "dragonfly", "megafly"}));
     for (const char* scheme : {"none", "path2sl", "dbbm", "bbq"})
         EXPECT_TRUE(parse_plugin_options(std::string("--lanes ") + scheme, warnings).routing.lanes) << scheme;
     const Options options = parse_plugin_options(

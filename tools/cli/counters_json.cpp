@@ -1,3 +1,5 @@
+#include "fabric/names.h"
+#include "fabric/parallel.h"
 #include "tools/cli/counters_output.h"
 #include "tools/cli/json_parts.h"
 
@@ -46,22 +48,25 @@ ordered_json activity_json(const Diagnosis& diagnosis, SideId side) {
     return json;
 }
 
-ordered_json root_json(const Diagnosis& diagnosis, const counters::Root& root) {
-    const auto host = [&](EndpointId id) { return endpoint_json(diagnosis.sides.fabric(), id); };
+// A hundred trees of thousands of ports are too many to spell out, so `rows` gives each side's place in
+// "ports".
+ordered_json root_json(const Diagnosis& diagnosis, const counters::Root& root,
+                       const std::vector<std::size_t>& rows) {
+    const Fabric& fabric = diagnosis.sides.fabric();
+    const auto host = [&](EndpointId id) { return guid_text(fabric.endpoints()[id].guid); };
     const auto job = [&](std::size_t index) { return diagnosis.jobs[index].name; };
     const counters::RootJobs& jobs = diagnosis.jobs_by_root[&root - diagnosis.roots.data()];
     ordered_json json = activity_json(diagnosis, root.port);
-    json.update(
-        {{"kind", kRootKindNames[raw(root.kind)]},
-         {"routing_can_cure", root.host == kNone},
-         {"sure", root.is_sure},
-         {"host", root.host == kNone ? ordered_json() : host(root.host)},
-         {"tree", json_of_each(root.tree, [&](SideId side) { return place_json(diagnosis.sides, side); })},
-         {"senders", json_of_each(root.senders, host)},
-         {"victims", json_of_each(root.victims, host)},
-         {"victim_gbps", root.victim_gbps},
-         {"causing_jobs", json_of_each(jobs.causing, job)},
-         {"held_up_jobs", json_of_each(jobs.held_up, job)}});
+    json["kind"] = kRootKindNames[raw(root.kind)];
+    json["routing_can_cure"] = root.host == kNone;
+    json["sure"] = root.is_sure;
+    json["host"] = root.host == kNone ? ordered_json() : endpoint_json(fabric, root.host);
+    json["tree"] = json_of_each(root.tree, [&](SideId side) { return rows[side]; });
+    json["senders"] = json_of_each(root.senders, host);
+    json["victims"] = json_of_each(root.victims, host);
+    json["victim_gbps"] = root.victim_gbps;
+    json["causing_jobs"] = json_of_each(jobs.causing, job);
+    json["held_up_jobs"] = json_of_each(jobs.held_up, job);
     return json;
 }
 
@@ -76,6 +81,9 @@ ordered_json diagnosis_json(const Diagnosis& diagnosis, const std::vector<std::s
         json.update({{"errors", found.total}, {"new_errors", found.rise}, {"rising", found.is_rising}});
         return json;
     };
+    const std::vector<SideId> listed = diagnosis.ports_by_waiting();
+    std::vector<std::size_t> rows(diagnosis.sides.size());
+    for (std::size_t row = 0; row < listed.size(); ++row) rows[listed[row]] = row;
     ordered_json json{
         {"headline", diagnosis.headline()},
         {"sources", sources},
@@ -84,11 +92,13 @@ ordered_json diagnosis_json(const Diagnosis& diagnosis, const std::vector<std::s
     json.update(size_json(diagnosis.sides.fabric()));
     json["caveats"] = diagnosis.caveats();
     json["bad_cables"] = json_of_each(diagnosis.cables.bad, errors);
-    json["roots"] =
-        json_of_each(diagnosis.roots, [&](const counters::Root& root) { return root_json(diagnosis, root); });
+    json["roots"] = json_of_each(
+        diagnosis.roots, [&](const counters::Root& root) { return root_json(diagnosis, root, rows); });
     json["arriving_errors"] = json_of_each(diagnosis.cables.arriving, errors);
     json["old_errors"] = json_of_each(diagnosis.cables.old, errors);
-    json["ports"] = json_of_each(diagnosis.ports_by_waiting(), port);
+    ordered_json::array_t ports(listed.size());
+    parallel_for(listed.size(), 0, [&](std::size_t row, unsigned) { ports[row] = port(listed[row]); });
+    json["ports"] = std::move(ports);
     return json;
 }
 

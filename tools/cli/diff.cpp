@@ -51,11 +51,9 @@ std::vector<SwitchId> switches_asked_for(const DiffRequest& request, const Fabri
 }
 
 // Stored tables can be safe and yet have no plan, as when routes into a part that is cut off go in circles.
-std::optional<Update> plan_between(const DiffSide& before, const DiffSide& after) {
-    const Tables to = carried_over(after.fabric, after.tables, after.fabric, after.tables.sl2vl);
-    const Tables from = carried_over(before.fabric, before.tables, after.fabric, to.sl2vl);
+std::optional<Update> plan_if_any(const DiffSide& before, const DiffSide& after) {
     try {
-        return plan_update({after.fabric, from, to});
+        return plan_between(before.fabric, before.tables, after.fabric, after.tables);
     } catch (const Error& reason) {
         print_warnings({reason.what()});
         return std::nullopt;
@@ -87,7 +85,7 @@ ExitCode run_diff(const DiffRequest& request) {
                   judge(new_fabric, tables[1], new_verdict),
                   request.detail,
                   switches_asked_for(request, old_fabric, new_fabric)};
-    if (new_verdict.safe() && !diff.empty()) view.update = plan_between(before, after);
+    if (new_verdict.safe() && !diff.empty()) view.update = plan_if_any(before, after);
     request.inputs.json ? print_json(diff_json(view)) : fmt::print("{}", diff_text(view));
     return diff.empty() ? ExitCode::Fine : ExitCode::Finding;
 }

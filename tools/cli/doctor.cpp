@@ -3,7 +3,9 @@
 #include <nlohmann/json.hpp>
 
 #include "engines/registry.h"
+#include "fabric/error.h"
 #include "fabric/ids.h"
+#include "frontend/engine_file.h"
 #include "frontend/options.h"
 #include "live/checkup.h"
 #include "tools/cli/command.h"
@@ -17,7 +19,7 @@ constexpr const char* kHealthNames[]{"ok", "warning", "problem"};
 struct DoctorArguments {
     std::string config = usual_opensm_conf();
     std::string plugin;
-    std::string opensm = "opensm";
+    std::string opensm = IBWEAVE_OPENSM_PROGRAM;
     bool json = false;
 };
 
@@ -45,13 +47,20 @@ OptionsReading read_options_as_plugin(const std::string& text) {
     OptionsReading reading;
     const Options options = parse_plugin_options(text, reading.complaints);
     if (options.routing.lanes) reading.spreads_paths = *options.routing.lanes != PathSlScheme::None;
+    try {
+        if (const std::optional<Engine> outside = load_engine(options.engine_file))
+            reading.outside_engine = outside->name;
+    } catch (const Error& failure) {
+        reading.complaints.emplace_back(failure.what());
+    }
     return reading;
 }
 
 ExitCode run_doctor(const DoctorArguments& given) {
+    const std::vector<std::string_view> ours = engine_names();
     Findings findings = check_installation(given.opensm, given.plugin);
     for (const Findings& more :
-         {check_opensm_conf(given.config, {engine_names(), read_options_as_plugin}), check_adapters()}) {
+         {check_opensm_conf(given.config, {ours, read_options_as_plugin}), check_adapters()}) {
         findings.insert(findings.end(), more.begin(), more.end());
     }
     const std::size_t problems = std::count_if(findings.begin(), findings.end(), [](const Finding& finding) {

@@ -49,7 +49,7 @@ nlohmann::ordered_json failures_json(const failures::Rerouter& rerouter,
         }
     }
     nlohmann::ordered_json json{
-        {"routed", true}, {"engine", intact.engine}, {"topology", intact.routing.topology}};
+        {"routed", true}, {"engine", intact.engine.name}, {"topology", intact.routing.topology}};
     json.update(size_json(intact.fabric));
     json.update(peak_json(rerouter.intact_peak()));
     json["host_cable_count"] = intact.fabric.hosts().size();

@@ -104,7 +104,7 @@ std::string failures_text(const failures::Rerouter& rerouter, const std::vector<
     const failures::PeakLoad peak = rerouter.intact_peak();
     std::string text = fmt::format(
         "Fabric: {}; {}.\nPeak load with nothing lost, under {}: {} host pairs{}.\n",
-        fabric_words(intact.fabric), intact.routing.topology_words(), intact.engine,
+        fabric_words(intact.fabric), intact.routing.topology_words(), intact.engine.name,
         whole_load(peak.by_speed), peak.by_speed == peak.pairs ? "" : ", scaled by speed like all below");
     if (intact.fabric.component_count() > 1) {
         text += fmt::format("The fabric is already in {} parts. Hosts are cut off from their own part.\n",

@@ -70,7 +70,7 @@ ExitCode run_jobs(const JobsArguments& arguments) {
     if (!arguments.jobs.name_any()) throw Error("no job is named; give --jobs-file or --hosts");
     if (arguments.rank_order == "-" && inputs.json)
         throw Error("only one of --rank-order and --json can use standard output; name a file for the order");
-    const Engine& engine = engine_named(arguments.engine);
+    const Engine engine = engine_named(arguments.engine);
     const Fabric fabric = load_fabric(inputs);
     const Workload workload = load_workload(arguments.jobs, fabric);
     const ProgressLine line(arguments.progress);

@@ -4,12 +4,8 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/diff/entry_diff.h"
-#include "engines/registry.h"
 #include "fabric/names.h"
 #include "formats/folder.h"
-#include "formats/host_order.h"
-#include "formats/tables_file.h"
-#include "frontend/basis_file.h"
 #include "pipeline/routing_memory.h"
 #include "tools/cli/command.h"
 #include "tools/cli/overwriting.h"
@@ -35,19 +31,19 @@ struct RouteOutcome {
     std::optional<WorkloadService> service;
     // With --from.
     std::size_t changed_host_entries = 0;
-    std::vector<Update> updates;  // a second one where the way leads through interim tables
+    std::vector<Update> updates;
 };
 
 RouteOutcome run_engines(const RoutingTask& task) {
     const std::optional<Previous> previous = task.previous();
     RouteOutcome outcome;
-    for (const Engine* engine : task.engines) {
+    for (const Engine& engine : task.engines) {
         const auto start = std::chrono::steady_clock::now();
         try {
             outcome.routed =
-                route_again(task.fabric, *engine, task.request, nullptr, previous ? &*previous : nullptr);
+                route_again(task.fabric, engine, task.request, nullptr, previous ? &*previous : nullptr);
         } catch (const Refusal& refusal) {
-            outcome.refusals.push_back(fmt::format("{} refuses: {}", engine->name, refusal.what()));
+            outcome.refusals.push_back(fmt::format("{} refuses: {}", engine.name, refusal.what()));
             continue;
         }
         outcome.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
@@ -56,30 +52,20 @@ RouteOutcome run_engines(const RoutingTask& task) {
     return outcome;
 }
 
-// As the plugin goes about it.
-void plan_change(const TablesInUse& in_use, RouteOutcome& outcome) {
-    const std::shared_ptr<const RoutedFabric> first = outcome.routed;
-    const Fabric& fabric = first->fabric;
-    const auto plan_from = [&](const Fabric& before, const Tables& tables) {
-        first->request.progress.note("planning the change");
-        const Tables& target = outcome.routed->routing.tables;
-        const Tables held = carried_over(before, tables, fabric, target.sl2vl);
-        return plan_update({fabric, held, target});
-    };
-    outcome.updates.push_back(plan_from(in_use.fabric, in_use.tables));
-    outcome.routed = route_again(fabric, engine_named(first->engine), first->request, first);
-    const ForwardingTables& last = outcome.routed->routing.tables.unicast;
-    if (last != first->routing.tables.unicast)
-        outcome.updates.push_back(plan_from(fabric, first->routing.tables));
-    outcome.changed_host_entries =
-        EntryDiff(in_use.fabric, in_use.tables.unicast, fabric, last).total().host_entries;
+void add_change(const TablesInUse& in_use, RouteOutcome& outcome) {
+    PlannedChange change = plan_change(in_use.as_previous(), outcome.routed);
+    outcome.routed = change.last;
+    outcome.updates = std::move(change.updates);
+    const EntryDiff diff(in_use.fabric, in_use.tables.unicast, change.last->fabric,
+                         change.last->routing.tables.unicast);
+    outcome.changed_host_entries = diff.total().host_entries;
 }
 
 void print_routing(const Fabric& fabric, const RouteOutcome& outcome, const std::string& output) {
     const Routing& routing = outcome.routed->routing;
     print_warnings(routing.warnings);
-    fmt::print("{}{}: {}; {:.3f} s\nFabric: {}.\n", judgement_text(outcome.judgement), outcome.routed->engine,
-               routing.summary(), outcome.seconds, fabric_words(fabric));
+    fmt::print("{}{}: {}; {:.3f} s\nFabric: {}.\n", judgement_text(outcome.judgement),
+               outcome.routed->engine.name, routing.summary(), outcome.seconds, fabric_words(fabric));
     if (outcome.service) fmt::print("Known traffic: {}.\n", outcome.service->summary());
     if (!outcome.updates.empty())
         fmt::print("Changed: {}.\n", counted(outcome.changed_host_entries, "host entry", "host entries"));
@@ -110,7 +96,7 @@ nlohmann::ordered_json routing_json(const Fabric& fabric, const RouteOutcome& ou
     nlohmann::ordered_json json{{"routed", outcome.routed != nullptr}, {"refusals", outcome.refusals}};
     if (!outcome.routed) return json;
     const Routing& routing = outcome.routed->routing;
-    json.update({{"engine", outcome.routed->engine},
+    json.update({{"engine", outcome.routed->engine.name},
                  {"topology", routing.topology},
                  {"method", routing.method},
                  {"seconds", outcome.seconds},
@@ -137,7 +123,7 @@ ExitCode run_route(const RouteArguments& arguments) {
     const ProgressLine line(arguments.routing.progress);
     task.request.progress = line.progress();
     RouteOutcome outcome = run_engines(task);
-    if (outcome.routed && task.in_use) plan_change(*task.in_use, outcome);
+    if (outcome.routed && task.in_use) add_change(*task.in_use, outcome);
     line.clear();
     for (const std::string& refusal : outcome.refusals) fmt::print(stderr, "ibweave: {}\n", refusal);
     if (outcome.routed) {
@@ -145,11 +131,7 @@ ExitCode run_route(const RouteArguments& arguments) {
         outcome.judgement = judge(fabric, routing.tables, routing.verdict);
         if (task.request.workload)
             outcome.service.emplace(fabric, routing.tables.unicast, *task.request.workload);
-        if (!arguments.output.empty()) {
-            write_tables(arguments.output, fabric, routing.tables,
-                         {{kHostOrderName, host_order_text(fabric, routing.host_order)},
-                          {kBasisName, basis_text(fabric, routing.basis)}});
-        }
+        if (!arguments.output.empty()) write_routing(arguments.output, *outcome.routed);
     }
     if (arguments.routing.inputs.json) {
         print_json(routing_json(fabric, outcome));

@@ -4,24 +4,16 @@
 
 #include "engines/registry.h"
 #include "fabric/counts.h"
+#include "frontend/engine_file.h"
 #include "tools/cli/progress_line.h"
 
 namespace ibweave {
 namespace {
 
 Fabric fabric_as_flagged(const Fabric& whole, const RoutingFlags& flags, Warnings& warnings) {
-    std::vector<NodeId> nodes;
-    std::vector<CableId> cables;
-    for (const std::string& name : flags.without) {
-        const Part part = find_part(whole, name);
-        if (!part.port) nodes.push_back(whole.switches()[part.at].node);
-        for (const CableId cable : cables_of(whole, part)) cables.push_back(cable);
-    }
-    FabricPlan plan = without(whole.plan(), nodes, cables);
+    FabricPlan plan = without_parts(whole, flags.without);
     for (Cable& cable : plan.cables) cable.vls = flags.conf.vls > 0 ? flags.conf.vls : cable.vls;
-    Fabric left(std::move(plan));
-    left =
-        with_unhealthy(left, cables_of(left, read_drained_parts(left, flags.options.drain_file, warnings)));
+    Fabric left = with_drained(Fabric(std::move(plan)), flags.options.drain_file, warnings);
     if (left.hosts().size() < whole.hosts().size()) {
         warnings.push_back(fmt::format("--without cuts off {}",
                                        counted(whole.hosts().size() - left.hosts().size(), "host")));
@@ -52,7 +44,8 @@ void add_routing_flags(CLI::App& app, RoutingFlags& flags) {
 
 RoutingTask load_routing_task(const RoutingFlags& flags) {
     RoutingTask task{.request = {.options = flags.options.routing, .qos = flags.conf.qos}};
-    for (const std::string& engine : flags.engines) task.engines.push_back(&engine_named(engine));
+    const std::optional<Engine> outside = load_engine(flags.options.engine_file);
+    for (const std::string& engine : flags.engines) task.engines.push_back(engine_named(engine, outside));
     Inputs inputs = flags.inputs;
     inputs.lmc = flags.conf.lmc;
     inputs.relies_on_vls = flags.conf.qos && flags.conf.vls == 0;

@@ -28,7 +28,7 @@ void add_routing_flags(CLI::App& app, RoutingFlags& flags);
 
 struct RoutingTask {
     Fabric fabric{};  // less the parts of --without, and with those of the drain file unhealthy
-    std::vector<const Engine*> engines{};
+    std::vector<Engine> engines{};
     Request request{};
     std::optional<TablesInUse> in_use{};
 

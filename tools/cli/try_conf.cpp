@@ -156,16 +156,18 @@ std::string TryConf::confined(const std::string& plugin_options) {
     const auto input = [&](std::string_view option, const std::string& path) {
         return replace(option, path, path.empty() ? "" : absolute_input(option, path));
     };
-    const std::array wanted{input("--drain-file", given.drain_file),
+    const std::array wanted{input("--engine-file", given.engine_file),
+                            input("--drain-file", given.drain_file),
                             input("--jobs-file", given.workload_files.jobs),
                             input("--traffic-file", given.workload_files.traffic),
                             replace("--status-file", given.status_file, "status.json"),
                             replace("--metrics-file", given.metrics_file, "metrics.prom")};
     const Options taken = parse_plugin_options(text, ignored);
-    if (std::array{taken.drain_file, taken.workload_files.jobs, taken.workload_files.traffic,
-                   taken.status_file, taken.metrics_file} != wanted)
+    if (std::array{taken.engine_file, taken.drain_file, taken.workload_files.jobs,
+                   taken.workload_files.traffic, taken.status_file, taken.metrics_file} != wanted)
         throw Error("the plugin would misread the options \"{}\"; close their quotes",
                     printable(plugin_options));
+    engine_file_ = taken.engine_file;
     if (!given.status_file.empty() || !given.metrics_file.empty())
         warnings_.emplace_back(
             "--status-file and --metrics-file are not written, as they may be those of a running subnet "

@@ -25,6 +25,7 @@ public:
 
     std::vector<std::string> lines(Source source) const;
     bool sets(const std::string& key) const { return settings_.contains(key); }
+    const std::string& engine_file() const { return engine_file_; }
     const Warnings& warnings() const { return warnings_; }
 
     // opensm carries on after a bad setting. That is a warning for a file, which may be another opensm's, and
@@ -42,6 +43,7 @@ private:
     std::string confined(const std::string& plugin_options);
 
     std::map<std::string, Given> settings_;
+    std::string engine_file_;
     Warnings warnings_;
 };
 

@@ -8,13 +8,11 @@
 #include "engines/registry.h"
 #include "fabric/error.h"
 #include "fabric/names.h"
+#include "frontend/engine_file.h"
 #include "testbed/trial.h"
 
 namespace ibweave {
 namespace {
-
-constexpr std::array kBuiltInEngines{"minhop", "updn",   "dnup", "ftree",      "dor", "sssp",
-                                     "lash",   "dfsssp", "nue",  "torus-2QoS", "file"};
 
 // Their freedom from deadlock rests on SL2VL tables, which opensm programs only with qos.
 bool needs_qos(const std::string& engine) {
@@ -29,26 +27,27 @@ std::vector<std::string> given_conf_lines(const TryOptions& options) {
 
 }  // namespace
 
-std::vector<std::string> triable_engines() {
-    std::vector<std::string> names(engine_names().begin(), engine_names().end());
-    names.insert(names.end(), kBuiltInEngines.begin(), kBuiltInEngines.end());
+std::vector<std::string_view> triable_engines(const std::optional<Engine>& outside) {
+    std::vector<std::string_view> names = engine_names(outside);
+    std::ranges::copy(kOpensmEngines, std::back_inserter(names));
     return names;
 }
 
 bool is_our_engine(const std::string& engine) {
-    return std::count(engine_names().begin(), engine_names().end(), engine) > 0;
+    return std::ranges::count(kOpensmEngines, engine) == 0;
 }
 
 TrySettings::TrySettings(const TryOptions& options, const Fabric& fabric)
     : options_(options),
-      conf_(options.conf_file, given_conf_lines(options), options.plugin_options, options.plugin_flags) {
+      conf_(options.conf_file, given_conf_lines(options), options.plugin_options, options.plugin_flags),
+      outside_(load_engine(conf_.engine_file())) {
     for (const EndpointId host : fabric.hosts()) {
         lmc_ = std::max<unsigned>(lmc_, std::bit_width(fabric.endpoints()[host].lid_count / 2));
     }
 }
 
 OpensmSettings TrySettings::for_engine(const std::string& engine) const {
-    const std::vector<std::string> known = triable_engines();
+    const std::vector<std::string_view> known = triable_engines(outside_);
     if (std::count(known.begin(), known.end(), engine) == 0) {
         throw Error("there is no engine \"{}\"; choose from {}", printable(engine), fmt::join(known, ", "));
     }

@@ -1,7 +1,7 @@
 // From the arguments of `ibweave try` to an opensm.conf for each engine.
 #pragma once
 
-#include "fabric/fabric.h"
+#include "pipeline/engine.h"
 #include "testbed/opensm.h"
 #include "tools/cli/conf_flags.h"
 #include "tools/cli/try_conf.h"
@@ -19,7 +19,7 @@ struct TryOptions {
 };
 
 // Ours, then OpenSM's.
-std::vector<std::string> triable_engines();
+std::vector<std::string_view> triable_engines(const std::optional<Engine>& outside = {});
 bool is_our_engine(const std::string& engine);
 
 class TrySettings {
@@ -39,6 +39,7 @@ public:
 private:
     TryOptions options_;
     TryConf conf_;
+    std::optional<Engine> outside_;
     unsigned lmc_ = 0;
 };
 

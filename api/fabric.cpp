@@ -1,0 +1,52 @@
+#include "api/access.h"
+#include "formats/fabric_file.h"
+#include "frontend/operator_files.h"
+#include "generators/generate.h"
+
+namespace ibweave::v1 {
+
+Fabric::Fabric(std::shared_ptr<const State> state) : state_(std::move(state)) {}
+
+Fabric Fabric::read(const std::filesystem::path& path) {
+    const auto state = std::make_shared<State>();
+    state->fabric = with_public_errors([&] { return read_fabric(path, {}, state->warnings); });
+    return Fabric(state);
+}
+
+Fabric Fabric::generate(const std::string& specification, unsigned cut, std::uint64_t seed) {
+    return with_public_errors([&] {
+        return Fabric(std::make_shared<State>(
+            State{ibweave::Fabric(ibweave::generate(specification, {.cut = cut, .seed = seed}))}));
+    });
+}
+
+Fabric Fabric::without(const std::string& part) const {
+    return with_public_errors([&] {
+        return Fabric(std::make_shared<State>(
+            State{ibweave::Fabric(without_parts(state_->fabric, {part})), state_->warnings}));
+    });
+}
+
+std::vector<Node> Fabric::switches() const {
+    const ibweave::Fabric& fabric = state_->fabric;
+    std::vector<Node> nodes;
+    for (const Switch& each : fabric.switches())
+        nodes.push_back({raw(each.guid), raw(fabric.endpoints()[each.self].lid),
+                         fabric.endpoint_node(each.self).description});
+    return nodes;
+}
+
+std::vector<Node> Fabric::hosts() const {
+    const ibweave::Fabric& fabric = state_->fabric;
+    std::vector<Node> nodes;
+    for (const EndpointId id : fabric.hosts())
+        nodes.push_back({raw(fabric.endpoints()[id].guid), raw(fabric.endpoints()[id].lid),
+                         fabric.endpoint_node(id).description});
+    return nodes;
+}
+
+std::vector<std::string> Fabric::warnings() const {
+    return state_->warnings;
+}
+
+}  // namespace ibweave::v1

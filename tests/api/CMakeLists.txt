@@ -1,0 +1,3 @@
+ibweave_test(api ibweave_api ibweave_process)
+target_compile_definitions(test_api PRIVATE IBWEAVE_INTERNAL)
+add_dependencies(test_api ibweave)
