@@ -28,18 +28,15 @@ struct Tables::State {
     }
 };
 
-struct [[gnu::visibility("hidden")]] Access{static const ibweave::Fabric &
-                                            of(const Fabric& fabric){return fabric.state_->fabric;
-}  // namespace ibweave::v1
-static Previous of(const Tables& tables) {
-    return tables.state_->content();
-}
-static Tables tables(const Fabric& fabric, Warnings warnings, std::shared_ptr<const RoutedFabric> routed) {
-    return Tables(
-        std::make_shared<Tables::State>(Tables::State{fabric, std::move(warnings), std::move(routed)}));
-}
-}
-;
+struct __attribute__((visibility("hidden"))) Access {
+    static const ibweave::Fabric& of(const Fabric& fabric) { return fabric.state_->fabric; }
+    static Previous of(const Tables& tables) { return tables.state_->content(); }
+    static Tables tables(const Fabric& fabric, Warnings warnings,
+                         std::shared_ptr<const RoutedFabric> routed) {
+        return Tables(
+            std::make_shared<Tables::State>(Tables::State{fabric, std::move(warnings), std::move(routed)}));
+    }
+};
 
 }  // namespace ibweave::v1
 

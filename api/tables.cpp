@@ -19,7 +19,10 @@ Tables Tables::read(const Fabric& fabric, const std::filesystem::path& path) {
 void Tables::write(const std::filesystem::path& folder) const {
     with_public_errors([&] {
         if (state_->routed) return write_routing(folder, *state_->routed);
-        write_tables(folder, state_->read->fabric, state_->read->tables);
+        const TablesInUse& stored = *state_->read;
+        std::map<std::string, std::string> beside;
+        if (stored.basis) beside[kBasisName] = basis_text(stored.fabric, *stored.basis);
+        write_tables(folder, stored.fabric, stored.tables, beside);
     });
 }
 

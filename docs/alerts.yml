@@ -39,3 +39,13 @@ groups:
         for: 5m
         labels: {severity: warning}
         annotations: {summary: "More cables are missing than an hour ago"}
+      - alert: IbweaveControllerAdvises
+        expr: ibweave_control_advice > 0 and on(instance) ibweave_master == 1
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: "A bad cable or a hot spot lasts, and the controller may not or cannot act; run ibweave status"}
+      - alert: IbweaveControllerBlind
+        expr: time() - ibweave_control_last_poll_timestamp_seconds > 900 and ibweave_master == 1
+        for: 15m
+        labels: {severity: warning}
+        annotations: {summary: "The controller gets no counters; check perfmgr in opensm.conf"}

@@ -84,12 +84,7 @@ std::vector<SwitchId> likeliest_hubs(const SwitchGraph& graph, const TurnRule& r
 bool finds_multicast_tree(const SwitchGraph& graph, const std::vector<SwitchId>& hubs, TurnRule& rule) {
     return std::ranges::any_of(hubs, [&](SwitchId hub) {
         rule.growth_order = adjacency_order(graph, hub);
-        try {
-            const MulticastBackbone tree(graph, rule);
-            return true;
-        } catch (const Mismatch&) {
-            return false;
-        }
+        return has_a_multicast_tree(graph, rule);
     });
 }
 

@@ -18,8 +18,8 @@ struct SampledActivity {
     counters::Activity activity;
 };
 
-// `capture` is where the fabric came from. Its own counters, if it has any, go before `samples`, and the last
-// two of all count. Nothing if there are none. Throws Error on a sample without counters.
+// `capture` is where the fabric came from. There are at most two `samples`; with fewer, its own counters go
+// first, if it has any. Nothing if there are none. Throws Error on a sample without counters.
 std::optional<SampledActivity> read_activity(const Sides& sides, const std::filesystem::path& capture,
                                              const std::vector<std::string>& samples,
                                              std::optional<double> seconds, Warnings& warnings);

@@ -30,7 +30,7 @@ struct Options {
 };
 
 void add_workload_options(CLI::App& arguments, WorkloadFiles& files);
-// Those among them.
+// The shared options, with those above.
 void add_route_options(CLI::App& arguments, Options& options);
 // --control and --control-polls, which `simulate` has too.
 void add_control_options(CLI::App& arguments, control::ControlOptions& options, const char* help);

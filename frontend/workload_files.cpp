@@ -28,10 +28,6 @@ Workload workload_on(const Fabric& fabric, const std::optional<JobList>& jobs,
     workload.flows = find_flows(fabric, *flows, [&](std::size_t line, const std::string& fault) {
         faults.add(line, fault + " (the line is left out)");
     });
-    // Aggregation nodes take management routes.
-    std::erase_if(workload.flows, [&](const Flow& flow) {
-        return !fabric.endpoints()[flow.source].is_host() || !fabric.endpoints()[flow.destination].is_host();
-    });
     return workload;
 }
 

@@ -10,7 +10,7 @@ namespace ibweave {
 struct WorkloadService {
     WorkloadService(const Fabric& fabric, const ForwardingTables& tables, const Workload& workload);
 
-    // "12 jobs get 98% of line rate in rings (the slowest 50%, bound 100%) and 95% in all-to-all (…)"
+    // "12 jobs: 98% of line rate in rings (the slowest 50%, bound 100%), 95% in all-to-all (…)"
     std::string summary() const;
 
     PatternService ring;  // without jobs, the listed flows alone

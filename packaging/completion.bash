@@ -6,7 +6,7 @@ _ibweave_words() {
     if [[ -z $subcommand && $word != -* ]]; then
         "$tool" --help | sed -nE '/^Subcommands:/,/^$/s/^  ([a-z]+) .*/\1/p'
     elif [[ $word == -* ]]; then
-        "$tool" ${subcommand:+"$subcommand"} --help | grep -oE '^  -[-a-zA-Z0-9,]+' | tr , ' '
+        "$tool" ${subcommand:+"$subcommand"} --help | grep -oE '^  -[-a-zA-Z0-9_,]+' | tr , ' '
     elif [[ $previous == -* ]]; then
         # A flag with a fixed set of values lists them in braces.
         "$tool" "$subcommand" --help | grep -E '^  -' | grep -F -e " $previous " -e " $previous," -e ",$previous " |

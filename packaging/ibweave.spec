@@ -2,14 +2,14 @@
 %{!?opensm_version: %global opensm_version %(rpm -q --quiet opensm-devel && rpm -q --qf '%%{VERSION}' opensm-devel || echo 0)}
 
 Name:           ibweave
-Version:        0.1.0
+Version:        0.2.0
 Release:        1%{?dist}
 Summary:        Route, verify and compare InfiniBand forwarding tables
 License:        BSD-2-Clause
 Source0:        %{name}-%{version}.tar.gz
 
 BuildRequires:  cmake >= 3.20
-BuildRequires:  gcc-c++ >= 12
+BuildRequires:  gcc-c++ >= 11
 BuildRequires:  make
 BuildRequires:  cli11-devel
 BuildRequires:  fmt-devel
@@ -35,6 +35,21 @@ A plugin that adds routing engines for fat trees, KNS, dragonfly, HyperX and
 arbitrary or damaged fabrics to the stock OpenSM subnet manager. Installing it
 changes no opensm.conf and starts nothing.
 
+%package libs
+Summary:        Library to route InfiniBand fabrics and check forwarding tables
+
+%description libs
+It reads or generates a fabric, routes it free of deadlock, and verifies,
+compares and simulates forwarding tables. It needs no OpenSM.
+
+%package devel
+Summary:        Development files for the ibweave library
+Requires:       %{name}-libs%{?_isa} = %{version}-%{release}
+
+%description devel
+Headers, a CMake package and a pkg-config file, for programs that use the
+ibweave library and for routing engines that its OpenSM plugin loads.
+
 %prep
 %autosetup
 
@@ -42,11 +57,14 @@ changes no opensm.conf and starts nothing.
 CXXFLAGS="%{optflags}" cmake -S . -B build -DCMAKE_BUILD_TYPE=Release -DIBWEAVE_TESTS=OFF \
     -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=32 \
     -DCMAKE_INSTALL_PREFIX=%{_prefix} -DCMAKE_INSTALL_LIBDIR=%{_lib} \
-    -DCMAKE_INSTALL_DOCDIR=%{_docdir}/%{name}
+    -DCMAKE_INSTALL_DOCDIR=%{_docdir}/%{name} %{?cmake_options}
 cmake --build build %{?_smp_mflags}
 
 %install
 DESTDIR=%{buildroot} cmake --install build
+
+%post libs -p /sbin/ldconfig
+%postun libs -p /sbin/ldconfig
 
 %files
 %license LICENSE
@@ -60,3 +78,17 @@ DESTDIR=%{buildroot} cmake --install build
 %license LICENSE
 %{_libdir}/libibweave.so
 %{_libdir}/ibweave/
+
+%files libs
+%license LICENSE
+%{_libdir}/libibweave-routing.so.*
+
+%files devel
+%{_includedir}/ibweave/
+%{_libdir}/libibweave-routing.so
+%{_libdir}/cmake/ibweave/
+%{_libdir}/pkgconfig/ibweave.pc
+
+%changelog
+* Wed Dec 30 2026 The ibweave contributors <ibweave@project.invalid> - 0.2.0-1
+- Add the library and its development files.

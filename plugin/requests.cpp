@@ -19,7 +19,6 @@ namespace {
 
 // A reply overwrites OpenSM's copy of the attribute. Until then that copy is filled with a value that no
 // switch holds, so it shows whether the reply came.
-constexpr std::uint8_t kUnknownBlock = 0;
 constexpr std::uint8_t kUnknownMap = 0xFF;
 
 struct Smp {

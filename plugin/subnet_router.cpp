@@ -10,6 +10,7 @@
 #include "frontend/basis_file.h"
 #include "frontend/tables_in_use.h"
 #include "frontend/workload_service.h"
+#include "pipeline/remnant.h"
 #include "plugin/held_tables.h"
 #include "plugin/hop_tables.h"
 #include "plugin/requests.h"
@@ -189,6 +190,7 @@ void SubnetRouter::after_routing(bool is_whole_sweep) {
 
 void SubnetRouter::after_routing_by(const char* other_engine) {
     forget();
+    control_.after_discovery();  // so that this sweep sends the administrator's marking again
     reporter_.report_other_engine(other_engine);
 }
 
@@ -234,9 +236,13 @@ void SubnetRouter::tell_of_new_tables() {
         const WorkloadService service(last_good_->fabric, last_good_->routing.tables.unicast, *workload);
         log_.write({"known traffic: " + service.summary(), OSM_LOG_INFO});
     }
-    write_file(dump_file(kHostOrderName),
-               host_order_text(last_good_->fabric, last_good_->routing.host_order));
-    write_file(dump_file(kBasisName), basis_text(last_good_->fabric, last_good_->routing.basis));
+    try {
+        write_file(dump_file(kHostOrderName),
+                   host_order_text(last_good_->fabric, last_good_->routing.host_order));
+        write_file(dump_file(kBasisName), basis_text(last_good_->fabric, last_good_->routing.basis));
+    } catch (const Error& failure) {
+        log_.error("a dump file", "was not written", failure.what());
+    }
 }
 
 }  // namespace ibweave

@@ -20,7 +20,7 @@ std::vector<osm_switch_t*> switches_of(const osm_opensm_t& osm, const Fabric& fa
 
 bool is_unknown_block(const osm_switch_t& at, std::size_t block) {
     return std::ranges::all_of(std::span(at.lft + block * kLidsPerBlock, kLidsPerBlock),
-                               [](std::uint8_t port) { return port == 0; });
+                               [](std::uint8_t port) { return port == kUnknownBlock; });
 }
 
 void write_forwarding_tables(osm_opensm_t& osm, const Fabric& fabric, const ForwardingTables& tables,

@@ -1,4 +1,4 @@
-// Writes into OpenSM's tables for the switches of a snapshot, during the sweep that took it.
+// Writes into OpenSM's tables for the switches of a snapshot.
 #pragma once
 
 #include <span>
@@ -12,6 +12,7 @@ namespace ibweave {
 std::vector<osm_switch_t*> switches_of(const osm_opensm_t& osm, const Fabric& fabric);
 
 // OpenSM zeroes its copy of a block until the switch has answered.
+inline constexpr std::uint8_t kUnknownBlock = 0;
 bool is_unknown_block(const osm_switch_t& at, std::size_t block);
 
 void write_forwarding_tables(osm_opensm_t& osm, const Fabric& fabric, const ForwardingTables& tables,

@@ -30,7 +30,7 @@ void update_sl2vl_map(const Fabric& fabric, const Sl2VlTables& maps, const VlPla
         unsigned vls = operational_vls(port);
         if (endpoint != kNone) {
             const Endpoint& adapter = fabric.endpoints()[endpoint];
-            vls = fabric.cable_of(fabric.channel_id(adapter.at, adapter.switch_port)).vls;
+            vls = fabric.cable_of(fabric.channel_to(adapter)).vls;
         }
         table = table_of(plan.edge_map(map_of(table), vls));
     }

@@ -7,6 +7,8 @@ BUILD_PACKAGES=(
     libopensm-dev libibumad-dev libibmad-dev libibnetdisc-dev libibverbs-dev
     ibsim-utils libumad2sim0 infiniband-diags opensm
 )
+# shellcheck disable=SC2034 # likewise
+LINT_PACKAGES=(clang-format clang-tidy shellcheck)
 
 as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi

@@ -9,4 +9,4 @@ install_packages "${BUILD_PACKAGES[@]}" libgtest-dev libgmock-dev librapidcheck-
 configure build -DIBWEAVE_TESTS=ON -DIBWEAVE_WERROR=ON
 unpack_promtool build
 cmake --build build
-ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error "$@"
+ctest --test-dir build --parallel "$(($(nproc) + 1))" --output-on-failure --no-tests=error "$@"

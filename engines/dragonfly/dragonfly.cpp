@@ -9,7 +9,7 @@ namespace {
 
 void add_local_global_local(std::vector<Strategy>& to, const Problem& problem,
                             const std::shared_ptr<const Groups>& groups) {
-    const auto direct = [&problem, groups] { return direct_dragonfly_rule(problem.graph, *groups, 0); };
+    const auto direct = [&problem, groups] { return direct_dragonfly_rule(problem.graph, *groups); };
     to.push_back({"local, global, local", direct, Paths::Minimal});
 }
 

@@ -68,10 +68,9 @@ TurnRule dragonfly_rule(const SwitchGraph& graph, const Groups& groups, unsigned
     return rule_with_transit(graph, groups, root_group, layers >= 3 ? groups.members.size() : 1);
 }
 
-TurnRule direct_dragonfly_rule(const SwitchGraph& graph, const Groups& groups, unsigned root_group) {
-    TurnRule rule = rule_with_transit(graph, groups, root_group, 0);
-    rule.wider_for_multicast =
-        std::make_shared<const TurnRule>(rule_with_transit(graph, groups, root_group, 1));
+TurnRule direct_dragonfly_rule(const SwitchGraph& graph, const Groups& groups) {
+    TurnRule rule = rule_with_transit(graph, groups, 0, 0);
+    rule.wider_for_multicast = std::make_shared<const TurnRule>(rule_with_transit(graph, groups, 0, 1));
     return rule;
 }
 

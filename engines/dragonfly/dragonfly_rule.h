@@ -12,6 +12,6 @@ TurnRule dragonfly_rule(const SwitchGraph& graph, const Groups& groups, unsigned
 
 // The same on two layers, with the detours left to multicast. Where a detour is the shorter route, it would
 // overload the root group.
-TurnRule direct_dragonfly_rule(const SwitchGraph& graph, const Groups& groups, unsigned root_group);
+TurnRule direct_dragonfly_rule(const SwitchGraph& graph, const Groups& groups);
 
 }  // namespace ibweave

@@ -15,7 +15,7 @@ public:
     static Tables read(const Fabric& fabric, const std::filesystem::path& path);
 
     // The folder of `ibweave route -o`, which every command and OpenSM's `file` engine read. If that fails,
-    // the folder keeps what it held.
+    // the folder keeps what it held. Tables that were read come without an order of hosts.
     void write(const std::filesystem::path& folder) const;
 
     Fabric fabric() const;

@@ -111,9 +111,7 @@ std::vector<NodeId> find_islands(const Fabric& fabric) {
 
 Inspection observe(const Fabric& fabric) {
     Inspection found{.shape = recognise_shape(fabric), .slow_cables = find_slow_cables(fabric)};
-    for (CableId id{0}; id < fabric.plan().cables.size(); ++id) {
-        if (!fabric.plan().cables[id].active) found.inactive_cables.push_back(id);
-    }
+    found.inactive_cables = inactive_cables(fabric.plan());
     return found;
 }
 

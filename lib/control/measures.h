@@ -56,7 +56,7 @@ struct Action {
     std::string deed;  // "drain the cable from ..."
     std::string evidence;
 
-    // "would drain the cable from ...: 300 errors in 3 polls"
+    // "would drain the cable from ...: its own errors rose ..."
     std::string text() const;
 };
 

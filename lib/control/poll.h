@@ -60,7 +60,7 @@ public:
     void note(const Poll& poll);
     bool is_over() const { return polls_ > kPollsMeasured; }
     bool has_helped() const { return after() >= before_ + least_gain_; }
-    // "their traffic went from 400.0 to 398.5 Gb/s"
+    // "what 8 hosts sent went from 400.0 to 398.5 Gb/s"
     std::string evidence() const;
 
 private:

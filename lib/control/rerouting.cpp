@@ -74,7 +74,7 @@ void Rerouting::begin(const Poll& poll) {
         if (++tried > kMostMovesAtOnce || moves_.size() == kMostMoves) return;
         if (!relief) relief.emplace(poll.view, poll.rule);
         Move move{
-            key, "move routes off " + sides.name(root.port), relief->relieve(root, patience_.rests(key)), {}};
+            "move routes off " + sides.name(root.port), relief->relieve(root, patience_.rests(key)), {}};
         const std::string evidence = fmt::format("for {} {}", counted(poll.options.lasting_polls, "poll"),
                                                  root_evidence(sides, poll.view.activity, root));
         if (move.diversions.empty()) {

@@ -19,7 +19,6 @@ public:
 
 private:
     struct Move {
-        PortKey port;
         std::string deed;
         std::vector<Diversion> diversions;
         std::optional<Trial> trial;

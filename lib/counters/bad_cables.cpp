@@ -19,8 +19,7 @@ Evidence evidence_at(const Activity& activity, SideId side, bool of_own_errors) 
     const PortActivity& port = activity.ports[side];
     Evidence found{{.side = side, .is_only_stuck = true}};
     for (const CounterInfo& counter : kCounters) {
-        if (counter.kind == CounterKind::Traffic || (counter.kind == CounterKind::Arriving) == of_own_errors)
-            continue;
+        if (!counts_errors(counter, of_own_errors)) continue;
         const Count total = port.total[counter.id], rise = port.rise[counter.id];
         found.total += static_cast<double>(total.value);
         found.rise += static_cast<double>(rise.value);

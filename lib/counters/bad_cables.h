@@ -28,4 +28,9 @@ CableFindings judge_cables(const Activity& activity);
 // At both sides of the cable.
 double rise_of(const Activity& activity, CableId cable, CounterKind kind);
 
+// The cable's own, or else those that only arrive.
+inline bool counts_errors(const CounterInfo& counter, bool of_own_errors) {
+    return counter.kind != CounterKind::Traffic && (counter.kind == CounterKind::Arriving) != of_own_errors;
+}
+
 }  // namespace ibweave::counters

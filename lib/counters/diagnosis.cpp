@@ -151,8 +151,7 @@ bool may_have_roots(const Activity& activity) {
 std::string error_words(const PortActivity& port, bool of_own_errors) {
     std::vector<std::string> parts;
     for (const CounterInfo& counter : kCounters) {
-        if (counter.kind == CounterKind::Traffic || (counter.kind == CounterKind::Arriving) == of_own_errors)
-            continue;
+        if (!counts_errors(counter, of_own_errors)) continue;
         const Count total = port.total[counter.id], rise = port.rise[counter.id];
         if (total.value == 0 && rise.value == 0) continue;
         std::string& words = parts.emplace_back(total.doubt == Doubt::Stuck ? "at least " : "");

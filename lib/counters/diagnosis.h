@@ -17,10 +17,13 @@ struct Diagnosis {
     std::string headline() const;
     // What has been left out, and what cannot be known.
     std::vector<std::string> caveats() const;
-    // "waits 40% of the time, 55% busy; 1,200 s in all"
+    // "waits 40% of the time, 55% busy; 9,000 ticks in all, about 2.1 s"
     std::string wait_words(SideId side) const;
     // All that have a counter, each once: as the three lists below have them, and then the others.
     std::vector<SideId> ports_by_waiting() const;
+    const std::vector<SideId>& waiting_most() const {
+        return activity.has_rises() ? waiting_now : waited_in_all;
+    }
 
     Sides sides;
     Activity activity;
@@ -38,7 +41,7 @@ struct Diagnosis {
 // Whether any port waits: only then can routes matter.
 bool may_have_roots(const Activity& activity);
 
-// "10.0 s apart, by their files' times"
+// "rates over 10 s, by their own times"
 std::string interval_words(const Activity& activity);
 // "1,200 symbol errors (300 new), 2 link failures"
 std::string error_words(const PortActivity& port, bool of_own_errors);
@@ -46,7 +49,7 @@ std::string error_words(const PortActivity& port, bool of_own_errors);
 std::string cable_error_words(const Activity& activity, SideId side);
 // "hot host "node07" (0x...)", "hot cable"
 std::string root_title(const Sides& sides, const Root& root);
-// "99% busy; 7 ports wait for it, 4 of them hosts; ..."
+// "99% busy; its tree has 7 waiting ports, 4 at hosts; ..."
 std::string root_evidence(const Sides& sides, const Activity& activity, const Root& root);
 // Whether routing can help, and what can.
 std::string root_cure(const Root& root);

@@ -50,7 +50,7 @@ void check_cables(const FabricPlan& plan) {
 
 EndpointKind kind_of(const Node& node) {
     if (node.kind == NodeKind::Switch) return EndpointKind::Switch;
-    const bool is_sharp = node.description.find("Aggregation Node") != std::string::npos;
+    const bool is_sharp = node.description.find(kServiceMark) != std::string::npos;
     return is_sharp ? EndpointKind::Service : EndpointKind::Host;
 }
 

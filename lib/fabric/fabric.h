@@ -75,6 +75,8 @@ public:
 
     // `port` must be at most the switch's port_count.
     ChannelId channel_id(SwitchId at, Port port) const { return switches_[at].first_channel + raw(port); }
+    // The switch port that an endpoint hangs on.
+    ChannelId channel_to(const Endpoint& end) const { return channel_id(end.at, end.switch_port); }
     const Channel& channel(SwitchId at, Port port) const { return channels_[channel_id(at, port)]; }
     // Indexed by port number, port 0 included.
     std::span<const Channel> ports(SwitchId at) const {

@@ -77,4 +77,12 @@ FabricPlan without(const FabricPlan& plan, const std::vector<NodeId>& nodes,
     return left;
 }
 
+std::vector<CableId> inactive_cables(const FabricPlan& plan) {
+    std::vector<CableId> found;
+    for (CableId id{0}; id < plan.cables.size(); ++id) {
+        if (!plan.cables[id].active) found.push_back(id);
+    }
+    return found;
+}
+
 }  // namespace ibweave

@@ -10,6 +10,9 @@
 
 namespace ibweave {
 
+// In the description of an adapter that is a SHARP service, and no host.
+inline constexpr const char* kServiceMark = "Aggregation Node";
+
 enum class NodeKind : std::uint8_t { Switch, Adapter, Router };
 
 struct Address {
@@ -64,5 +67,8 @@ std::size_t assign_missing_lids(FabricPlan& plan, unsigned lmc = 0);
 // The plan less those nodes and cables, and less the adapter ports and adapters that are left uncabled.
 FabricPlan without(const FabricPlan& plan, const std::vector<NodeId>& nodes,
                    const std::vector<CableId>& cables);
+
+// Those that are up, but not Active.
+std::vector<CableId> inactive_cables(const FabricPlan& plan);
 
 }  // namespace ibweave

@@ -25,7 +25,7 @@ Sides::Sides(const Fabric& fabric)
 
 SideId Sides::of(EndpointId host) const {
     const Endpoint& endpoint = fabric_->endpoints()[host];
-    return far_side(of(fabric_->channel_id(endpoint.at, endpoint.switch_port)));
+    return far_side(of(fabric_->channel_to(endpoint)));
 }
 
 SideId Sides::find(const PortKey& key) const {

@@ -33,7 +33,7 @@ public:
     SideId of(ChannelId channel) const { return by_channel_[channel]; }
     // The adapter's own side.
     SideId of(EndpointId host) const;
-    // By the GUID of the node or, at an adapter, of the port. kNone if there is none.
+    // By the GUID of the node or of the port, which for a switch is port 0. kNone if there is none.
     SideId find(const PortKey& key) const;
 
     // kNone at an adapter.

@@ -1,5 +1,4 @@
-// Which entries differ between two sets of tables for one fabric, by switch and by the 64-LID block in which
-// a subnet manager sends them.
+// Which entries differ between two sets of tables for one fabric, by switch.
 #pragma once
 
 #include <bit>
@@ -13,10 +12,6 @@ class TableDelta {
 public:
     // Both are for the same switches and LIDs: see FabricMatch::carry.
     TableDelta(const ForwardingTables& before, const ForwardingTables& after);
-
-    // The blocks of one switch's table, changed or not.
-    std::size_t block_count() const { return block_count_; }
-    bool changes(SwitchId at, std::size_t block) const { return mask(at, block) != 0; }
 
     // Calls visit(lid) for each of the switch's changed entries, in ascending order.
     template <class Visit>

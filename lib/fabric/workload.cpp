@@ -32,7 +32,7 @@ Workload Workload::matched(const FabricMatch& match) const {
 
 double line_gbps(const Fabric& fabric, EndpointId host) {
     const Endpoint& port = fabric.endpoints()[host];
-    return fabric.cable_of(fabric.channel_id(port.at, port.switch_port)).rate.gbps();
+    return fabric.cable_of(fabric.channel_to(port)).rate.gbps();
 }
 
 double line_gbps(const Fabric& fabric, const Rail& rail) {

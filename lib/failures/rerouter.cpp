@@ -56,7 +56,8 @@ std::shared_ptr<const RoutedFabric> Rerouter::settle(const Fabric& fabric, const
             return route_again(fabric, engine, request,
                                route_again(fabric, engine, request, nullptr, previous));
         } catch (const Refusal& refusal) {
-            reason = fmt::format("{} refuses: {}", engine.name, refusal.what());
+            reason +=
+                fmt::format("{}{} refuses: {}", reason.empty() ? "" : "; ", engine.name, refusal.what());
         }
     }
     throw Refusal("{}", reason);

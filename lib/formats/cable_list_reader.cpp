@@ -19,16 +19,10 @@ constexpr std::array<std::string_view, kListColumnCount> kHeadings{
     "From", "To", "From port", "To port", "From type", "To type", "Rate"};
 constexpr std::size_t kLongestListedName = 255;
 
-std::string lowered(std::string_view text) {
-    std::string result(text);
-    std::ranges::transform(result, result.begin(), lower_case);
-    return result;
-}
-
 bool is_heading(std::string cell, std::string_view heading) {
     std::erase_if(cell, [](char byte) { return byte == '_' || byte == '-'; });
     Scanner text(cell);
-    return text.eat(lowered(heading)) && text.done();
+    return text.eat(in_lower_case(heading)) && text.done();
 }
 
 // The one under which the line has at least half of the needed headings, so that the rest can be asked for.
@@ -136,10 +130,11 @@ private:
             lines_.fail("\"{}\" is a spreadsheet's error, not a name; type the name with a ' before it",
                         printable(name));
         }
-        ListedNode& node = nodes_.try_emplace(lowered(name), ListedNode{std::string(name)}).first->second;
+        ListedNode& node =
+            nodes_.try_emplace(in_lower_case(name), ListedNode{std::string(name)}).first->second;
         if (nodes_.size() > kMaxUnicastLid)
             lines_.fail("more nodes than the limit of {} unicast LIDs; split the subnet", kMaxUnicastLid);
-        const std::string type = lowered(cell(type_column));
+        const std::string type = in_lower_case(cell(type_column));
         if (type.empty()) return node;
         if (type != "switch" && type != "host")
             lines_.fail("\"{}\" is no type of node; write switch or host, or nothing", printable(type));
@@ -175,8 +170,11 @@ private:
 
     // A cable may be listed from both its ends.
     void plug_in(ListedNode& node, Port port, const Plug& plug) const {
-        const Plug& first = node.plugs.try_emplace(port, plug).first->second;
-        if (first.far == plug.far && first.far_port == plug.far_port) return;
+        Plug& first = node.plugs.try_emplace(port, plug).first->second;
+        if (first.far == plug.far && first.far_port == plug.far_port) {
+            first.rate = common_rate(first.rate, plug.rate);
+            return;
+        }
         lines_.fail("\"{}\" port {} has another cable at line {}; correct one of the two",
                     printable(node.name), raw(port), first.line);
     }

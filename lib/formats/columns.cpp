@@ -5,14 +5,6 @@
 namespace ibweave {
 namespace {
 
-std::string column_key(std::string_view name) {
-    std::string key;
-    for (const char byte : name) {
-        if (!is_blank(byte) && byte != '_') key += lower_case(byte);
-    }
-    return key;
-}
-
 // The first quote that the separator follows, or else the end.
 std::size_t closing_quote(std::string_view text, char separator) {
     for (std::size_t at = text.find('"', 1); at != std::string_view::npos; at = text.find('"', at + 1)) {
@@ -29,13 +21,13 @@ void Columns::name_columns(char separator) {
     separator_ = separator;
     split_cells(false);
     names_.clear();
-    for (std::size_t column = 0; column < cells_.size(); ++column) names_.push_back(column_key(text(column)));
+    for (std::size_t column = 0; column < cells_.size(); ++column) names_.push_back(name_key(text(column)));
     while (!names_.empty() && names_.back().empty()) names_.pop_back();
 }
 
 Column Columns::find(std::initializer_list<std::string_view> names) const {
     for (const std::string_view name : names) {
-        const auto found = std::find(names_.begin(), names_.end(), column_key(name));
+        const auto found = std::find(names_.begin(), names_.end(), name_key(name));
         if (found != names_.end()) return found - names_.begin();
     }
     return std::nullopt;

@@ -189,8 +189,8 @@ private:
         Node& node = builder_.node(id);
         if (node.kind != NodeKind::Switch) add_address(id, near.second);
         // Only its description tells a service from a host.
-        if (port.aggregates && node.description.find("Aggregation Node") == std::string::npos)
-            node.description = "Aggregation Node " + node.description;
+        if (port.aggregates && node.description.find(kServiceMark) == std::string::npos)
+            node.description = fmt::format("{} {}", kServiceMark, node.description);
         if (port.is_fdr10 && port.rate.speed == SignallingRate::Qdr) port.rate.speed = SignallingRate::Fdr10;
         builder_.add_half({.near = {id, near.second},
                            .peer = guid_text(far.first),

@@ -1,7 +1,5 @@
 #include "formats/flow_file.h"
 
-#include <strings.h>
-
 #include <algorithm>
 #include <charconv>
 #include <unordered_map>
@@ -14,14 +12,8 @@
 namespace ibweave {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr std::string_view kColumnSeparators = ",;\t";
 constexpr std::size_t kLongestFlowLine = 1024;
-
-std::string_view without_blanks(std::string_view text) {
-    text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-    return text.substr(0, text.find_last_not_of(" \t") + 1);
-}
 
 // The line up to its comment, with everything between quotes masked, so that searches see only syntax.
 std::string syntax_of(std::string_view line) {
@@ -42,7 +34,7 @@ std::vector<std::string> fields_between(std::string_view separators, std::string
     std::vector<std::string> fields;
     for (std::size_t start = 0; start < syntax.size();) {
         const std::size_t end = std::min(syntax.find_first_of(separators, start), syntax.size());
-        std::string_view field = without_blanks(line.substr(start, end - start));
+        std::string_view field = trimmed(line.substr(start, end - start));
         if (field.size() >= 2 && field.front() == '"' && field.back() == '"')
             field = field.substr(1, field.size() - 2);
         if (!field.empty()) fields.emplace_back(field);
@@ -60,7 +52,7 @@ bool has_decimal_comma(std::string_view text) {
 
 std::vector<std::string> flow_fields(std::string_view line) {
     const std::string full_syntax = syntax_of(line);
-    const std::string_view syntax = without_blanks(full_syntax);
+    const std::string_view syntax = trimmed(full_syntax);
     const auto split_at = [&](std::string_view separators) {
         return fields_between(syntax.find_first_of(separators) != std::string_view::npos ? separators : " ",
                               line, syntax);
@@ -73,17 +65,13 @@ std::vector<std::string> flow_fields(std::string_view line) {
 }
 
 bool is_flow_header(const std::vector<std::string>& fields) {
-    const auto is_one_of = [](const std::string& field, std::initializer_list<const char*> names) {
-        return std::any_of(names.begin(), names.end(),
-                           [&](const char* name) { return strcasecmp(field.c_str(), name) == 0; });
-    };
-    return fields.size() >= 2 && is_one_of(fields[0], {"source", "src", "from", "sender"}) &&
-           is_one_of(fields[1], {"destination", "dest", "dst", "to", "receiver", "target"});
+    return fields.size() >= 2 && is_any_of(fields[0], {"source", "src", "from", "sender"}) &&
+           is_any_of(fields[1], {"destination", "dest", "dst", "to", "receiver", "target"});
 }
 
 double flow_share(std::string_view text) {
     const bool percent = text.ends_with('%');
-    std::string digits(without_blanks(text.substr(0, text.size() - (percent ? 1 : 0))));
+    std::string digits(trimmed(text.substr(0, text.size() - (percent ? 1 : 0))));
     std::replace(digits.begin(), digits.end(), ',', '.');
     double share = 0;
     const char* end = std::from_chars(digits.data(), digits.data() + digits.size(), share).ptr;
@@ -98,13 +86,11 @@ double flow_share(std::string_view text) {
 }
 
 void add_flow_line(std::string_view line, std::size_t number, std::vector<FlowLine>& flows) {
-    if (line.find('\0') != std::string_view::npos)
-        throw Error("this is not plain text; save the file as UTF-8");
     if (line.size() > kLongestFlowLine) {
         throw Error("the line is longer than the limit of {} bytes; put each flow on its own",
                     kLongestFlowLine);
     }
-    const std::vector<std::string> fields = flow_fields(without_blanks(line));
+    const std::vector<std::string> fields = flow_fields(trimmed(line));
     if (fields.empty() || (flows.empty() && is_flow_header(fields))) return;
     if (fields.size() != 2 && fields.size() != 3) {
         throw Error(
@@ -120,7 +106,6 @@ void add_flow_line(std::string_view line, std::size_t number, std::vector<FlowLi
 }  // namespace
 
 std::vector<FlowLine> parse_flows(std::string_view text, std::string_view file_name) {
-    if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
     std::vector<FlowLine> flows;
     for (std::size_t number = 1; !text.empty(); ++number) {
         const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
@@ -149,8 +134,9 @@ std::vector<Flow> find_flows(const Fabric& fabric, const FlowList& list,
     const auto host = [&](const std::string& name) {
         if (const auto found = known.find(name); found != known.end()) return found->second;
         const EndpointId id = fabric.endpoint_of(names.find_lid(name));
-        if (fabric.endpoints()[id].kind == EndpointKind::Switch)
-            throw Error("\"{}\" is a switch; name a host", printable(name));
+        if (const Endpoint& found = fabric.endpoints()[id]; !found.is_host())
+            throw Error("\"{}\" is {}; name a host", printable(name),
+                        found.kind == EndpointKind::Switch ? "a switch" : "an aggregation node");
         return known[name] = id;
     };
     std::vector<Flow> flows;

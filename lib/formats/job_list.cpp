@@ -12,10 +12,6 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-bool is_any_of(std::string_view word, std::initializer_list<std::string_view> names) {
-    return std::ranges::any_of(names, [&](std::string_view name) { return same_but_for_case(word, name); });
-}
-
 // The first separator on a line is that of its columns. Brackets hold a hostlist's own commas.
 Words job_columns(std::string_view line) {
     const std::size_t first = line.find_first_of(" \t,;|");

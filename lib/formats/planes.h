@@ -34,7 +34,8 @@ private:
     std::size_t wide_ = 0;
 };
 
-// Throws PlanesError when most XDR links are narrow, or adapters' ports share an address.
+// Throws PlanesError when most XDR links are narrow, or on two of these: an XDR link, ports of an adapter
+// that share a LID, and ones that share a GUID.
 void refuse_planes(const FabricPlan& plan, const std::string& file);
 
 }  // namespace ibweave

@@ -41,6 +41,19 @@ constexpr std::string_view unquoted(std::string_view text) {
     return is_quoted ? text.substr(1, text.size() - 2) : text;
 }
 
+// In lower case, without blanks and underscores.
+inline std::string name_key(std::string_view name) {
+    std::string key;
+    for (const char byte : name) {
+        if (!is_blank(byte) && byte != '_') key += lower_case(byte);
+    }
+    return key;
+}
+
+inline bool is_any_of(std::string_view word, std::initializer_list<std::string_view> names) {
+    return std::ranges::any_of(names, [&](std::string_view name) { return same_but_for_case(word, name); });
+}
+
 // Takes one line apart from left to right, ignoring letter case and the blanks between its parts.
 // A call that fails consumes nothing.
 class Scanner {

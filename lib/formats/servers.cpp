@@ -10,12 +10,6 @@
 namespace ibweave {
 namespace {
 
-std::string server_key(std::string_view name) {
-    std::string key(name);
-    for (char& letter : key) letter = lower_case(letter);
-    return key;
-}
-
 std::string without_domain(const std::string& name) {
     return name.substr(0, name.find('.'));
 }
@@ -29,7 +23,7 @@ public:
         for (const EndpointId id : hosts) {
             const Node& node = fabric.endpoint_node(id);
             for (const std::string* name : {&node.description, &node.own_description}) {
-                const std::string key = server_key(Scanner(*name).word());
+                const std::string key = in_lower_case(Scanner(*name).word());
                 if (key.empty()) continue;
                 add_once(by_name_[key], id);
                 add_once(by_short_name_[without_domain(key)], id);
@@ -39,7 +33,7 @@ public:
 
     // In order of rail; null if there is no such server.
     const std::vector<EndpointId>* adapters_of(std::string_view name) const {
-        const std::string key = server_key(name);
+        const std::string key = in_lower_case(name);
         if (const auto found = by_name_.find(key); found != by_name_.end()) return &found->second;
         // Only one side may lack the domain: two that differ in it are two servers.
         const bool has_domain = key.find('.') != std::string::npos;

@@ -34,7 +34,7 @@ std::vector<Port>& TableDraft::begin_table(const LineReader& lines, Guid guid) {
         lines.fail("{} has a table at {} already; keep one capture in a file or folder",
                    switch_name(fabric, id), table_origins[id]);
     }
-    table_origins[id] = fmt::format("{}:{}", lines.name(), lines.number());
+    table_origins[id] = lines.place(lines.number());
     longest_table_ = std::max(longest_table_, last_table_ == kNone ? 0 : tables[last_table_].size());
     last_table_ = id;
     return tables[id];

@@ -28,7 +28,7 @@ void read_sections(const std::filesystem::path& file, Share share, TableDraft& d
         if (!section || section->is_whole()) return;
         const std::string cause =
             fmt::format("the table that starts at line {} is truncated; capture it again", first_line);
-        if (is_fatal) throw Error("{}:{}: {}", lines.name(), lines.number(), cause);
+        if (is_fatal) throw Error("{}: {}", lines.place(lines.number()), cause);
         lines.warn("{}", cause);
     };
     while (lines.next()) {

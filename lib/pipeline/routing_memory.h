@@ -34,10 +34,4 @@ struct PlannedChange {
 // From the tables in use to `first` and on, as the plugin would go.
 PlannedChange plan_change(const Previous& in_use, const std::shared_ptr<const RoutedFabric>& first);
 
-// For a fabric that no engine routes: the entries and multicast branches of `last` whose cable and
-// destination are as they were. Routes may end short, as its verdict says, but none loops or can deadlock. If
-// the switches have not reached `last`, `held` has their entries.
-std::shared_ptr<const RoutedFabric> remnant_of(const RoutedFabric& last, const Fabric& fabric,
-                                               const ForwardingTables* held = nullptr);
-
 }  // namespace ibweave

@@ -15,7 +15,7 @@ struct Update {
 
     // "3 stages, 120 entries; 0.40% of host pairs moved, 96 mended, 0 dark"
     std::string summary() const;
-    // Of a loop at the start, and of pairs that go dark.
+    // Of a loop at the start, of a failed plan, and of pairs that go dark.
     std::vector<std::string> warnings() const;
 };
 
@@ -23,8 +23,8 @@ struct Update {
 Update plan_update(const Transition& transition);
 // The same between stored tables, each with its own fabric. Multicast is left out.
 Update plan_between(const Fabric& before, const Tables& from, const Fabric& after, const Tables& to);
-// Whether that plan blanks entries, other than to end a loop that is there at the start. It is quicker to
-// tell.
+// Whether the plan of plan_update() blanks entries, other than to end a loop that is there at the start. It
+// is quicker to tell.
 bool needs_blanking(const Transition& transition);
 
 // Tables of `before`, for the switches and ports that `now` still has, without multicast. A turn from or to a

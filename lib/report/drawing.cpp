@@ -168,8 +168,7 @@ private:
             roots.push_back(cable_at(root.port));
             for (const SideId port : root.tree) waiting.insert(cable_at(port));
         }
-        const std::vector<SideId>& ranked =
-            found.activity.has_rises() ? found.waiting_now : found.waited_in_all;
+        const std::vector<SideId>& ranked = found.waiting_most();
         for (std::size_t i = 0; roots.empty() && i < std::min(kMostWaiting, ranked.size()); ++i)
             waiting.insert(cable_at(ranked[i]));
         bad.reserve(found.cables.bad.size());

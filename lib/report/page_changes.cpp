@@ -33,7 +33,7 @@ void add_safety_changes(const Side& before, const Side& after, const TablesDiff&
     }
 }
 
-// ": a, b, c and 4 more"
+// ": a; b; c; and 4 more"
 template <class Id, class Name>
 std::string first_few(const std::vector<Id>& items, const Name& name) {
     std::string text;

@@ -27,7 +27,7 @@ std::string counter_tables(const Side& side) {
                          fmt::format("{}: {}. {}", root_title(found.sides, root),
                                      root_evidence(found.sides, found.activity, root), root_cure(root)));
     });
-    add("waits", "Ports that wait most", found.activity.has_rises() ? found.waiting_now : found.waited_in_all,
+    add("waits", "Ports that wait most", found.waiting_most(),
         [&](SideId port) { return std::pair(port, found.wait_words(port)); });
     add("arriving", "Errors that are not the cable's own", found.cables.arriving,
         [&](const counters::PortErrors& port) {

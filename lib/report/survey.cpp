@@ -16,11 +16,8 @@ std::vector<std::string> cabling_hints(const Fabric& fabric, Miscabling miscabli
 }
 
 std::optional<Judgement> judge_cabling(const Fabric& fabric) {
-    std::vector<std::uint64_t> hosts(fabric.component_count());
-    for (const Switch& at : fabric.switches()) hosts[at.component] += at.host_count;
     Verdict verdict;
-    for (const std::uint64_t count : hosts)
-        verdict.unjoined_host_pairs += count * (fabric.hosts().size() - count);
+    verdict.unjoined_host_pairs = unjoined_host_pairs(fabric);
     if (verdict.unjoined_host_pairs == 0 && fabric.hosts().size() > 1) return std::nullopt;
     Judgement judgement = judge(fabric, Tables{}, verdict);
     judgement.unchecked = {"routes, since no tables were given"};
@@ -86,10 +83,10 @@ Survey survey_fabric(std::string source, const Fabric& fabric, const Tables* tab
     Survey survey{std::move(source), &fabric, recognise_shape(fabric), find_slow_cables(fabric)};
     survey.gaps = cabling::locate_gaps(fabric, survey.shape);
     survey.hints = cabling_hints(fabric, survey.shape.miscabling);
+    survey.inactive_cables = inactive_cables(fabric.plan());
     for (CableId id{0}; id < fabric.plan().cables.size(); ++id) {
         const Cable& cable = fabric.plan().cables[id];
         if (!cable.healthy) survey.unhealthy_cables.push_back(id);
-        if (!cable.active) survey.inactive_cables.push_back(id);
         if (!cable.rate.is_known()) survey.unrated_cables.push_back(id);
     }
     if (tables != nullptr) {

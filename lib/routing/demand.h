@@ -31,9 +31,7 @@ public:
     // one.
     const std::vector<KnownTraffic>& known() const { return known_; }
 
-    // Destinations that have the same senders get the same object.
-    const Senders& toward(const Destination&) const { return all_hosts_; }
-    // Those who send to every destination: what bounds and typical loads are reckoned from.
+    // Those who send to every destination.
     const Senders& toward_all() const { return all_hosts_; }
 
 private:

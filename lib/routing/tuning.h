@@ -104,6 +104,9 @@ struct Tuning {
     std::array<double, 4> busy_shares{0.0, 0.3, 0.6, 0.85};
 
     bool operator==(const Tuning&) const = default;
+
+    // In place of a route of that many hops.
+    unsigned longest_detour(unsigned hops) const { return hops + (hops < longest_detoured ? hops_added : 0); }
 };
 
 }  // namespace ibweave

@@ -112,7 +112,7 @@ std::vector<BlockedPort> Links::blocked_ports(Tick now, Tick elapsed) const {
     std::vector<BlockedPort> ports;
     for (ChannelId id{0}; id < channel_count_; ++id) {
         const LinkState& state = links_[id];
-        const double blocked = state.blocked_ticks + (state.blocked ? now : 0);
+        const double blocked = state.blocked_until(now);
         const double busy = state.busy_ticks;
         if (blocked > 0) ports.push_back({id, blocked / elapsed, std::min(busy / elapsed, 1.0)});
     }

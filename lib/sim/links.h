@@ -38,6 +38,8 @@ struct alignas(64) LinkState {
     Tick blocked_ticks = 0;         // while it is blocked, less the time
     Tick busy_ticks = 0;
     Sl2VlMap map{};
+
+    Tick blocked_until(Tick now) const { return blocked_ticks + (blocked ? now : 0); }
 };
 
 // One VL of a link: the sender's credits, and the buffer at the far end.

@@ -102,7 +102,7 @@ VlSet Scenario::find_vls() const {
         }
     };
     for (const Stream& stream : traffic.streams) {
-        add(tables.sl2vl.injection(stream.source), channel_to(stream.source));
+        add(tables.sl2vl.injection(stream.source), fabric.channel_to(fabric.endpoints()[stream.source]));
     }
     for (ChannelId out{0}; out < fabric.channels().size(); ++out) {
         if (fabric.channels()[out].cable == kNone) continue;

@@ -29,10 +29,6 @@ public:
         return options.congestion_control != "none" || options.adaptive != nullptr;
     }
 
-    // The switch port that an endpoint hangs on.
-    ChannelId channel_to(EndpointId id) const {
-        return fabric.channel_id(fabric.endpoints()[id].at, fabric.endpoints()[id].switch_port);
-    }
     Lid lid(EndpointId id) const { return fabric.endpoints()[id].lid; }
     Sl path_sl(Lid source, Lid destination) const;
     // The VLs that the SL2VL tables can give to the traffic's SLs.

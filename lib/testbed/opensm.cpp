@@ -47,8 +47,9 @@ Invocation opensm_invocation(const OpensmSettings& settings, const ScratchFolder
     conf += kOpensmOverrides;
     if (!settings.plugins.empty()) conf += "event_plugin_name";
     for (const std::filesystem::path& plugin : settings.plugins) {
-        create_symlink(absolute(plugin), folder.path() / plugin.filename());
-        conf += ' ' + plugin.stem().string().substr(std::string_view("lib").size());
+        const std::string stem = plugin.stem(), name = stem.starts_with("lib") ? stem.substr(3) : stem;
+        create_symlink(absolute(plugin), folder.path() / ("lib" + name + ".so"));
+        conf += ' ' + name;
     }
     folder.write("opensm.conf", conf + '\n');
 

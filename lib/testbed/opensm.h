@@ -9,7 +9,7 @@ struct OpensmSettings {
     // tables into Opensm::folder() at each sweep. Lines that would detach it or move its files have no
     // effect.
     std::vector<std::string> options{};
-    std::vector<std::filesystem::path> plugins{};  // each a libNAME.so, in place of `event_plugin_name`
+    std::vector<std::filesystem::path> plugins{};  // in place of `event_plugin_name`
     std::string host{};                            // as for Ibsim::run
     std::map<std::string, std::string> environment{};
     Seconds timeout{120};  // for each sweep

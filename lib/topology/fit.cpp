@@ -141,7 +141,7 @@ Fit fit_kns(const SwitchGraph& graph) {
 }
 
 Fit fit_lattice(const SwitchGraph& graph) {
-    Fit fit{.shape = with_lattice(graph, nameless_shape(graph.size()))};
+    Fit fit{.shape = lattice_shape(graph)};
     std::vector<std::vector<int>> places = fit.shape.coordinates;
     const std::size_t unplaced = std::erase(places, std::vector<int>{});
     if (places.empty()) throw Mismatch("it is no lattice");
@@ -180,6 +180,7 @@ Fit fit_groups(const SwitchGraph& whole, const Groups& groups) {
     const GroupCabling cabling = audit_groups(whole, groups);
     Fit fit{.shape = groups.shape, .departures = cabling.unplaced, .has_doubts = cabling.has_excess};
     fit.shape.miscabling = cabling.faults;
+    // These count twice, as fit_family() adds them again.
     fit.departures += cabling.faults.unexplained;
     // A stray cable can make a leaf pass for a spine.
     fit.shape.miscabling.unexplained += std::erase_if(

@@ -143,7 +143,8 @@ std::vector<MissingCable> lattice_gaps(const SwitchGraph& graph,
 
 }  // namespace
 
-Shape with_lattice(const SwitchGraph& graph, Shape general) {
+Shape lattice_shape(const SwitchGraph& graph) {
+    Shape general = nameless_shape(graph.size());
     SwitchId fullest{0};
     for (SwitchId id{0}; id < graph.size(); ++id) {
         if (graph.neighbours(id).size() > graph.neighbours(fullest).size()) fullest = id;

@@ -36,7 +36,7 @@ void note_miscabling(const SwitchGraph& graph, const std::vector<SwitchId>& cliq
 void note_strays(const SwitchGraph& graph, const std::function<bool(SwitchId, SwitchId)>& belongs,
                  Miscabling& found);
 
-// One line for each fault, cables from a switch to itself included.
+// One line for each swap, gap, surplus cable, and cable from a switch to itself.
 std::vector<std::string> describe(const Fabric& fabric, const Miscabling& miscabling);
 
 }  // namespace ibweave

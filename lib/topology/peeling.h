@@ -6,7 +6,7 @@
 
 namespace ibweave {
 
-// Sets of switches that may be the strays, each ascending, the smallest first.
+// Sets of switches that may be the strays, each ascending. The first is part of all the others.
 std::vector<std::vector<SwitchId>> choices_of_strays(const SwitchGraph& graph);
 
 // A fabric less some switches, their hosts, and the cables of some channels. The whole fabric must outlive

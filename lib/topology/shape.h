@@ -41,7 +41,8 @@ struct Shape {
     // By switch. Trees and Megafly: leaves are 0. KNS: routers are 0. Otherwise all 0.
     std::vector<unsigned> level;
     // By switch. KNS and HyperX: one value per dimension, -1 along the line that a KNS subnet switch serves.
-    // Dragonfly and Megafly: the group alone. Otherwise empty.
+    // Dragonfly and Megafly: the group alone. Torus and mesh, of kind General: one value per dimension, or
+    // none for a switch without a place. Otherwise empty.
     std::vector<std::vector<int>> coordinates;
     Miscabling miscabling;
 };

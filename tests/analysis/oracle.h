@@ -53,7 +53,7 @@ private:
             path.push_back(fabric_.channel_id(at, port));
             at = fabric_.channel(at, port).to;
         }
-        if (path.empty() || path.back() != fabric_.channel_id(to.at, to.switch_port)) {
+        if (path.empty() || path.back() != fabric_.channel_to(to)) {
             ++traffic.lost;
             traffic.lost_pairs.emplace(from, to.guid);
             traffic.looping += path.size() > fabric_.switches().size() && at != kNone;

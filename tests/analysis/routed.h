@@ -29,7 +29,7 @@ struct Routed {
     }
     ChannelId port_of(const std::string& host) const {
         const Endpoint& endpoint = fabric.endpoints()[endpoint_named(fabric, host)];
-        return fabric.channel_id(endpoint.at, endpoint.switch_port);
+        return fabric.channel_to(endpoint);
     }
     void set_entry(const std::string& at, const std::string& destination, Port port) {
         tables.unicast.set(switch_named(fabric, at), lid_named(fabric, destination), port);

@@ -30,14 +30,15 @@ TEST_F(Library, RoutesAndVerifies) {
 }
 
 TEST_F(Library, ReadsAndWritesWhatTheToolDoes) {
+    const std::string tool = IBWEAVE_BINARY_DIR "/ibweave";
     tables.write(folder.path() / "ours");
-    ASSERT_EQ(
-        Process({{IBWEAVE_BINARY_DIR "/ibweave", "route", "ours", "-o", "tools"}}, folder).finish().status,
-        0);
+    ASSERT_EQ(Process({{tool, "route", "ours", "-o", "tools"}}, folder).finish().status, 0);
     for (const std::string file : {"/opensm-lfts.dump", "/ibweave-basis.json"})
         EXPECT_EQ(folder.read("ours" + file), folder.read("tools" + file));
     const Tables read = Tables::read(Fabric::read(folder.path() / "tools"), folder.path() / "tools");
     EXPECT_TRUE(compare(tables, read).same);
+    read.write(folder.path() / "again");
+    EXPECT_EQ(folder.read("again/ibweave-basis.json"), folder.read("tools/ibweave-basis.json"));
     EXPECT_TRUE(
         compare(reroute(tree.without("spine-1"), read), reroute(tree.without("spine-1"), tables)).same);
 }

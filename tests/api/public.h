@@ -10,7 +10,6 @@ namespace ibweave::v1 {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
-using testing::IsEmpty;
 
 // Any other exception fails the test.
 inline std::string message_of(const std::function<void()>& call) {

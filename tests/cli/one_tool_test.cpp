@@ -67,9 +67,11 @@ TEST_F(OneTool, NoCommandOverwritesItsInput) {
     folder_.write("fabric", topology);
     folder_.write("flows", "L0-h0 L1-h0\n");
     folder_.write("names", "");
+    folder_.write("t/port-counters.csv", "");
     std::filesystem::create_symlink("fabric", folder_.path() / "link");
     for (const Words& command :
          std::vector<Words>{{"report", "t", "-o", "t/fabric.ibnetdiscover"},
+                            {"report", "t", "-o", "t/port-counters.csv"},
                             {"report", "fabric", "--dot", "link"},
                             {"report", "fabric", "t", "--slurm", "./t/../t/opensm-lfts.dump"},
                             {"report", "t", "--node-name-map", "names", "-o", "names"},
@@ -87,6 +89,18 @@ TEST_F(OneTool, NoCommandOverwritesItsInput) {
         printed(0, {"report", "t", "-o", "t/page.html"});
         printed(0, {"route", "fabric", "-o", "."});
     }
+}
+
+TEST_F(OneTool, OnlyOneInputIsStandardInput) {
+    for (const char* command : {"route", "jobs", "counters", "report", "simulate", "failures"})
+        EXPECT_THAT(printed(2, {command, "-", "--jobs-file", "-"}), HasSubstr("only one input")) << command;
+}
+
+TEST_F(OneTool, AdaptersThatAreCabledToEachOtherAreCutOffWithOrWithoutTables) {
+    folder_.write("fabric", ibsim_text(Sketch::tree(1, 1, 2).plan()) +
+                                "\nHca 1 \"x\"\n[1] \"y\"[1]\n\nHca 1 \"y\"\n[1] \"x\"[1]\n");
+    for (const char* command : {"route", "report"})
+        EXPECT_THAT(printed(1, {command, "fabric"}), HasSubstr("8 host pairs"));
 }
 
 // The options come from the help, so a new one is tested too.

@@ -112,8 +112,8 @@ TEST_F(RouteCommand, ShowsWhatLosingACableChanges) {
     printed(0, {"route", "tree.net", "-o", "before"});
     const nlohmann::json routed =
         json(0, {"route", "tree.net", "--from", "before", "--without", "leaf-0:5", "-o", "after"});
-    // Six entries at leaf-0, and two of leaf-0's hosts at the three other leaves and at the spine.
-    EXPECT_EQ(routed["changed_host_entries"], 6 + 2 * 4 + 2);
+    // Six entries at leaf-0, two of its hosts at the three other leaves, and all four at the spine.
+    EXPECT_EQ(routed["changed_host_entries"], 6 + 2 * 3 + 4);
     const nlohmann::json diff = nlohmann::json::parse(run({"diff", "before", "after", "--json"}).output);
     EXPECT_EQ(diff["cables_lost"].size(), 1);
     EXPECT_EQ(diff["after"]["safe"], true);

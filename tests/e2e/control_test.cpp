@@ -104,10 +104,7 @@ TEST_F(Controlling, InItsAdvisingModeOnlySaysWhatItWouldDo) {
     EXPECT_THAT(trial->sm().log(), ContainsRegex("the controller would drain [^\n]*\"L3\"[^\n]*errors rose"));
     EXPECT_THAT(run_ibweave(trial->sm().folder(), {"status", "status.json"}).output,
                 HasSubstr("would drain"));
-    const Outcome check =
-        Process({{"sh", "-c", "\"$0\" check metrics <m.prom", built_file("promtool")}}, trial->sm().folder())
-            .finish();
-    EXPECT_EQ(check.status, 0) << check.output << check.errors;
+    expect_valid_metrics(trial->sm().folder());
     EXPECT_EQ(programmed(), before);
 }
 

@@ -35,9 +35,7 @@ TEST(Status, FollowsFaultsAndDrains) {
     const nlohmann::json status = nlohmann::json::parse(shown_status(folder, 0, {"--json"}));
     EXPECT_GT(status["last_change"]["entries"], 0);
     EXPECT_THAT(folder.read("m.prom"), HasSubstr("\nibweave_missing_cables 1\n"));
-    const Outcome check =
-        Process({{"sh", "-c", "\"$0\" check metrics <m.prom", built_file("promtool")}}, folder).finish();
-    EXPECT_EQ(check.status, 0) << check.output << check.errors;
+    expect_valid_metrics(folder);
 
     folder.write("drain", "S1\nS2\nL3\n");
     rerouted(trial);

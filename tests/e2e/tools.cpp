@@ -73,4 +73,10 @@ std::string programmed_lfts(const Ibsim& sim, const Fabric& fabric) {
     return tables;
 }
 
+void expect_valid_metrics(const ScratchFolder& folder) {
+    const Outcome check =
+        Process({{"sh", "-c", "\"$0\" check metrics <m.prom", built_file("promtool")}}, folder).finish();
+    EXPECT_EQ(check.status, 0) << check.output << check.errors;
+}
+
 }  // namespace ibweave

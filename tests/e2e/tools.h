@@ -8,7 +8,7 @@ namespace ibweave {
 
 // As with_engines(), and with support/watcher.cpp loaded too.
 OpensmSettings watched(const std::string& engines, std::vector<std::string> options = {});
-// Until the whole log has `text` that often. Throws Error after a minute.
+// Until the whole log has `text` that often. Throws Error after 20 seconds.
 void await_log(Opensm& sm, std::string_view text, std::size_t count);
 // With the watcher. It does not wait for a good end: the sweep may have errors.
 void sweep_once(Trial& trial);
@@ -26,5 +26,8 @@ testing::AssertionResult ibdmchk_approves(const ScratchFolder& folder,
 
 // The switches' forwarding tables, read from the switches themselves.
 std::string programmed_lfts(const Ibsim& sim, const Fabric& fabric);
+
+// promtool must accept m.prom.
+void expect_valid_metrics(const ScratchFolder& folder);
 
 }  // namespace ibweave

@@ -1,11 +1,12 @@
-// Ways in which routing has failed operators, each reduced to a small fabric. "2S 3L 2H" is two spines,
-// three leaves cabled to both, and two hosts on each leaf. Those that need OpenSM are in tests/e2e.
+// Ways in which routing has failed operators, each reduced to a small fabric. Those that need OpenSM are in
+// tests/e2e.
 #include <fstream>
 #include <random>
 
 #include "analysis/metrics/load_bound.h"
 #include "fabric/names.h"
 #include "frontend/operator_files.h"
+#include "pipeline/remnant.h"
 #include "tests/engines/helpers.h"
 
 namespace ibweave {

@@ -190,9 +190,7 @@ TEST(Property, KnownTrafficIsSafeOnAnyTopologyAndNeverBeatsItsBound) {
                 if (between(0, 1) == 1) workload.flows = permutation_flows(fabric, faults.seed).flows;
                 request.workload = workload;
                 last = route_again(fabric, engine, request, last);
-                RC_ASSERT(verdict_with_multicast(fabric, last->routing).safe());
-                for (const std::string& warning : last->routing.warnings)
-                    RC_ASSERT(warning.find("fell back") == std::string::npos);
+                assert_sound(fabric, last->routing);
                 const WorkloadService service = service_of(fabric, last->routing, workload);
                 for (const PatternService* pattern : {&service.ring, &service.all_to_all}) {
                     RC_ASSERT(pattern->slowest > 0);

@@ -33,4 +33,11 @@ inline std::string any_spec() {
         std::string("slimfly:5,1"), fmt::format("random:{},4,{}", a * b + 4, p));
 }
 
+// Not RC_ASSERT on route() alone: falling back on updown would hide a fault in another engine.
+inline void assert_sound(const Fabric& fabric, const Routing& routing) {
+    RC_ASSERT(verdict_with_multicast(fabric, routing).safe());
+    for (const std::string& warning : routing.warnings)
+        RC_ASSERT(warning.find("fell back") == std::string::npos);
+}
+
 }  // namespace ibweave

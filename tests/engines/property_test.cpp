@@ -3,13 +3,6 @@
 namespace ibweave {
 namespace {
 
-// Not RC_ASSERT on route() alone: falling back on updown would hide a fault in another engine.
-void assert_sound(const Fabric& fabric, const Routing& routing) {
-    RC_ASSERT(verdict_with_multicast(fabric, routing).safe());
-    for (const std::string& warning : routing.warnings)
-        RC_ASSERT(warning.find("fell back") == std::string::npos);
-}
-
 TEST(Property, UpdownIsStrictlySafeOnAnyConnectedGraph) {
     expect_always([] {
         const unsigned switches = between(1, 24);

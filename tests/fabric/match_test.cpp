@@ -43,18 +43,15 @@ TEST(FabricMatch, KnowsAnAdapterByEitherOfItsGuids) {
                 testing::ElementsAre(EndpointId{0}, EndpointId{1}, EndpointId{2}, EndpointId{kNone}));
 }
 
-TEST(TableDelta, ListsEntriesBySwitchAndBlock) {
+TEST(TableDelta, ListsEntriesBySwitch) {
     const ForwardingTables before(3, 200);
     ForwardingTables after = before;
     for (const Lid lid : {Lid{199}, Lid{63}, Lid{1}}) after.set(SwitchId{1}, lid, Port{4});
     const TableDelta delta(before, after);
-    ASSERT_EQ(delta.block_count(), 4U);
     for (SwitchId at{0}; at < 3; ++at) {
         std::vector<Lid> lids;
         delta.for_each_entry(at, [&](Lid lid) { lids.push_back(lid); });
         EXPECT_EQ(lids, at == 1 ? (std::vector{Lid{1}, Lid{63}, Lid{199}}) : std::vector<Lid>{});
-        for (std::size_t block = 0; block < 4; ++block)
-            EXPECT_EQ(delta.changes(at, block), at == 1 && block % 3 == 0);
     }
 }
 

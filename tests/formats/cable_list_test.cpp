@@ -66,6 +66,12 @@ TEST_F(CableList, TakesColumnsInAnyOrderAndTheLabelsOfTheCapture) {
     EXPECT_THAT(refusal([&] { fabric_from(text); }), HasSubstr(":2: \"1/1/1\" is no port of \"left\""));
 }
 
+TEST_F(CableList, TakesARateFromEitherRowOfACable) {
+    for (const std::string rows : {"a,3,b,3,\nb,3,a,3,HDR\n", "b,3,a,3,HDR\na,3,b,3,\n"})
+        EXPECT_EQ(fabric_from("From,From port,To,To port,Rate\n" + rows).plan().cables.at(0).rate.name(),
+                  "4xHDR");
+}
+
 TEST_F(CableList, AFaultGetsItsLineAndCause) {
     EXPECT_THAT(complaint("a,3,b,1\na,3,c,1\n"), HasSubstr(":3: \"a\" port 3 has another cable at line 2"));
     EXPECT_THAT(complaint("a,3,,1\n"), HasSubstr(":2: \"To\" is empty"));

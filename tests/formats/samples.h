@@ -1,4 +1,4 @@
-// The small files in tests/fuzz/seeds all describe this fabric, with LMC 1 for the hosts:
+// Most files in tests/fuzz/seeds describe this fabric, with LMC 1 for the hosts:
 //
 //   a (LID 4) --- 1 [left, LID 1] 2 --- 2 [right #2, LID 2] 1 --- b (LID 6)
 #pragma once

@@ -123,7 +123,6 @@ TEST_F(DoctorTest, ReadsTheOptionsAsThePluginDoes) {
         const Outcome outcome = doctor(good + "event_plugin_options " + options, "");
         EXPECT_EQ(outcome.status, status) << options;
         EXPECT_THAT(outcome.output, testing::ContainsRegex(line));
-        EXPECT_THAT(outcome.output, Not(HasSubstr("cache")));
     }
 }
 

@@ -8,7 +8,7 @@
 
 namespace ibweave {
 
-// Two spines and three leaves, one with more than 16 ports, an adapter with two ports, and several rates.
+// Two spines and four leaves, one with more than 16 ports, an adapter with two ports, and several rates.
 inline FabricPlan varied_tree(unsigned lmc = 0) {
     return Sketch::tree(2, 3, 2)
         .hosts("big", 17)

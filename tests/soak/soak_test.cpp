@@ -73,7 +73,7 @@ private:
         while (true) {
             const ChannelId id(pick(fabric_.channels().size()));
             const Channel& port = fabric_.channels()[id];
-            if (port.cable == kNone || id == fabric_.channel_id(sm_.at, sm_.switch_port)) continue;
+            if (port.cable == kNone || id == fabric_.channel_to(sm_)) continue;
             if (kind == 0 && port.from != sm_.at) {
                 return {switch_name(fabric_, port.from),
                         cables_of(fabric_.plan(), fabric_.switch_node(port.from).description)};

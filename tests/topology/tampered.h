@@ -64,7 +64,7 @@ public:
     void add_host() { add_host(switches_[random_.permutation(switches_.size())[0]]); }
 
     // Exchanges an end of two cables that join four switches.
-    std::set<CableId> swap_cables() {
+    void swap_cables() {
         while (true) {
             const std::vector<CableId> order = random_.permutation<CableId>(plan_.cables.size());
             Cable& one = plan_.cables[order[0]];
@@ -73,7 +73,7 @@ public:
             std::erase_if(ends, [&](NodeId id) { return !next_port_.contains(id); });
             if (ends.size() < 4) continue;
             std::swap(one.b, two.b);
-            return {order[0], order[1]};
+            return;
         }
     }
 

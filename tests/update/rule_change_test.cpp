@@ -42,15 +42,19 @@ TEST(Takeover, InfersARuleWithRoomForMulticast) {
     }
 }
 
-TEST(Takeover, KeepsOneLayerWhereAFreshStartWouldTakeTwo) {
-    const Fabric whole(generate("kns:4,2,2")), damaged(generate("kns:4,2,2", {.cut = 1}));
-    const Request request{.options = {.rebalance_threshold = 10}, .qos = true};
-    const Routing old = route(whole, "weave", request);
-    const Routing mended = route_from(whole, old, damaged, "weave", request);
-    const Previous found{damaged, mended.tables};
-    const Routing taken_over = route(damaged, "weave", request, &found);
-    EXPECT_EQ(taken_over.basis.rule.layer_count(), mended.basis.rule.layer_count());
-    EXPECT_TRUE(update_between(damaged, mended, damaged, taken_over).plan.stages.empty());
+TEST(Takeover, KeepsTheLayersThatItFindsEvenWhereAFreshStartWouldTakeMore) {
+    for (const auto& [spec, layers] : {std::pair("kns:4,2,2", 2U), std::pair("hyperx:4,4:2", 1U)}) {
+        const Fabric whole(generate(spec)), damaged(generate(spec, {.cut = 1}));
+        const Request request{.options = {.rebalance_threshold = 10}, .qos = true};
+        const Routing old = route(whole, "weave", request);
+        const Routing mended = route_from(whole, old, damaged, "weave", request);
+        const Previous found{damaged, mended.tables};
+        const Routing taken_over = route(damaged, "weave", request, &found);
+        ASSERT_EQ(route(damaged, "weave", request).basis.rule.layer_count(), 2) << spec;
+        ASSERT_EQ(mended.basis.rule.layer_count(), layers) << spec;
+        EXPECT_EQ(taken_over.basis.rule.layer_count(), layers) << spec;
+        EXPECT_TRUE(update_between(damaged, mended, damaged, taken_over).plan.stages.empty()) << spec;
+    }
 }
 
 }  // namespace

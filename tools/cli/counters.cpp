@@ -27,17 +27,14 @@ std::optional<Tables> tables_if_any(const Inputs& inputs, const Fabric& fabric) 
 }
 
 ExitCode run_counters(const CountersArguments& given) {
-    const std::vector<std::string>& samples = given.counters.samples;
-    if (std::ranges::count(samples, "-") + (given.inputs.fabric == "-") + (given.inputs.tables == "-") > 1)
-        throw Error("only one input can be standard input; save the others in files");
+    require_one_standard_input({given.inputs.fabric, given.inputs.tables, given.jobs.files.jobs},
+                               given.counters.samples);
     const Fabric fabric = load_fabric(given.inputs);
     Sides sides(fabric);
     std::optional<SampledActivity> sampled = load_activity(given.inputs, given.counters, sides);
     if (!sampled)
         throw Error("{} holds no port counters; after it, {}", file_name(given.inputs.fabric),
                     kCounterSourcesAdvice);
-    if (given.counters.seconds && !sampled->activity.has_rises())
-        throw Error("--interval has no effect on one sample; give a later one too");
     // Tables take far longer to read than counters.
     const bool needs_tables = !given.inputs.tables.empty() || may_have_roots(sampled->activity);
     const std::optional<Tables> tables = needs_tables ? tables_if_any(given.inputs, fabric) : std::nullopt;

@@ -14,10 +14,6 @@ constexpr std::array<const char*, 3> kRootKindNames{"hot_host", "slow_host", "ho
 constexpr std::array<const char*, 6> kIntervalNames{"none",    "unknown", "given",
                                                     "samples", "files",   "ibdiagnet"};
 
-ordered_json or_null(std::optional<double> value) {
-    return value ? ordered_json(*value) : ordered_json();
-}
-
 ordered_json place_json(const Sides& sides, SideId side) {
     ordered_json json = port_json(sides.node(side), sides.end(side).port);
     json["far_end"] = port_json(sides.node(far_side(side)), sides.end(far_side(side)).port);
@@ -41,8 +37,8 @@ ordered_json counts_json(const counters::PortActivity& port) {
 ordered_json activity_json(const Diagnosis& diagnosis, SideId side) {
     const counters::PortActivity& port = diagnosis.activity.ports[side];
     ordered_json json = place_json(diagnosis.sides, side);
-    json["busy"] = or_null(port.busy);
-    json["waiting"] = or_null(port.waiting);
+    json["busy"] = number_or_null(port.busy);
+    json["waiting"] = number_or_null(port.waiting);
     json["seconds_waited"] = diagnosis.seconds_waited[side];
     json["counters"] = counts_json(port);
     return json;

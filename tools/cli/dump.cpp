@@ -41,8 +41,7 @@ void print_dump_json(const DumpArguments& given, const Snapshot& snapshot) {
     auto unanswered = nlohmann::ordered_json::array();
     for (const Silence& silence : snapshot.silences) {
         nlohmann::ordered_json& entry = unanswered.emplace_back(endpoint_json(fabric, silence.endpoint));
-        entry.update({{"guid", guid_text(fabric.endpoints()[silence.endpoint].guid)},
-                      {"description", fabric.endpoint_node(silence.endpoint).description},
+        entry.update({{"description", fabric.endpoint_node(silence.endpoint).description},
                       {"message", silence.message}});
     }
     nlohmann::ordered_json result{{"folder", given.folder},

@@ -83,9 +83,7 @@ bool folder_holds(const std::string& path, Content content) {
 }
 
 Fabric load_fabric(const Inputs& inputs) {
-    if (inputs.fabric == "-" && inputs.tables == "-") {
-        throw Error("only one of FABRIC and TABLES can be standard input; save the other in a file");
-    }
+    require_one_standard_input({inputs.fabric, inputs.tables});
     return read_with_warnings([&](Warnings& warnings, Notes& notes) {
         return read_fabric(inputs.fabric,
                            {inputs.node_name_map, inputs.lmc, inputs.relies_on_vls, inputs.labelled},
@@ -93,9 +91,10 @@ Fabric load_fabric(const Inputs& inputs) {
     });
 }
 
-void check_expected_input(const std::string& path, std::initializer_list<std::string_view> others) {
-    if (path == "-" && std::ranges::count(others, path) > 0)
-        throw Error("only one input can be standard input; save that of --expected in a file");
+void require_one_standard_input(std::initializer_list<std::string_view> paths,
+                                std::span<const std::string> more) {
+    if (std::ranges::count(paths, "-") + std::ranges::count(more, "-") > 1)
+        throw Error("only one input can be standard input; save the others in files");
 }
 
 Fabric load_expected(const std::string& path, const Inputs& inputs, const Fabric& fabric) {
@@ -115,9 +114,12 @@ Tables load_tables(const Inputs& inputs, const Fabric& fabric) {
 
 std::optional<SampledActivity> load_activity(const Inputs& inputs, const CounterInputs& counters,
                                              const Sides& sides) {
-    return read_with_warnings([&](Warnings& warnings, Notes&) {
+    std::optional<SampledActivity> sampled = read_with_warnings([&](Warnings& warnings, Notes&) {
         return read_activity(sides, inputs.fabric, counters.samples, counters.seconds, warnings);
     });
+    if (counters.seconds && !(sampled && sampled->activity.has_rises()))
+        throw Error("--interval has no effect on one sample of counters, or none; give two");
+    return sampled;
 }
 
 void print_warnings(const Warnings& warnings) {

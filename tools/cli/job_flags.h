@@ -1,4 +1,4 @@
-// The flags by which `jobs` and `report` are told of jobs.
+// The flags by which a subcommand is told of jobs.
 #pragma once
 
 #include <CLI/CLI.hpp>

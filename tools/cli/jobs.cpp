@@ -40,20 +40,10 @@ std::vector<std::size_t> jobs_to_show(const JobsAnswer& answer, const std::strin
     return shown;
 }
 
-// The order that was given stays, unless the new one is no slower.
 RankOrder rank_order_of(const JobsAnswer& answer, const ForwardingTables& tables) {
     if (answer.shown.size() != 1)
         throw Error("--rank-order is for one job; name it with --job, or use --hosts");
-    const std::size_t index = answer.shown.front();
-    const RankOrder given{answer.workload.jobs[index], answer.now.ring.jobs[index].bandwidth};
-    Workload workload = answer.workload;
-    const auto rings_with = [&](Job job) {
-        workload.jobs[index] = std::move(job);
-        return measure_service(answer.fabric, tables, workload, JobPattern::Ring);
-    };
-    const Job ordered = in_rank_order(answer.fabric, tables, given.job, rings_with({}).loads);
-    const double bandwidth = rings_with(ordered).jobs[index].bandwidth;
-    return bandwidth >= given.ring_bandwidth ? RankOrder{ordered, bandwidth} : given;
+    return best_rank_order(answer.fabric, tables, answer.workload, answer.shown.front());
 }
 
 // A line for each rank, which Slurm and Open MPI both read.
@@ -70,6 +60,8 @@ ExitCode run_jobs(const JobsArguments& arguments) {
     if (!arguments.jobs.name_any()) throw Error("no job is named; give --jobs-file or --hosts");
     if (arguments.rank_order == "-" && inputs.json)
         throw Error("only one of --rank-order and --json can use standard output; name a file for the order");
+    require_one_standard_input(
+        {inputs.fabric, inputs.tables, arguments.jobs.files.jobs, arguments.jobs.files.traffic});
     const Engine engine = engine_named(arguments.engine);
     const Fabric fabric = load_fabric(inputs);
     const Workload workload = load_workload(arguments.jobs, fabric);

@@ -4,14 +4,10 @@
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
 
+#include "analysis/metrics/rank_order.h"
 #include "frontend/workload_service.h"
 
 namespace ibweave {
-
-struct RankOrder {
-    Job job;
-    double ring_bandwidth = 1;
-};
 
 struct JobsAnswer {
     const Fabric& fabric;

@@ -1,4 +1,4 @@
-// JSON that `diff`, `report`, `cabling` and `failures` share.
+// JSON that several subcommands share.
 #pragma once
 
 #include <nlohmann/json.hpp>
@@ -22,6 +22,10 @@ inline nlohmann::ordered_json cable_json(const FabricPlan& plan, const Cable& ca
 
 inline nlohmann::ordered_json cable_json(const FabricPlan& plan, CableId id) {
     return cable_json(plan, plan.cables[id]);
+}
+
+inline nlohmann::ordered_json number_or_null(std::optional<double> number) {
+    return number ? nlohmann::ordered_json(*number) : nullptr;
 }
 
 }  // namespace ibweave

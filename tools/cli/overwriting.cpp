@@ -45,7 +45,7 @@ std::vector<fs::path> dump_files_in(const fs::path& folder) {
     std::vector<fs::path> files;
     for (const char* name :
          {kTopologyName, kSubnetListName, kLftsName, kFdbsName, kMcfdbsName, kSl2vlName, kSlvlName,
-          kPathSlsName, kVlarbName, kUnansweredName, kBasisName, kHostOrderName})
+          kPathSlsName, kVlarbName, kUnansweredName, kBasisName, kHostOrderName, kCountersName})
         files.push_back(folder / name);
     return files;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <CLI/CLI.hpp>
+#include <exception>
 
 #include "routing/progress.h"
 
@@ -13,6 +14,10 @@ void add_progress_flag(CLI::App& app, bool& is_shown);
 class ProgressLine {
 public:
     explicit ProgressLine(bool is_shown);
+    // An error starts a line of its own.
+    ~ProgressLine() {
+        if (std::uncaught_exceptions() > 0) clear();
+    }
 
     const Progress& progress() const { return progress_; }
     // Before anything else is printed.

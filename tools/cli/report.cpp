@@ -117,8 +117,11 @@ Inputs inputs_after(const ReportArguments& arguments) {
 // One subject, or two with their difference.
 struct ReportSubjects {
     explicit ReportSubjects(const ReportArguments& arguments) {
-        check_expected_input(arguments.expected,
-                             {arguments.inputs.fabric, arguments.inputs.tables, arguments.after});
+        require_one_standard_input({arguments.expected, arguments.inputs.fabric, arguments.inputs.tables,
+                                    arguments.after, arguments.jobs.files.jobs, arguments.jobs.files.traffic},
+                                   arguments.counters.samples);
+        if (!arguments.jobs.name_any() && !arguments.jobs.files.traffic.empty())
+            throw Error("--traffic-file has no effect without jobs; add --jobs-file or --hosts");
         all.emplace_back(arguments.inputs, arguments.counters);
         if (!arguments.after.empty()) {
             if (!all.front().tables) throw Error("there are no tables to compare --after with; give TABLES");

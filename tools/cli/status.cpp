@@ -1,5 +1,3 @@
-#include "frontend/status.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,6 +7,7 @@
 
 #include "fabric/counts.h"
 #include "frontend/number_checks.h"
+#include "frontend/status_review.h"
 #include "tools/cli/command.h"
 #include "tools/cli/inputs.h"
 #include "tools/cli/verdict_output.h"
@@ -23,40 +22,8 @@ struct StatusRequest {
     bool json = false;
 };
 
-double age_of(std::int64_t time) {
-    return static_cast<double>(std::time(nullptr)) - static_cast<double>(time);
-}
-
 std::string ago(std::int64_t time) {
-    if (time == 0) return "never";
-    const double age = std::max(0.0, age_of(time));
-    return age < 120    ? fmt::format("{:.0f} s ago", age)
-           : age < 7200 ? fmt::format("{:.0f} min ago", age / 60)
-                        : fmt::format("{:.0f} h ago", age / 3600);
-}
-
-// The gravest first.
-std::vector<std::string> findings_in(const Status& status, const StatusRequest& request) {
-    std::vector<std::string> findings;
-    const auto note = [&](bool holds, std::string words) {
-        if (holds) findings.push_back(std::move(words));
-    };
-    note(age_of(status.written) > request.max_age,
-         fmt::format("the file is stale, written {}; check that opensm runs", ago(status.written)));
-    if (!status.master) return findings;
-    note(!status.safe, status.unreachable_host_pairs > 0
-                           ? counted(status.unreachable_host_pairs, "host pair") + " without a route"
-                           : "the tables are not verified");
-    note(!status.fallback.empty(), "the first engine is not routing");
-    note(status.safe && !status.in_force, "a change is unfinished");
-    note(!status.held.empty(), counted(status.held.size(), "cable") + " held out of use");
-    note(!std::ranges::all_of(status.drained, &Status::Drained::safe_to_pull),
-         "a drained part is not safe to pull");
-    note(request.strict && !status.missing_switches.empty(),
-         counted(status.missing_switches.size(), "switch", "switches") + " missing");
-    note(request.strict && !status.missing.empty(), counted(status.missing.size(), "cable") + " missing");
-    note(request.strict && !status.slow.empty(), counted(status.slow.size(), "slow cable"));
-    return findings;
+    return age_words(time, std::time(nullptr));
 }
 
 // The file may have been edited, and must not steer the terminal.
@@ -128,11 +95,7 @@ void print_status(Status status, const std::vector<std::string>& findings) {
 
 ExitCode run_status(const StatusRequest& request) {
     Status status = read_status(request.file);
-    const bool is_stale = age_of(status.written) > request.max_age;
-    for (Status::Drained& part : status.drained) {
-        if (is_stale || !status.master) part = {part.name, false, "this status is out of date"};
-    }
-    const std::vector<std::string> findings = findings_in(status, request);
+    const auto [is_stale, findings] = review(status, std::time(nullptr), request.max_age, request.strict);
     if (request.json) {
         nlohmann::json json = nlohmann::json::parse(status_json(status));
         json.update({{"stale", is_stale}, {"findings", findings}});

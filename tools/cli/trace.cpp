@@ -62,7 +62,7 @@ void print_trace_text(const TracedRoute& route) {
     const Endpoint& source = fabric.endpoints()[fabric.endpoint_of(route.from)];
     if (source.kind != EndpointKind::Switch) {
         row(0, "-", raw(source.node_port), raw(trace.sl), raw(trace.first_vl),
-            fabric.cable_of(fabric.channel_id(source.at, source.switch_port)).rate.name(), "-",
+            fabric.cable_of(fabric.channel_to(source)).rate.name(), "-",
             endpoint_name(fabric, fabric.endpoint_of(route.from)) +
                 label_words(fabric.endpoint_node(fabric.endpoint_of(route.from)),
                             {{"out at", source.node_port}}));

@@ -29,8 +29,7 @@ public:
             if (old == kNone || !before.fabric.endpoints()[old].is_host()) continue;
             const Endpoint &then = before.fabric.endpoints()[old], &is = after.fabric.endpoints()[host];
             if (then.lid_count == 0 || is.lid_count == 0) continue;
-            hosts_.push_back(
-                {then, is, was_.channels[after.fabric.channel_id(is.at, is.switch_port)] == kNone});
+            hosts_.push_back({then, is, was_.channels[after.fabric.channel_to(is)] == kNone});
         }
     }
 

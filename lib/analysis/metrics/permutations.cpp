@@ -53,21 +53,20 @@ public:
             sharing.worst = std::max<unsigned>(sharing.worst, flows[hop.channel]);
         }
         for (std::size_t flow = 0; flow < hosts_.size(); ++flow) {
-            sharing.bandwidth += std::min(
-                {shares[flow], rates_[cable_to(hosts_[flow])], rates_[cable_to(hosts_[senders[flow]])]});
+            sharing.bandwidth += std::min({shares[flow], rates_[fabric_.channel_to(hosts_[flow])],
+                                           rates_[fabric_.channel_to(hosts_[senders[flow]])]});
         }
         sharing.bandwidth /= hosts_.size();
         return sharing;
     }
 
 private:
-    ChannelId cable_to(const Endpoint& host) const { return fabric_.channel_id(host.at, host.switch_port); }
-
     // Of the hosts' cables. One slow or fast host does not move it.
     double median_rate() const {
         std::vector<double> rates;
         rates.reserve(hosts_.size());
-        for (const Endpoint& host : hosts_) rates.push_back(fabric_.cable_of(cable_to(host)).rate.gbps());
+        for (const Endpoint& host : hosts_)
+            rates.push_back(fabric_.cable_of(fabric_.channel_to(host)).rate.gbps());
         std::ranges::sort(rates);
         return rates.empty() ? 1 : rates[rates.size() / 2];
     }

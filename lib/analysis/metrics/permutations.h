@@ -1,4 +1,4 @@
-// Bandwidth under permutations, where a flow gets one over the number of flows on its busiest channel.
+// Bandwidth under permutations, where each channel shares its rate evenly and a flow gets its least share.
 #pragma once
 
 #include "analysis/metrics/metrics.h"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "analysis/metrics/job_bandwidth.h"
 #include "analysis/metrics/trunk_graph.h"
 #include "analysis/verify/path.h"
 #include "fabric/shuffler.h"
@@ -124,6 +125,19 @@ Job in_rank_order(const Fabric& fabric, const ForwardingTables& tables, const Jo
     Job ordered{job.name, {}};
     for (const Server* server : search.ring()) ordered.servers.push_back(*server);
     return ordered;
+}
+
+RankOrder best_rank_order(const Fabric& fabric, const ForwardingTables& tables, Workload workload,
+                          std::size_t job) {
+    const auto rings_with = [&](Job order) {
+        workload.jobs[job] = std::move(order);
+        return measure_service(fabric, tables, workload, JobPattern::Ring);
+    };
+    const Job given = workload.jobs[job];
+    const double as_given = rings_with(given).jobs[job].bandwidth;
+    const Job ordered = in_rank_order(fabric, tables, given, rings_with({}).loads);
+    const double bandwidth = rings_with(ordered).jobs[job].bandwidth;
+    return bandwidth >= as_given ? RankOrder{ordered, bandwidth} : RankOrder{given, as_given};
 }
 
 }  // namespace ibweave

@@ -13,4 +13,13 @@ namespace ibweave {
 Job in_rank_order(const Fabric& fabric, const ForwardingTables& tables, const Job& job,
                   std::span<const double> others);
 
+struct RankOrder {
+    Job job;
+    double ring_bandwidth = 1;
+};
+
+// For one job beside the others. The order that was given stays, unless the new one is no slower.
+RankOrder best_rank_order(const Fabric& fabric, const ForwardingTables& tables, Workload workload,
+                          std::size_t job);
+
 }  // namespace ibweave

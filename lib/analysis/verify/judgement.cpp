@@ -47,11 +47,8 @@ public:
         : fabric_(fabric),
           tables_(tables),
           verdict_(verdict),
-          lost_pairs_(lost_host_pairs(fabric, tables, verdict)) {
-        for (CableId id{0}; id < fabric.plan().cables.size(); ++id) {
-            if (!fabric.plan().cables[id].active) inactive_.push_back(id);
-        }
-    }
+          lost_pairs_(lost_host_pairs(fabric, tables, verdict)),
+          inactive_(inactive_cables(fabric.plan())) {}
 
     Judgement judgement(bool strict, unsigned threads) const {
         if (unreachable_pairs() > 0) return unreachable();

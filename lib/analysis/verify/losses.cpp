@@ -55,19 +55,21 @@ void Losses::report(const std::vector<Lost>& by_lid, TrafficVerdict& verdict) co
 void Losses::report(Verdict& verdict) const {
     report(hosts_, verdict.hosts);
     report(management_, verdict.management);
-    std::vector<std::uint64_t> hosts_in(fabric_.component_count());
-    std::uint64_t hosts = 0;
     for (EndpointId id{0}; id < fabric_.endpoints().size(); ++id) {
-        const Endpoint& endpoint = fabric_.endpoints()[id];
-        if (endpoint.lid_count == 0) {
-            verdict.unaddressed.push_back(id);
-        } else if (endpoint.is_host()) {
-            verdict.unjoined_host_pairs +=
-                2 * (hosts++ - hosts_in[fabric_.switches()[endpoint.at].component]++);
-        }
+        if (fabric_.endpoints()[id].lid_count == 0) verdict.unaddressed.push_back(id);
     }
-    const std::uint64_t switchless = fabric_.switchless_host_count();
-    if (switchless > 0) verdict.unjoined_host_pairs += switchless * (2 * hosts + switchless - 2);
+    verdict.unjoined_host_pairs = unjoined_host_pairs(fabric_);
 }
 
 }  // namespace ibweave::analysis
+
+std::uint64_t ibweave::unjoined_host_pairs(const Fabric& fabric) {
+    std::vector<std::uint64_t> hosts_in(fabric.component_count());
+    std::uint64_t hosts = 0, pairs = 0;
+    for (const Endpoint& endpoint : fabric.endpoints()) {
+        if (endpoint.lid_count > 0 && endpoint.is_host())
+            pairs += 2 * (hosts++ - hosts_in[fabric.switches()[endpoint.at].component]++);
+    }
+    const std::uint64_t switchless = fabric.switchless_host_count();
+    return switchless > 0 ? pairs + switchless * (2 * hosts + switchless - 2) : pairs;
+}

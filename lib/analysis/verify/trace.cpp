@@ -20,8 +20,7 @@ Trace trace_route(const Fabric& fabric, const Tables& tables, Lid from, Lid to, 
     };
     const Sl2VlMap injection = tables.sl2vl.injection(sender);
     trace.first_vl = injection.vl(trace.sl);
-    if (blocks(injection, fabric.channel_id(source.at, source.switch_port), endpoint_name(fabric, sender)))
-        return trace;
+    if (blocks(injection, fabric.channel_to(source), endpoint_name(fabric, sender))) return trace;
     const PacketPath path = follow_path(fabric, tables.unicast, sender, to);
     Port in = source.switch_port;
     for (const ChannelId out : path.channels) {

@@ -41,7 +41,7 @@ public:
     UsedTurns(const Fabric& fabric, const Sl2VlTables& sl2vl);
 
     const Sl2VlIndex& sl2vl() const { return sl2vl_; }
-    // By channel VLs().turn() times channel VLs().depth(), plus TurnUse::came_by.
+    // By sl2vl().turn() times sl2vl().depth(), plus TurnUse::came_by.
     std::span<Traffic> cells() { return cells_; }
 
     // Both are safe from many threads. `send` returns the traffic that reaches the endpoint's switch.

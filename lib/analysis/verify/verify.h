@@ -46,6 +46,9 @@ struct Verdict {
     bool strictly_safe() const { return hosts.sound() && management.sound(); }
 };
 
+// Ordered pairs of hosts with LIDs that no cables join.
+std::uint64_t unjoined_host_pairs(const Fabric& fabric);
+
 // The same result at any thread count. Loads and credit loops are those of the routes that arrive.
 Verdict verify(const Fabric& fabric, const Tables& tables, unsigned threads = 0);
 

@@ -10,14 +10,6 @@
 namespace ibweave {
 namespace {
 
-std::string counter_key(std::string_view name) {
-    std::string key;
-    for (const char letter : name) {
-        if (letter != '_' && !is_blank(letter)) key += lower_case(letter);
-    }
-    return key;
-}
-
 // Besides perfquery's: those of ibdiagnet2.pm, PerfMgr, node_exporter and infiniband_exporter.
 std::map<std::string, NamedCounter, std::less<>> counter_names() {
     using C = Counter;
@@ -38,8 +30,8 @@ std::map<std::string, NamedCounter, std::less<>> counter_names() {
     for (auto [id, spellings] : others) {
         spellings.push_back(kCounters[raw(id)].name);
         for (const std::string_view name : spellings) {
-            names[counter_key(name)] = {id, false, name.ends_with("bytes")};
-            for (const char* suffix : {"ext", "extended"}) names[counter_key(name) + suffix] = {id, true};
+            names[name_key(name)] = {id, false, name.ends_with("bytes")};
+            for (const char* suffix : {"ext", "extended"}) names[name_key(name) + suffix] = {id, true};
         }
     }
     return names;
@@ -56,7 +48,7 @@ Number count_in(std::string_view text, double unit) {
 }
 
 bool says_absent(std::string_view text) {
-    const std::string key = counter_key(text);
+    const std::string key = name_key(text);
     return key.empty() || key == "na" || key == "n/a" || key == "nan" || key == "err" || key.starts_with('-');
 }
 
@@ -64,7 +56,7 @@ bool says_absent(std::string_view text) {
 
 std::optional<NamedCounter> counter_named(std::string_view name) {
     static const auto names = counter_names();
-    const auto found = names.find(counter_key(name));
+    const auto found = names.find(name_key(name));
     return found == names.end() ? std::nullopt : std::optional(found->second);
 }
 

@@ -22,7 +22,7 @@ void EntryMover::begin(const Destination& to, double aim, const Loads& seen) {
     to_ = &to;
     tree_ = routes_.tree(to);
     aim_ = aim;
-    flow_.trace(tree_, to);
+    flow_.trace(tree_);
     work_ += flow_.carriers().size();
 }
 
@@ -154,9 +154,7 @@ bool EntryMover::try_link(SwitchId at, const Link& link, UndoLog& undo) {
 }
 
 unsigned EntryMover::longest_after(const Path& old_path) const {
-    const Tuning& tuning = routes_.problem->tuning;
-    return old_path.length +
-           (limits_.detours && old_path.length < tuning.longest_detoured ? tuning.hops_added : 0);
+    return limits_.detours ? routes_.problem->tuning.longest_detour(old_path.length) : old_path.length;
 }
 
 // False if the route leads back to `from` or is too long, or as soon as go_on(channel, at) says so.

@@ -20,7 +20,7 @@ public:
           carriers_(next_.size()) {}
 
     // Sources without an entry are passed over.
-    void trace(ConstTree tree, const Destination& to);
+    void trace(ConstTree tree);
 
     // The switches that carry traffic, each after the one that it forwards to. The destination is left out.
     std::span<const SwitchId> carriers() const { return std::span(carriers_).subspan(first_carrier_); }
@@ -56,7 +56,7 @@ public:
         const ConstTree tree = routes_.tree(to);
         const std::span<const std::uint8_t> hops = routes_.shortest.hops(to.at);
         if (std::exchange(ordered_for_, to.at) != to.at) order_by(hops);
-        std::ranges::copy(routes_.problem->demand.toward(to).weight, weight_.begin());
+        std::ranges::copy(routes_.problem->demand.toward_all().weight, weight_.begin());
         for (const SwitchId from : order_) {
             const std::uint32_t weight = weight_[from];
             // A detour is followed up to a switch whose turn is still to come.

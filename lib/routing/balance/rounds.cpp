@@ -131,7 +131,7 @@ float expected_load(const Routes& routes, const HostClass& hosts) {
     double hops = 0;
     for (const Destination& to : hosts) {
         const std::span<const std::uint8_t> from = routes.shortest.hops(to.at);
-        const Senders& senders = routes.problem->demand.toward(to);
+        const Senders& senders = routes.problem->demand.toward_all();
         for (const SwitchId source : senders.switches) {
             if (from[source] != ShortestTrees::kUnreached)
                 hops += to.share() * senders.weight[source] * from[source];

@@ -20,13 +20,11 @@ unsigned hops_in_tree(const SwitchGraph& graph, ConstTree tree, SwitchId from, S
 bool try_to_divert(const SwitchGraph& graph, const TurnRule& rule, Tree tree, SwitchId destination,
                    SwitchId at, Port port) {
     if (at == destination || next_switch(graph, at, port) == kNone) return false;
-    const Tuning tuning;
     const unsigned hops = hops_in_tree(graph, tree, at, destination);
     const Port old = std::exchange(tree[at], port);
     TreeAudit audit(graph);
     if (audit.inspect(tree, destination, &rule) == 0 && audit.is_sound(at) &&
-        hops_in_tree(graph, tree, at, destination) <=
-            hops + (hops < tuning.longest_detoured ? tuning.hops_added : 0))
+        hops_in_tree(graph, tree, at, destination) <= Tuning().longest_detour(hops))
         return true;
     tree[at] = old;
     return false;

@@ -125,14 +125,6 @@ bool rank_by(Dependencies& waits, const SwitchGraph& graph, const TurnRule& near
     return true;
 }
 
-bool has_a_multicast_tree(const SwitchGraph& graph, const TurnRule& rule) {
-    try {
-        return MulticastBackbone(graph, rule), true;
-    } catch (const Mismatch&) {
-        return false;
-    }
-}
-
 }  // namespace
 
 std::optional<TurnRule> implied_rule(const Problem& problem, const OldRoutes& old, const TurnRule& near,

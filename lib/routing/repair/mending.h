@@ -17,7 +17,8 @@ public:
     };
 
     // With `minds_bandwidth`, and in a wave of hosts, balance takes in the bandwidth of the fresh routes too.
-    // Without `fresh` routes the yardstick is an estimate, for which no working route moves.
+    // Without `fresh` routes the yardstick is an estimate, for which working routes move only onto gained
+    // links, or where a fresh start needs rounds with detours.
     Mending(const Problem& problem, const Yardstick& yardstick, const Routes* fresh,
             const std::vector<EndpointId>& host_order, const OldRoutes& old, bool minds_bandwidth = false);
 

@@ -55,7 +55,7 @@ bool OldRoutes::has_lost_a_route() const {
     return std::ranges::any_of(destinations_, [&](const Destination& to) {
         if (is_new(to)) return false;
         audit.inspect(tables_.toward(to.lid), to.at, nullptr);
-        return std::ranges::any_of(problem_.demand.toward(to).switches,
+        return std::ranges::any_of(problem_.demand.toward_all().switches,
                                    [&](SwitchId at) { return !audit.is_sound(at); });
     });
 }

@@ -71,8 +71,9 @@ Solution under_likeliest_rule(const Problem& problem, const FreshStart& start, c
         if (fewest > 0 && problem.layers > 1) consider(with_free_first_hop(problem.graph, fitted(true)));
     }
     // Nearly all entries of our own tables obey a rule of ours, which sets them apart from another engine's.
+    const std::size_t straying = fewest / 2;
     if (fewest > 0 && old.is_of_unknown_origin() &&
-        fewest / 2 <= problem.tuning.own_tables_stray * old.sampled_entries()) {
+        straying <= problem.tuning.own_tables_stray * old.sampled_entries()) {
         const TurnRule near = best ? best->routes->rule : fresh_rule;
         const bool may_free_management = std::ranges::any_of(
             start.strategies, [](const Strategy& strategy) { return !strategy.rule().binds_management; });

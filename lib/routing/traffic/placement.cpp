@@ -96,8 +96,11 @@ double Placement::lay(const SwitchPath& route) {
     for (const ChannelId channel : route) {
         cost += price(channel, weight);
         const Channel& out = graph_.fabric().channels()[channel];
-        if (is_in_trial_) old_entries_.emplace_back(&tree_[out.from], tree_[out.from]);
-        tree_[out.from] = out.port;
+        if (is_in_trial_) {
+            old_entries_.set(tree_[out.from], out.port);
+        } else {
+            tree_[out.from] = out.port;
+        }
     }
     shift(route, weight);
     return cost;
@@ -105,13 +108,12 @@ double Placement::lay(const SwitchPath& route) {
 
 void Placement::begin_trial() {
     is_in_trial_ = true;
-    old_entries_.clear();
+    old_entries_.commit();
     old_loads_.clear();
 }
 
 void Placement::roll_back() {
-    for (; !old_entries_.empty(); old_entries_.pop_back())
-        *old_entries_.back().first = old_entries_.back().second;
+    old_entries_.roll_back();
     for (; !old_loads_.empty(); old_loads_.pop_back())
         loads_[old_loads_.back().first] = old_loads_.back().second;
 }

@@ -4,6 +4,7 @@
 #include <array>
 #include <vector>
 
+#include "routing/balance/undo_log.h"
 #include "routing/known_traffic.h"
 #include "routing/trees/routes.h"
 
@@ -101,7 +102,7 @@ private:
     std::vector<SwitchId> sources_, carriers_, newly_reached_;
 
     bool is_in_trial_ = false;
-    std::vector<std::pair<Port*, Port>> old_entries_;
+    UndoLog old_entries_;
     std::vector<std::pair<ChannelId, double>> old_loads_;
     std::size_t work_ = 0;
 };

@@ -34,7 +34,7 @@ public:
         for (const Link& up : options) {
             if (legally && !admit(at, up)) continue;
             branches_[at].push_back(up);
-            branches_[up.to].push_back({up.reverse, up.channel, at, up.peer_port, up.port});
+            branches_[up.to].push_back(up.turned(at));
             depth_[at] = depth_[up.to] + 1;
             return up.channel;
         }
@@ -149,7 +149,7 @@ std::vector<ChannelId> MulticastBackbone::ports_for(const Fabric& fabric,
     std::vector<std::size_t> in_component(fabric.component_count());
     for (const EndpointId id : members) {
         const Endpoint& member = fabric.endpoints()[id];
-        ports.push_back(fabric.channel_id(member.at, member.switch_port));
+        ports.push_back(fabric.channel_to(member));
         ++below[member.at];
         ++in_component[fabric.switches()[member.at].component];
     }
@@ -162,6 +162,14 @@ std::vector<ChannelId> MulticastBackbone::ports_for(const Fabric& fabric,
     std::sort(ports.begin(), ports.end());
     ports.erase(std::unique(ports.begin(), ports.end()), ports.end());
     return ports;
+}
+
+bool has_a_multicast_tree(const SwitchGraph& graph, const TurnRule& rule) {
+    try {
+        return MulticastBackbone(graph, rule), true;
+    } catch (const Mismatch&) {
+        return false;
+    }
 }
 
 }  // namespace ibweave

@@ -13,7 +13,7 @@ namespace ibweave {
 class MulticastBackbone {
 public:
     MulticastBackbone() = default;
-    // Throws Mismatch if the rule allows no tree over the switches with hosts.
+    // Throws Mismatch if the rule allows no tree over the switches that it binds.
     MulticastBackbone(const SwitchGraph& graph, const TurnRule& rule);
 
     // The branches that are left in the fabric `now`, which may be several trees. `is` leads from the old
@@ -33,5 +33,7 @@ private:
     std::vector<ChannelId> upward_;  // by switch; kNone at a root
     std::vector<bool> is_legal_;     // by switch: its branch; one that leads to no host need not be
 };
+
+bool has_a_multicast_tree(const SwitchGraph& graph, const TurnRule& rule);
 
 }  // namespace ibweave

@@ -10,7 +10,7 @@ Supervision::Supervision(NetworkState& state, Supervisor& supervisor)
 Supervision::Ticks Supervision::ticks_of(LinkId link) const {
     const LinkState& state = state_.links.link(link);
     return {carried_[link].busy + state.busy_ticks,
-            carried_[link].blocked + state.blocked_ticks + (state.blocked ? state_.now() : 0)};
+            carried_[link].blocked + state.blocked_until(state_.now())};
 }
 
 void Supervision::carry_counts_over() {

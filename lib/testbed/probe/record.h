@@ -2,9 +2,9 @@
 // structures are written as they lie in memory:
 //
 //     SweepRecord
-//     for each node:  NodeRecord, then for each port from 0: PortRecord, and with qos: ArbitrationRecord and
-//     one
-//                     SL2VL table for each input port (one in all for an adapter); last, a switch's LFT
+//     for each node:  NodeRecord, then for each port from 0: PortRecord, and with qos: ArbitrationRecord
+//                     and one SL2VL table for each input port (one in all for an adapter); last, a
+//                     switch's LFT
 //     PathSlRecord and a row of SLs, for each source LID that is handed any SL but 0, to the end of the file
 #pragma once
 

@@ -65,10 +65,6 @@ nlohmann::ordered_json flow_end_json(const Fabric& fabric, EndpointId id) {
     return json;
 }
 
-nlohmann::ordered_json number_or_null(std::optional<double> number) {
-    return number ? nlohmann::ordered_json(*number) : nullptr;
-}
-
 }  // namespace
 
 std::string findings_text(const SimSetting& setting, const std::vector<NamedRun>& runs) {

@@ -1,0 +1,20 @@
+// Whether a status needs the operator's attention.
+#pragma once
+
+#include "frontend/status.h"
+
+namespace ibweave {
+
+struct StatusReview {
+    bool is_stale = false;
+    std::vector<std::string> findings;  // the gravest first
+};
+
+// A stale status, or a standby's, is changed so that it calls no part safe to pull. `strict` counts missing
+// and slow parts too.
+StatusReview review(Status& status, std::int64_t now, unsigned max_age, bool strict);
+
+// "5 min ago", "never"
+std::string age_words(std::int64_t time, std::int64_t now);
+
+}  // namespace ibweave

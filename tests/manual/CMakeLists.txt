@@ -1,0 +1,5 @@
+ibweave_test(manual ibweave_process)
+add_dependencies(test_manual ibweave)
+if(IBWEAVE_PLUGIN)
+    add_dependencies(test_manual ibweave_plugin ibweave_probe)
+endif()
