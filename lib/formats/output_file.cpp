@@ -51,7 +51,8 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
 void OutputFile::open_unnamed() {
     if (access("/proc/self/fd", X_OK) == 0) {
         const fs::path folder = path_.has_parent_path() ? path_.parent_path() : ".";
-        descriptor_ = open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+        // ibsim's library wraps open(), and would drop the mode.
+        descriptor_ = openat(AT_FDCWD, folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
     }
     if (descriptor_ >= 0) return;
     // NFS and Lustre have no unnamed files.

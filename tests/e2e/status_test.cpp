@@ -24,6 +24,8 @@ TEST(Status, FollowsFaultsAndDrains) {
     Trial trial(fabric.plan(), with_engines("weave", {kStatusOptions}));
     const ScratchFolder& folder = trial.sm().folder();
     routed(trial);
+    EXPECT_EQ(std::filesystem::status(folder.path() / "status.json").permissions(),
+              std::filesystem::status(folder.write("plain", "")).permissions());
     EXPECT_THAT(shown_status(folder, 0, {"--strict"}),
                 testing::ContainsRegex("^OK.*D-mod-K.*9; the bound is 9"));
 
