@@ -1,6 +1,6 @@
 #include "engines/general_strategies.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,7 +1,7 @@
 // Checks for numeric options. By itself the parser takes "nan" and an empty word, and wraps "-1" round.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 

@@ -1,6 +1,6 @@
 #include "frontend/status_review.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "frontend/workload_service.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fabric/counts.h"
 

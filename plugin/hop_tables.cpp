@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <new>
+#include <utility>
 
 #include "fabric/parallel.h"
 #include "graph/distances.h"
@@ -20,6 +21,16 @@ constexpr std::size_t kTileSide = 16;
 using TileRow = std::uint8_t __attribute__((vector_size(kTileSide)));
 using Tile = std::array<TileRow, kTileSide>;
 
+// Half of each row's bytes, from First on, in turns.
+template <std::size_t First, std::size_t... I>
+TileRow interleaved(TileRow a, TileRow b, std::index_sequence<I...>) {
+#if __has_builtin(__builtin_shufflevector)
+    return __builtin_shufflevector(a, b, (First + I / 2 + I % 2 * kTileSide)...);
+#else  // GCC 11
+    return __builtin_shuffle(a, b, TileRow{(First + I / 2 + I % 2 * kTileSide)...});
+#endif
+}
+
 // Four perfect shuffles of the rows transpose 16 by 16 bytes.
 void transpose(Tile& tile) {
     for (int shuffle = 0; shuffle < 4; ++shuffle) {
@@ -27,10 +38,8 @@ void transpose(Tile& tile) {
         for (std::size_t i = 0; i < kTileSide / 2; ++i) {
             const TileRow a = before[i];
             const TileRow b = before[i + kTileSide / 2];
-            tile[2 * i] =
-                __builtin_shufflevector(a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
-            tile[2 * i + 1] =
-                __builtin_shufflevector(a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
+            tile[2 * i] = interleaved<0>(a, b, std::make_index_sequence<kTileSide>());
+            tile[2 * i + 1] = interleaved<kTileSide / 2>(a, b, std::make_index_sequence<kTileSide>());
         }
     }
 }

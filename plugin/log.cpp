@@ -1,6 +1,6 @@
 #include "plugin/log.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 

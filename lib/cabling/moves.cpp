@@ -1,6 +1,6 @@
 #include "cabling/moves.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <optional>

@@ -1,6 +1,6 @@
 #include "cabling/parts.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fabric/listed_guids.h"
 #include "fabric/names.h"

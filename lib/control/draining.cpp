@@ -1,6 +1,6 @@
 #include "control/draining.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "control/poll.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fabric/counts.h"
 

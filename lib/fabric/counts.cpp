@@ -1,6 +1,6 @@
 #include "fabric/counts.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ibweave {
 

@@ -1,6 +1,6 @@
 #include "fabric/link_rate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <strings.h>
 
 #include <array>

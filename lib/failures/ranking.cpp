@@ -1,6 +1,6 @@
 #include "failures/ranking.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>

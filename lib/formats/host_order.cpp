@@ -1,6 +1,6 @@
 #include "formats/host_order.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/node_text.h"
 

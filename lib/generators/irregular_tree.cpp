@@ -1,5 +1,5 @@
 // A tree as clusters grow one. The seed decides which irregularities it has, and where.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "generators/topologies.h"
 

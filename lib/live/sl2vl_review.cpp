@@ -1,6 +1,6 @@
 #include "live/sl2vl_review.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fabric/counts.h"
 #include "fabric/names.h"

@@ -1,6 +1,6 @@
 #include "pipeline/lost_parts.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

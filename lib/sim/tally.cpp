@@ -1,6 +1,6 @@
 #include "sim/tally.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

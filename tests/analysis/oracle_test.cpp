@@ -1,7 +1,7 @@
 // The verifier against a walk of every pair on every SL, on seeded random fabrics, tables and lanes.
 #include "tests/analysis/oracle.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <map>

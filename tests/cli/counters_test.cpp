@@ -1,5 +1,5 @@
 // `ibweave counters`, and the counters in `report`.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "formats/counters/counter_file.h"
 #include "tests/cli/tool.h"

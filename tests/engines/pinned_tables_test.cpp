@@ -1,6 +1,6 @@
 // Hashes of all that routing hands out. A change that is meant to move no entry must leave them as they are.
 // One that is meant to move some replaces them, with the new figures in its commit message.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <sstream>

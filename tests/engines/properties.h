@@ -1,7 +1,7 @@
 // Seeded, so that a failure repeats. RC_PARAMS="seed=N max_success=M" explores further.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <rapidcheck.h>
 
 #include <cstdlib>

@@ -1,7 +1,7 @@
 // Slow and obvious answers, found by walking each route, for lib/routing's quick ones to be held against.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <functional>

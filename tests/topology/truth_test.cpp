@@ -1,5 +1,5 @@
 // What is told of a fabric's shape and cabling must be true.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <algorithm>

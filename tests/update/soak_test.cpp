@@ -1,6 +1,6 @@
 // Seeded events on a fabric without OpenSM, with every stage of every change checked. IBWEAVE_SOAK_EVENTS
 // sets the number of events for each case, and IBWEAVE_SOAK_SEED their sequence.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fabric/fabric_match.h"
 #include "tests/engines/helpers.h"

@@ -1,5 +1,5 @@
 // Safe tables are spoilt in one place, saved and read back. The verdict must be that of the oracle.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "analysis/verify/judgement.h"

@@ -1,6 +1,6 @@
 #include "tools/cli/conf_flags.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 

@@ -1,6 +1,6 @@
 #include "tools/cli/overwriting.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fabric/names.h"
 #include "formats/folder.h"

@@ -1,6 +1,6 @@
 #include "tools/cli/progress_line.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 namespace ibweave {

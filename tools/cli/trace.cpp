@@ -1,6 +1,6 @@
 #include "analysis/verify/trace.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 #include <nlohmann/json.hpp>

@@ -1,6 +1,6 @@
 #include "analysis/diff/plan_check.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

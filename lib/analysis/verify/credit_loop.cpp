@@ -1,6 +1,6 @@
 #include "analysis/verify/credit_loop.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "analysis/verify/multicast_check.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

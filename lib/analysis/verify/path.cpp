@@ -1,6 +1,6 @@
 #include "analysis/verify/path.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fabric/names.h"
 

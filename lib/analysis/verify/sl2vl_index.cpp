@@ -1,6 +1,6 @@
 #include "analysis/verify/sl2vl_index.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "analysis/verify/used_turns.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <bit>

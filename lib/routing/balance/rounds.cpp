@@ -1,6 +1,6 @@
 #include "routing/balance/rounds.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "sim/ranks/goal_schedule.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

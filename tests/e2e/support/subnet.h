@@ -1,7 +1,7 @@
 // What the tests that run our plugin inside opensm have in common.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
