@@ -6,6 +6,7 @@ Version:        0.2.0
 Release:        1%{?dist}
 Summary:        Route, verify and compare InfiniBand forwarding tables
 License:        BSD-2-Clause
+Group:          Productivity/Networking/Routing
 Source0:        %{name}-%{version}.tar.gz
 
 BuildRequires:  cmake >= 3.20
@@ -28,6 +29,7 @@ simulates traffic on them and draws a report.
 
 %package opensm
 Summary:        Deadlock-free InfiniBand routing engines for OpenSM
+Group:          Productivity/Networking/Routing
 Requires:       opensm = %{opensm_version}
 
 %description opensm
@@ -37,6 +39,7 @@ changes no opensm.conf and starts nothing.
 
 %package libs
 Summary:        Library to route InfiniBand fabrics and check forwarding tables
+Group:          System/Libraries
 
 %description libs
 It reads or generates a fabric, routes it free of deadlock, and verifies,
@@ -44,6 +47,7 @@ compares and simulates forwarding tables. It needs no OpenSM.
 
 %package devel
 Summary:        Development files for the ibweave library
+Group:          Development/Libraries/C and C++
 Requires:       %{name}-libs%{?_isa} = %{version}-%{release}
 
 %description devel
@@ -56,7 +60,7 @@ ibweave library and for routing engines that its OpenSM plugin loads.
 %build
 CXXFLAGS="%{optflags}" cmake -S . -B build -DCMAKE_BUILD_TYPE=Release -DIBWEAVE_TESTS=OFF \
     -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=32 \
-    -DCMAKE_INSTALL_PREFIX=%{_prefix} -DCMAKE_INSTALL_LIBDIR=%{_lib} \
+    -DCMAKE_INSTALL_PREFIX=%{_prefix} -DCMAKE_INSTALL_LIBDIR=%{_lib} -DCMAKE_INSTALL_SO_NO_EXE=0 \
     -DCMAKE_INSTALL_DOCDIR=%{_docdir}/%{name} %{?cmake_options}
 cmake --build build %{?_smp_mflags}
 

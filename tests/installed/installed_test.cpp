@@ -56,7 +56,7 @@ TEST_F(Installed, ServesAProgramByCMakeAndByPkgConfig) {
     shell("prefix/bin/ibweave verify tables");
     EXPECT_EQ(shell("$CXX examples/program/*.cpp $(PKG_CONFIG_PATH=$LIB/pkgconfig pkg-config --cflags --libs "
                     "ibweave) && "
-                    "LD_LIBRARY_PATH=$LIB ./a.out"),
+                    "LD_LIBRARY_PATH=$LIB:${LD_LIBRARY_PATH-} ./a.out"),
               output);
 }
 
