@@ -114,8 +114,8 @@ TEST_F(Controlling, MovesRoutesInStagesAndBackWhenThatDoesNotHelp) {
     ASSERT_TRUE(load_until_logged(kTwoFlowsOnOneCable, "changed tables in 1 stage"));
     EXPECT_THAT(trial->sm().log(), HasSubstr("the controller decides to move routes off \"L0\""));
     EXPECT_THAT(trial->sm().log(), ContainsRegex("changed tables in 1 stage, 1 entry.* 0 dark"));
-    ASSERT_TRUE(load_until(kTwoFlowsOnOneCable,
-                           [&] { return count_of(trial->sm().log(), "changed tables in") == 2; }));
+    // The hosts now send nothing, which no jitter of the polls can pass for a gain.
+    ASSERT_TRUE(load_until({}, [&] { return count_of(trial->sm().log(), "changed tables in") == 2; }));
     EXPECT_THAT(trial->sm().log(), HasSubstr("takes back the decision to move routes"));
     EXPECT_EQ(programmed(), before);
 }

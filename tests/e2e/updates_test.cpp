@@ -279,6 +279,9 @@ TEST(Updates, ATakeoverStartsFromTheOtherMastersTablesAndEndsTheirLoop) {
     Opensm ours(sim, settings);
     ours.wait_for_log("Entering STANDBY state");
     other.terminate();
+    // The testbed has no periodic sweep, which would mend a discovery that comes to nothing.
+    const auto is_master = [&] { return count_of(ours.log(), "Entering MASTER state") > 0; };
+    if (!wait_until(is_master, Seconds(8))) ours.process().signal(SIGHUP);
 
     await_log(ours, "sweep ended\n", 1);
     EXPECT_THAT(ours.log(),
