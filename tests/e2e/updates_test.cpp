@@ -278,10 +278,12 @@ TEST(Updates, ATakeoverStartsFromTheOtherMastersTablesAndEndsTheirLoop) {
     settings.host = node_id(ring.endpoint_node(ring.hosts()[0]));
     Opensm ours(sim, settings);
     ours.wait_for_log("Entering STANDBY state");
+    // ibsim never times out a poll that it has handed to a process which then ends, and any opensm waits for
+    // that reply for ever. So the standby is halted, and a later query shows that its polls are answered.
+    ours.process().signal(SIGSTOP);
+    ASSERT_THAT(sim.run({"sminfo"}).output, HasSubstr("SMINFO_MASTER"));
     other.terminate();
-    // The testbed has no periodic sweep, which would mend a discovery that comes to nothing.
-    const auto is_master = [&] { return count_of(ours.log(), "Entering MASTER state") > 0; };
-    if (!wait_until(is_master, Seconds(8))) ours.process().signal(SIGHUP);
+    ours.process().signal(SIGCONT);
 
     await_log(ours, "sweep ended\n", 1);
     EXPECT_THAT(ours.log(),
