@@ -56,7 +56,7 @@ void ControlLoop::take_poll() noexcept {
         set_alarm();
         lock.unlock();
         if (!poll || osm_exit_flag != 0) return;
-        osm_.subn.sm_state == IB_SMINFO_STATE_MASTER ? observe(*poll) : forget();
+        osm_.subn.sm_state == IB_SMINFO_STATE_MASTER ? observe(*poll) : drop_measures();
     } catch (const std::exception& failure) {
         log_.error("the controller", "skips a poll", failure.what());
     }
@@ -116,6 +116,12 @@ void ControlLoop::note_in_force(std::shared_ptr<const RoutedFabric> routed) {
 }
 
 void ControlLoop::forget() {
+    drop_measures();
+    of_sweep_ = {};
+    marking_.set(osm_.subn.opt, false);
+}
+
+void ControlLoop::drop_measures() {
     const std::lock_guard lock(mutex_);
     if (!options_.is_on) return;
     controller_ = control::Controller(options_);

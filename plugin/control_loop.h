@@ -22,10 +22,12 @@ public:
                       std::vector<LogLine>& lines) const;
     // The switches have these tables, or with null, they are on their way to some.
     void note_in_force(std::shared_ptr<const RoutedFabric> routed);
-    // Another master or engine has routed, so the measures are gone.
+    // Another master or engine has routed, so the measures are gone. This sweep sends the administrator's
+    // marking.
     void forget();
 
 private:
+    void drop_measures();
     void set_alarm();
     void take_poll() noexcept;
     void observe(const counters::PollCollector::Poll& poll);

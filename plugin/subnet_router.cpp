@@ -190,7 +190,6 @@ void SubnetRouter::after_routing(bool is_whole_sweep) {
 
 void SubnetRouter::after_routing_by(const char* other_engine) {
     forget();
-    control_.after_discovery();  // so that this sweep sends the administrator's marking again
     reporter_.report_other_engine(other_engine);
 }
 

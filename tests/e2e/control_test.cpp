@@ -27,7 +27,7 @@ protected:
                         "event_plugin_options --status-file status.json --metrics-file m.prom "
                         "--control-polls 2 --control " +
                             mode});
-        OpensmSettings made = watched("weave", std::move(options));
+        OpensmSettings made = watched(engines, std::move(options));
         made.environment.merge(with_responder({}).environment);
         return made;
     }
@@ -67,6 +67,7 @@ protected:
     const Fabric fabric = Sketch::tree(4, 4, 4).build();
     const Sides sides{fabric};
     const ScratchFolder devices;
+    std::string engines = "weave";
     std::unique_ptr<Trial> trial;
     ForwardingTables undiverted;
     const PortLoads bad_trunk{.faults = {{"L3", "S1"}}};
@@ -151,6 +152,24 @@ TEST_F(Controlling, ThrottlesHardAndGoesBackToTheAdministratorsValues) {
     EXPECT_THAT(settings_of_a_switch(), ContainsRegex("\nThreshold:[.]*0x0f\n.*Marking_Rate:[.]*0\n"));
     ASSERT_TRUE(load_until({}, [&] { return settings_of_a_switch() == administrators; }));
     EXPECT_THAT(trial->sm().log(), HasSubstr("no longer needs to throttle hard"));
+}
+
+TEST_F(Controlling, StopsThrottlingWhenAnotherEngineTakesOver) {
+    engines = "dmodk,minhop";
+    start("throttle", kAdministratorsControl);
+    const std::string administrators = settings_of_a_switch();
+    ASSERT_TRUE(load_until(kHotHostWithVictim, [&] { return settings_of_a_switch() != administrators; }));
+    // A chain is left, which is no tree.
+    for (unsigned leaf = 0; leaf < 4; ++leaf) {
+        for (unsigned spine = 0; spine < 4; ++spine) {
+            if (spine == leaf || spine == leaf + 1) continue;
+            trial->unplug(cable_at(side_between(sides, fmt::format("L{}", leaf), fmt::format("S{}", spine))));
+        }
+    }
+    trial->sm().resweep();
+    EXPECT_THAT(trial->sm().sweep_log(), HasSubstr("dmodk refuses"));
+    EXPECT_EQ(settings_of_a_switch(), administrators);
+    EXPECT_THAT(trial->sm().log(), Not(HasSubstr("takes back")));
 }
 
 TEST_F(Controlling, SaysWhatKeepsItFromThrottling) {

@@ -1,6 +1,7 @@
 // What the operator sees of a running plugin.
 #include <nlohmann/json.hpp>
 
+#include "formats/folder.h"
 #include "tests/e2e/tools.h"
 #include "tests/support/sketch.h"
 
@@ -93,6 +94,20 @@ TEST(Status, AFileThatCannotBeWrittenIsOneLineInTheLog) {
     EXPECT_TRUE(is_safe(routed(trial)));
     EXPECT_TRUE(is_safe(rerouted(trial)));
     EXPECT_EQ(count_of(trial.sm().log(), "the status was not written: "), 2);
+}
+
+TEST(Status, ADumpFileThatCannotBeWrittenIsOneLineInTheLog) {
+    const Fabric fabric = Sketch::tree(2, 3, 2).build();
+    Trial trial(fabric.plan(), watched("weave"));
+    routed(trial);
+    await_log(trial.sm(), "sweep ended\n", 1);
+    const std::filesystem::path basis = trial.sm().folder().path() / kBasisName;
+    ASSERT_TRUE(remove(basis));
+    create_directory(basis);
+    trial.unplug(fabric.channels()[channel_between(fabric, "L1", "S0")].cable);
+    EXPECT_TRUE(is_safe(rerouted(trial)));
+    EXPECT_TRUE(is_safe(rerouted(trial)));
+    EXPECT_EQ(count_of(trial.sm().log(), "a dump file was not written: "), 1);
 }
 
 TEST(Status, TheExampleAlertsAreValid) {

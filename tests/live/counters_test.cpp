@@ -1,6 +1,7 @@
 // Counters as `dump`, perfquery and ibqueryerrors read them from ibsim.
 #include "formats/counters/counter_file.h"
 #include "tests/live/dump.h"
+#include "tests/support/count_of.h"
 #include "tests/support/port_loads.h"
 
 namespace ibweave {
@@ -45,6 +46,23 @@ TEST_F(LiveCounters, AreTheSameFromDumpAndFromTheToolsAndNeverCleared) {
     }
     EXPECT_THAT(warnings, IsEmpty());
     EXPECT_TRUE(manager->process().running());
+}
+
+TEST_F(LiveCounters, HaveTheTickOfEachNodeThatTellsIt) {
+    environment = with_faults("");
+    environment["MOCK_TICK"] = "31";
+    ASSERT_EQ(dump({"--counters"}).status, 0);
+    EXPECT_EQ(read(saved).ports[trunk].tick, 31);
+    EXPECT_EQ(read(saved).ports[second_port].tick, 31);
+}
+
+TEST_F(LiveCounters, StopAskingForATickThatNoNodeTells) {
+    ASSERT_GT(fabric.endpoints().size(), 9);
+    const Outcome outcome = dump({"--counters"});
+    EXPECT_EQ(outcome.status, 0);
+    // libibmad warns of each query that fails.
+    EXPECT_EQ(count_of(outcome.errors, "mad_rpc: "), 8) << outcome.errors;
+    EXPECT_FALSE(read(saved).ports[trunk].tick);
 }
 
 TEST_F(LiveCounters, OfAnEarlierDumpDoNotOutliveOneWithout) {

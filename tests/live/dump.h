@@ -17,6 +17,7 @@ protected:
         const std::string program = IBWEAVE_BINARY_DIR "/ibweave";
         Invocation client{{program, "dump", "-t", "10000", "-o", saved},
                           {{"ASAN_OPTIONS", "verify_asan_link_order=0"}, {"OSM_CACHE_DIR", folder.path()}}};
+        client.environment.insert(environment.begin(), environment.end());
         if (!faults.empty()) client.environment.merge(with_faults(faults));
         client.arguments.insert(client.arguments.end(), options.begin(), options.end());
         return Process(sim->attach(client), sim->folder()).finish();
@@ -26,6 +27,7 @@ protected:
         return {{"LD_PRELOAD", IBWEAVE_BINARY_DIR "/libibweave_mock_smp.so"}, {"MOCK_SMP", faults}};
     }
 
+    std::map<std::string, std::string> environment;
     const Fabric fabric{varied_tree()};
     const std::filesystem::path saved = folder.path() / "saved";
 };

@@ -6,6 +6,7 @@
 #include <gtest/gtest.h>
 
 #include "testbed/trial.h"
+#include "tests/support/count_of.h"
 
 namespace ibweave {
 
@@ -31,7 +32,5 @@ std::optional<Sl> query_path_sl(const Ibsim& sim, Lid source, Lid destination);
 
 // The cables of the node with that description.
 std::vector<CableId> cables_of(const FabricPlan& plan, const std::string& description);
-
-std::size_t count_of(std::string_view text, std::string_view part);
 
 }  // namespace ibweave

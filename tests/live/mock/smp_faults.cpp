@@ -8,6 +8,8 @@
 //   key                  no answer unless the query has the M_Key A
 //   plug                 a cable from a switch to itself shows as two loopback plugs
 //   smi                  no answer unless the local port was opened by mad_rpc_open_port2
+//
+// With $MOCK_TICK, PortSamplesControl, which ibsim lacks, is answered with that Tick.
 #include <dlfcn.h>
 #include <infiniband/mad.h>
 #include <infiniband/umad.h>
@@ -69,6 +71,17 @@ bool spoil(std::uint8_t* mad) {
     return false;
 }
 
+void tell_tick(ib_user_mad_t& umad) {
+    const char* tick = std::getenv("MOCK_TICK");
+    auto* mad = static_cast<std::uint8_t*>(umad_get_mad(&umad));
+    if (tick == nullptr || mad_get_field(mad, 0, IB_MAD_MGMTCLASS_F) != IB_PERFORMANCE_CLASS ||
+        mad_get_field(mad, 0, IB_MAD_ATTRID_F) != IB_GSI_PORT_SAMPLES_CONTROL)
+        return;
+    umad.status = 0;
+    mad_set_field(mad, 0, IB_MAD_STATUS_F, 0);
+    mad_set_field(mad + IB_PC_DATA_OFFS, 0, IB_PSC_TICK_F, std::stoi(tick));
+}
+
 struct PortPair {
     ibmad_port* smi;
 };
@@ -81,6 +94,7 @@ extern "C" {
 int umad_recv(int portid, void* umad, int* length, int timeout_ms) {
     static const auto real = reinterpret_cast<decltype(&umad_recv)>(dlsym(RTLD_NEXT, "umad_recv"));
     const int agent = real(portid, umad, length, timeout_ms);
+    if (agent >= 0) tell_tick(*static_cast<ib_user_mad_t*>(umad));
     if (agent < 0 || umad_status(umad) != 0 || !spoil(static_cast<std::uint8_t*>(umad_get_mad(umad))))
         return agent;
     errno = ETIMEDOUT;
