@@ -35,8 +35,7 @@ void FlowView::find_turns() {
     for (const EndpointId host : fabric.hosts()) {
         const Endpoint& to = fabric.endpoints()[host];
         for (unsigned offset = 0; offset < to.lid_count && receives(host); ++offset) {
-            if (raw(to.lid_at(offset)) >= tables->lid_count()) break;
-            const std::span<const Port> tree = tables->toward(to.lid_at(offset));
+            const std::span<const Port> tree = tree_toward(to.lid_at(offset));
             for (SwitchId at{0}; at < tree.size(); ++at) {
                 if (raw(tree[at]) > fabric.switches()[at].port_count) continue;
                 const ChannelId channel = fabric.channel_id(at, tree[at]);

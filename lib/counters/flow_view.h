@@ -36,6 +36,11 @@ public:
     std::vector<SideId> outputs(SwitchId at) const;
     // Those that can feed a switch's port, and wait.
     std::vector<SideId> waiting_feeders(SideId out) const;
+    // The entries for a LID, by switch. None if there are no tables, or they end below it.
+    std::span<const Port> tree_toward(Lid lid) const {
+        return tables != nullptr && raw(lid) < tables->lid_count() ? tables->toward(lid)
+                                                                   : std::span<const Port>();
+    }
     // Whether the route from a switch to a host takes that channel. It needs the tables.
     bool crosses(SwitchId from, EndpointId to, ChannelId channel) const;
 

@@ -11,22 +11,24 @@ Passages::Passages(const FlowView& view)
       turn_gbps_(view.sides.size()),
       passes_to_(view.sides.size(), kNone),
       filling_(view.sides.size()) {
-    if (view.tables == nullptr) follow_full_ports();
-    // A port whose load is not known sets no limit.
-    std::vector<double> known_gbps(view.sides.size(), HUGE_VAL);
-    for (SideId side{0}; side < view.sides.size(); ++side) {
-        if (view.activity.ports[side].busy) known_gbps[side] = view.gbps(side);
-    }
-    for (const EndpointId host : view.fabric.hosts()) {
-        if (view.tables != nullptr && view.receives(host)) follow_routes(host, known_gbps);
-    }
+    view.tables != nullptr ? follow_routes() : follow_full_ports();
     for (SwitchId at{0}; at < view.fabric.switches().size(); ++at) match_at(at);
 }
 
-void Passages::follow_routes(EndpointId host, const std::vector<double>& known_gbps) {
+void Passages::follow_routes() {
+    // A port whose load is not known sets no limit.
+    std::vector<double> known_gbps(view_.sides.size(), HUGE_VAL);
+    for (SideId side{0}; side < view_.sides.size(); ++side) {
+        if (view_.activity.ports[side].busy) known_gbps[side] = view_.gbps(side);
+    }
+    for (const EndpointId host : view_.fabric.hosts()) {
+        if (view_.receives(host)) follow_routes_to(host, known_gbps);
+    }
+}
+
+void Passages::follow_routes_to(EndpointId host, const std::vector<double>& known_gbps) {
     const Fabric& fabric = view_.fabric;
-    if (raw(fabric.endpoints()[host].lid) >= view_.tables->lid_count()) return;
-    const std::span<const Port> tree = view_.tables->toward(fabric.endpoints()[host].lid);
+    const std::span<const Port> tree = view_.tree_toward(fabric.endpoints()[host].lid);
     const SideId last = far_side(view_.sides.of(host));
     // By switch: its port toward the host, and the switch behind that.
     std::vector<std::pair<SideId, SwitchId>> steps(tree.size(), {kNone, kNone});

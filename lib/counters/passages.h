@@ -29,7 +29,8 @@ private:
         double others_gbps = 0;    // the most that those with a port that is not full can get through it
     };
 
-    void follow_routes(EndpointId host, const std::vector<double>& known_gbps);
+    void follow_routes();
+    void follow_routes_to(EndpointId host, const std::vector<double>& known_gbps);
     void follow_full_ports();
     bool can_pass(SideId in, SideId out) const;
     bool match(SideId out, const std::vector<SideId>& ports, std::vector<SideId>& tried);

@@ -6,6 +6,8 @@
 namespace ibweave::counters {
 namespace {
 
+using TreeSet = std::bitset<kMostTrees>;
+
 // Returns what enters the tree at its tips.
 double grow_tree(const FlowView& view, Root& root) {
     std::vector<bool> is_met(view.sides.size());
@@ -31,21 +33,35 @@ double grow_tree(const FlowView& view, Root& root) {
     return entering;
 }
 
-void find_victims(const FlowView& view, Root& root) {
-    const ChannelId hot = view.sides.channel(root.port);
-    std::vector<std::pair<SwitchId, Port>> shared;
-    for (const SideId port : root.tree) {
-        if (const ChannelId id = view.sides.channel(port); id != kNone)
-            shared.emplace_back(view.fabric.channels()[id].from, view.fabric.channels()[id].port);
+// Trees overlap, so each route is followed once, and not for each of them.
+void find_victims(const FlowView& view, const std::vector<TreeSet>& trees_at, std::span<Root> roots) {
+    const Fabric& fabric = view.fabric;
+    std::vector<TreeSet> trees_on(fabric.channels().size()), rooted_at(trees_on.size());
+    for (SideId side{0}; side < view.sides.size(); ++side) {
+        if (const ChannelId id = view.sides.channel(side); id != kNone) trees_on[id] = trees_at[side];
     }
-    for (const EndpointId host : view.fabric.hosts()) {
-        const Lid lid = view.fabric.endpoints()[host].lid;
-        if (host == root.host || raw(lid) >= view.tables->lid_count() || !view.receives(host)) continue;
-        const std::span<const Port> tree = view.tables->toward(lid);
-        const auto is_held_up_at = [&](const std::pair<SwitchId, Port>& out) {
-            return tree[out.first] == out.second && !view.crosses(out.first, host, hot);
+    for (std::size_t i = 0; i < roots.size(); ++i) rooted_at[view.sides.channel(roots[i].port)][i] = true;
+    for (const EndpointId host : fabric.hosts()) {
+        if (!view.receives(host)) continue;
+        const std::span<const Port> tree = view.tree_toward(fabric.endpoints()[host].lid);
+        const auto channel_from = [&](SwitchId at) -> ChannelId {
+            if (at == kNone || raw(tree[at]) > fabric.switches()[at].port_count) return kNone;
+            return fabric.channel_id(at, tree[at]);
         };
-        if (std::ranges::any_of(shared, is_held_up_at)) root.victims.push_back(host);
+        TreeSet holding_up;
+        for (SwitchId at{0}; at < tree.size(); ++at) {
+            ChannelId channel = channel_from(at);
+            // Those that the route enters here, less those whose root it takes.
+            TreeSet met = channel == kNone ? TreeSet() : trees_on[channel] & ~holding_up;
+            for (unsigned hops = 0; met.any() && channel != kNone && hops < kMaxHops; ++hops) {
+                met &= ~rooted_at[channel];
+                channel = channel_from(fabric.channels()[channel].to);
+            }
+            holding_up |= met;
+        }
+        for (std::size_t i = 0; i < roots.size(); ++i) {
+            if (holding_up[i] && host != roots[i].host) roots[i].victims.push_back(host);
+        }
     }
 }
 
@@ -61,15 +77,15 @@ std::vector<EndpointId> adapters_of(const Job& job) {
 }  // namespace
 
 void grow_trees(const FlowView& view, std::span<Root> roots) {
-    std::vector<std::bitset<kMostTrees>> trees_at(view.sides.size());
+    std::vector<TreeSet> trees_at(view.sides.size());
     for (std::size_t i = 0; i < roots.size(); ++i) {
         roots[i].victim_gbps = grow_tree(view, roots[i]);
         for (const SideId port : roots[i].tree) trees_at[port][i] = true;
-        if (view.tables != nullptr) find_victims(view, roots[i]);
     }
+    if (view.tables != nullptr && !roots.empty()) find_victims(view, trees_at, roots);
     // What enters a tree may leave by any root that shares a part of it.
     for (Root& root : roots) {
-        std::bitset<kMostTrees> sharing;
+        TreeSet sharing;
         for (const SideId port : root.tree) sharing |= trees_at[port];
         for (std::size_t i = 0; i < roots.size(); ++i)
             root.victim_gbps -= sharing[i] ? view.gbps(roots[i].port) : 0;

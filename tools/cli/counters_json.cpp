@@ -14,8 +14,14 @@ constexpr std::array<const char*, 3> kRootKindNames{"hot_host", "slow_host", "ho
 constexpr std::array<const char*, 6> kIntervalNames{"none",    "unknown", "given",
                                                     "samples", "files",   "ibdiagnet"};
 
+// An ordered object that grows copies all that it holds.
+void make_room(ordered_json& object, std::size_t keys) {
+    object.get_ref<ordered_json::object_t&>().reserve(object.size() + keys);
+}
+
 ordered_json place_json(const Sides& sides, SideId side) {
     ordered_json json = port_json(sides.node(side), sides.end(side).port);
+    make_room(json, 5);
     json["far_end"] = port_json(sides.node(far_side(side)), sides.end(far_side(side)).port);
     return json;
 }
@@ -53,6 +59,7 @@ ordered_json root_json(const Diagnosis& diagnosis, const counters::Root& root,
     const auto job = [&](std::size_t index) { return diagnosis.jobs[index].name; };
     const counters::RootJobs& jobs = diagnosis.jobs_by_root[&root - diagnosis.roots.data()];
     ordered_json json = activity_json(diagnosis, root.port);
+    make_room(json, 10);
     json["kind"] = kRootKindNames[raw(root.kind)];
     json["routing_can_cure"] = root.host == kNone;
     json["sure"] = root.is_sure;
@@ -86,6 +93,7 @@ ordered_json diagnosis_json(const Diagnosis& diagnosis, const std::vector<std::s
         {"interval_seconds", activity.has_rates() ? ordered_json(activity.seconds) : ordered_json()},
         {"interval_from", kIntervalNames[raw(activity.interval)]}};
     json.update(size_json(diagnosis.sides.fabric()));
+    make_room(json, 6);
     json["caveats"] = diagnosis.caveats();
     json["bad_cables"] = json_of_each(diagnosis.cables.bad, errors);
     json["roots"] = json_of_each(
