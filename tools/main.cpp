@@ -10,6 +10,7 @@
 #include "fabric/ids.h"
 #include "fabric/names.h"
 #include "tools/cli/command.h"
+#include "tools/cli/file_arguments.h"
 
 namespace ibweave {
 namespace {
@@ -68,7 +69,9 @@ ExitCode dispatch(int argc, char** argv) {
         return app.exit(error) == 0 ? ExitCode::Fine : ExitCode::BadInput;
     }
     for (const auto& [arguments, action] : actions) {
-        if (arguments->parsed()) return action();
+        if (!arguments->parsed()) continue;
+        require_one_standard_input(*arguments);
+        return action();
     }
     return ExitCode::BadInput;
 }

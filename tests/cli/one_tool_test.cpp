@@ -94,6 +94,13 @@ TEST_F(OneTool, NoCommandOverwritesItsInput) {
 TEST_F(OneTool, OnlyOneInputIsStandardInput) {
     for (const char* command : {"route", "jobs", "counters", "report", "simulate", "failures"})
         EXPECT_THAT(printed(2, {command, "-", "--jobs-file", "-"}), HasSubstr("only one input")) << command;
+    for (const char* option : {"--node-name-map", "--drain-file", "--from"})
+        EXPECT_THAT(printed(2, {"route", "-", option, "-"}),
+                    HasSubstr(fmt::format("not FABRIC and {}", option)));
+    for (const char* option : {"--flows", "--goal"})
+        EXPECT_THAT(printed(2, {"simulate", "-", option, "-"}), HasSubstr("only one input")) << option;
+    EXPECT_THAT(printed(2, {"counters", "fabric", "-", "-"}), HasSubstr("only one input"));
+    EXPECT_THAT(printed(2, {"gen", "kns:3,2,1", "-o", "-", "--plan", "-"}), HasSubstr("standard output"));
 }
 
 TEST_F(OneTool, AdaptersThatAreCabledToEachOtherAreCutOffWithOrWithoutTables) {

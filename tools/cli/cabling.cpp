@@ -43,7 +43,6 @@ void print_fault_group(const cabling::FaultGroup& group, bool detail) {
 }
 
 ExitCode run_cabling(const CablingArguments& arguments) {
-    require_one_standard_input({arguments.expected, arguments.inputs.fabric});
     const Fabric fabric = load_fabric(arguments.inputs);
     const cabling::Inspection found =
         arguments.expected.empty()

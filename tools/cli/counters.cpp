@@ -27,8 +27,6 @@ std::optional<Tables> tables_if_any(const Inputs& inputs, const Fabric& fabric) 
 }
 
 ExitCode run_counters(const CountersArguments& given) {
-    require_one_standard_input({given.inputs.fabric, given.inputs.tables, given.jobs.files.jobs},
-                               given.counters.samples);
     const Fabric fabric = load_fabric(given.inputs);
     Sides sides(fabric);
     std::optional<SampledActivity> sampled = load_activity(given.inputs, given.counters, sides);

@@ -61,7 +61,6 @@ std::optional<Update> plan_if_any(const DiffSide& before, const DiffSide& after)
 }
 
 ExitCode run_diff(const DiffRequest& request) {
-    require_one_standard_input({request.before, request.after, request.inputs.fabric});
     const Inputs a = inputs_for_side(request, request.before, request.after);
     const Inputs b = inputs_for_side(request, request.after, request.before);
     const Fabric old_fabric = load_fabric(a);

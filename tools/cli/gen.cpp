@@ -11,6 +11,7 @@
 #include "frontend/number_checks.h"
 #include "generators/generate.h"
 #include "tools/cli/command.h"
+#include "tools/cli/file_arguments.h"
 #include "tools/cli/inputs.h"
 #include "tools/cli/verdict_output.h"
 
@@ -75,9 +76,10 @@ Action define_gen(CLI::App& arguments) {
     Faults& faults = request->faults;
     Fittings& fittings = request->fittings;
     arguments.add_option("SPEC", request->spec, "The topology and its size; see below")->required();
-    arguments.add_option("-o,--output", request->output, "Write here, not to standard output")
+    as_output(arguments.add_option("-o,--output", request->output, "Write here, not to standard output"))
         ->type_name("FILE");
-    arguments.add_option("--plan", request->plan, "Write the list of cables for an installer, as CSV")
+    as_output(
+        arguments.add_option("--plan", request->plan, "Write the list of cables for an installer, as CSV"))
         ->type_name("FILE");
     const auto add_number = [&](const char* name, auto& number, const char* help) {
         return arguments.add_option(name, number, help)->check(whole_number());

@@ -83,18 +83,11 @@ bool folder_holds(const std::string& path, Content content) {
 }
 
 Fabric load_fabric(const Inputs& inputs) {
-    require_one_standard_input({inputs.fabric, inputs.tables});
     return read_with_warnings([&](Warnings& warnings, Notes& notes) {
         return read_fabric(inputs.fabric,
                            {inputs.node_name_map, inputs.lmc, inputs.relies_on_vls, inputs.labelled},
                            warnings, &notes);
     });
-}
-
-void require_one_standard_input(std::initializer_list<std::string_view> paths,
-                                std::span<const std::string> more) {
-    if (std::ranges::count(paths, "-") + std::ranges::count(more, "-") > 1)
-        throw Error("only one input can be standard input; save the others in files");
 }
 
 Fabric load_expected(const std::string& path, const Inputs& inputs, const Fabric& fabric) {

@@ -41,10 +41,6 @@ void add_expected_option(CLI::App& arguments, std::string& path);
 void add_interval_option(CLI::App& arguments, CounterInputs& counters);
 void add_json_flag(CLI::App& arguments, bool& json);
 
-// Throws Error if several of the paths are "-".
-void require_one_standard_input(std::initializer_list<std::string_view> paths,
-                                std::span<const std::string> more = {});
-
 bool folder_holds(const std::string& path, Content content);
 
 // Each prints its warnings, and which files it picked.

@@ -9,10 +9,10 @@
 #include "formats/output_file.h"
 #include "pipeline/route.h"
 #include "tools/cli/command.h"
+#include "tools/cli/file_arguments.h"
 #include "tools/cli/inputs.h"
 #include "tools/cli/job_flags.h"
 #include "tools/cli/jobs_output.h"
-#include "tools/cli/overwriting.h"
 #include "tools/cli/progress_line.h"
 
 namespace ibweave {
@@ -60,8 +60,6 @@ ExitCode run_jobs(const JobsArguments& arguments) {
     if (!arguments.jobs.name_any()) throw Error("no job is named; give --jobs-file or --hosts");
     if (arguments.rank_order == "-" && inputs.json)
         throw Error("only one of --rank-order and --json can use standard output; name a file for the order");
-    require_one_standard_input(
-        {inputs.fabric, inputs.tables, arguments.jobs.files.jobs, arguments.jobs.files.traffic});
     const Engine engine = engine_named(arguments.engine);
     const Fabric fabric = load_fabric(inputs);
     const Workload workload = load_workload(arguments.jobs, fabric);

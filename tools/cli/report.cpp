@@ -16,9 +16,9 @@
 #include "report/page.h"
 #include "report/slurm.h"
 #include "tools/cli/command.h"
+#include "tools/cli/file_arguments.h"
 #include "tools/cli/inputs.h"
 #include "tools/cli/job_flags.h"
-#include "tools/cli/overwriting.h"
 #include "tools/cli/report_json.h"
 
 namespace ibweave {
@@ -117,9 +117,6 @@ Inputs inputs_after(const ReportArguments& arguments) {
 // One subject, or two with their difference.
 struct ReportSubjects {
     explicit ReportSubjects(const ReportArguments& arguments) {
-        require_one_standard_input({arguments.expected, arguments.inputs.fabric, arguments.inputs.tables,
-                                    arguments.after, arguments.jobs.files.jobs, arguments.jobs.files.traffic},
-                                   arguments.counters.samples);
         if (!arguments.jobs.name_any() && !arguments.jobs.files.traffic.empty())
             throw Error("--traffic-file has no effect without jobs; add --jobs-file or --hosts");
         all.emplace_back(arguments.inputs, arguments.counters);

@@ -8,7 +8,7 @@
 #include "formats/folder.h"
 #include "pipeline/routing_memory.h"
 #include "tools/cli/command.h"
-#include "tools/cli/overwriting.h"
+#include "tools/cli/file_arguments.h"
 #include "tools/cli/progress_line.h"
 #include "tools/cli/routing_flags.h"
 #include "tools/cli/service_json.h"

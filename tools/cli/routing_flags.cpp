@@ -43,8 +43,6 @@ void add_routing_flags(CLI::App& app, RoutingFlags& flags) {
 }
 
 RoutingTask load_routing_task(const RoutingFlags& flags) {
-    const WorkloadFiles& traffic = flags.options.workload_files;
-    require_one_standard_input({flags.inputs.fabric, flags.from, traffic.jobs, traffic.traffic});
     RoutingTask task{.request = {.options = flags.options.routing, .qos = flags.conf.qos}};
     const std::optional<Engine> outside = load_engine(flags.options.engine_file);
     for (const std::string& engine : flags.engines) task.engines.push_back(engine_named(engine, outside));

@@ -192,8 +192,6 @@ Action define_simulate(CLI::App& app) {
         "  ibweave simulate tables/ --queues voq --collective allreduce --jobs-file jobs");
     return [arguments, &app] {
         settle_simulate_arguments(*arguments, app);
-        require_one_standard_input({arguments->inputs.fabric, arguments->inputs.tables, arguments->flows,
-                                    arguments->goal, arguments->jobs.files.jobs});
         Simulation simulation(*arguments);
         if (!arguments->goal.empty()) return simulation.run_goal();
         return arguments->collective.empty() ? simulation.sweep_loads() : simulation.sweep_sizes();

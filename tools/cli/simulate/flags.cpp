@@ -12,7 +12,7 @@
 #include "sim/control/ib_settings.h"
 #include "sim/ranks/collectives.h"
 #include "sim/switches/switches.h"
-#include "tools/cli/overwriting.h"
+#include "tools/cli/file_arguments.h"
 #include "tools/cli/progress_line.h"
 
 namespace ibweave {

@@ -1,7 +1,10 @@
-#include "tools/cli/overwriting.h"
+#include "tools/cli/file_arguments.h"
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "fabric/error.h"
 #include "fabric/names.h"
 #include "formats/folder.h"
 
@@ -10,10 +13,21 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// The name of a check that refuses nothing: the parser has no other place for a mark.
+constexpr const char* kOutputMark = "output";
+
 bool names_files(const CLI::Option& option) {
     const std::string type = option.get_type_name();
     return option.get_positional() || type.starts_with("FILE") || type.starts_with("TABLES") ||
            type.starts_with("FABRIC");
+}
+
+bool is_output(CLI::Option& option) {
+    try {
+        return option.get_validator(kOutputMark) != nullptr;
+    } catch (const CLI::OptionNotFound&) {
+        return false;
+    }
 }
 
 std::vector<fs::path> files_read_from(const fs::path& input) {
@@ -50,6 +64,10 @@ std::vector<fs::path> dump_files_in(const fs::path& folder) {
     return files;
 }
 
+CLI::Option* as_output(CLI::Option* option) {
+    return option->check(CLI::Validator().name(kOutputMark));
+}
+
 CLI::Option* sparing_inputs(const CLI::App& command, CLI::Option* output, WrittenFiles written) {
     const auto complaint = [&command, output,
                             written = std::move(written)](const std::string& path) -> std::string {
@@ -62,7 +80,19 @@ CLI::Option* sparing_inputs(const CLI::App& command, CLI::Option* output, Writte
         }
         return "";
     };
-    return output->check(complaint);
+    return as_output(output)->check(complaint);
+}
+
+void require_one_standard_input(CLI::App& command) {
+    std::vector<std::string> readers;
+    for (CLI::Option* option : command.get_options()) {
+        const std::size_t count = std::ranges::count(option->results(), "-");
+        if (count > 0 && names_files(*option) && !is_output(*option))
+            readers.insert(readers.end(), count, option->get_name());
+    }
+    if (readers.size() > 1)
+        throw Error("only one input can be standard input, not {}; save the others in files",
+                    fmt::join(readers, " and "));
 }
 
 }  // namespace ibweave
