@@ -1,14 +1,17 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # Sourced by demo.sh, test.sh and .ci/: installs Debian packages, and configures the build.
 
-# shellcheck disable=SC2034 # for the scripts that source this one
 BUILD_PACKAGES=(
     cmake g++ ninja-build libcli11-dev libfmt-dev nlohmann-json3-dev
     libopensm-dev libibumad-dev libibmad-dev libibnetdisc-dev libibverbs-dev
     ibsim-utils libumad2sim0 infiniband-diags opensm
 )
-# shellcheck disable=SC2034 # likewise
+TEST_PACKAGES=(
+    libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev binutils ibutils chromium graphviz pkgconf procps python3
+)
 LINT_PACKAGES=(clang-format clang-tidy shellcheck)
+SANITIZER_PACKAGES=(clang libclang-rt-dev llvm)
+PACKAGING_PACKAGES=(build-essential ccache debhelper git lintian)
 
 as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi

@@ -4,8 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 source tools/setup.sh
 
-install_packages "${BUILD_PACKAGES[@]}" libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev \
-    binutils ibutils chromium graphviz pkgconf procps python3
+install_packages "${BUILD_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
 configure build -DIBWEAVE_TESTS=ON -DIBWEAVE_WERROR=ON
 unpack_promtool build
 cmake --build build

@@ -1,0 +1,1 @@
+ibweave_test(threads ibweave_engines ibweave_generators)
