@@ -10,7 +10,7 @@ Workload workload_of(const Fabric& fabric, const v1::Demand& demand, Warnings& w
     FlowList flows{"the demand's flows"};
     for (const v1::Flow& flow : demand.flows) {
         flows.flows.push_back({flows.flows.size() + 1, flow.source, flow.destination, flow.share});
-        if (!(flow.share > 0 && flow.share <= 1))
+        if (!is_flow_share(flow.share))
             throw Error("{}:{}: the share is {}; give one above 0 and up to 1", flows.source,
                         flows.flows.size(), flow.share);
     }

@@ -4,6 +4,13 @@
 #include "generators/generate.h"
 
 namespace ibweave::v1 {
+namespace {
+
+Node public_node(const ibweave::Fabric& fabric, Guid guid, EndpointId id) {
+    return {raw(guid), raw(fabric.endpoints()[id].lid), fabric.endpoint_node(id).description};
+}
+
+}  // namespace
 
 Fabric::Fabric(std::shared_ptr<const State> state) : state_(std::move(state)) {}
 
@@ -28,20 +35,16 @@ Fabric Fabric::without(const std::string& part) const {
 }
 
 std::vector<Node> Fabric::switches() const {
-    const ibweave::Fabric& fabric = state_->fabric;
     std::vector<Node> nodes;
-    for (const Switch& each : fabric.switches())
-        nodes.push_back({raw(each.guid), raw(fabric.endpoints()[each.self].lid),
-                         fabric.endpoint_node(each.self).description});
+    for (const Switch& each : state_->fabric.switches())
+        nodes.push_back(public_node(state_->fabric, each.guid, each.self));
     return nodes;
 }
 
 std::vector<Node> Fabric::hosts() const {
-    const ibweave::Fabric& fabric = state_->fabric;
     std::vector<Node> nodes;
-    for (const EndpointId id : fabric.hosts())
-        nodes.push_back({raw(fabric.endpoints()[id].guid), raw(fabric.endpoints()[id].lid),
-                         fabric.endpoint_node(id).description});
+    for (const EndpointId id : state_->fabric.hosts())
+        nodes.push_back(public_node(state_->fabric, state_->fabric.endpoints()[id].guid, id));
     return nodes;
 }
 

@@ -47,14 +47,11 @@ std::vector<v1::TurnRule> ask_for_rules(const v1::Engine& engine, const SwitchGr
 // On the links that may be used.
 TurnRule ranked_rule(const Survey& survey, const std::vector<std::int64_t>& given) {
     const SwitchGraph& usable = survey.problem.graph;
-    std::vector<std::int64_t> ascending = given;
-    std::ranges::sort(ascending);
+    const std::vector<Rank> ranks = ranks_by(given);
     TurnRule rule(usable, 1);
     for (std::size_t i = 0; i < given.size(); ++i) {
         const ChannelId channel = survey.cabled.all_links()[i].channel;
-        if (usable.target(channel) != kNone)
-            rule.set(channel, 0, 0,
-                     kClosed + 1 + (std::ranges::lower_bound(ascending, given[i]) - ascending.begin()));
+        if (usable.target(channel) != kNone) rule.set(channel, 0, 0, kClosed + 1 + ranks[i]);
     }
     return rule;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/metrics/link_speeds.h"
 #include "analysis/metrics/metrics.h"
 #include "analysis/metrics/trunk_graph.h"
 

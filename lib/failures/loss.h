@@ -14,6 +14,16 @@ struct Loss {
     bool operator==(const Loss&) const = default;
 };
 
+// In order of GUID and port, whatever the order of the file.
+inline std::vector<Loss> all_losses(const Fabric& fabric) {
+    std::vector<Loss> losses;
+    for (SwitchId at{0}; at < fabric.switches().size(); ++at) losses.push_back({.at = at});
+    for (const Channel& channel : fabric.channels()) {
+        if (channel.joins_switches() && channel.from < channel.to) losses.push_back({.cable = channel.cable});
+    }
+    return losses;
+}
+
 template <class Value>
 struct ByLoss {
     explicit ByLoss(const Fabric& fabric)

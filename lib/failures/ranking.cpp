@@ -37,16 +37,6 @@ ByLoss<double> carried_pairs(const RoutedFabric& intact) {
     return pairs;
 }
 
-// In order of GUID and port, whatever the order of the file.
-std::vector<Loss> all_losses(const Fabric& fabric) {
-    std::vector<Loss> losses;
-    for (SwitchId at{0}; at < fabric.switches().size(); ++at) losses.push_back({.at = at});
-    for (const Channel& channel : fabric.channels()) {
-        if (channel.joins_switches() && channel.from < channel.to) losses.push_back({.cable = channel.cable});
-    }
-    return losses;
-}
-
 // Neighbours tend to fare alike, so all but the first are shuffled to make a fair sample.
 void spread_sample(std::vector<Casualty>& members) {
     const std::vector<Casualty> sorted = members;

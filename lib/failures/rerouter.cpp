@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/metrics/link_speeds.h"
 #include "fabric/fabric_match.h"
 
 namespace ibweave::failures {
@@ -21,12 +22,9 @@ std::size_t routing_effort(const RoutedFabric& routed) {
 
 Rerouter::Rerouter(const Fabric& fabric, std::vector<Engine> engines, const Request& request,
                    const Previous* previous)
-    : engines_(std::move(engines)), intact_(settle(fabric, request, previous)) {
-    for (const Channel& channel : fabric.channels()) {
-        if (channel.joins_switches())
-            fastest_gbps_ = std::max(fastest_gbps_, fabric.plan().cables[channel.cable].rate.gbps());
-    }
-}
+    : engines_(std::move(engines)),
+      intact_(settle(fabric, request, previous)),
+      fastest_gbps_(fastest_link_gbps(fabric)) {}
 
 Aftermath Rerouter::after(Loss loss, unsigned threads) const {
     const Fabric& whole = intact_->fabric;

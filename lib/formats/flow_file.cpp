@@ -76,7 +76,7 @@ double flow_share(std::string_view text) {
     double share = 0;
     const char* end = std::from_chars(digits.data(), digits.data() + digits.size(), share).ptr;
     if (percent) share /= 100;
-    if (end != digits.data() + digits.size() || !(share > 0 && share <= 1)) {
+    if (end != digits.data() + digits.size() || !is_flow_share(share)) {
         throw Error(
             "\"{}\" is not a share of the link rate; write a number above 0 and up to 1, such as 0.25 or "
             "25%, and put quotes round a name that has spaces",

@@ -13,6 +13,10 @@ namespace ibweave {
 
 inline constexpr std::size_t kMaxFlows = 1'000'000;
 
+constexpr bool is_flow_share(double share) {
+    return share > 0 && share <= 1;
+}
+
 struct FlowLine {
     std::size_t line = 0;
     std::string source;

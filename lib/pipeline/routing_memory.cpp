@@ -21,7 +21,7 @@ PlannedChange plan_change(const Previous& in_use, const std::shared_ptr<const Ro
     const Fabric& fabric = first->fabric;
     const auto plan = [&](const Fabric& before, const Tables& tables, const Tables& target) {
         first->request.progress.note("planning the change");
-        return plan_update({fabric, carried_over(before, tables, fabric, target.sl2vl), target});
+        return plan_between(before, tables, fabric, target);
     };
     PlannedChange change;
     change.updates.push_back(plan(in_use.fabric, in_use.tables, first->routing.tables));

@@ -96,9 +96,12 @@ void write_dot_absences(std::string& out, const Survey& survey) {
 void write_dot_cables(std::string& out, const Survey& survey) {
     const Fabric& fabric = *survey.fabric;
     const auto cable_at = [&](ChannelId id) { return fabric.channels()[id].cable; };
-    std::set<CableId> slow(survey.unhealthy_cables.begin(), survey.unhealthy_cables.end()), surplus, in_loop;
-    for (const SlowCable& cable : survey.slow_cables) slow.insert(cable_at(cable.channel));
-    for (const ChannelId id : survey.shape.miscabling.surplus) surplus.insert(cable_at(id));
+    const auto set_of = [](const std::vector<CableId>& cables) {
+        return std::set(cables.begin(), cables.end());
+    };
+    const std::set<CableId> slow = set_of(survey.slow_or_unhealthy_cables()),
+                            surplus = set_of(survey.surplus_cables());
+    std::set<CableId> in_loop;
     for (const ChannelVl& step : survey.routing ? survey.routing->verdict.hosts.credit_loop : CreditLoop{})
         in_loop.insert(cable_at(step.channel));
     for (const Trunk& trunk : find_trunks(fabric)) {

@@ -146,14 +146,9 @@ private:
             for (const Gap& gap : survey_.gaps) draw_curve(gap.a.at, gap.b.at);
             svg_ += "</g>\n";
         }
-        std::vector<CableId> surplus, slow = survey_.unhealthy_cables;
-        for (const ChannelId id : survey_.shape.miscabling.surplus)
-            surplus.push_back(fabric_.channels()[id].cable);
-        for (const SlowCable& cable : survey_.slow_cables)
-            slow.push_back(fabric_.channels()[cable.channel].cable);
-        mark_cables(surplus, "surplus", "out of place (inferred)",
+        mark_cables(survey_.surplus_cables(), "surplus", "out of place (inferred)",
                     R"(stroke="#0f8a6c" stroke-width="1.6" stroke-dasharray="8 3 2 3")");
-        mark_cables(slow, "slow", "slow or unhealthy",
+        mark_cables(survey_.slow_or_unhealthy_cables(), "slow", "slow or unhealthy",
                     R"(stroke="#d6249f" stroke-width="2.5" stroke-dasharray="3 3")");
         mark_cables(survey_.inactive_cables, "inactive", "not Active",
                     R"(stroke="#7a4a12" stroke-width="2" stroke-dasharray="2 4")");

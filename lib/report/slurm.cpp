@@ -11,6 +11,7 @@
 #include "fabric/names.h"
 #include "graph/search.h"
 #include "report/arrangement.h"
+#include "report/host_list.h"
 #include "report/layout.h"
 #include "report/markup.h"
 
@@ -19,7 +20,6 @@ namespace {
 
 constexpr std::string_view kDigits = "0123456789";
 constexpr std::size_t kLongestSlurmName = 63;
-constexpr std::size_t kMostRangeDigits = 9;
 
 bool is_slurm_letter(char letter) {
     return (letter >= '0' && letter <= '9') || (letter >= 'a' && letter <= 'z') ||
@@ -137,41 +137,7 @@ std::vector<SlurmLine> join_lines(const std::vector<SlurmLine>& lines, const std
     return on_top;
 }
 
-// "01-03,07"
-std::string number_ranges(const std::vector<std::string>& numbers) {
-    const auto follows = [](const std::string& next, const std::string& last) {
-        return next == fmt::format("{:0{}}", std::stoul(last) + 1, last.size());
-    };
-    std::vector<std::string> ranges;
-    for (std::size_t first = 0, last = 0; first < numbers.size(); first = ++last) {
-        while (last + 1 < numbers.size() && follows(numbers[last + 1], numbers[last])) ++last;
-        ranges.push_back(first == last ? numbers[first] : numbers[first] + "-" + numbers[last]);
-    }
-    return fmt::format("{}", fmt::join(ranges, ","));
-}
-
 }  // namespace
-
-std::string host_list(std::vector<std::string> names) {
-    std::sort(names.begin(), names.end(), in_name_order);
-    names.erase(std::unique(names.begin(), names.end()), names.end());
-    std::vector<std::string> parts;
-    std::map<std::string, std::vector<std::string>> numbers_by_stem;
-    for (const std::string& name : names) {
-        const std::size_t stem = name.find_last_not_of(kDigits) + 1;
-        if (stem == name.size() || name.size() - stem > kMostRangeDigits) {
-            parts.push_back(name);
-        } else {
-            numbers_by_stem[name.substr(0, stem)].push_back(name.substr(stem));
-        }
-    }
-    for (const auto& [stem, numbers] : numbers_by_stem) {
-        parts.push_back(numbers.size() == 1 ? stem + numbers[0]
-                                            : fmt::format("{}[{}]", stem, number_ranges(numbers)));
-    }
-    std::sort(parts.begin(), parts.end(), in_name_order);
-    return fmt::format("{}", fmt::join(parts, ","));
-}
 
 SlurmTopology slurm_topology(const Fabric& fabric, const Shape& shape) {
     SlurmTopology result;

@@ -14,7 +14,4 @@ struct SlurmTopology {
 
 SlurmTopology slurm_topology(const Fabric& fabric, const Shape& shape);
 
-// "node[01-03,07],login1". The names must be safe for Slurm.
-std::string host_list(std::vector<std::string> names);
-
 }  // namespace ibweave::report

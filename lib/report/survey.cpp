@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/metrics/link_speeds.h"
 #include "report/arrangement.h"
 #include "topology/miscabling.h"
 #include "topology/recognise.h"
@@ -31,10 +32,9 @@ Routing survey_routing(const Fabric& fabric, const Tables& tables) {
     const std::vector<double> speeds = relative_speeds(fabric);
     routing.weighted_load.resize(speeds.size());
     for (ChannelId id{0}; id < speeds.size(); ++id) {
-        if (speeds[id] == 0) continue;
-        routing.weighted_load[id] = routing.verdict.load[id] / speeds[id];
-        routing.fastest_gbps = std::max(routing.fastest_gbps, fabric.cable_of(id).rate.gbps());
+        if (speeds[id] > 0) routing.weighted_load[id] = routing.verdict.load[id] / speeds[id];
     }
+    routing.fastest_gbps = fastest_link_gbps(fabric);
     return routing;
 }
 
@@ -73,6 +73,19 @@ std::size_t Survey::missing_cable_count() const {
     std::size_t count = 0;
     for (const Gap& gap : gaps) count += gap.count;
     return count;
+}
+
+std::vector<CableId> Survey::slow_or_unhealthy_cables() const {
+    std::vector<CableId> cables = unhealthy_cables;
+    for (const SlowCable& cable : slow_cables) cables.push_back(fabric->channels()[cable.channel].cable);
+    return cables;
+}
+
+std::vector<CableId> Survey::surplus_cables() const {
+    std::vector<CableId> cables;
+    cables.reserve(shape.miscabling.surplus.size());
+    for (const ChannelId id : shape.miscabling.surplus) cables.push_back(fabric->channels()[id].cable);
+    return cables;
 }
 
 bool Survey::passes() const {

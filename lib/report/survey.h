@@ -83,6 +83,8 @@ struct Survey {
     // Sets `running`.
     void run(const Workload& workload, const ForwardingTables& tables);
     std::size_t missing_cable_count() const;
+    std::vector<CableId> slow_or_unhealthy_cables() const;
+    std::vector<CableId> surplus_cables() const;
     // No judgement fails, and nothing that was expected is absent.
     bool passes() const;
 };

@@ -46,14 +46,10 @@ public:
     }
 
 private:
-    bool cabled(SwitchId a, SwitchId b) const {
-        return std::find(graph_.neighbours(a).begin(), graph_.neighbours(a).end(), b) !=
-               graph_.neighbours(a).end();
-    }
     SwitchId square_corner(SwitchId at, SwitchId a, SwitchId b) const {
-        if (cabled(a, b)) return kNone;
+        if (graph_.cables_between(a, b) > 0) return kNone;
         for (const SwitchId far : graph_.neighbours(a)) {
-            if (far != at && cabled(far, b)) return far;
+            if (far != at && graph_.cables_between(far, b) > 0) return far;
         }
         return kNone;
     }
@@ -134,8 +130,7 @@ std::vector<MissingCable> lattice_gaps(const SwitchGraph& graph,
             if (++next[d] == ring_lengths[d]) next[d] = 0;
             const auto found = placed.find(next);
             if (found == placed.end() || found->second == id) continue;
-            if (std::count(graph.neighbours(id).begin(), graph.neighbours(id).end(), found->second) == 0)
-                gaps.push_back({id, found->second});
+            if (graph.cables_between(id, found->second) == 0) gaps.push_back({id, found->second});
         }
     }
     return gaps;

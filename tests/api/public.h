@@ -5,20 +5,13 @@
 
 #include "ibweave/ibweave.h"
 #include "process/process.h"
+#include "tests/support/refusal.h"
 
 namespace ibweave::v1 {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-// Any other exception fails the test.
-inline std::string message_of(const std::function<void()>& call) {
-    try {
-        call();
-    } catch (const Error& error) {
-        return error.what();
-    }
-    return "(no error)";
-}
+constexpr auto message_of = refusal<Error>;
 
 }  // namespace ibweave::v1

@@ -7,6 +7,7 @@
 #include "analysis/metrics/assessment.h"
 #include "generators/generate.h"
 #include "tests/support/shortest_paths.h"
+#include "tests/support/sl2vl_maps.h"
 
 namespace ibweave {
 namespace {
@@ -47,8 +48,7 @@ void verify_200_cables_cut(benchmark::State& state) {
 void verify_vl_by_input_port(benchmark::State& state) {
     Subject subject(state, 0);
     const Fabric& fabric = subject.fabric;
-    Sl2VlMap transit;
-    for (std::uint8_t sl = 0; sl < kSlCount; ++sl) transit.set(Sl{sl}, Vl{1});
+    const Sl2VlMap transit = every_sl_on(1);
     subject.tables.sl2vl = Sl2VlTables(fabric);
     for (ChannelId out{0}; out < fabric.channels().size(); ++out) {
         for (const Channel& in : fabric.ports(fabric.channels()[out].from)) {

@@ -31,15 +31,6 @@ Fabric random_fabric(unsigned seed) {
     return sketch.build();
 }
 
-std::vector<Loss> losses_of(const Fabric& fabric) {
-    std::vector<Loss> losses;
-    for (SwitchId at{0}; at < fabric.switches().size(); ++at) losses.push_back({.at = at});
-    for (const Channel& channel : fabric.channels()) {
-        if (channel.joins_switches() && channel.from < channel.to) losses.push_back({.cable = channel.cable});
-    }
-    return losses;
-}
-
 Fabric after_losing(const Fabric& fabric, Loss loss) {
     return Fabric(loss.is_switch() ? without(fabric.plan(), {fabric.switches()[loss.at].node}, {})
                                    : without(fabric.plan(), {}, {loss.cable}));
@@ -77,7 +68,7 @@ std::multiset<std::multiset<std::pair<unsigned, unsigned>>> distance_profile(con
 std::size_t twin_group_count(const Fabric& fabric, const Roles& roles = {}) {
     const ByLoss<unsigned> twins = find_twins(fabric, roles);
     std::set<std::pair<bool, unsigned>> groups;
-    for (const Loss loss : losses_of(fabric)) groups.emplace(loss.is_switch(), twins[loss]);
+    for (const Loss loss : all_losses(fabric)) groups.emplace(loss.is_switch(), twins[loss]);
     return groups.size();
 }
 
@@ -89,7 +80,7 @@ TEST(CutOff, IsWhatRemovingThePartShows) {
     for (unsigned seed = 1; seed <= 200; ++seed) {
         const Fabric fabric = random_fabric(seed);
         const ByLoss<unsigned> cut_off = hosts_cut_off(fabric);
-        for (const Loss loss : losses_of(fabric))
+        for (const Loss loss : all_losses(fabric))
             EXPECT_EQ(cut_off[loss], plainly_cut_off(fabric, loss)) << "seed " << seed;
     }
 }
@@ -105,7 +96,7 @@ TEST(TwinSearch, FindsAllSymmetriesOfRegularFabrics) {
 // Every switch has as many cables and hosts as any other, so counting neighbours would make twins of all.
 TEST(TwinSearch, FindsNoneInARandomRegularGraph) {
     const Fabric fabric(generate("random:40,4,1"));
-    EXPECT_EQ(twin_group_count(fabric), losses_of(fabric).size());
+    EXPECT_EQ(twin_group_count(fabric), all_losses(fabric).size());
 }
 
 TEST(TwinSearch, HeedsHostsRatesDrainsAndRoles) {
@@ -126,7 +117,7 @@ TEST(TwinSearch, TwinsLeaveLikeGraphs) {
             const Fabric fabric(generate(spec, {.cut = 1 + seed % 2, .seed = seed}));
             const ByLoss<unsigned> twins = find_twins(fabric, {});
             std::map<std::pair<bool, unsigned>, decltype(distance_profile(fabric))> profiles;
-            for (const Loss loss : losses_of(fabric)) {
+            for (const Loss loss : all_losses(fabric)) {
                 const auto profile = distance_profile(after_losing(fabric, loss));
                 EXPECT_TRUE(profiles.try_emplace({loss.is_switch(), twins[loss]}, profile).first->second ==
                             profile)
@@ -154,7 +145,7 @@ TEST(Ranking, HasEachPartOnceInOrderAndNoRerouteBeatsItsBound) {
             }
         }
         EXPECT_TRUE(std::ranges::is_sorted(costs, std::greater{}));
-        EXPECT_THAT(listed, testing::UnorderedElementsAreArray(losses_of(fabric)));
+        EXPECT_THAT(listed, testing::UnorderedElementsAreArray(all_losses(fabric)));
     }
 }
 

@@ -14,6 +14,7 @@
 #include "formats/fabric_file.h"
 #include "formats/tables_file.h"
 #include "process/scratch_folder.h"
+#include "tests/support/refusal.h"
 
 namespace ibweave {
 
@@ -39,16 +40,6 @@ inline std::string replaced(std::string text, const std::string& old_part, const
         text.replace(at, old_part.size(), new_part);
     }
     return text;
-}
-
-// The message of the Error that `action` throws.
-inline std::string refusal(const std::function<void()>& action) {
-    try {
-        action();
-    } catch (const Error& error) {
-        return error.what();
-    }
-    return "(no refusal)";
 }
 
 // Each switch port's cable, without what only some formats tell.

@@ -5,6 +5,7 @@
 #include "generators/generate.h"
 #include "process/process.h"
 #include "report/dot.h"
+#include "report/host_list.h"
 #include "report/slurm.h"
 #include "tests/report/hostile.h"
 #include "tests/support/shortest_paths.h"

@@ -4,6 +4,7 @@
 #include <array>
 #include <limits>
 
+#include "analysis/metrics/link_speeds.h"
 #include "analysis/metrics/load_bound.h"
 #include "analysis/metrics/permutations.h"
 #include "analysis/metrics/trunk_graph.h"
@@ -82,17 +83,6 @@ Metrics measure(const Fabric& fabric, const Tables& tables, const Verdict& verdi
     analysis::measure_permutations(fabric, tables.unicast, threads, metrics);
     analysis::measure_loads(fabric, verdict, metrics);
     return metrics;
-}
-
-std::vector<double> relative_speeds(const Fabric& fabric) {
-    std::vector<double> speeds(fabric.channels().size());
-    double fastest = 0;
-    for (ChannelId id{0}; id < speeds.size(); ++id) {
-        if (fabric.channels()[id].joins_switches()) speeds[id] = fabric.cable_of(id).rate.gbps();
-        fastest = std::max(fastest, speeds[id]);
-    }
-    for (double& speed : speeds) speed = speed > 0 ? speed / fastest : 0;
-    return speeds;
 }
 
 }  // namespace ibweave

@@ -35,7 +35,4 @@ struct Metrics {
 // `verdict` is that of verify() on the same tables.
 Metrics measure(const Fabric& fabric, const Tables& tables, const Verdict& verdict, unsigned threads = 0);
 
-// By channel: its rate over the fastest switch-to-switch rate; 0 unless it joins switches.
-std::vector<double> relative_speeds(const Fabric& fabric);
-
 }  // namespace ibweave

@@ -4,20 +4,9 @@
 #include <numeric>
 
 #include "analysis/metrics/dealing.h"
+#include "analysis/metrics/link_speeds.h"
 
 namespace ibweave::analysis {
-namespace {
-
-std::vector<double> link_gbps(const Fabric& fabric) {
-    std::vector<double> gbps(fabric.channels().size());
-    for (ChannelId id{0}; id < gbps.size(); ++id) {
-        if (fabric.channels()[id].joins_switches()) gbps[id] = fabric.cable_of(id).rate.gbps();
-    }
-    return gbps;
-}
-
-}  // namespace
-
 TrafficBound::TrafficBound(const Fabric& fabric)
     : fabric_(fabric), gbps_(link_gbps(fabric)), graph_(fabric, gbps_), hops_to_(fabric.switches().size()) {
     std::vector<unsigned> own(fabric.switches().size());

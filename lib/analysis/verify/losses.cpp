@@ -62,14 +62,3 @@ void Losses::report(Verdict& verdict) const {
 }
 
 }  // namespace ibweave::analysis
-
-std::uint64_t ibweave::unjoined_host_pairs(const Fabric& fabric) {
-    std::vector<std::uint64_t> hosts_in(fabric.component_count());
-    std::uint64_t hosts = 0, pairs = 0;
-    for (const Endpoint& endpoint : fabric.endpoints()) {
-        if (endpoint.lid_count > 0 && endpoint.is_host())
-            pairs += 2 * (hosts++ - hosts_in[fabric.switches()[endpoint.at].component]++);
-    }
-    const std::uint64_t switchless = fabric.switchless_host_count();
-    return switchless > 0 ? pairs + switchless * (2 * hosts + switchless - 2) : pairs;
-}

@@ -155,6 +155,17 @@ void summarise_sharing(const std::vector<std::vector<std::uint16_t>>& by_worker,
 }  // namespace
 }  // namespace analysis
 
+std::uint64_t unjoined_host_pairs(const Fabric& fabric) {
+    std::vector<std::uint64_t> hosts_in(fabric.component_count());
+    std::uint64_t hosts = 0, pairs = 0;
+    for (const Endpoint& endpoint : fabric.endpoints()) {
+        if (endpoint.lid_count > 0 && endpoint.is_host())
+            pairs += 2 * (hosts++ - hosts_in[fabric.switches()[endpoint.at].component]++);
+    }
+    const std::uint64_t switchless = fabric.switchless_host_count();
+    return switchless > 0 ? pairs + switchless * (2 * hosts + switchless - 2) : pairs;
+}
+
 Verdict verify(const Fabric& fabric, const Tables& tables, unsigned threads) {
     using namespace analysis;
     Verdict verdict;

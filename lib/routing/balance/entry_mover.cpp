@@ -133,14 +133,14 @@ bool EntryMover::try_link(SwitchId at, const Link& link, UndoLog& undo) {
     const auto anyhow = [](ChannelId, SwitchId) { return true; };
     const ChannelId present = graph_.channel(at, tree_[at]);
     const int weight = static_cast<int>(flow_.weight_behind(at));
-    Path old_path, path;
+    SwitchPath old_path, path;
     if (!follow(present, at, kMaxSwitchHops, old_path, anyhow) ||
         !follow(link.channel, at, weight > 0 ? longest_after(old_path) : old_path.length, path, anyhow) ||
         routes_.overlap(*to_, at, link.channel) > routes_.overlap(*to_, at, present))
         return false;
-    const auto cost_of = [&](const Path& route) {
+    const auto cost_of = [&](const SwitchPath& route) {
         double cost = 0;
-        for (const ChannelId channel : std::span(route.channels).first(route.length))
+        for (const ChannelId channel : route)
             cost += excess_cost(channel, loads_[channel] + weight * to_->share()) -
                     excess_cost(channel, loads_[channel]);
         return cost;
@@ -153,13 +153,14 @@ bool EntryMover::try_link(SwitchId at, const Link& link, UndoLog& undo) {
     return true;
 }
 
-unsigned EntryMover::longest_after(const Path& old_path) const {
+unsigned EntryMover::longest_after(const SwitchPath& old_path) const {
     return limits_.detours ? routes_.problem->tuning.longest_detour(old_path.length) : old_path.length;
 }
 
 // False if the route leads back to `from` or is too long, or as soon as go_on(channel, at) says so.
 template <class GoOn>
-bool EntryMover::follow(ChannelId first, SwitchId from, unsigned longest, Path& path, const GoOn& go_on) {
+bool EntryMover::follow(ChannelId first, SwitchId from, unsigned longest, SwitchPath& path,
+                        const GoOn& go_on) {
     path.length = 0;
     SwitchId at = from;
     for (ChannelId channel = first; path.length < longest && go_on(channel, at); ++work_) {
@@ -176,7 +177,7 @@ bool EntryMover::try_to_move(SwitchId at, Pass& pass) {
     const ChannelId present = graph_.channel(at, tree_[at]);
     const int weight = static_cast<int>(flow_.weight_behind(at));
     const double moved = weight * to_->share();
-    Path old_path;
+    SwitchPath old_path;
     Cost old_cost{0, 0};
     const auto add_cost = [&](ChannelId channel, SwitchId from) {
         old_cost.first +=
@@ -187,16 +188,16 @@ bool EntryMover::try_to_move(SwitchId at, Pass& pass) {
     if (!follow(present, at, kMaxSwitchHops, old_path, add_cost) || old_cost.first == 0) return false;
 
     shift(old_path, -weight);
-    const Path best = best_route(at, old_path, old_cost, pass.moves);
+    const SwitchPath best = best_route(at, old_path, old_cost, pass.moves);
     shift(best, weight);
     if (best.channels[0] == present) return false;
-    for (const ChannelId channel : std::span(best.channels).first(best.length)) pass.busy.note(channel);
+    for (const ChannelId channel : best) pass.busy.note(channel);
     pass.undo.set(tree_[at], graph_.fabric().channels()[best.channels[0]].port);
     return true;
 }
 
 // The switch's traffic is off the loads meanwhile.
-EntryMover::Path EntryMover::best_route(SwitchId at, const Path& old_path, Cost old_cost, Moves moves) {
+SwitchPath EntryMover::best_route(SwitchId at, const SwitchPath& old_path, Cost old_cost, Moves moves) {
     const Tuning& tuning = routes_.problem->tuning;
     const unsigned longest = longest_after(old_path);
     const bool may_detour = longest > old_path.length;
@@ -214,8 +215,8 @@ EntryMover::Path EntryMover::best_route(SwitchId at, const Path& old_path, Cost 
         return cost < least && cost.second <= most_met;
     };
     const std::span<const std::uint8_t> hops = routes_.shortest.hops(to_->at);
-    Path best = old_path;
-    Path path;
+    SwitchPath best = old_path;
+    SwitchPath path;
     for (const Link* listed : shortlist_) {
         const Link& link = *listed;
         cost = {0, 0};
@@ -236,7 +237,7 @@ bool EntryMover::can_turn(const Link& link) const {
                rule.rank(graph_.channel(link.to, tree_[link.to]), rule.arrival(link.channel));
 }
 
-void EntryMover::shift(const Path& path, int weight) {
+void EntryMover::shift(const SwitchPath& path, int weight) {
     for (unsigned i = 0; i < path.length; ++i) {
         loads_[path.channels[i]] += weight * to_->share();
         flow_.weight_behind(graph_.target(path.channels[i])) += weight;
@@ -248,7 +249,7 @@ bool EntryMover::is_bound(SwitchId at) {
 }
 
 // For the packets that start at `at`, and for those that its neighbours send to it.
-bool EntryMover::is_legal(SwitchId at, const Path& path) {
+bool EntryMover::is_legal(SwitchId at, const SwitchPath& path) {
     const TurnRule& rule = routes_.rule;
     Ceiling ceiling = kAtDestination;
     for (unsigned i = path.length; i-- > 0;) ceiling = rule.through(path.channels[i], ceiling);

@@ -38,18 +38,13 @@ public:
     std::size_t work() const { return work_; }
 
 private:
-    struct Path {
-        std::array<ChannelId, kMaxSwitchHops> channels;
-        unsigned length = 0;
-    };
-
     // The excess that a route adds and then, to settle ties, the traffic for other destinations that it
     // meets.
     using Cost = std::pair<double, double>;
 
     template <class GoOn>
-    bool follow(ChannelId first, SwitchId from, unsigned longest, Path& path, const GoOn& go_on);
-    Path best_route(SwitchId at, const Path& old_path, Cost old_cost, Moves moves);
+    bool follow(ChannelId first, SwitchId from, unsigned longest, SwitchPath& path, const GoOn& go_on);
+    SwitchPath best_route(SwitchId at, const SwitchPath& old_path, Cost old_cost, Moves moves);
     void begin(const Destination& to, double aim, const Loads& seen);
     float set_toll(SwitchId at);
     void set_tolls(Moves moves);
@@ -58,13 +53,13 @@ private:
     bool try_to_move(SwitchId at, Pass& pass);
     float toll_of(ChannelId channel) const { return model_.excess_slope(channel, seen_[channel], aim_); }
     bool try_link(SwitchId at, const Link& link, UndoLog& undo);
-    unsigned longest_after(const Path& old_path) const;
-    void shift(const Path& path, int weight);
+    unsigned longest_after(const SwitchPath& old_path) const;
+    void shift(const SwitchPath& path, int weight);
     double excess_cost(ChannelId channel, double load) const {
         return model_.excess_cost(channel, load, aim_);
     }
     bool can_turn(const Link& link) const;
-    bool is_legal(SwitchId at, const Path& path);
+    bool is_legal(SwitchId at, const SwitchPath& path);
     bool is_bound(SwitchId at);
 
     Routes& routes_;

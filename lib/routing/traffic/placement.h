@@ -1,7 +1,6 @@
 // Where one pattern of known traffic lies on the routes, and what its overload costs.
 #pragma once
 
-#include <array>
 #include <vector>
 
 #include "routing/balance/undo_log.h"
@@ -12,15 +11,6 @@ namespace ibweave {
 
 // The load of a slow link that is just full may come out a little above 1.
 inline constexpr double kJustFull = 1 + 1e-6;
-
-// From a switch to that of a sink.
-struct SwitchPath {
-    std::array<ChannelId, kMaxSwitchHops> channels;
-    unsigned length = 0;
-
-    const ChannelId* begin() const { return channels.data(); }
-    const ChannelId* end() const { return channels.data() + length; }
-};
 
 // Calls visit(at, channel) for each step of a switch's route, while that returns true.
 template <class Visit>

@@ -1,10 +1,21 @@
 // Forwarding tables in the making, and what all steps that work on them share.
 #pragma once
 
+#include <array>
+
 #include "fabric/forwarding_tables.h"
 #include "routing/trees/shortest_trees.h"
 
 namespace ibweave {
+
+// From a switch to that of a destination.
+struct SwitchPath {
+    std::array<ChannelId, kMaxSwitchHops> channels;
+    unsigned length = 0;
+
+    const ChannelId* begin() const { return channels.data(); }
+    const ChannelId* end() const { return channels.data() + length; }
+};
 
 struct Routes {
     // Management destinations are routed at once; hosts are left to the caller. Throws Mismatch.

@@ -24,7 +24,7 @@ Packet Adapters::packet_for(Ticket ticket, EndpointId host) const {
 }
 
 LinkId Adapters::admit(Ticket ticket) {
-    const EndpointId host = state_.scenario.traffic.streams[ticket.stream].source;
+    const EndpointId host = sender_of(ticket);
     const LinkId out = state_.links.injection(host);
     const Vl vl = state_.links.link(out).map.vl(ticket.sl);
     if ((state_.links.link(out).usable & vl_bit(raw(vl))) != 0)
@@ -41,8 +41,7 @@ LinkId Adapters::admit(Ticket ticket) {
 LinkId Adapters::end_rest() {
     const Resting rested = resting_.top();
     resting_.pop();
-    return join_turns(rested.ticket, state_.scenario.traffic.streams[rested.ticket.stream].source,
-                      state_.now(), rested.since);
+    return join_turns(rested.ticket, sender_of(rested.ticket), state_.now(), rested.since);
 }
 
 inline LinkId Adapters::join_turns(Ticket ticket, EndpointId host, Tick link_free_at, Tick waiting_since) {
@@ -96,17 +95,16 @@ void Adapters::receive(PacketId id, Tick delay) {
 }
 
 void Adapters::prefetch_joins() const {
-    const auto host_of = [&](Ticket ticket) { return state_.scenario.traffic.streams[ticket.stream].source; };
     const auto turns_of = [&](Ticket ticket) -> const Turns& {
-        const LinkState& link = state_.links.link(state_.links.injection(host_of(ticket)));
+        const LinkState& link = state_.links.link(state_.links.injection(sender_of(ticket)));
         const unsigned vl = raw(link.map.vl(ticket.sl));
-        return turns_[first_turns_[host_of(ticket)] + ((link.usable & vl_bit(vl)) != 0 ? vl : 0)];
+        return turns_[first_turns_[sender_of(ticket)] + ((link.usable & vl_bit(vl)) != 0 ? vl : 0)];
     };
-    for (const Ticket ticket : ready_) prefetch(state_.links.link(state_.links.injection(host_of(ticket))));
+    for (const Ticket ticket : ready_) prefetch(state_.links.link(state_.links.injection(sender_of(ticket))));
     for (const Ticket ticket : ready_) {
         prefetch(turns_of(ticket));
         if (state_.control != nullptr)
-            state_.control->prefetch_sender({state_.scenario.lid(host_of(ticket)), ticket.destination});
+            state_.control->prefetch_sender({state_.scenario.lid(sender_of(ticket)), ticket.destination});
     }
     for (const Ticket ticket : ready_) {
         const std::vector<Ticket>& later = turns_of(ticket).next_round;

@@ -59,6 +59,9 @@ private:
     LinkId end_rest();
     LinkId join_turns(Ticket ticket, EndpointId host, Tick link_free_at, Tick waiting_since);
 
+    EndpointId sender_of(Ticket ticket) const {
+        return state_.scenario.traffic.streams[ticket.stream].source;
+    }
     Packet packet_for(Ticket ticket, EndpointId host) const;
 
     NetworkState& state_;
