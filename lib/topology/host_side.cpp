@@ -52,10 +52,16 @@ void flip_outvoted(const SwitchGraph& graph, std::vector<bool>& side) {
     }
 }
 
+// Too many for a tree or a KNS. In a large graph, further starts would only slow down each reroute.
+bool is_far_from_two_sided(const SwitchGraph& graph, std::size_t stray_links) {
+    constexpr std::size_t kFewLinks = 512;
+    return graph.link_count() > kFewLinks && 4 * stray_links > graph.link_count();
+}
+
 }  // namespace
 
 std::vector<bool> host_side(const SwitchGraph& graph) {
-    constexpr std::size_t kStarts = 8;
+    constexpr std::size_t kStarts = 8, kStartsToGiveUp = 2;
     const auto strays_of = [&](const std::vector<bool>& side) -> std::size_t {
         return std::ranges::count_if(
             graph.all_links(), [&](const Link& link) { return side[link.to] == side[graph.origin(link)]; });
@@ -64,6 +70,7 @@ std::vector<bool> host_side(const SwitchGraph& graph) {
     std::vector<bool> best = place_by_parity(graph);
     std::size_t fewest_strays = strays_of(best) == 0 ? 0 : graph.link_count() + 1;
     for (std::size_t start = 0; start < kStarts && fewest_strays > 0; ++start) {
+        if (start >= kStartsToGiveUp && is_far_from_two_sided(graph, fewest_strays)) break;
         std::vector<bool> side = place_by_vote(graph, SwitchId(start * graph.size() / kStarts));
         flip_outvoted(graph, side);
         const std::size_t strays = strays_of(side);

@@ -3,6 +3,9 @@
 #include "topology/lattice.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
+#include <bitset>
 #include <map>
 #include <numeric>
 
@@ -19,7 +22,7 @@ using Coordinates = std::vector<std::vector<int>>;
 class StepClasses {
 public:
     explicit StepClasses(const SwitchGraph& graph)
-        : graph_(graph), ways_(graph.size() * kMostLatticeNeighbours) {}
+        : graph_(graph), ways_(graph.size() * kMostLatticeNeighbours), cabled_to_(graph.size()) {}
 
     unsigned way(SwitchId from, SwitchId to) {
         const auto& around = graph_.neighbours(from);
@@ -29,33 +32,44 @@ public:
 
     // Only a switch that has all its cables is sure to have the step that goes straight on.
     void classify_at(SwitchId at, bool has_all_cables) {
-        std::map<SwitchId, std::vector<SwitchId>> squareless;
-        for (const SwitchId a : graph_.neighbours(at)) {
-            for (const SwitchId b : graph_.neighbours(at)) {
-                if (a == b) continue;
-                const SwitchId far = square_corner(at, a, b);
-                if (far == kNone) squareless[a].push_back(b);
-                if (far != kNone) ways_.join(way(at, a), way(b, far));
-            }
+        const std::vector<SwitchId>& around = graph_.neighbours(at);
+        for (std::size_t a = 0; a < around.size(); ++a) {
+            for (const SwitchId far : graph_.neighbours(around[a])) cabled_to_[far].set(a);
         }
-        if (!has_all_cables) return;
-        for (const auto& [behind, ahead] : squareless) {
-            if (ahead.size() == 1 && squareless.at(ahead[0]).size() == 1)
-                ways_.join(way(behind, at), way(at, ahead[0]));
+        std::array<Neighbours, kMostLatticeNeighbours> squareless;
+        for (std::size_t a = 0; a < around.size(); ++a) squareless[a] = join_across_squares(at, a);
+        for (const SwitchId near : around) {
+            for (const SwitchId far : graph_.neighbours(near)) cabled_to_[far].reset();
+        }
+        for (std::size_t behind = 0; has_all_cables && behind < around.size(); ++behind) {
+            if (squareless[behind].count() != 1) continue;
+            const std::size_t ahead = std::countr_zero(squareless[behind].to_ulong());
+            if (squareless[ahead].count() == 1) ways_.join(way(around[behind], at), way(at, around[ahead]));
         }
     }
 
 private:
-    SwitchId square_corner(SwitchId at, SwitchId a, SwitchId b) const {
-        if (graph_.cables_between(a, b) > 0) return kNone;
-        for (const SwitchId far : graph_.neighbours(a)) {
-            if (far != at && graph_.cables_between(far, b) > 0) return far;
+    // Of the switch that is being classified, by their place in its list.
+    using Neighbours = std::bitset<kMostLatticeNeighbours>;
+
+    // Returns the other neighbours with which `a` makes no square.
+    Neighbours join_across_squares(SwitchId at, std::size_t a) {
+        const std::vector<SwitchId>&around = graph_.neighbours(at), &beyond = graph_.neighbours(around[a]);
+        Neighbours in_squares, squareless;
+        for (const SwitchId far : beyond) in_squares |= far != at ? cabled_to_[far] : Neighbours();
+        in_squares &= ~cabled_to_[around[a]];
+        for (std::size_t b = 0; b < around.size(); ++b) {
+            squareless[b] = b != a && !in_squares[b];
+            if (b == a || squareless[b]) continue;
+            const auto is_corner = [&](SwitchId far) { return far != at && cabled_to_[far].test(b); };
+            ways_.join(way(at, around[a]), way(around[b], *std::ranges::find_if(beyond, is_corner)));
         }
-        return kNone;
+        return squareless;
     }
 
     const SwitchGraph& graph_;
     DisjointSets<unsigned> ways_;
+    ListBy<SwitchId, Neighbours> cabled_to_;
 };
 
 struct LatticeMove {
