@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <csignal>
 #include <sstream>
 
 #include "fabric/error.h"
@@ -90,16 +91,17 @@ Invocation Ibsim::attach(Invocation client, const std::string& host) const {
     return client;
 }
 
-Outcome Ibsim::run(const std::vector<std::string>& arguments, const std::string& host) const {
-    // ibsim's client library has races that hang about one client in some thousands, whatever its own
-    // timeout.
+Outcome Ibsim::run_client(const Invocation& invocation, const std::string& host) const {
+    // Under ibsim's client library, on a busy machine, about one stock tool in some hundreds crashes, and one
+    // in some thousands hangs whatever its own timeout.
     constexpr int kRetries = 2;
     constexpr Seconds kHung{30};
     for (int retry = 0; retry < kRetries; ++retry) {
-        Process client(attach({arguments}, host), folder_);
-        if (wait_until([&] { return !client.running(); }, kHung)) return client.finish();
+        Process client(attach(invocation, host), folder_);
+        if (!wait_until([&] { return !client.running(); }, kHung)) continue;
+        if (Outcome outcome = client.finish(); outcome.status != 128 + SIGSEGV) return outcome;
     }
-    return Process(attach({arguments}, host), folder_).finish();
+    return Process(attach(invocation, host), folder_).finish();
 }
 
 }  // namespace ibweave

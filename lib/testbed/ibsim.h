@@ -19,8 +19,12 @@ public:
     std::string console(const std::string& command);
 
     // Runs a client to its end, in folder(). It attaches at the node with the ID or description `host`, or
-    // else at the file's first node. One that hangs is started again. Safe to call from several threads.
-    Outcome run(const std::vector<std::string>& arguments, const std::string& host = "") const;
+    // else at the file's first node. One that hangs or crashes is started again. Safe to call from several
+    // threads.
+    Outcome run_client(const Invocation& invocation, const std::string& host = "") const;
+    Outcome run(const std::vector<std::string>& arguments, const std::string& host = "") const {
+        return run_client({arguments}, host);
+    }
     // The same client for a Process of the caller's. Libraries in its LD_PRELOAD stay in front.
     Invocation attach(Invocation client, const std::string& host = "") const;
 

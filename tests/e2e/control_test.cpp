@@ -43,7 +43,7 @@ protected:
     std::string settings_of_a_switch() const {
         const Invocation query = with_responder(
             {"ibccquery", "SwitchCongestionSetting", std::to_string(raw(lid_named(fabric, "S2")))});
-        return Process(trial->sim().attach(query), trial->sim().folder()).finish().output;
+        return trial->sim().run_client(query).output;
     }
 
     // Keeps the counters rising at the rates of `loads` until `done`.

@@ -60,6 +60,13 @@ TEST(Testbed, RunsAClientFromAnyHost) {
     EXPECT_THAT(sim.run({"smpquery", "-D", "nodedesc", "0"}, "far").output, HasSubstr("far"));
 }
 
+TEST(Testbed, StartsAClientAgainThatCrashed) {
+    const Ibsim sim(kTwoSwitchNet);
+    EXPECT_EQ(sim.run({"bash", "-c", "[[ -e ran ]] || { : >ran; kill -SEGV $$; }; echo again"}).output,
+              "again\n");
+    EXPECT_EQ(sim.run({"bash", "-c", "kill -SEGV $$"}).status, 128 + SIGSEGV);
+}
+
 TEST(Testbed, ReportsARefusal) {
     const Ibsim sim(kTwoSwitchNet);
     Opensm sm(sim, {.options = {"routing_engine torus-2QoS,no_fallback"}});
