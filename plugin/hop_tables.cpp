@@ -60,7 +60,7 @@ void allocate_hop_rows(osm_switch_t& table, std::span<const Lid> lid_of) {
     constexpr std::size_t kRoom = std::size_t{60} * 1024;
     const std::size_t rows_per_room = kRoom / (table.num_ports + 32);
     std::size_t allocated = 0;
-    prefault(table.hops, table.num_hops * sizeof(*table.hops));
+    prefault(static_cast<void*>(table.hops), table.num_hops * sizeof(*table.hops));
     for (const Lid lid : lid_of) {
         if (lid == kNoLid || raw(lid) > table.max_lid_ho || table.hops[raw(lid)] != nullptr) continue;
         if (allocated++ % rows_per_room == 0) {

@@ -9,7 +9,8 @@ BUILD_PACKAGES=(
 TEST_PACKAGES=(
     libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev binutils ibutils chromium graphviz pkgconf procps python3
 )
-LINT_PACKAGES=(clang-format clang-tidy shellcheck)
+# Debian's default clang-tidy also searches the system's headers, and takes twice as long.
+LINT_PACKAGES=(clang-format clang-tidy-22 shellcheck)
 SANITIZER_PACKAGES=(clang libclang-rt-dev llvm)
 PACKAGING_PACKAGES=(build-essential ccache debhelper git lintian)
 

@@ -11,6 +11,7 @@ namespace {
 // By dimension.
 std::vector<std::size_t> cables_lost(const SwitchGraph& graph, const Grid& grid, SwitchId router) {
     std::vector<std::size_t> lost;
+    lost.reserve(grid.extent.size());
     for (const unsigned extent : grid.extent)
         lost.push_back(grid.shape.kind == ShapeKind::Kns ? 1 : extent - 1);
     SwitchId last = kNone;

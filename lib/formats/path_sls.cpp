@@ -68,6 +68,7 @@ void write_path_sls(OutputFile& file, const Fabric& fabric, const PathSls& path_
         const std::string comment =
             node.addresses.size() > 1 ? fmt::format(" # port {}", raw(source.node_port)) : "";
         std::vector<std::string> endings;
+        endings.reserve(kSlCount);
         for (unsigned sl = 0; sl < kSlCount; ++sl) endings.push_back(fmt::format("{}{}\n", sl, comment));
         text.clear();
         for (const auto& [lid, lid_text] : destinations) {

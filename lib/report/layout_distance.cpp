@@ -105,6 +105,7 @@ Layout lay_out_by_distance(const Fabric& fabric) {
     const Coordinate x = main_axis(hops, Coordinate(count), 1, rounds);
     const Coordinate y = main_axis(hops, x, 2, rounds);
     std::vector<Point> points;
+    points.reserve(count);
     // The nudge parts switches that have the same neighbours.
     for (std::size_t id = 0; id < count; ++id) {
         points.push_back({x[id] * count + 1e-3 * std::cos(id), y[id] * count + 1e-3 * std::sin(id)});

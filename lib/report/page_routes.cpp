@@ -64,6 +64,7 @@ std::string load_histograms(const std::vector<Side>& sides) {
 std::string lost_packets(const Side& side) {
     const Verdict& verdict = side.survey.routing->verdict;
     std::vector<Row> rows;
+    rows.reserve(verdict.hosts.problems.size() + verdict.management.problems.size());
     for (const std::string& problem : verdict.hosts.problems) rows.push_back({"host", escaped(problem)});
     for (const std::string& problem : verdict.management.problems)
         rows.push_back({"management", escaped(problem)});

@@ -39,7 +39,7 @@ bool is_factory_word(const std::string& word) {
 // Hosts describe their adapters as "HOSTNAME DEVICE". Slurm goes by the name without its domain.
 std::optional<std::string> host_name(const std::string& description) {
     const std::size_t start = std::min(description.find_first_not_of(' '), description.size());
-    const std::string word = description.substr(start, description.find_first_of(" .", start) - start);
+    std::string word = description.substr(start, description.find_first_of(" .", start) - start);
     if (word.empty() || word.size() > kLongestSlurmName || word.front() == '-' || is_factory_word(word) ||
         !std::all_of(word.begin(), word.end(), is_slurm_letter)) {
         return std::nullopt;

@@ -88,6 +88,7 @@ std::size_t empty_places(const std::vector<std::vector<int>>& places) {
 
 Fit fit_grid(const Grid& grid) {
     std::vector<std::vector<int>> places;
+    places.reserve(grid.routers.size());
     for (const SwitchId router : grid.routers) places.push_back(grid.shape.coordinates[router]);
     return {.shape = grid.shape, .departures = kAbsentSwitchDepartures * empty_places(places)};
 }

@@ -36,6 +36,7 @@ public:
         compare_sizes();
         compare_local_cables();
         std::vector<unsigned> sizes;
+        sizes.reserve(trunks_.size());
         for (const auto& [ends, cables] : trunks_) sizes.push_back(cables.size());
         found_.trunk = most_common(sizes);
         const std::size_t usual_trunks = std::count(sizes.begin(), sizes.end(), found_.trunk);
@@ -62,6 +63,7 @@ private:
     // Hosts tell a Megafly's groups apart. A Dragonfly's are only as sure as they are alike.
     void compare_sizes() {
         std::vector<unsigned> sizes;
+        sizes.reserve(groups_.members.size());
         for (const auto& members : groups_.members) sizes.push_back(members.size());
         usual_size_ = most_common(sizes);
         std::size_t& departures = top_ > 0 ? found_.unplaced : found_.faults.unexplained;

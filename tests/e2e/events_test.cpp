@@ -129,6 +129,7 @@ TEST(Lmc, APortsLidsTakeDifferentSwitchesAndThenDifferentCables) {
     const Endpoint& target = fabric.endpoints()[endpoint_named(fabric, "L1-h0")];
     ASSERT_EQ(target.lid_count, 4);
     std::vector<ChannelId> uplinks;
+    uplinks.reserve(target.lid_count);
     for (unsigned offset = 0; offset < target.lid_count; ++offset) {
         uplinks.push_back(
             follow_path(fabric, sweep.tables.unicast, endpoint_named(fabric, "L0-h0"), target.lid_at(offset))

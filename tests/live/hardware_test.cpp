@@ -120,6 +120,7 @@ TEST_F(Hardware, PowerOnSl2vlOfAnyFormIsLeftOutUnlessItLosesSl0) {
     manager.reset();
     start(fabric.plan(), {"max_op_vls 3"});
     std::vector<Fault> modulo_8;
+    modulo_8.reserve(8);
     for (unsigned byte = 0; byte < 8; ++byte)
         modulo_8.push_back({"set", "", IB_ATTR_SLVL_TABLE, -1, -1, byte, 0x01 + 0x22 * (byte % 4)});
     EXPECT_THAT(dump({}, rules(modulo_8)).errors, HasSubstr("SL2VL is not saved"));

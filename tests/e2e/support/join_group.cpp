@@ -6,8 +6,8 @@
 #include <infiniband/umad_sa_mcm.h>
 
 #include <cstdio>
-#include <cstdlib>
 #include <cstring>
+#include <string>
 #include <vector>
 
 namespace {
@@ -56,7 +56,7 @@ int main(int argc, char** argv) {
     int length = sizeof(umad_sa_packet);
     std::vector<char> buffer(umad_size() + length);
     auto& packet = *static_cast<umad_sa_packet*>(umad_get_mad(buffer.data()));
-    fill_request(packet, port, std::atoi(argv[1]));
+    fill_request(packet, port, std::stoi(argv[1]));
     umad_set_addr(buffer.data(), port.sm_lid, 1, port.sm_sl, UMAD_QKEY);
     umad_release_port(&port);
     if (umad_send(descriptor, agent, buffer.data(), length, kTimeoutMs, 0) < 0 ||

@@ -2,7 +2,7 @@
 #include <infiniband/mad.h>
 
 #include <cstdint>
-#include <cstdlib>
+#include <string>
 
 int main(int argc, char** argv) {
     char simulated_adapter[] = "ibsim0";
@@ -10,7 +10,7 @@ int main(int argc, char** argv) {
     ibmad_port* port = argc == 2 ? mad_rpc_open_port(simulated_adapter, 1, classes, 1) : nullptr;
     if (port == nullptr) return 1;
     ib_portid_t target{};
-    target.lid = std::atoi(argv[1]);
+    target.lid = std::stoi(argv[1]);
     for (unsigned position = 0; position < 2; ++position) {
         std::uint8_t masks[IB_SMP_DATA_SIZE]{};
         masks[5] = 2;

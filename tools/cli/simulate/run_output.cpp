@@ -22,6 +22,7 @@ std::string control_lines(const SimSetting& setting, const sim::SimResult& run) 
         lines.push_back(
             fmt::format("Throughput stayed near its mean from {:.0f} microseconds on.", *run.settled_us));
     std::vector<std::string> counts;
+    counts.reserve(run.control_messages.size());
     for (const auto& [kind, count] : run.control_messages) counts.push_back(count_text(count) + " " + kind);
     if (!counts.empty()) lines.push_back(fmt::format("Control messages: {}.", fmt::join(counts, ", ")));
     if (setting.options.adaptive != nullptr || setting.options.congestion_control != "none")

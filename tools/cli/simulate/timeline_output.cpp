@@ -23,6 +23,7 @@ std::vector<TimeSeries> totals_of(const sim::SimResult& run) {
 // By their number in the file, since a host's name is untrusted text.
 std::vector<TimeSeries> flows_of(const sim::SimResult& run) {
     std::vector<TimeSeries> flows;
+    flows.reserve(run.timeline.streams.size());
     for (const std::vector<double>& gbps : run.timeline.streams)
         flows.push_back({fmt::format("flow_{}", flows.size() + 1), gbps});
     return flows;
