@@ -64,7 +64,8 @@ struct Tuning {
     float excess_left = 0.7F;
     // A pass that gains less than this share of its aim halves the step.
     double least_gain = 0.25;
-    // Sideways moves are for the last steps to the search bound: within this factor of it.
+    // Sideways moves are for the last steps to the search bound: within this factor of it, plus what one
+    // switch sends to one host.
     double sideways_below = 1.3;
     // A move may add this many hops, to a route shorter than `longest_detoured`. Longer ones are near the hop
     // limit, which a move would have to check for all switches behind it.

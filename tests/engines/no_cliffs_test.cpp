@@ -168,6 +168,29 @@ TEST(IrregularTrees, TheBoundKnowsThatOneNeighbourSendsEachHostByOneCable) {
     EXPECT_EQ(metrics.peak_load_by_speed, 24);
 }
 
+// Three switches of four hosts send to one host behind two cables: one cable brings it eight of them.
+TEST(IrregularTrees, TheBoundKnowsThatASwitchsHostsArriveTogether) {
+    Sketch sketch;
+    for (const char* spine : {"spine-a", "spine-b"}) {
+        sketch.cable("small", spine);
+        for (const char* leaf : {"a", "b", "c"}) {
+            for (int cable = 0; cable < 9; ++cable) sketch.cable(leaf, spine);
+        }
+    }
+    sketch.hosts("small", 1).hosts("a", 4).hosts("b", 4).hosts("c", 4);
+    const Metrics metrics = metrics_of(sketch.build(), "weave");
+    EXPECT_EQ(metrics.load_bound, 8);
+    EXPECT_EQ(metrics.peak_load_by_speed, 8);
+}
+
+// Here no single move lowers the peak, and sideways moves that always take the same way go round in circles.
+TEST(IrregularTrees, SmallOnesTakeTheLastStepToTheBound) {
+    for (const unsigned seed : {3, 168}) {
+        const Metrics metrics = metrics_of(Fabric(generate("irregular:12,8", {.seed = seed})), "weave");
+        EXPECT_LE(metrics.peak_load_by_speed, 1.1 * metrics.load_bound_by_speed) << seed;
+    }
+}
+
 TEST(AfterAFault, RoutesThatMendWellNeedNoFreshStart) {
     const Fabric whole(generate("random:64,8,4")), damaged(generate("random:64,8,4", {.cut = 1}));
     const Routing first = route(whole, "weave"), mended = route_from(whole, first, damaged);

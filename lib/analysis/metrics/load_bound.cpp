@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 #include <set>
 
@@ -26,9 +27,11 @@ public:
           capacities_(capacities),
           graph_(fabric, capacities),
           hosts_(graph_.hosts()),
-          hosts_in_(fabric.component_count()) {
+          hosts_in_(fabric.component_count()),
+          switches_by_hosts_(fabric.component_count()) {
         for (const SwitchId at : graph_.hosted()) {
             hosts_in_[fabric.switches()[at].component] += hosts_[at];
+            ++switches_by_hosts_[fabric.switches()[at].component][hosts_[at]];
             common_hosts_ = std::gcd(common_hosts_, hosts_[at]);
         }
         for (const EndpointId host : fabric.hosts())
@@ -67,8 +70,9 @@ private:
         return least;
     }
 
-    // A table sends all of a switch's hosts one way to a LID, so its cables share out whole LIDs. So do those
-    // that lead to it, if they all come from one neighbour.
+    // A table sends all of a switch's hosts one way to a LID, so its cables share out whole LIDs. What
+    // reaches it comes in lumps too: one from each other switch for each LID, or one in all if it has one
+    // neighbour.
     void try_own_cables(SwitchId at) {
         CableCounts cables;
         for (const Channel& channel : fabric_.ports(at)) {
@@ -78,6 +82,11 @@ private:
         const double own = hosts_[at], far = others(at, own);
         if (far == 0) return;
         offer(level_when_dealt(far * lids_, cables) * own / lids_);
+        double as_large = 0;
+        for (const auto& [hosts, switches] : switches_by_hosts_[fabric_.switches()[at].component]) {
+            as_large += switches - (hosts == hosts_[at]);
+            if (as_large > 0) offer(level_when_dealt(as_large * own * lids_, cables) * hosts / lids_);
+        }
         if (graph_.first(at + 1) == graph_.first(at) + 1)
             offer(level_when_dealt(own * lids_, cables) * far / lids_);
     }
@@ -212,7 +221,8 @@ private:
     std::span<const double> capacities_;
     TrunkGraph graph_;
     const std::vector<unsigned>& hosts_;
-    std::vector<double> hosts_in_;  // by component
+    std::vector<double> hosts_in_;                                                 // by component
+    std::vector<std::map<unsigned, unsigned, std::greater<>>> switches_by_hosts_;  // by component
     std::set<double> rates_;
     unsigned common_hosts_ = 0;  // divides every switch's host count
     unsigned lids_ = 1;          // the most that a host has

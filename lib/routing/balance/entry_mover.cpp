@@ -206,12 +206,15 @@ SwitchPath EntryMover::best_route(SwitchId at, const SwitchPath& old_path, Cost 
                                                    : std::numeric_limits<double>::infinity();
     const double share = to_->share(), moved = share * flow_.weight_behind(at);
     constexpr double kRounding = 1e-9;
-    Cost least{old_cost.first * (moves == Moves::AlsoSideways ? 1 + kRounding : 1 - kRounding), 0}, cost;
+    const bool is_sideways = moves == Moves::AlsoSideways;
+    Cost least{old_cost.first * (is_sideways ? 1 + kRounding : 1 - kRounding), 0}, cost;
     // Both parts only grow along a route, so most routes are given up after a step or two.
     const auto may_be_best = [&](ChannelId channel, SwitchId from) {
         const double load = loads_[channel];
         cost.first += excess_cost(channel, load + moved) - excess_cost(channel, load);
-        cost.second += model_.scaled(channel, load - (from == at ? 0 : share * flow_.weight_behind(from)));
+        if (!is_sideways)
+            cost.second +=
+                model_.scaled(channel, load - (from == at ? 0 : share * flow_.weight_behind(from)));
         return cost < least && cost.second <= most_met;
     };
     const std::span<const std::uint8_t> hops = routes_.shortest.hops(to_->at);
@@ -219,7 +222,7 @@ SwitchPath EntryMover::best_route(SwitchId at, const SwitchPath& old_path, Cost 
     SwitchPath path;
     for (const Link* listed : shortlist_) {
         const Link& link = *listed;
-        cost = {0, 0};
+        cost = {0, is_sideways ? lots_.below(kMaxPorts) : 0};
         if (!may_detour && hops[link.to] >= longest) continue;
         if (!follow(link.channel, at, longest, path, may_be_best)) continue;
         if (routes_.overlap(*to_, at, link.channel) > old_overlap || !is_legal(at, path)) continue;

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "fabric/shuffler.h"
 #include "routing/balance/busy_channels.h"
 #include "routing/balance/lower_peak.h"
 #include "routing/balance/undo_log.h"
@@ -39,7 +40,7 @@ public:
 
 private:
     // The excess that a route adds and then, to settle ties, the traffic for other destinations that it
-    // meets.
+    // meets. Sideways moves draw lots instead, or each would undo the last.
     using Cost = std::pair<double, double>;
 
     template <class GoOn>
@@ -73,6 +74,7 @@ private:
     std::vector<float> met_;   // for choosy moves: the traffic for other destinations that it meets
     std::vector<const Link*> shortlist_;
     std::vector<std::pair<SwitchId, const Link*>> scouted_;
+    Shuffler lots_{1};
     const Destination* to_ = nullptr;
     Tree tree_;
     double aim_ = 0;

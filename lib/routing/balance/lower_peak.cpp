@@ -34,7 +34,9 @@ public:
         if (is_costly && best_.peak <= near_bound_) return best_;
         descend();
         return_to_best();
-        if (limits_.good_enough == 0 && best_.peak <= problem_.tuning.sideways_below * limits_.bound)
+        const double last_step = problem_.demand.toward_all().heaviest;
+        if (limits_.good_enough == 0 &&
+            best_.peak <= problem_.tuning.sideways_below * limits_.bound + last_step)
             walk_sideways();
         return_to_best();
         return best_;
