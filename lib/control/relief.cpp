@@ -121,7 +121,13 @@ std::vector<Diversion> Relief::relieve(const counters::Root& root, unsigned atte
     const ChannelId hot = view_.sides.channel(root.port);
     const std::vector<Stream> streams = streams_through(root, attempt);
     for (const Stream& stream : streams) add(route_by(hot, stream.to), -stream.gbps);
-    for (const Stream& stream : streams) place(hot, stream, hot, 0);
+    for (const Stream& stream : streams) {
+        // The heaviest stays if it fits: noise in the counters could otherwise move all, and empty the cable.
+        if (&stream == &streams.front() && busiest({hot}, stream.gbps) < counters::kFull)
+            add(route_by(hot, stream.to), stream.gbps);
+        else
+            place(hot, stream, hot, 0);
+    }
     return std::exchange(moved_, {});
 }
 

@@ -1,6 +1,7 @@
 // The controller's rules, on drawn loads that follow its diversions.
 #include "control/controller.h"
 
+#include "fabric/shuffler.h"
 #include "pipeline/update.h"
 #include "tests/control/small_tree.h"
 
@@ -76,6 +77,19 @@ TEST_F(Controlled, PartsCollidingFlowsUntilTheyEnd) {
     EXPECT_THAT(last.roots, IsEmpty());
     EXPECT_EQ(poll(20, {}), (Steps{{12, kEnded}}));
     EXPECT_TRUE(tables == routing.tables.unicast);
+}
+
+TEST_F(Controlled, MovesOneOfTwoFlowsThoughTheCountersAreNoisy) {
+    for (unsigned seed = 0; seed < 20; ++seed) {
+        allow({"reroute"});
+        Shuffler noise(seed);
+        counters::Activity noisy = activity(kTwoFlowsOnOneCable);
+        for (counters::PortActivity& port : noisy.ports)
+            port.busy = port.busy.value_or(0) * (1 - static_cast<double>(noise.below(10)) / 100);
+        for (unsigned number = 0; number < 3; ++number)
+            last = controller.observe({sides, noisy, tables, routing.basis.rule, obstacle});
+        EXPECT_EQ(last.measures.diversions.size(), 1) << seed;
+    }
 }
 
 TEST_F(Controlled, UndoesAMoveThatDoesNotHelpAndTriesEverMoreSeldom) {
