@@ -11,6 +11,11 @@ __attribute__((visibility("default"))) void* operator new(std::size_t size) {
     return memory;
 }
 
+// Not counted: its callers, such as std::stable_sort, do without the memory.
+__attribute__((visibility("default"))) void* operator new(std::size_t size, const std::nothrow_t&) noexcept {
+    return std::malloc(size);
+}
+
 __attribute__((visibility("default"))) void operator delete(void* memory) noexcept {
     std::free(memory);
 }
