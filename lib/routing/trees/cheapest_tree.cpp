@@ -108,7 +108,7 @@ void DetourTreeBuilder::sweep(const Destination& to, std::span<const float> cost
         if (total >= offers[fork.at * classes].total) continue;
 
         const Step step = steps[static_cast<std::uint32_t>(least)];
-        const SwitchId next = graph.target(step.channel);
+        const SwitchId next(step.offer / classes);  // cheaper than the cache miss of graph.target()
         --visits_[visit.next].users;
         ++visits_[next].users;
         visit.next = next;
