@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "graph/switch_graph.h"
@@ -54,13 +55,13 @@ public:
 
     // Moving or mending one entry: the square of the scaled load above `aim`.
     double excess_cost(ChannelId channel, double load, double aim) const {
-        const double excess = std::max(0.0, scaled(channel, load) - aim);
+        const double excess = excess_over(aim, channel, load);
         return excess * excess;
     }
 
     // Half its rise for each further weight.
     float excess_slope(ChannelId channel, double load, double aim) const {
-        return std::max(0.0F, static_cast<float>(scaled(channel, load) - aim)) * rate_factor_[channel];
+        return static_cast<float>(excess_over(aim, channel, load)) * rate_factor_[channel];
     }
 
     // Comparing finished routes; lower is better. 1% of bisection bandwidth is worth 9% of peak load, and 1%
@@ -68,6 +69,13 @@ public:
     static double score(const Quality& quality, double fair_peak);
 
 private:
+    // Zero below the aim, which must be finite. GCC makes a branch of std::max, and as loads crowd around the
+    // aim, that one is often mispredicted.
+    double excess_over(double aim, ChannelId channel, double load) const {
+        const double difference = scaled(channel, load) - aim;
+        return (difference + std::abs(difference)) / 2;
+    }
+
     std::vector<ChannelId> links_;
     ListBy<ChannelId, float> rate_factor_;
 };
