@@ -1,7 +1,7 @@
 // What stands behind the public types, and the one place where our errors become the public Error.
 #pragma once
 
-#include "fabric/error.h"
+#include "base/error.h"
 #include "fabric/names.h"
 #include "frontend/tables_in_use.h"
 #include "ibweave/demand.h"
@@ -23,7 +23,7 @@ struct Tables::State {
     std::optional<TablesInUse> read{};
 
     Previous content() const {
-        return routed ? Previous{routed->fabric, routed->routing.tables, &routed->routing.basis}
+        return routed ? Previous{routed->fabric, routed->routing.tables, &routed->routing.state}
                       : read->as_previous();
     }
 };

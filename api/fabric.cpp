@@ -1,5 +1,5 @@
 #include "api/access.h"
-#include "formats/fabric_file.h"
+#include "formats/folders/fabric_file.h"
 #include "frontend/operator_files.h"
 #include "generators/generate.h"
 

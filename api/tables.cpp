@@ -1,6 +1,6 @@
 #include "api/access.h"
-#include "formats/folder.h"
-#include "formats/tables_file.h"
+#include "formats/folders/folder.h"
+#include "formats/folders/tables_file.h"
 
 namespace ibweave::v1 {
 
@@ -11,7 +11,7 @@ Tables Tables::read(const Fabric& fabric, const std::filesystem::path& path) {
     with_public_errors([&] {
         TablesInUse& in_use = state->read.emplace(TablesInUse{Access::of(fabric)});
         in_use.tables = read_tables(path, in_use.fabric, state->warnings);
-        in_use.adopt_basis(path / kBasisName, state->warnings);
+        in_use.adopt_state(path / kStateName, state->warnings);
     });
     return Tables(state);
 }
@@ -21,7 +21,7 @@ void Tables::write(const std::filesystem::path& folder) const {
         if (state_->routed) return write_routing(folder, *state_->routed);
         const TablesInUse& stored = *state_->read;
         std::map<std::string, std::string> beside;
-        if (stored.basis) beside[kBasisName] = basis_text(stored.fabric, *stored.basis);
+        if (stored.state) beside[kStateName] = state_text(stored.fabric, *stored.state);
         write_tables(folder, stored.fabric, stored.tables, beside);
     });
 }

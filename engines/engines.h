@@ -3,7 +3,7 @@
 #pragma once
 
 #include "pipeline/engine.h"
-#include "topology/recognise.h"
+#include "topology/faults/recognise.h"
 
 namespace ibweave {
 

@@ -7,8 +7,8 @@
 #include "fabric/names.h"
 #include "routing/rules/completed_rule.h"
 #include "routing/rules/switch_orders.h"
+#include "topology/faults/recognise.h"
 #include "topology/mismatch.h"
-#include "topology/recognise.h"
 
 namespace ibweave {
 namespace {

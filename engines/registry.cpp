@@ -4,8 +4,8 @@
 
 #include <array>
 
+#include "base/error.h"
 #include "engines/engines.h"
-#include "fabric/error.h"
 #include "fabric/names.h"
 
 namespace ibweave {

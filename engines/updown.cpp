@@ -1,7 +1,7 @@
 // Up*/down* on one VL: any graph, and free of cycles for management traffic too.
 #include "engines/engines.h"
 #include "engines/general_strategies.h"
-#include "topology/tree_levels.h"
+#include "topology/tree/tree_levels.h"
 
 namespace ibweave {
 

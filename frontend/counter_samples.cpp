@@ -1,9 +1,9 @@
 #include "frontend/counter_samples.h"
 
-#include "formats/counters/counter_file.h"
-#include "formats/fabric_file.h"
-#include "formats/folder.h"
-#include "formats/line_reader.h"
+#include "formats/folders/counter_file.h"
+#include "formats/folders/fabric_file.h"
+#include "formats/folders/folder.h"
+#include "formats/text/line_reader.h"
 
 namespace ibweave {
 namespace {

@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "counters/activity.h"
-#include "formats/warnings.h"
+#include "formats/text/warnings.h"
 
 namespace ibweave {
 

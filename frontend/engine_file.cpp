@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "engines/outside_engine.h"
-#include "fabric/error.h"
 #include "fabric/names.h"
 #include "formats/opensm_conf.h"
 

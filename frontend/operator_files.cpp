@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 
-#include "fabric/error.h"
+#include "base/error.h"
 #include "fabric/names.h"
-#include "formats/guid_list.h"
+#include "formats/lists/guid_list.h"
 
 namespace ibweave {
 namespace {

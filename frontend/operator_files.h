@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "formats/part_list.h"
+#include "formats/lists/part_list.h"
 #include "routing/problem.h"
 
 namespace ibweave {

@@ -7,7 +7,7 @@
 #include <map>
 #include <sstream>
 
-#include "fabric/error.h"
+#include "base/error.h"
 #include "fabric/names.h"
 
 namespace ibweave {
@@ -129,7 +129,7 @@ void add_route_options(CLI::App& arguments, Options& options) {
     add_workload_options(arguments, options.workload_files);
     add_factor(
         arguments, "--rebalance-threshold", options.routing.rebalance_threshold,
-        "Move working routes once the peak load passes this times that of a fresh start (default: 1.1)");
+        "Move working routes once the peak load passes this times that of a full routing (default: 1.1)");
     add_factor(arguments, "--lossy-threshold", options.routing.lossy_threshold,
                "Above this, move them even if some pairs go dark for a moment (default: never)");
 }

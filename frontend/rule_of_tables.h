@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "fabric/tables.h"
-#include "formats/warnings.h"
+#include "formats/text/warnings.h"
 #include "routing/rules/turn_rule.h"
 
 namespace ibweave {

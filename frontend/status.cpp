@@ -28,7 +28,7 @@ std::string what_keeps(const RoutedFabric& routed, const SwitchGraph& usable, co
             reason = "it is the only way to a switch";
         }
     }
-    if (routed.is_remnant) return "the engine has refused the fabric";
+    if (routed.is_refused) return "the engine has refused the fabric";
     return in_force ? reason : "routes are still moving";
 }
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "control/controller.h"
-#include "formats/part_list.h"
+#include "formats/lists/part_list.h"
 #include "pipeline/lost_parts.h"
 #include "pipeline/routing_memory.h"
 

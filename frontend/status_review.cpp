@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "fabric/counts.h"
+#include "base/counts.h"
 
 namespace ibweave {
 namespace {

@@ -1,6 +1,6 @@
 #include "frontend/workload_files.h"
 
-#include "formats/servers.h"
+#include "formats/lists/servers.h"
 
 namespace ibweave {
 namespace {

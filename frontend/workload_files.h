@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "formats/flow_file.h"
-#include "formats/job_list.h"
+#include "formats/lists/flow_file.h"
+#include "formats/lists/job_list.h"
 
 namespace ibweave {
 

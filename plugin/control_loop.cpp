@@ -70,7 +70,7 @@ void ControlLoop::observe(const counters::PollCollector::Poll& poll) {
     const Sides sides(routed->fabric);
     const counters::Activity activity = activity_of(sides, poll);
     const control::Observation observation{sides, activity, routed->routing.tables.unicast,
-                                           routed->routing.basis.rule, obstacle_};
+                                           routed->routing.state.rule, obstacle_};
     control::Outlook outlook = controller_.observe(observation);
     if (outlook.measures != wanted_) {
         wanted_ = std::move(outlook.measures);

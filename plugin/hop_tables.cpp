@@ -10,7 +10,7 @@
 #include <new>
 #include <utility>
 
-#include "fabric/parallel.h"
+#include "base/parallel.h"
 #include "graph/distances.h"
 #include "plugin/switch_tables.h"
 

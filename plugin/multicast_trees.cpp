@@ -84,7 +84,7 @@ void MulticastTrees::build(osm_opensm_t& osm, osm_mgrp_box_t& group) {
 
     const std::vector<EndpointId> members = members_of(fabric, group);
     std::vector<ChannelId> ports;
-    if (routed_->is_remnant) {
+    if (routed_->is_refused) {
         for (const auto& joined : routed_->routing.backbone.split(fabric, members)) admit(lid, joined, ports);
         std::ranges::sort(ports);
     } else {

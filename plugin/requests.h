@@ -2,7 +2,7 @@
 // thread, and only while it does not have OpenSM's lock: the replies need it.
 #pragma once
 
-#include "fabric/error.h"
+#include "base/error.h"
 #include "fabric/update_plan.h"
 #include "plugin/opensm_api.h"
 

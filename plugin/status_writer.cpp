@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "fabric/names.h"
-#include "formats/output_file.h"
+#include "formats/text/output_file.h"
 
 namespace ibweave {
 

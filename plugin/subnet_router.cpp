@@ -3,14 +3,14 @@
 #include <utility>
 
 #include "analysis/verify/judgement.h"
-#include "fabric/counts.h"
-#include "formats/folder.h"
-#include "formats/host_order.h"
-#include "formats/output_file.h"
-#include "frontend/basis_file.h"
+#include "base/counts.h"
+#include "formats/folders/folder.h"
+#include "formats/lists/host_order.h"
+#include "formats/text/output_file.h"
+#include "frontend/state_file.h"
 #include "frontend/tables_in_use.h"
 #include "frontend/workload_service.h"
-#include "pipeline/remnant.h"
+#include "pipeline/surviving_routes.h"
 #include "plugin/held_tables.h"
 #include "plugin/hop_tables.h"
 #include "plugin/requests.h"
@@ -62,15 +62,15 @@ std::shared_ptr<const RoutedFabric> SubnetRouter::route_from_what_is_held(
                         held_maps(osm_, fabric, request.qos ? Sl2VlTables(fabric) : Sl2VlTables())}};
     // After another master or engine the file is out of date, which is no fault.
     Warnings ignored;
-    in_use.adopt_basis(dump_file(kBasisName), ignored);
+    in_use.adopt_state(dump_file(kStateName), ignored);
     const Previous found = in_use.as_previous();
     return route_again(fabric, engine, request, nullptr, &found);
 }
 
 std::shared_ptr<const RoutedFabric> SubnetRouter::remnant(const Fabric& fabric) const {
-    if (has_reached_last_good_) return remnant_of(*last_good_, fabric);
+    if (has_reached_last_good_) return surviving_routes(*last_good_, fabric);
     const ForwardingTables held = held_entries(osm_, fabric);
-    return remnant_of(*last_good_, fabric, &held);
+    return surviving_routes(*last_good_, fabric, &held);
 }
 
 std::shared_ptr<const RoutedFabric> SubnetRouter::route_or_keep(const Fabric& fabric,
@@ -144,7 +144,7 @@ void SubnetRouter::set_out_for(const std::shared_ptr<const RoutedFabric>& routed
     updater_.begin(routed, options_.staging);
 
     // From here on a failure must not turn into a refusal, since the tables are written.
-    if (!routed->is_remnant) {
+    if (!routed->is_refused) {
         last_good_ = routed;
         has_reached_last_good_ = false;
     }
@@ -157,13 +157,13 @@ void SubnetRouter::set_out_for(const std::shared_ptr<const RoutedFabric>& routed
 }
 
 bool SubnetRouter::go_beyond_interim() {
-    const std::shared_ptr<const RoutedFabric> interim = installed();
-    if (!interim->is_interim || !updater_.is_finished()) return false;
+    const std::shared_ptr<const RoutedFabric> intermediate = installed();
+    if (!intermediate->is_intermediate || !updater_.is_finished()) return false;
     const auto start = std::chrono::steady_clock::now();
     const std::shared_ptr<const RoutedFabric> next =
-        route_again(interim->fabric, interim->engine, interim->request, interim);
+        route_again(intermediate->fabric, intermediate->engine, intermediate->request, intermediate);
     // Only a sweep sends VL arbitration, and conclude() asks for one.
-    if (next->routing.vl_plan != interim->routing.vl_plan) return false;
+    if (next->routing.vl_plan != intermediate->routing.vl_plan) return false;
     {
         const SubnetLock lock(osm_);
         set_out_for(next, start);
@@ -217,9 +217,10 @@ void SubnetRouter::conclude(bool must_sweep_again) {
     }
     const std::shared_ptr<const RoutedFabric> routed = installed();
     if (routed == last_good_) has_reached_last_good_ = updater_.is_finished();
-    control_.note_in_force(updater_.is_finished() && !routed->is_remnant ? routed : nullptr);
+    control_.note_in_force(updater_.is_finished() && !routed->is_refused ? routed : nullptr);
     reporter_.report(routed, unused_, watch_.lost(), updater_);
-    sweeps_.plan(must_sweep_again || !updater_.is_finished() || routed->is_interim, watch_.next_release());
+    sweeps_.plan(must_sweep_again || !updater_.is_finished() || routed->is_intermediate,
+                 watch_.next_release());
     tell_of_new_tables();
 }
 
@@ -238,7 +239,7 @@ void SubnetRouter::tell_of_new_tables() {
     try {
         write_file(dump_file(kHostOrderName),
                    host_order_text(last_good_->fabric, last_good_->routing.host_order));
-        write_file(dump_file(kBasisName), basis_text(last_good_->fabric, last_good_->routing.basis));
+        write_file(dump_file(kStateName), state_text(last_good_->fabric, last_good_->routing.state));
     } catch (const Error& failure) {
         log_.error("a dump file", "was not written", failure.what());
     }

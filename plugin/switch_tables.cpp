@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "fabric/error.h"
+#include "base/error.h"
+#include "base/parallel.h"
 #include "fabric/names.h"
-#include "fabric/parallel.h"
 
 namespace ibweave {
 

@@ -15,7 +15,7 @@ void Updater::begin(std::shared_ptr<const RoutedFabric> routed, bool staged) {
     const Fabric& fabric = routed->fabric;
     const Tables& tables = routed->routing.tables;
     // A remnant only takes entries away, which is safe in any order.
-    is_staged_ = staged && !routed->is_remnant && carries_traffic(osm_);
+    is_staged_ = staged && !routed->is_refused && carries_traffic(osm_);
     maps_held_back_ = {};
     if (is_staged_) {
         keep_held_entries(osm_, fabric, unconfirmed_);
@@ -85,7 +85,7 @@ bool Updater::send_what_is_due() {
 void Updater::send(const Update& update, const Tables& from) {
     const std::vector<Stage>& stages = update.plan.stages;
     for (std::size_t i = 0; i < stages.size(); ++i) {
-        // Mending cannot harm, and pairs that are dark must not wait. But a move may be onto what has just
+        // Repair cannot harm, and pairs that are dark must not wait. But a move may be onto what has just
         // failed.
         const bool can_wait = i > 0 && stages[i].kind == Stage::Kind::Move && update.verdict.dark_pairs == 0;
         if (can_wait && osm_.subn.force_heavy_sweep)

@@ -6,11 +6,11 @@
 #include <cstring>
 #include <vector>
 
-#include "fabric/error.h"
+#include "base/error.h"
 #include "fabric/ids.h"
 #include "fabric/names.h"
-#include "tools/cli/command.h"
-#include "tools/cli/file_arguments.h"
+#include "tools/cli/common/command.h"
+#include "tools/cli/common/file_arguments.h"
 
 namespace ibweave {
 namespace {
@@ -37,7 +37,7 @@ constexpr Subcommand kSubcommands[]{
     {"counters", "Find bad cables and the roots of congestion in port counters", define_counters},
     {"simulate", "Send packets through the tables: throughput, latency and deadlock", define_simulate},
     {"status", "Show the state of the running plugin, for people and health checks", define_status},
-    {"doctor", "Check this host's set-up, and say how to mend it", define_doctor},
+    {"doctor", "Check this host's set-up, and say how to repair it", define_doctor},
 };
 
 // The parser would only say that a subcommand is required.

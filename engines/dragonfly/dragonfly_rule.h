@@ -1,7 +1,7 @@
 #pragma once
 
 #include "routing/rules/turn_rule.h"
-#include "topology/groups.h"
+#include "topology/groups/groups.h"
 
 namespace ibweave {
 

@@ -83,13 +83,13 @@ Strategy dimension_order(std::string name, const Problem& problem, const std::sh
     for (unsigned from = 0; from < grid->extent.size(); ++from) {
         for (unsigned to = 0; to < grid->extent.size(); ++to) {
             if (to == from || to + 1 == from) continue;
-            strategy.kindred_rules.emplace_back([&graph = problem.graph, grid, rule, from, to] {
+            strategy.rule_variants.emplace_back([&graph = problem.graph, grid, rule, from, to] {
                 const Grid reordered = with_dimension_moved(*grid, from, to);
                 return rule(graph, reordered, Slabs(graph, reordered, kNone));
             });
         }
     }
-    for (const SwitchId other : grid->routers) strategy.kindred_rules.emplace_back(rooted_at(other));
+    for (const SwitchId other : grid->routers) strategy.rule_variants.emplace_back(rooted_at(other));
     return strategy;
 }
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "topology/grid.h"
+#include "topology/grid/grid.h"
 
 namespace ibweave {
 

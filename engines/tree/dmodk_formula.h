@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "routing/trees/routes.h"
-#include "topology/fat_tree.h"
+#include "topology/tree/fat_tree.h"
 
 namespace ibweave {
 

@@ -6,8 +6,8 @@
 #include <map>
 #include <set>
 
+#include "base/error.h"
 #include "cabling/parts.h"
-#include "fabric/error.h"
 #include "fabric/listed_guids.h"
 #include "fabric/names.h"
 

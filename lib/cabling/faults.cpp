@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <map>
 
+#include "base/counts.h"
 #include "cabling/parts.h"
-#include "fabric/counts.h"
 #include "fabric/names.h"
 
 namespace ibweave::cabling {

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "cabling/port_habits.h"
-#include "topology/recognise.h"
+#include "topology/faults/recognise.h"
 
 namespace ibweave::cabling {
 namespace {
@@ -52,17 +52,17 @@ void blame_oddest_cables(const Fabric& fabric, Shape& shape) {
 
 void infer_swaps(const Fabric& fabric, Inspection& found) {
     std::set<CableId> swapped, suspects;
-    std::vector<Cable> mended;
+    std::vector<Cable> repaired;
     for (const SwappedCables& swap : found.shape.miscabling.swapped) {
         const Swap moves{move_to(fabric, swap.first, cable_from(fabric, swap.second).b),
                          move_to(fabric, swap.second, cable_from(fabric, swap.first).b)};
         (swap.one_of_several ? suspects : swapped).insert({moves[0].cable, moves[1].cable});
         if (swap.one_of_several) continue;
         found.swaps.push_back(moves);
-        mended.insert(mended.end(), {moves[0].wanted, moves[1].wanted});
+        repaired.insert(repaired.end(), {moves[0].wanted, moves[1].wanted});
     }
     found.suspects.assign(suspects.begin(), suspects.end());
-    close_gaps(fabric, mended, found.gaps);
+    close_gaps(fabric, repaired, found.gaps);
     std::erase_if(found.surplus, [&](ChannelId id) { return swapped.contains(fabric.channels()[id].cable); });
 }
 

@@ -64,7 +64,7 @@ public:
         if (!one || !two) return;
         const auto other = wanted_.at(two->cable.b);
         if (!other || other->cable.b != one->cable.b) return;
-        // Exchanging either pair of ends mends it. Two plugs of one switch are within reach of each other.
+        // Exchanging either pair of ends repairs it. Two plugs of one switch are within reach of each other.
         if (wanted.cable.a.node == other->cable.a.node) {
             result.swaps.push_back({join(reversed(wanted), *two), join(reversed(*other), reversed(*one))});
         } else {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "base/counts.h"
 #include "counters/bad_cables.h"
-#include "fabric/counts.h"
 
 namespace ibweave::control {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "fabric/counts.h"
+#include "base/counts.h"
 
 namespace ibweave::control {
 namespace {

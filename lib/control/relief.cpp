@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "fabric/shuffler.h"
+#include "base/shuffler.h"
 
 namespace ibweave::control {
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/counts.h"
 #include "control/relief.h"
 #include "counters/diagnosis.h"
-#include "fabric/counts.h"
 
 namespace ibweave::control {
 namespace {

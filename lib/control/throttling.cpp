@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/counts.h"
 #include "counters/diagnosis.h"
-#include "fabric/counts.h"
 
 namespace ibweave::control {
 namespace {

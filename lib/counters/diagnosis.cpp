@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "fabric/counts.h"
+#include "base/counts.h"
 #include "fabric/names.h"
 
 namespace ibweave::counters {

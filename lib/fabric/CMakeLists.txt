@@ -1,1 +1,1 @@
-ibweave_library(fabric fmt::fmt Threads::Threads)
+ibweave_library(fabric ibweave_base)

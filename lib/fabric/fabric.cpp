@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bitset>
 
-#include "fabric/error.h"
+#include "base/error.h"
 #include "fabric/names.h"
 
 namespace ibweave {

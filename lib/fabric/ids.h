@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "fabric/index.h"
+#include "base/index.h"
 
 namespace ibweave {
 

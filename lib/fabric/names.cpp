@@ -6,18 +6,6 @@
 
 namespace ibweave {
 
-std::string printable(std::string_view text) {
-    std::string result;
-    for (const char byte : text) {
-        if (byte >= ' ' && byte <= '~' && byte != '\\') {
-            result += byte;
-        } else {
-            result += fmt::format("\\x{:02x}", static_cast<unsigned char>(byte));
-        }
-    }
-    return result;
-}
-
 bool in_name_order(const std::string& a, const std::string& b) {
     return strverscmp(a.c_str(), b.c_str()) < 0;
 }

@@ -4,12 +4,10 @@
 #include <string>
 #include <string_view>
 
+#include "base/printable.h"
 #include "fabric/fabric.h"
 
 namespace ibweave {
-
-// Untrusted text with backslashes and each byte outside printable ASCII written as \xNN.
-std::string printable(std::string_view text);
 
 // The one order of names: "leaf2" comes before "leaf10".
 bool in_name_order(const std::string& a, const std::string& b);

@@ -5,7 +5,7 @@
 #include <bitset>
 #include <set>
 
-#include "fabric/error.h"
+#include "base/error.h"
 
 namespace ibweave {
 

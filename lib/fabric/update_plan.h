@@ -23,13 +23,13 @@ struct EntryWrite {
 
 struct Stage {
     enum class Kind : std::uint8_t {
-        Mend,   // entries whose route is broken
-        Move,   // entries whose route works, onto another that does
-        Blank,  // entries that are in the way drop their packets until a later stage
-        Sl2Vl,  // all SL2VL tables, and no entry
+        Repair,  // entries whose route is broken
+        Move,    // entries whose route works, onto another that does
+        Blank,   // entries that are in the way drop their packets until a later stage
+        Sl2Vl,   // all SL2VL tables, and no entry
     };
 
-    Kind kind = Kind::Mend;
+    Kind kind = Kind::Repair;
     std::vector<EntryWrite> writes{};  // by ascending LID
 
     void apply(ForwardingTables& tables) const {

@@ -9,8 +9,8 @@
 #include <span>
 #include <tuple>
 
-#include "fabric/parallel.h"
-#include "fabric/shuffler.h"
+#include "base/parallel.h"
+#include "base/shuffler.h"
 #include "failures/cut_bounds.h"
 #include "failures/cut_off.h"
 #include "failures/twins.h"
@@ -115,7 +115,7 @@ std::size_t reroute_within(std::size_t allowed, const Rerouter& rerouter, std::s
     return allowed - std::min(allowed, spent);
 }
 
-// Higher is worse. A refusal leaves the fault unmended.
+// Higher is worse. A refusal leaves the fault unrepaired.
 double severity(const Casualty& casualty, double otherwise) {
     if (!casualty.aftermath) return otherwise;
     return casualty.aftermath->refusal.empty() ? casualty.aftermath->peak.by_speed

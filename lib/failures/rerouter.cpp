@@ -15,7 +15,7 @@ std::size_t routing_effort(const RoutedFabric& routed) {
     std::size_t lids = 0;
     for (const Endpoint& endpoint : fabric.endpoints()) lids += endpoint.lid_count;
     const std::size_t round = links * lids + Budget::kEffortPerSwitch * fabric.channels().size();
-    if (std::ranges::count(routed.routing.choice.candidates, Paths::Detours, &Candidate::paths) == 0)
+    if (std::ranges::count(routed.routing.choice.candidates, Paths::Detours, &StrategyResult::paths) == 0)
         return round;
     return kFinalRounds * round + std::min(kTrialRounds * round, kMostTrialEffort);
 }
@@ -36,7 +36,7 @@ Aftermath Rerouter::after(Loss loss, unsigned threads) const {
     if (request.workload) request.workload = request.workload->matched(match);
     request.progress = {};
     request.options.threads = threads;
-    const Previous previous{whole, intact_->routing.tables, &intact_->routing.basis};
+    const Previous previous{whole, intact_->routing.tables, &intact_->routing.state};
     try {
         const std::shared_ptr<const RoutedFabric> routed = settle(left, request, &previous);
         return {.peak = peak_of(*routed), .effort = routing_effort(*routed)};

@@ -9,7 +9,7 @@
 #include <tuple>
 #include <utility>
 
-#include "fabric/shuffler.h"
+#include "base/shuffler.h"
 #include "graph/disjoint_sets.h"
 
 namespace ibweave::failures {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <array>
 
-#include "fabric/error.h"
+#include "base/error.h"
 #include "fabric/names.h"
-#include "formats/scanner.h"
+#include "formats/text/scanner.h"
 
 namespace ibweave {
 namespace {

@@ -1,6 +1,6 @@
 #include "formats/opensm_conf.h"
 
-#include "formats/line_reader.h"
+#include "formats/text/line_reader.h"
 
 namespace ibweave {
 

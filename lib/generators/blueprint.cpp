@@ -1,6 +1,6 @@
 #include "generators/blueprint.h"
 
-#include "fabric/error.h"
+#include "base/error.h"
 
 namespace ibweave::generators {
 

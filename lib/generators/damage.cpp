@@ -1,8 +1,8 @@
 #include "generators/damage.h"
 
-#include "fabric/error.h"
+#include "base/error.h"
+#include "base/shuffler.h"
 #include "fabric/fabric.h"
-#include "fabric/shuffler.h"
 #include "graph/disjoint_sets.h"
 #include "graph/search.h"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "fabric/error.h"
+#include "base/error.h"
 #include "fabric/names.h"
 #include "generators/damage.h"
 #include "generators/spec.h"

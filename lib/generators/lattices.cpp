@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "fabric/error.h"
+#include "base/error.h"
 #include "generators/topologies.h"
 
 namespace ibweave::generators {

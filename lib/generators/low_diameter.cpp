@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <set>
 
-#include "fabric/error.h"
+#include "base/error.h"
 #include "generators/topologies.h"
 
 namespace ibweave::generators {

@@ -5,7 +5,7 @@
 #include <cctype>
 #include <charconv>
 
-#include "fabric/error.h"
+#include "base/error.h"
 #include "fabric/names.h"
 #include "generators/generate.h"
 #include "generators/topologies.h"

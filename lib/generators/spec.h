@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "fabric/shuffler.h"
+#include "base/shuffler.h"
 #include "generators/blueprint.h"
 
 namespace ibweave::generators {

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "fabric/shuffler.h"
+#include "base/shuffler.h"
 #include "generators/blueprint.h"
 
 namespace ibweave::generators {

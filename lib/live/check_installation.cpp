@@ -2,7 +2,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "fabric/error.h"
+#include "base/error.h"
 #include "fabric/names.h"
 #include "live/checkup.h"
 #include "process/process.h"

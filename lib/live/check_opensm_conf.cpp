@@ -7,8 +7,8 @@
 #include <sstream>
 
 #include "fabric/names.h"
-#include "formats/line_reader.h"
 #include "formats/opensm_conf.h"
+#include "formats/text/line_reader.h"
 #include "live/checkup.h"
 
 namespace ibweave {

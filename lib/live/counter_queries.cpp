@@ -6,7 +6,7 @@
 #include <chrono>
 #include <memory>
 
-#include "fabric/error.h"
+#include "base/error.h"
 #include "fabric/names.h"
 
 namespace ibweave {

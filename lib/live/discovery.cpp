@@ -7,8 +7,8 @@
 #include <cstring>
 #include <unordered_map>
 
-#include "fabric/counts.h"
-#include "fabric/error.h"
+#include "base/counts.h"
+#include "base/error.h"
 #include "fabric/names.h"
 #include "formats/port_codes.h"
 #include "formats/port_info.h"

@@ -4,7 +4,7 @@
 
 #include <cstdlib>
 
-#include "formats/line_reader.h"
+#include "formats/text/line_reader.h"
 
 namespace ibweave {
 

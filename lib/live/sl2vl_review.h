@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "fabric/sl2vl_tables.h"
-#include "formats/warnings.h"
+#include "formats/text/warnings.h"
 
 namespace ibweave {
 

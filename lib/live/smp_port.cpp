@@ -5,7 +5,7 @@
 #include <chrono>
 #include <thread>
 
-#include "fabric/error.h"
+#include "base/error.h"
 
 namespace ibweave {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "fabric/error.h"
+#include "base/error.h"
 #include "fabric/names.h"
 #include "formats/port_codes.h"
 #include "live/discovery.h"

@@ -8,7 +8,7 @@
 
 #include "fabric/port_counters.h"
 #include "fabric/tables.h"
-#include "formats/warnings.h"
+#include "formats/text/warnings.h"
 #include "live/management_keys.h"
 
 namespace ibweave {

@@ -65,7 +65,7 @@ void note_narrow_cables(const Fabric& fabric, const std::vector<CableId>& cables
 void note_lag(double peak_over_fresh, Routing& routing) {
     routing.lags = true;
     routing.advice.push_back(fmt::format(
-        "the routes in use stay, at {:.2f} times the peak load of a fresh start, since pairs would go "
+        "the routes in use stay, at {:.2f} times the peak load of a full routing, since pairs would go "
         "dark for a moment on the way there; --lossy-threshold allows that",
         peak_over_fresh));
 }

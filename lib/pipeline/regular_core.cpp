@@ -10,8 +10,8 @@
 #include "routing/repair/tree_repair.h"
 #include "routing/rules/carried_rule.h"
 #include "routing/rules/completed_rule.h"
+#include "topology/faults/peeling.h"
 #include "topology/mismatch.h"
-#include "topology/peeling.h"
 
 namespace ibweave {
 namespace {
@@ -70,7 +70,7 @@ public:
         }
         Loads loads = loads_of(routes, kept);
         TreeRepair repair(routes, loads, false);
-        for (const Destination& to : kept) repair.mend(to, routes.tree(to));
+        for (const Destination& to : kept) repair.repair(to, routes.tree(to));
         loads = loads_of(routes, kept);
         add_destinations(routes, strays, false, loads);
 
@@ -128,7 +128,7 @@ Strategy extended(const std::shared_ptr<const Core>& core, Strategy strategy) {
     }
     strategy.name += " on the regular core";
     strategy.rule = for_whole(strategy.rule);
-    for (std::function<TurnRule()>& rule : strategy.kindred_rules) rule = for_whole(rule);
+    for (std::function<TurnRule()>& rule : strategy.rule_variants) rule = for_whole(rule);
     return strategy;
 }
 

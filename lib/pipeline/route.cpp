@@ -8,9 +8,9 @@
 #include "pipeline/update.h"
 #include "pipeline/vl_assignment.h"
 #include "routing/repair/reroute.h"
-#include "topology/core.h"
+#include "topology/faults/core.h"
+#include "topology/faults/recognise.h"
 #include "topology/mismatch.h"
-#include "topology/recognise.h"
 
 namespace ibweave {
 namespace {
@@ -26,11 +26,11 @@ public:
           problem_(fabric, request.roles, request.vl_allowance().layers(fabric), request.options.threads,
                    request.tuning, request.budget, request.progress,
                    request.workload ? &*request.workload : nullptr) {
-        const Basis* basis = previous_basis();
-        if (basis == nullptr) return;
-        if (!basis->undiverting.writes.empty())
-            basis->undiverting.apply(undiverted_.emplace(previous->tables.unicast));
-        if (!basis->fit.displaced.empty()) unfitted_ = basis->fit.uniform_routes(previous_fitted());
+        const RoutingState* state = previous_state();
+        if (state == nullptr) return;
+        if (!state->undiverting.writes.empty())
+            state->undiverting.apply(undiverted_.emplace(previous->tables.unicast));
+        if (!state->fit.displaced.empty()) unfitted_ = state->fit.uniform_routes(previous_fitted());
     }
 
     // Throws Refusal if the fabric is not the proposer's kind, and Mismatch if no strategy gives safe tables.
@@ -39,31 +39,31 @@ public:
         const Proposal proposal = propose(proposer);
         const std::vector<EndpointId> host_order = order_hosts(problem_, proposal);
 
-        // Most changes need no more than a mending. Only verified tables leave.
-        if (std::optional<Solution> mended = mend_in_place(proposal)) {
+        // Most changes need no more than a repairing. Only verified tables leave.
+        if (std::optional<Solution> repaired = mend_in_place(proposal)) {
             Routing routing =
-                verified(proposal, host_order, {}, previous_basis()->yardstick, std::move(*mended));
+                verified(proposal, host_order, {}, previous_state()->baseline, std::move(*repaired));
             routing.kept_previous = true;
             if (routing.verdict.safe()) return routing;
         }
 
-        // Each strategy that is worth a try is completed and balanced. The best is the fresh start.
+        // Each strategy that is worth a try is completed and balanced. The best is the full routing.
         auto [fresh, choice] = choose_strategy(problem_, proposal.strategies, host_order);
-        const Yardstick yardstick = Yardstick::of(fresh);
+        const Baseline baseline = Baseline::of(fresh);
 
-        // The routes in use stay, mended, if they are nearly as good.
+        // The routes in use stay, repaired, if they are nearly as good.
         std::string setback;
-        if (std::optional<Rerouted> mended = mend_previous(proposal, host_order, fresh)) {
-            Routing routing = verified(proposal, host_order, choice, yardstick, std::move(mended->solution));
+        if (std::optional<Rerouted> repaired = mend_previous(proposal, host_order, fresh)) {
+            Routing routing = verified(proposal, host_order, choice, baseline, std::move(repaired->solution));
             routing.kept_previous = true;
-            if (!mended->outcome.is_balanced) note_lag(mended->outcome.peak_over_fresh, routing);
+            if (!repaired->outcome.is_balanced) note_lag(repaired->outcome.peak_over_fresh, routing);
             if (routing.verdict.safe()) return routing;
             setback = first_fault(routing.verdict);
         }
-        Routing routing = verified(proposal, host_order, choice, yardstick, std::move(fresh));
+        Routing routing = verified(proposal, host_order, choice, baseline, std::move(fresh));
         if (!setback.empty()) {
             routing.warnings.push_back(
-                fmt::format("all routes are made afresh, since the mended ones failed their check: {}; "
+                fmt::format("all routes are made afresh, since the repaired ones failed their check: {}; "
                             "please report this",
                             setback));
         }
@@ -72,7 +72,7 @@ public:
     }
 
 private:
-    const Basis* previous_basis() const { return previous_ != nullptr ? previous_->basis : nullptr; }
+    const RoutingState* previous_state() const { return previous_ != nullptr ? previous_->state : nullptr; }
     const ForwardingTables& previous_fitted() const {
         return undiverted_ ? *undiverted_ : previous_->tables.unicast;
     }
@@ -88,26 +88,26 @@ private:
     }
 
     std::optional<Solution> mend_in_place(const Proposal& proposal) const {
-        const Basis* basis = previous_basis();
-        if (basis == nullptr || basis->engine != engine_.name || basis->layers != problem_.layers ||
+        const RoutingState* state = previous_state();
+        if (state == nullptr || state->engine != engine_.name || state->layers != problem_.layers ||
             !has_the_same_roles(problem_, *previous_))
             return std::nullopt;
-        problem_.progress.note("mending the routes in use");
-        return reroute_in_place(problem_, basis->yardstick, is_regular_and_whole(proposal.shape),
-                                {previous_->fabric, previous_uniform(), &basis->rule},
+        problem_.progress.note("repairing the routes in use");
+        return reroute_in_place(problem_, state->baseline, is_regular_and_whole(proposal.shape),
+                                {previous_->fabric, previous_uniform(), &state->rule},
                                 request_.options.rebalance_threshold);
     }
 
     std::optional<Rerouted> mend_previous(const Proposal& proposal, const std::vector<EndpointId>& host_order,
                                           const Solution& fresh) const {
-        const Basis* basis = previous_basis();
+        const RoutingState* state = previous_state();
         const bool gains_a_layer =
-            basis != nullptr && basis->layers == 1 && fresh.routes->rule.layer_count() > 1;
+            state != nullptr && state->layers == 1 && fresh.routes->rule.layer_count() > 1;
         if (previous_ == nullptr || gains_a_layer || !has_the_same_roles(problem_, *previous_))
             return std::nullopt;
-        problem_.progress.note("mending the routes in use");
+        problem_.progress.note("repairing the routes in use");
         // Another engine's rule may not keep this one's promises.
-        const TurnRule* rule = basis != nullptr && basis->engine == engine_.name ? &basis->rule : nullptr;
+        const TurnRule* rule = state != nullptr && state->engine == engine_.name ? &state->rule : nullptr;
         const RerouteLimits limits{request_.options.rebalance_threshold, request_.options.lossy_threshold,
                                    [this](const Routes& routes) { return can_reach_without_loss(routes); }};
         return reroute(
@@ -150,37 +150,37 @@ private:
         // tree has as many shortest routes as it has room for.
         const Detours detours{paths == Paths::Detours, paths == Paths::Detours || kind != ShapeKind::FatTree};
         if (previous_ == nullptr) return fit_to_known_traffic(routes, detours, nullptr);
-        const Basis* basis = previous_basis();
+        const RoutingState* state = previous_state();
         const FittedBefore before{{previous_->fabric, previous_fitted()},
                                   previous_uniform(),
-                                  basis != nullptr ? &basis->fit : nullptr};
+                                  state != nullptr ? &state->fit : nullptr};
         return fit_to_known_traffic(routes, detours, &before);
     }
 
     // Fitted to the workload, diverted, and with its VLs, its verdict and its notes.
     Routing verified(const Proposal& proposal, const std::vector<EndpointId>& host_order,
-                     const Choice& choice, const Yardstick& yardstick, Solution solution) const {
-        TrafficFit fit = fit_to_workload(*solution.routes, yardstick.paths, proposal.shape.kind);
+                     const StrategyChoice& choice, const Baseline& baseline, Solution solution) const {
+        TrafficFit fit = fit_to_workload(*solution.routes, baseline.paths, proposal.shape.kind);
         Stage undiverting =
             divert(problem_.graph, solution.routes->rule, request_.diversions, solution.routes->tables);
         problem_.progress.note("verifying");
         Routing routing;
-        routing.method = yardstick.method;
+        routing.method = baseline.method;
         routing.choice = choice;
         routing.warnings = proposal.warnings;
         routing.host_order = host_order;
         routing.backbone = std::move(solution.backbone);
         routing.tables.unicast = std::move(solution.routes->tables);
-        routing.basis = {std::string(engine_.name), problem_.roles, problem_.layers,
+        routing.state = {std::string(engine_.name), problem_.roles, problem_.layers,
                          std::move(solution.routes->rule)};
-        routing.basis.fingerprint = fingerprint(problem_.fabric(), routing.tables.unicast);
-        routing.basis.yardstick = yardstick;
-        routing.basis.fit = std::move(fit);
-        routing.basis.undiverting = std::move(undiverting);
+        routing.state.fingerprint = fingerprint(problem_.fabric(), routing.tables.unicast);
+        routing.state.baseline = baseline;
+        routing.state.fit = std::move(fit);
+        routing.state.undiverting = std::move(undiverting);
         solution.routes.reset();
         const PathSlScheme usual = engine_.spreads_paths ? PathSlScheme::Path2Sl : PathSlScheme::None;
         assign_vls(problem_, proposal.shape, request_.options.lanes.value_or(usual), request_.vl_allowance(),
-                   previous_basis(), routing);
+                   previous_state(), routing);
         routing.verdict = verify(problem_.fabric(), routing.tables, request_.options.threads);
         diagnose(problem_, shape_, proposal, request_.qos, routing);
         return routing;
@@ -242,7 +242,7 @@ Routing route(const Fabric& fabric, const Engine& engine, const Request& request
     // A few links with one VL must not cost all the others their second layer.
     if (const std::vector<CableId> narrow = request.vl_allowance().narrow_cables(fabric); !narrow.empty()) {
         Routing routing = with_fallbacks(with_unhealthy(fabric, narrow), engine, request, previous);
-        if (routing.basis.rule.layer_count() > 1) {
+        if (routing.state.rule.layer_count() > 1) {
             note_narrow_cables(fabric, narrow, routing);
             return routing;
         }

@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "analysis/verify/verify.h"
-#include "fabric/error.h"
-#include "pipeline/basis.h"
+#include "base/error.h"
 #include "pipeline/engine.h"
 #include "pipeline/request.h"
+#include "pipeline/routing_state.h"
 #include "routing/balance/strategy_search.h"
 #include "routing/trees/multicast_backbone.h"
 
@@ -27,14 +27,15 @@ struct Routing {
     bool is_regular = false;  // if so, the topology is an inference from the cabling
     Miscabling miscabling;
     std::string method;
-    Choice choice;  // of the fresh start, which kept routes are held against; empty if none was needed
+    StrategyChoice
+        choice;  // of the full routing, which kept routes are held against; empty if none was needed
     bool kept_previous = false;
     bool lags = false;     // the kept routes are out of balance, since no lossless way leads to better ones
     std::string fallback;  // which engine routed in the named one's place, and why
     std::vector<std::string> warnings;
     std::vector<std::string> advice;
     std::vector<EndpointId> host_order;  // for placing MPI ranks; kNone is a gap
-    Basis basis;
+    RoutingState state;
     MulticastBackbone backbone;
     VlPlan vl_plan;
 
@@ -44,7 +45,7 @@ struct Routing {
     std::string summary() const;
 };
 
-// The one entry, for a fresh start and for rerouting. The tables have passed verify(). Without `previous`,
+// The one entry, for a full routing and for rerouting. The tables have passed verify(). Without `previous`,
 // they depend on neither the LIDs nor the thread count. Throws Refusal.
 Routing route(const Fabric& fabric, const Engine& engine, const Request& request = {},
               const Previous* previous = nullptr);

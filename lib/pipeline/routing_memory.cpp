@@ -8,13 +8,13 @@ std::shared_ptr<const RoutedFabric> route_again(const Fabric& fabric, const Engi
                                                 const Previous* found) {
     const bool is_repeat = last && last->engine.name == engine.name && last->request == request &&
                            last->fabric.plan() == fabric.plan();
-    if (is_repeat && !last->is_interim) return last;
+    if (is_repeat && !last->is_intermediate) return last;
     std::optional<Previous> previous;
-    if (last) previous.emplace(Previous{last->fabric, last->routing.tables, &last->routing.basis});
+    if (last) previous.emplace(Previous{last->fabric, last->routing.tables, &last->routing.state});
     Routing routing = route(fabric, engine, request, previous ? &*previous : found);
-    const bool is_interim = routing.lags && !is_repeat;
+    const bool is_intermediate = routing.lags && !is_repeat;
     return std::make_shared<RoutedFabric>(
-        RoutedFabric{fabric, engine, request, std::move(routing), false, is_interim});
+        RoutedFabric{fabric, engine, request, std::move(routing), false, is_intermediate});
 }
 
 PlannedChange plan_change(const Previous& in_use, const std::shared_ptr<const RoutedFabric>& first) {

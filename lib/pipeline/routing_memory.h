@@ -14,12 +14,12 @@ struct RoutedFabric {
     Engine engine;
     Request request;
     Routing routing;
-    bool is_remnant = false;
+    bool is_refused = false;
     // Once these tables are in force, a lossless way may lead from them to better ones.
-    bool is_interim = false;
+    bool is_intermediate = false;
 };
 
-// Returns `last` itself when nothing has changed, unless it is interim. Without a `last`, it starts from
+// Returns `last` itself when nothing has changed, unless it is intermediate. Without a `last`, it starts from
 // `found` if that is given. Throws as route() does.
 std::shared_ptr<const RoutedFabric> route_again(const Fabric& fabric, const Engine& engine,
                                                 const Request& request,
@@ -28,7 +28,7 @@ std::shared_ptr<const RoutedFabric> route_again(const Fabric& fabric, const Engi
 
 struct PlannedChange {
     std::shared_ptr<const RoutedFabric> last;
-    std::vector<Update> updates;  // a second one where the way leads through interim tables
+    std::vector<Update> updates;  // a second one where the way leads through intermediate tables
 };
 
 // From the tables in use to `first` and on, as the plugin would go.

@@ -1,7 +1,7 @@
 #include "pipeline/update.h"
 
-#include "fabric/counts.h"
-#include "fabric/error.h"
+#include "base/counts.h"
+#include "base/error.h"
 #include "fabric/fabric_match.h"
 #include "routing/update/planner.h"
 
@@ -20,9 +20,9 @@ bool really_begins_with_loop(const Transition& transition, const UpdatePlan& pla
 }  // namespace
 
 std::string Update::summary() const {
-    return fmt::format("{}, {}; {:.2f}% of host pairs moved, {} mended, {} dark",
+    return fmt::format("{}, {}; {:.2f}% of host pairs moved, {} repaired, {} dark",
                        counted(plan.stages.size(), "stage"), counted(verdict.entries, "entry", "entries"),
-                       100 * verdict.moved_share(), count_text(verdict.mended_pairs),
+                       100 * verdict.moved_share(), count_text(verdict.repaired_pairs),
                        count_text(verdict.dark_pairs));
 }
 

@@ -13,7 +13,7 @@ struct Update {
     PlanVerdict verdict;
     std::string setback;  // why all entries are blanked, if the planner failed
 
-    // "3 stages, 120 entries; 0.40% of host pairs moved, 96 mended, 0 dark"
+    // "3 stages, 120 entries; 0.40% of host pairs moved, 96 repaired, 0 dark"
     std::string summary() const;
     // Of a loop at the start, of a failed plan, and of pairs that go dark.
     std::vector<std::string> warnings() const;

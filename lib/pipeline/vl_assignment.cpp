@@ -22,12 +22,12 @@ PathSlScheme possible_scheme(PathSlScheme wanted, const Shape& shape, bool qos,
 }  // namespace
 
 void assign_vls(const Problem& problem, const Shape& shape, PathSlScheme wanted, const VlAllowance& allowance,
-                const Basis* previous, Routing& routing) {
+                const RoutingState* previous, Routing& routing) {
     const Fabric& fabric = problem.fabric();
     const PathSlScheme scheme = possible_scheme(wanted, shape, allowance.qos, routing.warnings);
     routing.vl_plan =
-        VlPlan(fabric, allowance, routing.basis.rule.layer_count(), scheme != PathSlScheme::None);
-    routing.tables.sl2vl = routing.vl_plan.tables(fabric, routing.basis.rule);
+        VlPlan(fabric, allowance, routing.state.rule.layer_count(), scheme != PathSlScheme::None);
+    routing.tables.sl2vl = routing.vl_plan.tables(fabric, routing.state.rule);
     routing.tables.arbitration = routing.vl_plan.arbitration_tables(fabric);
     if (routing.vl_plan.path_sls().empty()) {
         if (scheme != PathSlScheme::None)
@@ -35,7 +35,7 @@ void assign_vls(const Problem& problem, const Shape& shape, PathSlScheme wanted,
                 "no link has a VL of --lane-vls, so no SLs are handed out; list lower VLs");
         return;
     }
-    PathSlKeys& keys = routing.basis.path_sl_keys = {scheme, routing.vl_plan.path_sls()};
+    PathSlKeys& keys = routing.state.path_sl_keys = {scheme, routing.vl_plan.path_sls()};
     if (previous != nullptr && previous->path_sl_keys.scheme == scheme &&
         previous->path_sl_keys.sls == keys.sls)
         keys.by_port = previous->path_sl_keys.by_port;

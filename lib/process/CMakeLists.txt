@@ -1,1 +1,1 @@
-ibweave_library(process ibweave_fabric)
+ibweave_library(process ibweave_base)

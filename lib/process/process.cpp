@@ -10,8 +10,8 @@
 #include <cstring>
 #include <sstream>
 
-#include "fabric/error.h"
-#include "fabric/names.h"
+#include "base/error.h"
+#include "base/printable.h"
 
 namespace ibweave {
 namespace {

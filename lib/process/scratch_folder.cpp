@@ -9,7 +9,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "fabric/error.h"
+#include "base/error.h"
 
 namespace ibweave {
 namespace {

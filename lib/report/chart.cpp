@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "fabric/counts.h"
+#include "base/counts.h"
 #include "report/markup.h"
 
 namespace ibweave::report {

@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "fabric/counts.h"
+#include "base/counts.h"
 #include "fabric/names.h"
 
 namespace ibweave::report {

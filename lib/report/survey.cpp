@@ -4,8 +4,8 @@
 
 #include "analysis/metrics/link_speeds.h"
 #include "report/arrangement.h"
+#include "topology/faults/recognise.h"
 #include "topology/miscabling.h"
-#include "topology/recognise.h"
 
 namespace ibweave::report {
 namespace {

@@ -70,12 +70,12 @@ struct Budget {
     std::size_t most_shifts = 8;
     std::size_t sampled_entries = 2'000'000;
 
-    // The entries that the search among kindred rules may inspect.
-    std::size_t kindred_effort = 20'000'000;
+    // The entries that the search among rule variants may inspect.
+    std::size_t variants_effort = 20'000'000;
     // The links that the search for a multicast tree beside tables of unknown origin may try.
     std::size_t implied_tree_effort = 100'000;
     // How many more are tried where the likeliest would make pairs go dark, and the entries that they may
-    // have together: each costs a mending and a plan.
+    // have together: each costs a repairing and a plan.
     std::size_t rules_in_reserve = 6;
     std::size_t reserve_effort = 1'000'000;
 
@@ -94,7 +94,7 @@ struct Budget {
     // After this many tries at one tree, the shortest tree takes its place. Each try pins at least one more
     // switch, so they run out only when routes near the hop limit.
     unsigned tries_to_build = 24;
-    unsigned tries_to_mend = 16;
+    unsigned tries_to_repair = 16;
 
     bool operator==(const Budget&) const = default;
 };

@@ -53,7 +53,7 @@ public:
         return curve.base + x + steep;
     }
 
-    // Moving or mending one entry: the square of the scaled load above `aim`.
+    // Moving or repairing one entry: the square of the scaled load above `aim`.
     double excess_cost(ChannelId channel, double load, double aim) const {
         const double excess = excess_over(aim, channel, load);
         return excess * excess;

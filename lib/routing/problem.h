@@ -3,8 +3,8 @@
 
 #include <vector>
 
+#include "base/parallel.h"
 #include "fabric/fabric_match.h"
-#include "fabric/parallel.h"
 #include "graph/switch_graph.h"
 #include "routing/budget.h"
 #include "routing/demand.h"

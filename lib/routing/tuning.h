@@ -72,11 +72,11 @@ struct Tuning {
     unsigned hops_added = 2;
     unsigned longest_detoured = 12;
 
-    // Rerouting. With this share of new hosts the cluster is booting, and must end nearer to a fresh start
+    // Rerouting. With this share of new hosts the cluster is booting, and must end nearer to a full routing
     // than the usual threshold allows.
-    double wave_share = 1.0 / 16;
+    double mass_boot_share = 1.0 / 16;
     double usual_threshold = 1.1;
-    double threshold_in_wave = 1.01;
+    double threshold_in_mass_boot = 1.01;
     // Tables of unknown origin are taken for another engine's above this times the fresh peak load.
     double foreign_above = 1.5;
     // Or if more than this share of their entries break the likeliest of our rules.

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "fabric/error.h"
+#include "base/error.h"
 #include "fabric/names.h"
 
 namespace ibweave::sim {

@@ -3,7 +3,7 @@
 #include <array>
 #include <cmath>
 
-#include "fabric/error.h"
+#include "base/error.h"
 #include "fabric/names.h"
 
 namespace ibweave::sim {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "fabric/error.h"
+#include "base/error.h"
+#include "base/shuffler.h"
 #include "fabric/names.h"
-#include "fabric/shuffler.h"
 
 namespace ibweave::sim {
 namespace {

@@ -5,7 +5,7 @@
 #include <csignal>
 #include <sstream>
 
-#include "fabric/error.h"
+#include "base/error.h"
 #include "fabric/names.h"
 #include "testbed/preload.h"
 

@@ -4,7 +4,7 @@
 #include <sys/auxv.h>
 #include <sys/xattr.h>
 
-#include "fabric/error.h"
+#include "base/error.h"
 #include "fabric/names.h"
 
 namespace ibweave {

@@ -4,7 +4,7 @@
 #include <fstream>
 #include <memory>
 
-#include "fabric/error.h"
+#include "base/error.h"
 #include "formats/port_codes.h"
 #include "testbed/probe/record.h"
 

@@ -2,9 +2,9 @@
 
 #include <sstream>
 
-#include "fabric/error.h"
+#include "base/error.h"
 #include "fabric/names.h"
-#include "formats/ibnetdiscover.h"
+#include "formats/topology/ibnetdiscover.h"
 #include "testbed/probe/record.h"
 
 namespace ibweave {

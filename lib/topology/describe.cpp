@@ -63,7 +63,7 @@ std::vector<std::string> describe(const Fabric& fabric, const Miscabling& miscab
     std::vector<std::string> lines;
     std::set<CableId> swapped;
     std::set<CableId> suspects;
-    std::multiset<SwitchPairs::value_type> mended;
+    std::multiset<SwitchPairs::value_type> repaired;
     for (const SwappedCables& swap : miscabling.swapped) {
         const Channel& first = fabric.channels()[swap.first];
         const Channel& second = fabric.channels()[swap.second];
@@ -73,11 +73,11 @@ std::vector<std::string> describe(const Fabric& fabric, const Miscabling& miscab
         }
         lines.push_back(swap_line(fabric, swap));
         swapped.insert({first.cable, second.cable});
-        mended.insert({pair_of(first.from, second.to), pair_of(second.from, first.to)});
+        repaired.insert({pair_of(first.from, second.to), pair_of(second.from, first.to)});
     }
     if (!suspects.empty()) lines.push_back(suspects_line(fabric, suspects));
     for (MissingCable gap : miscabling.missing) {
-        gap.count -= std::min<std::size_t>(gap.count, mended.count(pair_of(gap.a, gap.b)));
+        gap.count -= std::min<std::size_t>(gap.count, repaired.count(pair_of(gap.a, gap.b)));
         if (gap.count > 0) lines.push_back(missing_line(fabric, gap));
     }
     for (const ChannelId extra : miscabling.surplus) {

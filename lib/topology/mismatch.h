@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fabric/error.h"
+#include "base/error.h"
 #include "graph/switch_graph.h"
 
 namespace ibweave {

@@ -7,7 +7,7 @@
 #include <map>
 
 #include "analysis/metrics/load_bound.h"
-#include "fabric/shuffler.h"
+#include "base/shuffler.h"
 #include "generators/generate.h"
 
 namespace ibweave {

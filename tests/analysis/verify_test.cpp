@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "fabric/error.h"
+#include "base/error.h"
 #include "tests/analysis/routed.h"
 
 namespace ibweave {

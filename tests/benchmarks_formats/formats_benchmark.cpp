@@ -2,7 +2,7 @@
 #include <benchmark/benchmark.h>
 #include <sys/resource.h>
 
-#include "formats/tables_file.h"
+#include "formats/folders/tables_file.h"
 #include "generators/generate.h"
 #include "process/scratch_folder.h"
 #include "tests/formats/ibdiagnet_tables.h"

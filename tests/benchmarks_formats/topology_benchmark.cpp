@@ -1,7 +1,7 @@
 // Reading a full three-level fat tree of 64-port switches, with 10,240 and 40,960 hosts, in each dialect.
 #include <benchmark/benchmark.h>
 
-#include "formats/fabric_file.h"
+#include "formats/folders/fabric_file.h"
 #include "generators/generate.h"
 #include "process/scratch_folder.h"
 #include "tests/formats/dialects.h"

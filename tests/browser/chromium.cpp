@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "fabric/error.h"
+#include "base/error.h"
 
 namespace ibweave {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include "report/page.h"
+#include "report/page/page.h"
 #include "tests/analysis/routed.h"
 #include "tests/browser/chromium.h"
 

@@ -21,7 +21,7 @@ TEST(Expected, FollowingTheAdviceRestoresThePlan) {
                                             wired.new_port(wired.whole.switches()[1].node)};
             }
             const Expectation found = compare_with_expected("plan", wired.whole, Fabric(wired.plan));
-            FabricPlan plan = without(mended(wired.plan, moves_of(found.swaps, found.moved_cables)), {},
+            FabricPlan plan = without(repaired(wired.plan, moves_of(found.swaps, found.moved_cables)), {},
                                       found.extra_cables);
             for (const CableId id : found.absent_cables) plan.cables.push_back(found.plan.cables[id]);
             EXPECT_EQ(wiring_of(plan), wiring_of(wired.whole.plan()));

@@ -32,7 +32,7 @@ TEST(Inferred, FollowingTheAdviceUndoesASwap) {
             if (found.swaps.empty()) continue;
             ++named;
             EXPECT_THAT(titles(fabric, found), ElementsAre("1 swapped pair of cables (inferred)"));
-            EXPECT_EQ(wiring_of(mended(wired.plan, moves_of(found.swaps, {}))),
+            EXPECT_EQ(wiring_of(repaired(wired.plan, moves_of(found.swaps, {}))),
                       wiring_of(wired.whole.plan()));
         }
         // Some swaps leave a graph that is just as regular.
@@ -48,7 +48,7 @@ TEST(Inferred, AMovedPlugIsOneFaultWithItsPlace) {
         const Fabric fabric(wired.plan);
         const Inspection found = inspect(fabric);
         EXPECT_THAT(titles(fabric, found), ElementsAre("1 misplaced cable (inferred)"));
-        EXPECT_EQ(wiring_of(mended(wired.plan, found.moves)), wiring_of(wired.whole.plan()));
+        EXPECT_EQ(wiring_of(repaired(wired.plan, found.moves)), wiring_of(wired.whole.plan()));
     }
 }
 

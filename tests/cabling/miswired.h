@@ -5,8 +5,8 @@
 
 #include <set>
 
+#include "base/shuffler.h"
 #include "cabling/faults.h"
-#include "fabric/shuffler.h"
 #include "generators/generate.h"
 
 namespace ibweave::cabling {
@@ -29,7 +29,7 @@ inline std::vector<std::string> titles(const Fabric& fabric, const Inspection& f
 }
 
 // After each cable has been put where the moves say that it belongs.
-inline FabricPlan mended(FabricPlan plan, const std::vector<Move>& moves) {
+inline FabricPlan repaired(FabricPlan plan, const std::vector<Move>& moves) {
     for (const Move& move : moves) plan.cables[move.cable] = move.wanted;
     return plan;
 }

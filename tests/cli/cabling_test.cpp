@@ -1,4 +1,4 @@
-#include "formats/ibnetdiscover.h"
+#include "formats/topology/ibnetdiscover.h"
 #include "generators/generate.h"
 #include "tests/cli/tool.h"
 

@@ -1,7 +1,7 @@
 // `ibweave counters`, and the counters in `report`.
 #include <fmt/format.h>
 
-#include "formats/counters/counter_file.h"
+#include "formats/folders/counter_file.h"
 #include "tests/cli/tool.h"
 #include "tests/support/port_loads.h"
 

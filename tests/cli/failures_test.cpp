@@ -1,4 +1,4 @@
-#include "formats/ibnetdiscover.h"
+#include "formats/topology/ibnetdiscover.h"
 #include "tests/cli/tool.h"
 
 namespace ibweave {

@@ -1,7 +1,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "formats/fabric_file.h"
+#include "formats/folders/fabric_file.h"
 #include "tests/cli/tool.h"
 
 namespace ibweave {

@@ -1,7 +1,7 @@
 // What all commands have in common.
 #include <regex>
 
-#include "formats/ibnetdiscover.h"
+#include "formats/topology/ibnetdiscover.h"
 #include "tests/cli/tool.h"
 
 namespace ibweave {

@@ -1,8 +1,8 @@
 #include <fstream>
 #include <set>
 
-#include "formats/fabric_file.h"
-#include "formats/output_file.h"
+#include "formats/folders/fabric_file.h"
+#include "formats/text/output_file.h"
 #include "tests/cli/tool.h"
 
 namespace ibweave {
@@ -149,7 +149,7 @@ TEST_F(RouteCommand, SeesThatAFolderWasDrained) {
               24);
 }
 
-TEST_F(RouteCommand, ReroutesFromTheTablesAloneWhenTheirBasisIsDamaged) {
+TEST_F(RouteCommand, ReroutesFromTheTablesAloneWhenTheirStateIsDamaged) {
     printed(0, {"route", "tree.net", "-o", "before"});
     const std::string whole = folder_.read("before/ibweave-basis.json");
     std::string foreign = whole;
@@ -208,7 +208,7 @@ TEST_F(Tool, RouteAndDiffPrintThePlanOfADrain) {
                                            "--drain-file", "drain", "-o",     "then"};
     EXPECT_THAT(
         printed(0, preview),
-        testing::ContainsRegex("Plan: [0-9] stages?, .* 42.86% of host pairs moved, 0 mended, 0 dark"));
+        testing::ContainsRegex("Plan: [0-9] stages?, .* 42.86% of host pairs moved, 0 repaired, 0 dark"));
     const nlohmann::json plan = json(0, preview)["plan"];
     EXPECT_EQ(plan["moved_pairs"], 24);
     EXPECT_EQ(plan["stages"][0]["kind"], "move");

@@ -1,7 +1,7 @@
 // The controller's rules, on drawn loads that follow its diversions.
 #include "control/controller.h"
 
-#include "fabric/shuffler.h"
+#include "base/shuffler.h"
 #include "pipeline/update.h"
 #include "tests/control/small_tree.h"
 
@@ -27,10 +27,10 @@ protected:
     Steps poll(unsigned times, const PortLoads& loads) {
         Steps steps;
         for (unsigned number = 1; number <= times; ++number) {
-            last = controller.observe({sides, activity(loads), tables, routing.basis.rule, obstacle});
+            last = controller.observe({sides, activity(loads), tables, routing.state.rule, obstacle});
             tables = routing.tables.unicast;
             if (obeys)
-                divert(SwitchGraph::usable(fabric), routing.basis.rule, last.measures.diversions, tables);
+                divert(SwitchGraph::usable(fabric), routing.state.rule, last.measures.diversions, tables);
             for (const Action& action : last.actions) {
                 steps.emplace_back(number, action.step);
                 said = action.text();
@@ -87,7 +87,7 @@ TEST_F(Controlled, MovesOneOfTwoFlowsThoughTheCountersAreNoisy) {
         for (counters::PortActivity& port : noisy.ports)
             port.busy = port.busy.value_or(0) * (1 - static_cast<double>(noise.below(10)) / 100);
         for (unsigned number = 0; number < 3; ++number)
-            last = controller.observe({sides, noisy, tables, routing.basis.rule, obstacle});
+            last = controller.observe({sides, noisy, tables, routing.state.rule, obstacle});
         EXPECT_EQ(last.measures.diversions.size(), 1) << seed;
     }
 }
@@ -178,11 +178,11 @@ TEST_F(Controlled, DiversionsLieOverTheTablesAndLeaveNoTrace) {
     poll(3, kTwoFlowsOnOneCable);
     Request request;
     request.diversions = last.measures.diversions;
-    const Previous before{fabric, routing.tables, &routing.basis};
+    const Previous before{fabric, routing.tables, &routing.state};
     const Routing diverted = route(fabric, engine_named("weave"), request, &before);
     EXPECT_TRUE(diverted.tables.unicast == tables);
     EXPECT_FALSE(tables == routing.tables.unicast);
-    const Previous during{fabric, diverted.tables, &diverted.basis};
+    const Previous during{fabric, diverted.tables, &diverted.state};
     EXPECT_TRUE(route(fabric, engine_named("weave"), {}, &during).tables.unicast == routing.tables.unicast);
 }
 

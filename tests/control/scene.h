@@ -50,7 +50,7 @@ struct Scene {
     Run run(const std::vector<std::string>& remedies, unsigned poll) const {
         control::ControlOptions allowed;
         for (const std::string& word : remedies) allowed.allow(word);
-        ClosedLoop loop(fabric, routing.tables, routing.basis.rule, allowed, poll,
+        ClosedLoop loop(fabric, routing.tables, routing.state.rule, allowed, poll,
                         options.congestion_control == "ib");
         sim::SimResult result = simulate(fabric, loop.tables(), traffic, options, {}, &loop);
         return {std::move(result), loop.actions(), loop.roots()};

@@ -1,7 +1,7 @@
 // The controller inside opensm, fed by its PerfMgr from counters that rise in ibsim.
 #include <nlohmann/json.hpp>
 
-#include "formats/ibnetdiscover.h"
+#include "formats/topology/ibnetdiscover.h"
 #include "tests/e2e/tools.h"
 #include "tests/support/port_loads.h"
 

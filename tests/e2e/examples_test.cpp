@@ -3,8 +3,8 @@
 
 #include "analysis/verify/path.h"
 #include "fabric/names.h"
-#include "formats/fabric_file.h"
-#include "formats/tables_file.h"
+#include "formats/folders/fabric_file.h"
+#include "formats/folders/tables_file.h"
 #include "tests/e2e/tools.h"
 
 namespace ibweave {

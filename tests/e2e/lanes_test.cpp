@@ -1,7 +1,7 @@
 // Path2SL as applications and switches see it.
 #include <set>
 
-#include "formats/ibnetdiscover.h"
+#include "formats/topology/ibnetdiscover.h"
 #include "tests/e2e/tools.h"
 #include "tests/support/sketch.h"
 

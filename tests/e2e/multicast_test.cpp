@@ -1,6 +1,6 @@
 #include "analysis/verify/verify.h"
-#include "formats/ibnetdiscover.h"
-#include "formats/tables_file.h"
+#include "formats/folders/tables_file.h"
+#include "formats/topology/ibnetdiscover.h"
 #include "generators/generate.h"
 #include "tests/e2e/tools.h"
 #include "tests/support/sketch.h"

@@ -1,8 +1,8 @@
 // The plugin as a guest in opensm: loading, falling through, bad settings, leaving.
 #include <sstream>
 
-#include "formats/ibnetdiscover.h"
-#include "formats/tables_file.h"
+#include "formats/folders/tables_file.h"
+#include "formats/topology/ibnetdiscover.h"
 #include "generators/generate.h"
 #include "tests/e2e/tools.h"
 #include "tests/support/sketch.h"

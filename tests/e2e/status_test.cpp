@@ -1,7 +1,7 @@
 // What the operator sees of a running plugin.
 #include <nlohmann/json.hpp>
 
-#include "formats/folder.h"
+#include "formats/folders/folder.h"
 #include "tests/e2e/tools.h"
 #include "tests/support/sketch.h"
 
@@ -101,9 +101,9 @@ TEST(Status, ADumpFileThatCannotBeWrittenIsOneLineInTheLog) {
     Trial trial(fabric.plan(), watched("weave"));
     routed(trial);
     await_log(trial.sm(), "sweep ended\n", 1);
-    const std::filesystem::path basis = trial.sm().folder().path() / kBasisName;
-    ASSERT_TRUE(remove(basis));
-    create_directory(basis);
+    const std::filesystem::path state = trial.sm().folder().path() / kStateName;
+    ASSERT_TRUE(remove(state));
+    create_directory(state);
     trial.unplug(fabric.channels()[channel_between(fabric, "L1", "S0")].cable);
     EXPECT_TRUE(is_safe(rerouted(trial)));
     EXPECT_TRUE(is_safe(rerouted(trial)));

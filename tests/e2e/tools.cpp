@@ -2,8 +2,8 @@
 
 #include <csignal>
 
-#include "fabric/error.h"
-#include "formats/ibnetdiscover.h"
+#include "base/error.h"
+#include "formats/topology/ibnetdiscover.h"
 
 namespace ibweave {
 

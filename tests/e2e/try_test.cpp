@@ -3,7 +3,7 @@
 #include <sstream>
 
 #include "fabric/names.h"
-#include "formats/ibnetdiscover.h"
+#include "formats/topology/ibnetdiscover.h"
 #include "tests/e2e/tools.h"
 #include "tests/support/sketch.h"
 

@@ -2,7 +2,7 @@
 #include <sstream>
 
 #include "fabric/names.h"
-#include "formats/ibnetdiscover.h"
+#include "formats/topology/ibnetdiscover.h"
 #include "generators/generate.h"
 #include "tests/e2e/tools.h"
 #include "tests/support/environment.h"
@@ -214,8 +214,8 @@ TEST(Updates, ARestartChangesNoEntryAndGoesOnFromAStageThatWasCutShort) {
     }
 }
 
-// Another list of I/O nodes shows in the stored basis alone.
-TEST(Updates, ARestartGoesOnFromTheStoredBasis) {
+// Another list of I/O nodes shows in the stored state alone.
+TEST(Updates, ARestartGoesOnFromTheStoredState) {
     const Fabric fabric(generate("random:12,4,2"));
     Trial trial(fabric.plan(), watched("weave"));
     routed(trial);
@@ -225,7 +225,7 @@ TEST(Updates, ARestartGoesOnFromTheStoredBasis) {
     const auto io = trial.sm().folder().write("io", guid_text(fabric.endpoints()[fabric.hosts()[5]].guid));
     for (const bool has_new_roles : {false, true}) {
         OpensmSettings settings = watched("weave", {has_new_roles ? "io_guid_file " + io.string() : ""});
-        settings.environment["KEPT_BASIS"] = trial.sm().folder().path() / "ibweave-basis.json";
+        settings.environment["KEPT_STATE"] = trial.sm().folder().path() / "ibweave-basis.json";
         Opensm sm(trial.sim(), settings);
         await_log(sm, "sweep ended\n", 1);
         EXPECT_EQ(count_of(sm.log(), "previous routes kept") == 0, has_new_roles);

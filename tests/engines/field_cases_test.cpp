@@ -6,7 +6,7 @@
 #include "analysis/metrics/load_bound.h"
 #include "fabric/names.h"
 #include "frontend/operator_files.h"
-#include "pipeline/remnant.h"
+#include "pipeline/surviving_routes.h"
 #include "tests/engines/helpers.h"
 
 namespace ibweave {
@@ -209,7 +209,7 @@ TEST(FieldCases, TheLastGoodTablesKeepOnlyWhatIsUnchanged) {
     const Fabric whole = Sketch::tree(2, 3, 2).build();
     const Fabric damaged = Sketch::tree(2, 3, 2).cut("L1", "S0").build();
     const auto last = route_again(whole, "weave", {}, nullptr);
-    const Verdict verdict = remnant_of(*last, damaged)->routing.verdict;
+    const Verdict verdict = surviving_routes(*last, damaged)->routing.verdict;
     EXPECT_EQ(verdict.hosts.lost_pairs, 2 * load_between(whole, last->routing, "L1", "S0"));
     EXPECT_EQ(verdict.hosts.looping_pairs, 0U);
 }
@@ -229,7 +229,7 @@ TEST(FieldCases, TheLastGoodTablesCannotDeadlockOnceLinksHaveLostVls) {
     const auto last = route_again(whole, "weave", with_qos(), nullptr);
     const Fabric narrow = with_vls(whole, 1, 1);
     ASSERT_FALSE(verify(narrow, {last->routing.tables.unicast}).hosts.credit_loop.empty());
-    const auto remnant = remnant_of(*last, narrow);
+    const auto remnant = surviving_routes(*last, narrow);
     const Verdict verdict = verify(narrow, {remnant->routing.tables.unicast});
     EXPECT_TRUE(verdict.hosts.credit_loop.empty());
     EXPECT_EQ(remnant->routing.verdict.hosts.lost_pairs, verdict.hosts.lost_pairs);
@@ -240,7 +240,7 @@ TEST(FieldCases, OneLinkWithOneVlIsRoutedRoundAndNamed) {
     const Fabric whole(generate("torus:5,5:1"));
     const Fabric fabric = with_vls(whole, 1000, 1);
     const Routing routing = route(fabric, "weave", with_qos());
-    EXPECT_EQ(routing.basis.rule.layer_count(), 2);
+    EXPECT_EQ(routing.state.rule.layer_count(), 2);
     EXPECT_THAT(routing.warnings, Contains(HasSubstr("routed round, since it has only one VL")));
     EXPECT_TRUE(verify(fabric, routing.tables).safe());
     EXPECT_TRUE(route_from(fabric, routing, whole, "weave", with_qos()).tables.unicast ==

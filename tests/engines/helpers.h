@@ -45,7 +45,7 @@ inline std::size_t changed_entries(const Fabric& before, const Routing& old, con
 
 inline Routing route_from(const Fabric& before, const Routing& old, const Fabric& after,
                           const char* engine = "weave", const Request& request = {}) {
-    const Previous previous{before, old.tables, &old.basis};
+    const Previous previous{before, old.tables, &old.state};
     return route(after, engine, request, &previous);
 }
 

@@ -2,7 +2,7 @@
 #include <numeric>
 
 #include "analysis/verify/path.h"
-#include "frontend/basis_file.h"
+#include "frontend/state_file.h"
 #include "frontend/workload_files.h"
 #include "frontend/workload_service.h"
 #include "pipeline/update.h"
@@ -139,12 +139,12 @@ TEST_P(RunningJobs, MostlyKeepTheirRoutesWhenALargeOneStarts) {
 TEST_P(RunningJobs, KeepEveryEntryOverARestart) {
     const ScratchFolder folder;
     Warnings warnings;
-    const StoredBasis stored =
-        read_basis(folder.write("basis", basis_text(fabric, fitted.basis)), fabric, warnings).value();
-    const Previous previous{stored.fabric, fitted.tables, &stored.basis};
+    const StoredState stored =
+        read_state(folder.write("basis", state_text(fabric, fitted.state)), fabric, warnings).value();
+    const Previous previous{stored.fabric, fitted.tables, &stored.state};
     const Routing restarted = route(fabric, "weave", {.workload = all}, &previous);
     EXPECT_TRUE(restarted.tables.unicast == fitted.tables.unicast);
-    EXPECT_EQ(basis_text(fabric, restarted.basis), basis_text(fabric, fitted.basis));
+    EXPECT_EQ(state_text(fabric, restarted.state), state_text(fabric, fitted.state));
 }
 
 TEST_P(RunningJobs, GiveWayToTheUniformTablesWhenTheOptionGoes) {
@@ -154,9 +154,9 @@ TEST_P(RunningJobs, GiveWayToTheUniformTablesWhenTheOptionGoes) {
 TEST_P(RunningJobs, AreStillServedAfterAFaultAndItsRepair) {
     const Fabric damaged(generate(GetParam(), {.cut = 1}));
     const Workload there = scattered_jobs(damaged, 1);
-    const Routing mended = route_from(fabric, fitted, damaged, "weave", {.workload = there});
-    EXPECT_GT(service_of(damaged, mended, there).ring.mean, 0.75);
-    const Routing repaired = route_from(damaged, mended, fabric, "weave", {.workload = all});
+    const Routing repaired = route_from(fabric, fitted, damaged, "weave", {.workload = there});
+    EXPECT_GT(service_of(damaged, repaired, there).ring.mean, 0.75);
+    const Routing repaired = route_from(damaged, repaired, fabric, "weave", {.workload = all});
     EXPECT_EQ(service_of(fabric, repaired, all).ring.slowest, 1);
 }
 

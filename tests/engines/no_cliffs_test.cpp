@@ -191,12 +191,12 @@ TEST(IrregularTrees, SmallOnesTakeTheLastStepToTheBound) {
     }
 }
 
-TEST(AfterAFault, RoutesThatMendWellNeedNoFreshStart) {
+TEST(AfterAFault, RoutesThatAreRepairedWellNeedNoFullRouting) {
     const Fabric whole(generate("random:64,8,4")), damaged(generate("random:64,8,4", {.cut = 1}));
-    const Routing first = route(whole, "weave"), mended = route_from(whole, first, damaged);
-    EXPECT_THAT(mended.choice.candidates, testing::IsEmpty());
-    EXPECT_LE(mended.verdict.peak_load, 1.1 * first.verdict.peak_load);
-    // More cable than at the last fresh start may allow a better one.
+    const Routing first = route(whole, "weave"), repaired = route_from(whole, first, damaged);
+    EXPECT_THAT(repaired.choice.candidates, testing::IsEmpty());
+    EXPECT_LE(repaired.verdict.peak_load, 1.1 * first.verdict.peak_load);
+    // More cable than at the last full routing may allow a better one.
     EXPECT_FALSE(route_from(damaged, route(damaged, "weave"), whole).choice.candidates.empty());
 }
 

@@ -95,7 +95,7 @@ TEST_P(PinnedTables, AreTheSameOnAnyNumberOfWorkers) {
     for (const unsigned threads : {1, 3}) {
         std::shared_ptr<const RoutedFabric> now;
         Fingerprint fresh, rerouted;
-        // A fresh start; a cable fails; hosts go down; they come back and another cable fails.
+        // A full routing; a cable fails; hosts go down; they come back and another cable fails.
         for (const auto& [cut, absent] : {std::pair{0, 0}, {1, 0}, {1, 2}, {2, 0}}) {
             const Fabric fabric = pinned_fabric(pinned, cut, absent);
             now = route_again(fabric, pinned.engine, pinned_request(pinned, fabric, threads), now);

@@ -1,4 +1,4 @@
-#include "frontend/basis_file.h"
+#include "frontend/state_file.h"
 #include "pipeline/update.h"
 #include "process/scratch_folder.h"
 #include "tests/engines/helpers.h"
@@ -19,9 +19,9 @@ INSTANTIATE_TEST_SUITE_P(On, Reroute,
 
 TEST_P(Reroute, AnUnchangedFabricChangesNoEntry) {
     const Fabric damaged(generate(GetParam(), {.cut = 1}));
-    const Routing mended = route_from(whole, first, damaged);
+    const Routing repaired = route_from(whole, first, damaged);
     EXPECT_TRUE(route_from(whole, first, whole).tables.unicast == first.tables.unicast);
-    EXPECT_TRUE(route_from(damaged, mended, damaged).tables.unicast == mended.tables.unicast);
+    EXPECT_TRUE(route_from(damaged, repaired, damaged).tables.unicast == repaired.tables.unicast);
 }
 
 TEST_P(Reroute, AHostThatRebootsMovesNoOtherEntry) {
@@ -33,14 +33,15 @@ TEST_P(Reroute, AHostThatRebootsMovesNoOtherEntry) {
 
 TEST_P(Reroute, ALostCableMovesFewEntriesAndItsRepairFewToo) {
     const Fabric damaged(generate(GetParam(), {.cut = 1}));
-    const Routing mended = route_from(whole, first, damaged);
+    const Routing repaired = route_from(whole, first, damaged);
     const Routing fresh = route(damaged, "weave");
-    EXPECT_LE(mended.verdict.peak_load, 1.1 * fresh.verdict.peak_load + 9);
-    EXPECT_LE(changed_entries(whole, first, damaged, mended), changed_entries(whole, first, damaged, fresh));
-    EXPECT_LT(changed_entries(whole, first, damaged, mended),
+    EXPECT_LE(repaired.verdict.peak_load, 1.1 * fresh.verdict.peak_load + 9);
+    EXPECT_LE(changed_entries(whole, first, damaged, repaired),
+              changed_entries(whole, first, damaged, fresh));
+    EXPECT_LT(changed_entries(whole, first, damaged, repaired),
               whole.hosts().size() * whole.switches().size() / 4);
-    const Routing repaired = route_from(damaged, mended, whole);
-    EXPECT_LT(changed_entries(damaged, mended, whole, repaired),
+    const Routing repaired = route_from(damaged, repaired, whole);
+    EXPECT_LT(changed_entries(damaged, repaired, whole, repaired),
               whole.hosts().size() * whole.switches().size() / 4);
     EXPECT_EQ(repaired.tables.unicast == first.tables.unicast,
               !std::string(GetParam()).starts_with("random"));
@@ -59,19 +60,19 @@ TEST(Repair, OfOneCableAmongOthersMovesOnlyRoutesOntoIt) {
     EXPECT_EQ(change.dark_pairs, 0);
 }
 
-TEST_P(Reroute, FromAStoredBasisGivesWhatThePluginWould) {
+TEST_P(Reroute, FromAStoredStateGivesWhatThePluginWould) {
     const ScratchFolder folder;
     std::shared_ptr<const RoutedFabric> last = route_again(whole, "path2sl", with_qos(), nullptr);
     for (const unsigned cut : {1, 2, 3}) {
         Warnings warnings;
-        const auto file = folder.write("basis", basis_text(last->fabric, last->routing.basis));
-        const StoredBasis stored = read_basis(file, last->fabric, warnings).value();
+        const auto file = folder.write("basis", state_text(last->fabric, last->routing.state));
+        const StoredState stored = read_state(file, last->fabric, warnings).value();
         const Fabric damaged(generate(GetParam(), {.cut = cut, .absent = 2 * cut}));
-        const Previous previous{stored.fabric, last->routing.tables, &stored.basis};
+        const Previous previous{stored.fabric, last->routing.tables, &stored.state};
         const Routing offline = route(damaged, "path2sl", with_qos(), &previous);
         last = route_again(damaged, "path2sl", with_qos(), last);
         EXPECT_TRUE(offline.tables.unicast == last->routing.tables.unicast) << cut;
-        EXPECT_EQ(basis_text(damaged, offline.basis), basis_text(damaged, last->routing.basis)) << cut;
+        EXPECT_EQ(state_text(damaged, offline.state), state_text(damaged, last->routing.state)) << cut;
     }
 }
 
@@ -82,12 +83,12 @@ TEST(KeptRule, StaysWhileItConnectsEverything) {
     for (const std::uint64_t seed : {1, 2, 3}) {
         // The last switch of the order has all its neighbours before it, so the rule can spare any of its
         // cables.
-        const SwitchId last = first.basis.rule.growth_order.back();
+        const SwitchId last = first.state.rule.growth_order.back();
         const Fabric damaged(without(whole.plan(), {}, {whole.ports(last)[2 + seed].cable}));
-        const Routing mended = route_from(whole, first, damaged, "updown", patient);
+        const Routing repaired = route_from(whole, first, damaged, "updown", patient);
         const SwitchGraph graph = SwitchGraph::usable(damaged);
         for (const Link& link : graph.all_links())
-            ASSERT_EQ(mended.basis.rule.rank(link.channel, 0), first.basis.rule.rank(link.channel, 0));
+            ASSERT_EQ(repaired.state.rule.rank(link.channel, 0), first.state.rule.rank(link.channel, 0));
     }
 }
 
@@ -143,13 +144,13 @@ TEST(KeptRule, ThatGivesUnsafeTablesIsGivenUpWithAWord) {
     for (const Link& link : graph.all_links()) {
         lax.set_arrival(link.channel, 1);
         lax.set(link.channel, 0, 0, 1);
-        lax.set(link.channel, 1, 0, first.basis.rule.rank(link.channel, 0) + 1);
+        lax.set(link.channel, 1, 0, first.state.rule.rank(link.channel, 0) + 1);
     }
-    lax.growth_order = first.basis.rule.growth_order;
-    first.basis.rule = lax;
+    lax.growth_order = first.state.rule.growth_order;
+    first.state.rule = lax;
     first.tables = shortest_path_tables(ring);
     const Routing routing = route_from(ring, first, ring);
-    EXPECT_THAT(routing.warnings, Contains(HasSubstr("the mended ones failed their check")));
+    EXPECT_THAT(routing.warnings, Contains(HasSubstr("the repaired ones failed their check")));
     EXPECT_TRUE(routing.verdict.safe());
 }
 
@@ -168,7 +169,7 @@ TEST(Booting, HostByHostEndsBalanced) {
     }
 }
 
-TEST(Booting, InWavesEndsAsAFreshStart) {
+TEST(Booting, InMassesEndsAsAFullRouting) {
     const Fabric whole(generate("xgft:8,8:1,8"));
     std::shared_ptr<const RoutedFabric> now;
     for (const unsigned absent : {48, 32, 16, 0})
@@ -189,7 +190,7 @@ TEST(Draining, EmptiesASpineButKeepsItReachable) {
     EXPECT_TRUE(route_from(drained, routing, whole).tables.unicast == first.tables.unicast);
 }
 
-TEST(ForeignTables, AreMendedWhateverTheyHold) {
+TEST(ForeignTables, AreRepairedWhateverTheyHold) {
     const Fabric fabric(generate("torus:3,5:1"));
     ForwardingTables junk(fabric);
     for (unsigned lid = 1; lid < junk.lid_count(); ++lid) {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "fabric/error.h"
+#include "base/error.h"
 #include "fabric/names.h"
 #include "tests/support/sketch.h"
 

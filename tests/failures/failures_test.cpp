@@ -3,8 +3,8 @@
 #include <map>
 #include <set>
 
+#include "base/shuffler.h"
 #include "engines/registry.h"
-#include "fabric/shuffler.h"
 #include "failures/cut_off.h"
 #include "failures/ranking.h"
 #include "failures/twins.h"

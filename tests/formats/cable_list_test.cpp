@@ -1,4 +1,4 @@
-#include "formats/cable_list.h"
+#include "formats/topology/cable_list.h"
 
 #include "generators/generate.h"
 #include "tests/formats/samples.h"

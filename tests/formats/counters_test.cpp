@@ -1,5 +1,5 @@
 // Port counters, in each form that tools write them.
-#include "formats/counters/counter_file.h"
+#include "formats/folders/counter_file.h"
 #include "tests/formats/samples.h"
 #include "tests/support/port_loads.h"
 

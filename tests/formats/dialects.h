@@ -6,9 +6,9 @@
 #include <functional>
 
 #include "fabric/names.h"
-#include "formats/ibnetdiscover.h"
-#include "formats/node_text.h"
 #include "formats/port_codes.h"
+#include "formats/text/node_text.h"
+#include "formats/topology/ibnetdiscover.h"
 
 namespace ibweave {
 

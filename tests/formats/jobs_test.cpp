@@ -1,7 +1,7 @@
 #include <sys/stat.h>
 
-#include "formats/hostlist.h"
-#include "formats/servers.h"
+#include "formats/lists/hostlist.h"
+#include "formats/lists/servers.h"
 #include "tests/formats/samples.h"
 #include "tests/support/sketch.h"
 

@@ -1,8 +1,8 @@
 #include <sys/stat.h>
 
-#include "formats/guid_list.h"
-#include "formats/host_order.h"
-#include "formats/part_list.h"
+#include "formats/lists/guid_list.h"
+#include "formats/lists/host_order.h"
+#include "formats/lists/part_list.h"
 #include "tests/formats/samples.h"
 #include "tests/support/sketch.h"
 

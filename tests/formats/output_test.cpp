@@ -1,6 +1,6 @@
 #include <sys/resource.h>
 
-#include "formats/output_file.h"
+#include "formats/text/output_file.h"
 #include "tests/formats/samples.h"
 
 namespace ibweave {

@@ -9,10 +9,10 @@
 #include <set>
 #include <sstream>
 
-#include "fabric/error.h"
+#include "base/error.h"
 #include "fabric/names.h"
-#include "formats/fabric_file.h"
-#include "formats/tables_file.h"
+#include "formats/folders/fabric_file.h"
+#include "formats/folders/tables_file.h"
 #include "process/scratch_folder.h"
 #include "tests/support/refusal.h"
 

@@ -1,4 +1,4 @@
-#include "formats/ibnetdiscover.h"
+#include "formats/topology/ibnetdiscover.h"
 #include "generators/generate.h"
 #include "tests/formats/samples.h"
 #include "tests/support/shortest_paths.h"

@@ -1,4 +1,4 @@
-#include "formats/ibnetdiscover.h"
+#include "formats/topology/ibnetdiscover.h"
 #include "tests/formats/samples.h"
 
 namespace ibweave {

@@ -9,20 +9,20 @@
 #include "cabling/faults.h"
 #include "counters/diagnosis.h"
 #include "engines/registry.h"
-#include "formats/cable_list.h"
-#include "formats/counters/counter_file.h"
-#include "formats/fabric_file.h"
-#include "formats/flow_file.h"
-#include "formats/guid_list.h"
-#include "formats/ibnetdiscover.h"
-#include "formats/node_name_map.h"
+#include "formats/folders/counter_file.h"
+#include "formats/folders/fabric_file.h"
+#include "formats/folders/tables_file.h"
+#include "formats/lists/flow_file.h"
+#include "formats/lists/guid_list.h"
+#include "formats/lists/node_name_map.h"
+#include "formats/lists/part_list.h"
+#include "formats/lists/servers.h"
 #include "formats/opensm_conf.h"
-#include "formats/part_list.h"
-#include "formats/servers.h"
-#include "formats/table_formats.h"
-#include "formats/tables_file.h"
-#include "frontend/basis_file.h"
+#include "formats/tables/table_formats.h"
+#include "formats/topology/cable_list.h"
+#include "formats/topology/ibnetdiscover.h"
 #include "frontend/options.h"
+#include "frontend/state_file.h"
 #include "frontend/status.h"
 #include "generators/generate.h"
 #include "live/management_keys.h"
@@ -117,13 +117,13 @@ void fuzz_plugin_options(std::string_view input, Warnings& warnings) {
 }
 
 // Whatever rule the file holds, rerouting under it ends in verified tables.
-void fuzz_basis(std::string_view input, Warnings& warnings) {
+void fuzz_state(std::string_view input, Warnings& warnings) {
     static const Fabric whole(generate("kns:2,2,1"));
     static const Fabric damaged(generate("kns:2,2,1", {.cut = 1}));
     static const Routing first = route(whole, engine_named("path2sl"));
-    const std::optional<StoredBasis> stored = read_basis(as_file(input), whole, warnings);
+    const std::optional<StoredState> stored = read_state(as_file(input), whole, warnings);
     if (!stored) return;
-    const Previous previous{stored->fabric, first.tables, &stored->basis};
+    const Previous previous{stored->fabric, first.tables, &stored->state};
     const Request request{.options = {.threads = 1}, .qos = true};
     require(route(damaged, engine_named("path2sl"), request, &previous).verdict.safe(),
             "the tables are unsafe");
@@ -220,7 +220,7 @@ const std::pair<std::string_view, Target> kTargets[]{
     {"plugin_options", fuzz_plugin_options},
     {"opensm_conf", [](std::string_view input, Warnings&) { read_opensm_conf(as_file(input)); }},
     {"guid2mkey", [](std::string_view input, Warnings&) { ManagementKeys::read(as_file(input)); }},
-    {"basis", fuzz_basis},
+    {"state", fuzz_state},
     {"status", [](std::string_view input, Warnings&) { status_metrics(read_status(as_file(input))); }},
     {"flows", fuzz_flows},
     {"job_list", fuzz_job_list},

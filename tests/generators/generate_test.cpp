@@ -7,7 +7,7 @@
 
 #include "analysis/diff/fabric_diff.h"
 #include "analysis/metrics/metrics.h"
-#include "fabric/error.h"
+#include "base/error.h"
 #include "tests/support/shortest_paths.h"
 #include "tests/support/sketch.h"
 

@@ -1,5 +1,5 @@
 // Counters as `dump`, perfquery and ibqueryerrors read them from ibsim.
-#include "formats/counters/counter_file.h"
+#include "formats/folders/counter_file.h"
 #include "tests/live/dump.h"
 #include "tests/support/count_of.h"
 #include "tests/support/port_loads.h"

@@ -1,7 +1,7 @@
 // A small subnet that the real opensm runs on a private ibsim.
 #pragma once
 
-#include "formats/ibnetdiscover.h"
+#include "formats/topology/ibnetdiscover.h"
 #include "testbed/opensm.h"
 #include "tests/formats/samples.h"
 #include "tests/support/sketch.h"

@@ -2,7 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "engines/registry.h"
-#include "formats/ibnetdiscover.h"
+#include "formats/topology/ibnetdiscover.h"
 #include "frontend/options.h"
 #include "testbed/opensm.h"
 #include "tests/formats/samples.h"

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "fabric/error.h"
+#include "base/error.h"
 #include "generators/generate.h"
 #include "report/findings.h"
 #include "tests/support/sketch.h"

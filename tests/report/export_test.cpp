@@ -4,12 +4,12 @@
 
 #include "generators/generate.h"
 #include "process/process.h"
-#include "report/dot.h"
-#include "report/host_list.h"
-#include "report/slurm.h"
+#include "report/export/dot.h"
+#include "report/export/host_list.h"
+#include "report/export/slurm.h"
 #include "tests/report/hostile.h"
 #include "tests/support/shortest_paths.h"
-#include "topology/recognise.h"
+#include "topology/faults/recognise.h"
 
 namespace ibweave::report {
 namespace {

@@ -1,4 +1,4 @@
-#include "report/labels.h"
+#include "report/layout/labels.h"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>

@@ -1,4 +1,4 @@
-#include "report/layout.h"
+#include "report/layout/layout.h"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
@@ -8,7 +8,7 @@
 #include "generators/generate.h"
 #include "report/survey.h"
 #include "tests/support/sketch.h"
-#include "topology/recognise.h"
+#include "topology/faults/recognise.h"
 
 namespace ibweave::report {
 namespace {

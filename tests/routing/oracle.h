@@ -8,7 +8,7 @@
 #include <optional>
 #include <set>
 
-#include "fabric/shuffler.h"
+#include "base/shuffler.h"
 #include "routing/rules/switch_orders.h"
 #include "routing/trees/routes.h"
 #include "tests/support/sketch.h"

@@ -41,7 +41,7 @@ TEST_P(Repair, FindsTheEntriesThatWalkingFindsLostOrIllegal) {
     }
 }
 
-TEST_P(Repair, MendsAnyTreeIntoALegalOne) {
+TEST_P(Repair, RepairsAnyTreeIntoALegalOne) {
     Loads loads = loads_of(routes, hosts);
     TreeAudit audit(graph);
     for (const bool detours : {false, true}) {
@@ -51,7 +51,7 @@ TEST_P(Repair, MendsAnyTreeIntoALegalOne) {
             const std::vector<Port> old(routes.tree(to).begin(), routes.tree(to).end());
             audit.inspect(routes.tree(to), to.at, &routes.rule);
             audit.clear_unsound(routes.tree(to));
-            repair.mend(to, old);
+            repair.repair(to, old);
         }
         EXPECT_TRUE(all_arrive_legally(routes, hosts));
     }
@@ -65,7 +65,7 @@ TEST_P(Repair, PutsBackTheOldEntriesThatWorkAgain) {
         for (SwitchId at{0}; at < graph.size(); ++at) {
             if (at != to.at && random.below(2) == 0) routes.tree(to)[at] = kNoPort;
         }
-        repair.mend(to, old.toward(to.lid));
+        repair.repair(to, old.toward(to.lid));
     }
     EXPECT_TRUE(routes.tables == old);
 }
@@ -88,7 +88,7 @@ TEST_P(Repair, SeesWhatALostCableBreaksAndItsReturnGains) {
     EXPECT_FALSE(OldRoutes(problem, previous).has_lost_a_route());
 }
 
-TEST(MendingATree, ChangesOnlyTheEntriesThatWereBroken) {
+TEST(RepairingATree, ChangesOnlyTheEntriesThatWereBroken) {
     const Fabric whole = Sketch::tree(3, 4, 3).build(),
                  damaged = Sketch::tree(3, 4, 3).cut("L2", "S1").build();
     const Problem before(whole, {}, 1, 1), after(damaged, {}, 1, 1);
@@ -104,7 +104,7 @@ TEST(MendingATree, ChangesOnlyTheEntriesThatWereBroken) {
     for (const Destination& to : hosts) {
         audit.inspect(routes.tree(to), to.at, &routes.rule);
         audit.clear_unsound(routes.tree(to));
-        repair.mend(to, old.tree(to));
+        repair.repair(to, old.tree(to));
         for (SwitchId at{0}; at < level.size(); ++at)
             EXPECT_EQ(routes.tree(to)[at] == old.tree(to)[at],
                       walk(after.graph, old.tree(to), at, to.at).has_value());

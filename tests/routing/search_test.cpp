@@ -5,7 +5,7 @@
 namespace ibweave::oracle {
 namespace {
 
-using Outcome = Candidate::Outcome;
+using Outcome = StrategyResult::Outcome;
 
 class Choosing : public testing::Test {
 protected:
@@ -32,13 +32,13 @@ protected:
         choice = choose_strategy(*problem, strategies, fabric.hosts()).second;
         std::vector<Outcome> outcomes;
         outcomes.reserve(choice.candidates.size());
-        for (const Candidate& candidate : choice.candidates) outcomes.push_back(candidate.outcome);
+        for (const StrategyResult& candidate : choice.candidates) outcomes.push_back(candidate.outcome);
         return outcomes;
     }
 
     const Fabric trunk = Sketch().hosts("A", 4).hosts("B", 4).cable("A", "B").cable("A", "B").build();
     std::optional<Problem> problem;
-    Choice choice;
+    StrategyChoice choice;
 };
 
 TEST_F(Choosing, GoesOnUntilOneIsCloseToTheBound) {
@@ -61,8 +61,9 @@ TEST_F(Choosing, GivesTheBestTwoTrialsAFullTryAndTakesTheLowestScore) {
     std::vector<Strategy> strategies;
     for (SwitchId root{0}; root < 6; ++root) strategies.push_back(balanced(Paths::Detours, root));
     EXPECT_THAT(outcomes_on(any_fabric(2, 12), strategies), testing::Contains(Outcome::LostTrial).Times(4));
-    const Candidate winner = *std::ranges::find(choice.candidates, Outcome::Won, &Candidate::outcome);
-    for (const Candidate& other : choice.candidates) {
+    const StrategyResult winner =
+        *std::ranges::find(choice.candidates, Outcome::Won, &StrategyResult::outcome);
+    for (const StrategyResult& other : choice.candidates) {
         if (other.outcome == Outcome::LostTrial) {
             EXPECT_GE(other.trial_score.value(), winner.trial_score.value());
         } else {

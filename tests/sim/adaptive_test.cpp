@@ -13,7 +13,7 @@ struct AdaptiveRig : Rig {
     AdaptiveRig(FabricPlan plan, bool qos) : Rig(std::move(plan)) {
         const Routing routing = route(fabric, "weave", {.qos = qos});
         tables = routing.tables;
-        groups = legal_groups(SwitchGraph::usable(fabric), routing.basis.rule, tables.unicast);
+        groups = legal_groups(SwitchGraph::usable(fabric), routing.state.rule, tables.unicast);
         options.queues = "voq";
         options.adaptive = &groups;
     }

@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "formats/tables_file.h"
+#include "formats/folders/tables_file.h"
 #include "process/process.h"
 #include "tests/sim/rig.h"
 

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "fabric/error.h"
+#include "base/error.h"
 #include "sim/control/ib_settings.h"
 #include "sim/hosts/streams.h"
 #include "tests/sim/congestion_tree.h"

@@ -3,7 +3,7 @@
 
 #include <numeric>
 
-#include "fabric/error.h"
+#include "base/error.h"
 #include "generators/generate.h"
 #include "process/scratch_folder.h"
 #include "sim/ranks/double_tree.h"

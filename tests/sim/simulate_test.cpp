@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "fabric/error.h"
+#include "base/error.h"
 #include "generators/generate.h"
 #include "tests/sim/rig.h"
 

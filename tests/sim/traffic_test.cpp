@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "fabric/error.h"
-#include "formats/flow_file.h"
+#include "base/error.h"
+#include "formats/lists/flow_file.h"
 #include "sim/latency_histogram.h"
 #include "tests/sim/rig.h"
 

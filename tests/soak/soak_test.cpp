@@ -6,7 +6,7 @@
 #include <random>
 
 #include "fabric/names.h"
-#include "formats/ibnetdiscover.h"
+#include "formats/topology/ibnetdiscover.h"
 #include "generators/generate.h"
 #include "tests/e2e/support/subnet.h"
 #include "tests/support/environment.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "fabric/error.h"
+#include "base/error.h"
 
 namespace ibweave {
 

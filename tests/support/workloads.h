@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "fabric/shuffler.h"
-#include "formats/servers.h"
+#include "base/shuffler.h"
+#include "formats/lists/servers.h"
 
 namespace ibweave {
 

@@ -3,7 +3,7 @@
 
 #include <cstdlib>
 
-#include "fabric/error.h"
+#include "base/error.h"
 #include "testbed/opensm.h"
 #include "testbed/preload.h"
 

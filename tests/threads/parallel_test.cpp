@@ -1,10 +1,10 @@
-#include "fabric/parallel.h"
+#include "base/parallel.h"
 
 #include <gmock/gmock.h>
 
 #include <latch>
 
-#include "fabric/error.h"
+#include "base/error.h"
 #include "tests/support/no_threads.h"
 
 namespace ibweave {

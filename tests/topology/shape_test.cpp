@@ -9,7 +9,7 @@
 #include "graph/distances.h"
 #include "tests/support/sketch.h"
 #include "tests/topology/tampered.h"
-#include "topology/recognise.h"
+#include "topology/faults/recognise.h"
 
 namespace ibweave {
 namespace {
@@ -49,11 +49,11 @@ TEST(Shape, IsFoundWhateverThePortsAndWithCablesMissing) {
 TEST(Shape, NamesExactlyTheMissingCables) {
     for (const char* spec : {"xgft:6,8:1,4", "xgft:4,4,6:1,4,3", "kns:6,2,2", "kns:4,3,1", "hyperx:6,5:2"}) {
         const Fabric damaged(generate(spec, {.cut = 2, .scramble = true, .seed = 3}));
-        GuidPairs mended = switch_cables(damaged);
+        GuidPairs repaired = switch_cables(damaged);
         for (const MissingCable& gap : recognise_shape(damaged).miscabling.missing) {
-            mended.insert(std::minmax(damaged.switches()[gap.a].guid, damaged.switches()[gap.b].guid));
+            repaired.insert(std::minmax(damaged.switches()[gap.a].guid, damaged.switches()[gap.b].guid));
         }
-        EXPECT_EQ(mended, switch_cables(Fabric(generate(spec, {.scramble = true, .seed = 3})))) << spec;
+        EXPECT_EQ(repaired, switch_cables(Fabric(generate(spec, {.scramble = true, .seed = 3})))) << spec;
     }
 }
 

@@ -4,8 +4,8 @@
 #include <map>
 #include <set>
 
+#include "base/shuffler.h"
 #include "fabric/fabric.h"
-#include "fabric/shuffler.h"
 #include "generators/generate.h"
 
 namespace ibweave {

@@ -8,9 +8,9 @@
 #include "tests/support/environment.h"
 #include "tests/support/sketch.h"
 #include "tests/topology/tampered.h"
+#include "topology/faults/recognise.h"
+#include "topology/faults/swaps.h"
 #include "topology/miscabling.h"
-#include "topology/recognise.h"
-#include "topology/swaps.h"
 
 namespace ibweave {
 namespace {
@@ -232,7 +232,7 @@ TEST(Swap, IsMostlyNamedAndItsRemedyRestoresThePlan) {
 }
 
 // Two routers end up on the same two lines, and nothing in the graph tells which of them has moved.
-TEST(Swap, AmongNamelessTwinsIsOneOfSeveralThatMendIt) {
+TEST(Swap, AmongNamelessTwinsIsOneOfSeveralThatRepairIt) {
     std::size_t doubtful = 0;
     for (std::uint64_t seed = 1; seed <= 8; ++seed) {
         Tampered tampered("kns:6,2,1", {.scramble = true, .seed = seed});
@@ -242,10 +242,10 @@ TEST(Swap, AmongNamelessTwinsIsOneOfSeveralThatMendIt) {
         const Fabric fabric(nameless);
         for (const SwappedCables& swap : recognise_shape(fabric).miscabling.swapped) {
             doubtful += swap.one_of_several;
-            const Fabric mended = exchanged(fabric, swap);
-            const Shape shape = recognise_shape(mended);
+            const Fabric repaired = exchanged(fabric, swap);
+            const Shape shape = recognise_shape(repaired);
             EXPECT_EQ(shape.summary, "6x6 KNS with crossbar subnets");
-            EXPECT_THAT(describe(mended, shape.miscabling), IsEmpty());
+            EXPECT_THAT(describe(repaired, shape.miscabling), IsEmpty());
         }
     }
     EXPECT_GT(doubtful, 0);

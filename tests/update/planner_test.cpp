@@ -59,14 +59,14 @@ TEST_F(Triangle, AnEntryWaitsForThoseFurtherAlongItsNewRoute) {
     const Update update = safely_planned(transition());
     ASSERT_EQ(kinds_in(update), std::vector({Kind::Move, Kind::Move}));
     EXPECT_EQ(update.plan.stages[0].writes.at(0).at, switch_named(before.fabric, "A"));
-    EXPECT_EQ(update.summary(), "2 stages, 2 entries; 16.67% of host pairs moved, 0 mended, 0 dark");
+    EXPECT_EQ(update.summary(), "2 stages, 2 entries; 16.67% of host pairs moved, 0 repaired, 0 dark");
 }
 
-TEST_F(Triangle, BrokenRoutesAreMendedBeforeAnyOtherMoves) {
+TEST_F(Triangle, BrokenRoutesAreRepairedBeforeAnyOtherMoves) {
     before.set_entry("C", "A-h1", kNoPort);
     const Update update = safely_planned(transition());
-    EXPECT_EQ(kinds_in(update), std::vector({Kind::Mend, Kind::Move, Kind::Move}));
-    EXPECT_EQ(update.verdict.mended_pairs, 1);
+    EXPECT_EQ(kinds_in(update), std::vector({Kind::Repair, Kind::Move, Kind::Move}));
+    EXPECT_EQ(update.verdict.repaired_pairs, 1);
 }
 
 TEST_F(Triangle, NoWorkingRouteMovesOntoAnInactiveCable) {
@@ -97,7 +97,7 @@ TEST_F(Triangle, AForwardingLoopInForceIsEndedFirst) {
     before.send("B", "C-h0", "A");
     const Update update = safely_planned(transition());
     EXPECT_TRUE(update.plan.begins_with_loop);
-    EXPECT_EQ(kinds_in(update), std::vector({Kind::Blank, Kind::Mend}));
+    EXPECT_EQ(kinds_in(update), std::vector({Kind::Blank, Kind::Repair}));
     EXPECT_EQ(update.verdict.dark_pairs, 0);
 }
 
@@ -137,7 +137,7 @@ TEST(Planner, LosesNothingUnderOneRule) {
         const Routing from = rooted_at(fabric, 0);
         Routing to = from;
         const Problem problem(fabric, {}, 1, 1);
-        Routes shortest(problem, from.basis.rule);
+        Routes shortest(problem, from.state.rule);
         for (const Destination& host : problem.classes.front()) shortest.use_shortest_tree(host);
         to.tables.unicast = shortest.tables;
         const Update update = safely_planned({fabric, from.tables, to.tables});
@@ -153,7 +153,7 @@ struct Layers : testing::Test {
 };
 
 TEST_F(Layers, MapsGoBeforeRoutesThatNeedThem) {
-    ASSERT_EQ(layered.basis.rule.layer_count(), 2);
+    ASSERT_EQ(layered.state.rule.layer_count(), 2);
     const Transition transition{fabric, flat.tables, layered.tables};
     Update update = safely_planned(transition);
     ASSERT_EQ(kinds_in(update).front(), Kind::Sl2Vl);

@@ -33,7 +33,7 @@ TEST(Takeover, InfersARuleWithRoomForMulticast) {
         const Problem problem(fabric, {}, 1, 1);
         const PreviousRoutes previous{fabric, routing.tables.unicast};
         const OldRoutes old(problem, previous);
-        const SwitchId far_from_the_root = routing.basis.rule.growth_order.back();
+        const SwitchId far_from_the_root = routing.state.rule.growth_order.back();
         const TurnRule near = up_down_rule(problem.graph, adjacency_order(problem.graph, far_from_the_root));
         const std::optional<TurnRule> rule = implied_rule(problem, old, near, true);
         ASSERT_TRUE(rule) << seed;
@@ -47,13 +47,13 @@ TEST(Takeover, KeepsTheLayersThatItFindsEvenWhereAFreshStartWouldTakeMore) {
         const Fabric whole(generate(spec)), damaged(generate(spec, {.cut = 1}));
         const Request request{.options = {.rebalance_threshold = 10}, .qos = true};
         const Routing old = route(whole, "weave", request);
-        const Routing mended = route_from(whole, old, damaged, "weave", request);
-        const Previous found{damaged, mended.tables};
+        const Routing repaired = route_from(whole, old, damaged, "weave", request);
+        const Previous found{damaged, repaired.tables};
         const Routing taken_over = route(damaged, "weave", request, &found);
-        ASSERT_EQ(route(damaged, "weave", request).basis.rule.layer_count(), 2) << spec;
-        ASSERT_EQ(mended.basis.rule.layer_count(), layers) << spec;
-        EXPECT_EQ(taken_over.basis.rule.layer_count(), layers) << spec;
-        EXPECT_TRUE(update_between(damaged, mended, damaged, taken_over).plan.stages.empty()) << spec;
+        ASSERT_EQ(route(damaged, "weave", request).state.rule.layer_count(), 2) << spec;
+        ASSERT_EQ(repaired.state.rule.layer_count(), layers) << spec;
+        EXPECT_EQ(taken_over.state.rule.layer_count(), layers) << spec;
+        EXPECT_TRUE(update_between(damaged, repaired, damaged, taken_over).plan.stages.empty()) << spec;
     }
 }
 

@@ -85,7 +85,7 @@ void clear_entries_onto_new_cables(const Fabric& before, const Fabric& now, Forw
     }
 }
 
-// Without their basis, tables that lag cannot be told from another engine's: far behind in peak load or, on a
+// Without their state, tables that lag cannot be told from another engine's: far behind in peak load or, on a
 // regular fabric with all its cables, in bandwidth.
 bool looks_foreign(const RoutedFabric& held, const RoutedFabric& fresh) {
     if (held.routing.verdict.peak_load > held.request.tuning.foreign_above * fresh.routing.choice.peak)
@@ -117,13 +117,13 @@ TEST_P(StagedSoak, EveryStageIsSafe) {
 
     for (unsigned event = 0; event < events; ++event) {
         SCOPED_TRACE(event);
-        // A restart finds the stored basis, and a takeover does not.
-        const bool is_quiet = is_settled && !last->is_interim;
+        // A restart finds the stored state, and a takeover does not.
+        const bool is_quiet = is_settled && !last->is_intermediate;
         const bool restarts_now = random() % 8 == 0, takes_over = restarts_now && random() % 2 == 0;
-        if (!restarts_now && !(is_settled && last->is_interim)) damage.change();
-        const bool has_basis =
-            !takes_over && fingerprint(last->fabric, held.unicast) == last->routing.basis.fingerprint;
-        const Previous found{last->fabric, held, has_basis ? &last->routing.basis : nullptr};
+        if (!restarts_now && !(is_settled && last->is_intermediate)) damage.change();
+        const bool has_state =
+            !takes_over && fingerprint(last->fabric, held.unicast) == last->routing.state.fingerprint;
+        const Previous found{last->fabric, held, has_state ? &last->routing.state : nullptr};
         const auto next =
             route_again(damage.fabric(), "weave", request, restarts_now ? nullptr : last, &found);
         const Tables& to = next->routing.tables;

@@ -3,10 +3,10 @@
 #include <gmock/gmock.h>
 
 #include "analysis/verify/judgement.h"
-#include "fabric/shuffler.h"
-#include "formats/fabric_file.h"
-#include "formats/folder.h"
-#include "formats/tables_file.h"
+#include "base/shuffler.h"
+#include "formats/folders/fabric_file.h"
+#include "formats/folders/folder.h"
+#include "formats/folders/tables_file.h"
 #include "generators/generate.h"
 #include "process/scratch_folder.h"
 #include "tests/analysis/oracle.h"

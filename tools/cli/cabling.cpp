@@ -3,11 +3,11 @@
 #include <nlohmann/json.hpp>
 
 #include "cabling/faults.h"
-#include "formats/line_reader.h"
-#include "tools/cli/cabling_json.h"
-#include "tools/cli/command.h"
-#include "tools/cli/inputs.h"
-#include "tools/cli/verdict_output.h"
+#include "formats/text/line_reader.h"
+#include "tools/cli/common/cabling_json.h"
+#include "tools/cli/common/command.h"
+#include "tools/cli/common/inputs.h"
+#include "tools/cli/common/verdict_output.h"
 
 namespace ibweave {
 namespace {

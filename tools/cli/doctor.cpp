@@ -2,14 +2,14 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/error.h"
 #include "engines/registry.h"
-#include "fabric/error.h"
 #include "fabric/ids.h"
 #include "frontend/engine_file.h"
 #include "frontend/options.h"
 #include "live/checkup.h"
-#include "tools/cli/command.h"
-#include "tools/cli/inputs.h"
+#include "tools/cli/common/command.h"
+#include "tools/cli/common/inputs.h"
 
 namespace ibweave {
 namespace {
@@ -26,7 +26,7 @@ struct DoctorArguments {
 void print_findings(const Findings& findings, std::size_t problems) {
     for (const Finding& finding : findings) {
         fmt::print("{:<8} {:<20} {}\n", kHealthNames[raw(finding.health)], finding.check, finding.message);
-        if (!finding.remedy.empty()) fmt::print("{:<29} To mend: {}\n", "", finding.remedy);
+        if (!finding.remedy.empty()) fmt::print("{:<29} To repair: {}\n", "", finding.remedy);
     }
     fmt::print("\n{} problem{} found.\n", problems == 0 ? "No" : std::to_string(problems),
                problems == 1 ? "" : "s");

@@ -5,14 +5,14 @@
 #include <optional>
 
 #include "fabric/names.h"
-#include "formats/counters/counter_file.h"
-#include "formats/folder.h"
-#include "formats/output_file.h"
-#include "formats/tables_file.h"
+#include "formats/folders/counter_file.h"
+#include "formats/folders/folder.h"
+#include "formats/folders/tables_file.h"
+#include "formats/text/output_file.h"
 #include "live/counter_queries.h"
-#include "tools/cli/command.h"
-#include "tools/cli/inputs.h"
-#include "tools/cli/verdict_output.h"
+#include "tools/cli/common/command.h"
+#include "tools/cli/common/inputs.h"
+#include "tools/cli/common/verdict_output.h"
 
 namespace ibweave {
 namespace {

@@ -4,16 +4,16 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 
-#include "fabric/error.h"
-#include "formats/cable_list.h"
-#include "formats/ibnetdiscover.h"
-#include "formats/output_file.h"
+#include "base/error.h"
+#include "formats/text/output_file.h"
+#include "formats/topology/cable_list.h"
+#include "formats/topology/ibnetdiscover.h"
 #include "frontend/number_checks.h"
 #include "generators/generate.h"
-#include "tools/cli/command.h"
-#include "tools/cli/file_arguments.h"
-#include "tools/cli/inputs.h"
-#include "tools/cli/verdict_output.h"
+#include "tools/cli/common/command.h"
+#include "tools/cli/common/file_arguments.h"
+#include "tools/cli/common/inputs.h"
+#include "tools/cli/common/verdict_output.h"
 
 namespace ibweave {
 namespace {

@@ -5,15 +5,15 @@
 
 #include "analysis/diff/entry_diff.h"
 #include "fabric/names.h"
-#include "formats/folder.h"
+#include "formats/folders/folder.h"
 #include "pipeline/routing_memory.h"
-#include "tools/cli/command.h"
-#include "tools/cli/file_arguments.h"
-#include "tools/cli/progress_line.h"
-#include "tools/cli/routing_flags.h"
-#include "tools/cli/service_json.h"
-#include "tools/cli/update_output.h"
-#include "tools/cli/verdict_output.h"
+#include "tools/cli/common/command.h"
+#include "tools/cli/common/file_arguments.h"
+#include "tools/cli/common/progress_line.h"
+#include "tools/cli/common/routing_flags.h"
+#include "tools/cli/common/service_json.h"
+#include "tools/cli/common/update_output.h"
+#include "tools/cli/common/verdict_output.h"
 
 namespace ibweave {
 namespace {
@@ -74,8 +74,8 @@ void print_routing(const Fabric& fabric, const RouteOutcome& outcome, const std:
     if (!output.empty()) fmt::print("Tables are in {}.\n", output);
 }
 
-nlohmann::ordered_json candidate_json(const Candidate& candidate) {
-    using Outcome = Candidate::Outcome;
+nlohmann::ordered_json candidate_json(const StrategyResult& candidate) {
+    using Outcome = StrategyResult::Outcome;
     constexpr std::array kOutcomes{"won", "lost", "lost_trial", "unfit"};
     nlohmann::ordered_json json{{"method", candidate.name},
                                 {"detours", candidate.paths == Paths::Detours},
@@ -105,7 +105,7 @@ nlohmann::ordered_json routing_json(const Fabric& fabric, const RouteOutcome& ou
                  {"kept_previous", routing.kept_previous},
                  {"search_bound", routing.choice.bound},
                  {"candidates", nlohmann::ordered_json::array()}});
-    for (const Candidate& candidate : routing.choice.candidates)
+    for (const StrategyResult& candidate : routing.choice.candidates)
         json["candidates"].push_back(candidate_json(candidate));
     if (outcome.service) json["known_traffic"] = service_json(*outcome.service);
     if (!outcome.updates.empty()) {

@@ -5,12 +5,12 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 
-#include "fabric/counts.h"
+#include "base/counts.h"
 #include "frontend/number_checks.h"
 #include "frontend/status_review.h"
-#include "tools/cli/command.h"
-#include "tools/cli/inputs.h"
-#include "tools/cli/verdict_output.h"
+#include "tools/cli/common/command.h"
+#include "tools/cli/common/inputs.h"
+#include "tools/cli/common/verdict_output.h"
 
 namespace ibweave {
 namespace {

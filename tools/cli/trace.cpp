@@ -6,12 +6,12 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include "fabric/error.h"
+#include "base/error.h"
 #include "fabric/names.h"
 #include "formats/naming.h"
-#include "tools/cli/command.h"
-#include "tools/cli/inputs.h"
-#include "tools/cli/verdict_output.h"
+#include "tools/cli/common/command.h"
+#include "tools/cli/common/inputs.h"
+#include "tools/cli/common/verdict_output.h"
 
 namespace ibweave {
 namespace {

@@ -3,9 +3,9 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 
-#include "tools/cli/command.h"
-#include "tools/cli/inputs.h"
-#include "tools/cli/verdict_output.h"
+#include "tools/cli/common/command.h"
+#include "tools/cli/common/inputs.h"
+#include "tools/cli/common/verdict_output.h"
 
 namespace ibweave {
 namespace {

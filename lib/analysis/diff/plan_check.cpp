@@ -162,7 +162,7 @@ private:
                                      unmoved = worst_of(lid, common, common);
             for (SwitchId at{0}; at < common.size(); ++at) {
                 if (at_end[at] != Worst::Arrives || unmoved[at] == Worst::Arrives) continue;
-                (at_start_[i][at] == Worst::Arrives ? verdict_.moved_pairs : verdict_.mended_pairs) +=
+                (at_start_[i][at] == Worst::Arrives ? verdict_.moved_pairs : verdict_.repaired_pairs) +=
                     pairs_from(at, lid);
             }
         }

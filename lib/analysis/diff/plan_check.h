@@ -12,7 +12,7 @@ struct PlanVerdict {
     std::string fault;          // empty if every subset of every stage is safe
     std::uint64_t entries = 0;  // that end on another port than they began on
     double pairs = 0;           // all of them
-    double mended_pairs = 0;    // were lost before, and arrive after
+    double repaired_pairs = 0;  // were lost before, and arrive after
     double moved_pairs = 0;     // arrived before, and do after by other cables
     double dark_pairs = 0;      // arrived before, and may be lost in the worst stage
 

@@ -9,7 +9,7 @@
 #include "analysis/metrics/permutations.h"
 #include "analysis/metrics/trunk_graph.h"
 #include "analysis/verify/route_tree.h"
-#include "fabric/parallel.h"
+#include "base/parallel.h"
 
 namespace ibweave {
 namespace analysis {

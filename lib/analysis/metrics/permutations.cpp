@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/parallel.h"
+#include "base/shuffler.h"
 #include "fabric/names.h"
-#include "fabric/parallel.h"
-#include "fabric/shuffler.h"
 
 namespace ibweave::analysis {
 namespace {

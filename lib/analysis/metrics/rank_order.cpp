@@ -6,7 +6,7 @@
 #include "analysis/metrics/job_bandwidth.h"
 #include "analysis/metrics/trunk_graph.h"
 #include "analysis/verify/path.h"
-#include "fabric/shuffler.h"
+#include "base/shuffler.h"
 
 namespace ibweave {
 namespace {

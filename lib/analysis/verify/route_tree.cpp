@@ -4,8 +4,8 @@
 #include <numeric>
 #include <optional>
 
-#include "fabric/error.h"
-#include "fabric/parallel.h"
+#include "base/error.h"
+#include "base/parallel.h"
 
 namespace ibweave::analysis {
 

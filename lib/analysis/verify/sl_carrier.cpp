@@ -1,6 +1,6 @@
 #include "analysis/verify/sl_carrier.h"
 
-#include "fabric/parallel.h"
+#include "base/parallel.h"
 
 namespace ibweave::analysis {
 namespace {

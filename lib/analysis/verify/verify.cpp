@@ -7,7 +7,7 @@
 #include "analysis/verify/losses.h"
 #include "analysis/verify/multicast_check.h"
 #include "analysis/verify/sl_carrier.h"
-#include "fabric/parallel.h"
+#include "base/parallel.h"
 
 namespace ibweave {
 namespace analysis {

@@ -1,8 +1,8 @@
 // The columns of a table that hold counters.
 #pragma once
 
-#include "formats/columns.h"
 #include "formats/counters/counter_draft.h"
+#include "formats/text/columns.h"
 
 namespace ibweave {
 

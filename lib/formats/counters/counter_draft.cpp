@@ -4,7 +4,7 @@
 #include <ctime>
 #include <map>
 
-#include "fabric/counts.h"
+#include "base/counts.h"
 #include "fabric/names.h"
 
 namespace ibweave {

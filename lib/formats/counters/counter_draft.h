@@ -2,7 +2,7 @@
 #pragma once
 
 #include "fabric/port_counters.h"
-#include "formats/line_reader.h"
+#include "formats/text/line_reader.h"
 
 namespace ibweave {
 

@@ -4,8 +4,8 @@
 
 #include "fabric/names.h"
 #include "formats/counters/counter_columns.h"
-#include "formats/counters/counter_file.h"
-#include "formats/csv_sections.h"
+#include "formats/folders/counter_file.h"
+#include "formats/text/csv_sections.h"
 
 namespace ibweave {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "fabric/shuffler.h"
+#include "base/shuffler.h"
 
 namespace ibweave {
 namespace {

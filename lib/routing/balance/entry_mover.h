@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "fabric/shuffler.h"
+#include "base/shuffler.h"
 #include "routing/balance/busy_channels.h"
 #include "routing/balance/lower_peak.h"
 #include "routing/balance/undo_log.h"

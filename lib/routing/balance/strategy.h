@@ -25,7 +25,7 @@ struct Strategy {
     Paths paths = Paths::Minimal;
     Formula formula{};
     // Rules of the same kind, such as from other roots, which tables in use may obey better.
-    std::vector<std::function<TurnRule()>> kindred_rules{};
+    std::vector<std::function<TurnRule()>> rule_variants{};
     // It seldom wins unless the best peak load so far is above this times the search bound, so only a small
     // fabric tries it otherwise.
     double tried_above = 0;
@@ -40,7 +40,7 @@ struct Solution {
     // With routes to the switches and a multicast tree, but none to hosts yet. Throws Mismatch.
     static Solution start(const Problem& problem, const Strategy* strategy, TurnRule rule);
 
-    const Strategy* strategy = nullptr;  // null for routes that were mended with no fresh start
+    const Strategy* strategy = nullptr;  // null for routes that were repaired with no full routing
     std::unique_ptr<Routes> routes;
     MulticastBackbone backbone;
     std::vector<double> peaks{};  // of scaled load, by class of hosts, once it is balanced

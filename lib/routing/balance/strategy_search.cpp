@@ -54,17 +54,18 @@ public:
         rank();
     }
 
-    std::pair<Solution, Choice> result() {
+    std::pair<Solution, StrategyChoice> result() {
         if (best_ == nullptr)
             throw Mismatch("{}", entrants_.empty() ? "it has no way to route" : entrants_.back().reason);
-        best_->outcome = Candidate::Outcome::Won;
+        best_->outcome = StrategyResult::Outcome::Won;
         if (problem_.classes.size() > 1) balance_whole(best_->solution);
-        return {std::move(best_->solution), Choice{std::vector<Candidate>(entrants_.begin(), entrants_.end()),
-                                                   bound_, best_->quality.peak}};
+        return {std::move(best_->solution),
+                StrategyChoice{std::vector<StrategyResult>(entrants_.begin(), entrants_.end()), bound_,
+                               best_->quality.peak}};
     }
 
 private:
-    struct Entrant : Candidate {
+    struct Entrant : StrategyResult {
         Solution solution{};
         double bound = 0;
     };
@@ -85,7 +86,7 @@ private:
             entrant.solution = Solution::start(problem_, &strategy, strategy.rule());
             return true;
         } catch (const Mismatch& reason) {
-            entrant.outcome = Candidate::Outcome::Unfit;
+            entrant.outcome = StrategyResult::Outcome::Unfit;
             entrant.reason = reason.what();
             return false;
         }
@@ -109,8 +110,8 @@ private:
     }
 
     void keep_finalists(std::vector<Entrant*>& field) const {
-        std::erase_if(field,
-                      [](const Entrant* entrant) { return entrant->outcome == Candidate::Outcome::Unfit; });
+        std::erase_if(
+            field, [](const Entrant* entrant) { return entrant->outcome == StrategyResult::Outcome::Unfit; });
         std::stable_sort(field.begin(), field.end(),
                          [](const Entrant* a, const Entrant* b) { return a->trial_score < b->trial_score; });
         const std::size_t finalists =
@@ -118,7 +119,7 @@ private:
                 ? 1
                 : std::max(budget_.finalists_if_small, budget_.finalist_effort / (round_effort() + 1));
         for (; field.size() > finalists; field.pop_back()) {
-            field.back()->outcome = Candidate::Outcome::LostTrial;
+            field.back()->outcome = StrategyResult::Outcome::LostTrial;
             field.back()->solution.routes.reset();
         }
     }
@@ -182,7 +183,7 @@ private:
         for (const Entrant& entrant : entrants_) bound_ = std::max(bound_, entrant.bound);
         best_ = nullptr;
         for (Entrant& entrant : entrants_) {
-            if (entrant.outcome != Candidate::Outcome::Lost) continue;
+            if (entrant.outcome != StrategyResult::Outcome::Lost) continue;
             entrant.score = LoadModel::score(entrant.quality, problem_.tuning.near_bound * bound_);
             if (best_ == nullptr || entrant.score < best_->score) best_ = &entrant;
         }
@@ -198,8 +199,9 @@ private:
 
 }  // namespace
 
-std::pair<Solution, Choice> choose_strategy(const Problem& problem, const std::vector<Strategy>& strategies,
-                                            const std::vector<EndpointId>& host_order) {
+std::pair<Solution, StrategyChoice> choose_strategy(const Problem& problem,
+                                                    const std::vector<Strategy>& strategies,
+                                                    const std::vector<EndpointId>& host_order) {
     StrategySearch search(problem, host_order);
     std::vector<const Strategy*> with_free_first_hop, without;
     for (const Strategy& strategy : strategies) {

@@ -11,7 +11,7 @@
 namespace ibweave {
 
 // What came of trying one strategy. Figures are for the first class of hosts.
-struct Candidate {
+struct StrategyResult {
     enum class Outcome {
         Won,
         Lost,
@@ -29,16 +29,17 @@ struct Candidate {
 };
 
 // Why the routes are as they are.
-struct Choice {
-    std::vector<Candidate> candidates;  // those that were tried, in that order
-    double bound = 0;                   // no routes have a lower peak of scaled load
-    double peak = 0;                    // the winner's
+struct StrategyChoice {
+    std::vector<StrategyResult> candidates;  // those that were tried, in that order
+    double bound = 0;                        // no routes have a lower peak of scaled load
+    double peak = 0;                         // the winner's
 };
 
 // Strategies that need no trial go first, in their order. Then come the trials: of those that free the first
 // hop, and apart from them of the others, which so fare as they would on one layer. `host_order` is that of
 // the shifts. Throws Mismatch if all are unfit.
-std::pair<Solution, Choice> choose_strategy(const Problem& problem, const std::vector<Strategy>& strategies,
-                                            const std::vector<EndpointId>& host_order);
+std::pair<Solution, StrategyChoice> choose_strategy(const Problem& problem,
+                                                    const std::vector<Strategy>& strategies,
+                                                    const std::vector<EndpointId>& host_order);
 
 }  // namespace ibweave

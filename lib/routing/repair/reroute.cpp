@@ -55,10 +55,10 @@ Solution under_likeliest_rule(const Problem& problem, const FreshStart& start, c
     // Completion puts a gained link on the first layer, which suits only a rule that has no other.
     if (const std::optional<TurnRule> kept = old.rule(); kept && kept->layer_count() == 1 && fewest > 0)
         consider(completed(problem.graph, *kept));
-    std::size_t tries = problem.budget.kindred_effort / old.sampled_entries();
+    std::size_t tries = problem.budget.variants_effort / old.sampled_entries();
     for (const Strategy& strategy : start.strategies) {
-        for (std::size_t i = 0; i < strategy.kindred_rules.size() && tries > 0 && fewest > 0; ++i, --tries)
-            consider(strategy.kindred_rules[i]());
+        for (std::size_t i = 0; i < strategy.rule_variants.size() && tries > 0 && fewest > 0; ++i, --tries)
+            consider(strategy.rule_variants[i]());
     }
     if (fewest > 0) {
         ForwardingTables arriving = old.tables();
@@ -87,7 +87,7 @@ Solution under_likeliest_rule(const Problem& problem, const FreshStart& start, c
     return {fresh.strategy, std::make_unique<Routes>(fresh.routes->without_entries()), fresh.backbone};
 }
 
-// Without their basis, only their entries tell.
+// Without their state, only their entries tell.
 bool are_for_another_root(const Problem& problem, const Solution& fresh, const OldRoutes& old) {
     return old.is_of_unknown_origin() && problem.roles.roots.size() == 1 &&
            old.illegal_entries(fresh.routes->rule) > problem.tuning.same_root_stray * old.sampled_entries();
@@ -105,19 +105,18 @@ std::optional<TurnRule> kept_rule_for_all_links(const Problem& problem, const Ol
 
 }  // namespace
 
-std::optional<Solution> reroute_in_place(const Problem& problem, const Yardstick& last, bool is_optimum,
+std::optional<Solution> reroute_in_place(const Problem& problem, const Baseline& last, bool is_optimum,
                                          const PreviousRoutes& previous, double threshold) {
-    const std::optional<Yardstick> yardstick = last.carried_to(problem);
-    if (!yardstick) return std::nullopt;
+    const std::optional<Baseline> baseline = last.carried_to(problem);
+    if (!baseline) return std::nullopt;
     const OldRoutes old(problem, previous);
     // The formula has the best place for a new host, and for a cable that makes the fabric whole.
-    if ((old.new_hosts() > 0 && yardstick->has_formula) || (!old.gained_links().empty() && is_optimum))
+    if ((old.new_hosts() > 0 && baseline->has_formula) || (!old.gained_links().empty() && is_optimum))
         return std::nullopt;
     std::optional<TurnRule> rule = kept_rule_for_all_links(problem, old);
     std::optional<Solution> kept = rule ? under(problem, nullptr, std::move(*rule)) : std::nullopt;
     const std::vector<EndpointId> no_order;
-    if (kept &&
-        Mending(problem, *yardstick, nullptr, no_order, old).run(*kept->routes, threshold).is_balanced)
+    if (kept && Repair(problem, *baseline, nullptr, no_order, old).run(*kept->routes, threshold).is_balanced)
         return kept;
     return std::nullopt;
 }
@@ -130,14 +129,14 @@ std::optional<Rerouted> reroute(const Problem& problem, const FreshStart& fresh,
         are_for_another_root(problem, fresh.solution, old))
         return std::nullopt;
     // Another engine may match the optimum's peak load, and still fall far short of its bandwidth.
-    const Yardstick yardstick = Yardstick::of(fresh.solution);
-    const Mending mending(problem, yardstick, fresh.solution.routes.get(), fresh.host_order, old,
-                          fresh.is_optimum && old.is_of_unknown_origin());
-    const auto mended = [&](Solution solution) {
-        const Mending::Outcome outcome = mending.run(*solution.routes, limits.rebalance);
+    const Baseline baseline = Baseline::of(fresh.solution);
+    const Repair repairing(problem, baseline, fresh.solution.routes.get(), fresh.host_order, old,
+                           fresh.is_optimum && old.is_of_unknown_origin());
+    const auto repaired = [&](Solution solution) {
+        const Repair::Outcome outcome = repairing.run(*solution.routes, limits.rebalance);
         return Rerouted{std::move(solution), outcome};
     };
-    const auto is_worth_a_loss = [&](const Mending::Outcome& outcome) {
+    const auto is_worth_a_loss = [&](const Repair::Outcome& outcome) {
         double limit = outcome.is_booting ? limits.rebalance : limits.lossy;
         if (old.is_of_unknown_origin()) limit = std::min(limit, problem.tuning.foreign_above);
         return !outcome.is_balanced && outcome.peak_over_fresh > limit;
@@ -147,13 +146,13 @@ std::optional<Rerouted> reroute(const Problem& problem, const FreshStart& fresh,
     std::optional<Rerouted> kept;
     if (std::optional<TurnRule> rule = has_gained ? std::nullopt : old.rule()) {
         if (std::optional<Solution> start = under(problem, fresh.solution.strategy, std::move(*rule)))
-            kept = mended(std::move(*start));
+            kept = repaired(std::move(*start));
     }
     if (kept && kept->outcome.is_balanced) return kept;
 
     // Better balance is worth another rule, but not the loss of packets.
     RankedRules runners_up;
-    Rerouted likeliest = mended(under_likeliest_rule(problem, fresh, old, runners_up));
+    Rerouted likeliest = repaired(under_likeliest_rule(problem, fresh, old, runners_up));
     const auto is_lossless = [&](const Rerouted& rerouted) {
         const Routes& routes = *rerouted.solution.routes;
         return old.illegal_entries(routes.rule) == 0 || limits.can_reach_without_loss(routes);
@@ -167,7 +166,7 @@ std::optional<Rerouted> reroute(const Problem& problem, const FreshStart& fresh,
             problem.budget.reserve_effort / (old.destinations().size() * problem.graph.size());
         for (auto next = runners_up.begin(); !kept && next != runners_up.end() && tries-- > 0; ++next) {
             std::optional<Solution> start = under(problem, fresh.solution.strategy, std::move(next->second));
-            if (start) kept = mended(std::move(*start));
+            if (start) kept = repaired(std::move(*start));
             if (kept && !is_lossless(*kept)) kept.reset();
         }
         if (kept && kept->outcome.is_balanced) return kept;

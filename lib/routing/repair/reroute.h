@@ -5,11 +5,11 @@
 #include <optional>
 #include <vector>
 
-#include "routing/repair/mending.h"
+#include "routing/repair/repair.h"
 
 namespace ibweave {
 
-// What the mended tables are held against.
+// What the repaired tables are held against.
 struct FreshStart {
     const Solution& solution;
     const std::vector<Strategy>& strategies;
@@ -25,18 +25,18 @@ struct RerouteLimits {
 
 struct Rerouted {
     Solution solution;
-    Mending::Outcome outcome;
+    Repair::Outcome outcome;
 };
 
-// The previous tables, mended under their own rule while that connects everything, and otherwise under the
-// one that most of their entries obey. Nothing where the fresh start should replace them: when a repair has
+// The previous tables, repaired under their own rule while that connects everything, and otherwise under the
+// one that most of their entries obey. Nothing where the full routing should replace them: when a repair has
 // made the optimum possible, or when they are out of balance and the limits allow the change.
 std::optional<Rerouted> reroute(const Problem& problem, const FreshStart& fresh,
                                 const PreviousRoutes& previous, const RerouteLimits& limits);
 
-// The previous tables, mended under their own rule, if that alone keeps them within `threshold` of the last
-// fresh start. So the work follows the damage. Nothing where only a fresh start can tell what is best.
-std::optional<Solution> reroute_in_place(const Problem& problem, const Yardstick& last, bool is_optimum,
+// The previous tables, repaired under their own rule, if that alone keeps them within `threshold` of the last
+// full routing. So the work follows the damage. Nothing where only a full routing can tell what is best.
+std::optional<Solution> reroute_in_place(const Problem& problem, const Baseline& last, bool is_optimum,
                                          const PreviousRoutes& previous, double threshold);
 
 }  // namespace ibweave

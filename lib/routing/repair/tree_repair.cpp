@@ -8,11 +8,11 @@ namespace ibweave {
 TreeRepair::TreeRepair(Routes& routes, Loads& loads, bool detours)
     : routes_(routes), graph_(routes.graph()), loads_(loads), detours_(detours), audit_(graph_) {}
 
-void TreeRepair::mend(const Destination& to, ConstTree old) {
+void TreeRepair::repair(const Destination& to, ConstTree old) {
     const Tree tree = routes_.tree(to);
     if (std::find(tree.begin(), tree.end(), kNoPort) == tree.end()) return;
     const ConstTree shortest = routes_.shortest.toward(to.at);
-    for (unsigned attempt = 0; attempt < routes_.problem->budget.tries_to_mend; ++attempt) {
+    for (unsigned attempt = 0; attempt < routes_.problem->budget.tries_to_repair; ++attempt) {
         audit_.inspect(tree, to.at, &routes_.rule);
         audit_.clear_unsound(tree);
         if (fill_gaps(to, old)) return;
@@ -43,7 +43,7 @@ bool TreeRepair::fill_gaps(const Destination& to, ConstTree old) {
     return true;
 }
 
-// With `may_wait`, a switch whose old next hop is still to be mended waits for that.
+// With `may_wait`, a switch whose old next hop is still to be repaired waits for that.
 bool TreeRepair::fill(const Destination& to, SwitchId at, Port old, bool may_wait) {
     const SwitchId old_next = next_switch(graph_, at, old);
     if (may_wait && old_next != kNone && !audit_.is_sound(old_next)) return false;

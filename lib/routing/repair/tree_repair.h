@@ -1,4 +1,4 @@
-// Mends one destination's tree after the fabric has changed, keeping each entry that still works.
+// Repairs one destination's tree after the fabric has changed, keeping each entry that still works.
 #pragma once
 
 #include <vector>
@@ -14,7 +14,7 @@ public:
     TreeRepair(Routes& routes, Loads& loads, bool detours);
 
     // Fills the destination's kNoPort entries, with those of `old` where they work again.
-    void mend(const Destination& to, ConstTree old);
+    void repair(const Destination& to, ConstTree old);
 
 private:
     bool fill_gaps(const Destination& to, ConstTree old);

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "fabric/parallel.h"
+#include "base/parallel.h"
 #include "graph/switch_graph.h"
 
 namespace ibweave {

@@ -119,7 +119,7 @@ private:
         TreeAudit audit(graph_);
         audit.inspect(tree, to.at, &routes_.rule);
         audit.clear_unsound(tree);
-        repair.mend(to, uniform_.toward(to.lid));
+        repair.repair(to, uniform_.toward(to.lid));
     }
 
     // Earlier patterns are in `pinned`, and this one is added. New traffic first tries to do without moving

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "fabric/shuffler.h"
+#include "base/shuffler.h"
 #include "routing/traffic/placement.h"
 
 namespace ibweave {

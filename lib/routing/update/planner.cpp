@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "fabric/error.h"
+#include "base/error.h"
 #include "routing/budget.h"
 #include "routing/update/mixed_routes.h"
 
@@ -16,7 +16,7 @@ using Kind = Stage::Kind;
 // Which entries go first while the held routes and the final ones together have a cycle. Each that moves may
 // block another.
 enum class First : std::uint8_t {
-    Mends,         // as always otherwise
+    Repairs,       // as always otherwise
     LidsInTheWay,  // all of the LIDs whose held routes close the cycles
     MovesInTheWay  // only the working ones of those LIDs
 };
@@ -50,8 +50,8 @@ public:
         }
         while (has_old_maps_ || !pending_.empty()) {
             if (has_old_maps_ && change_maps()) continue;
-            if (first_ != First::Mends && clear_the_way()) continue;
-            if (fill(Kind::Mend, pending_) || fill(Kind::Move, pending_)) continue;
+            if (first_ != First::Repairs && clear_the_way()) continue;
+            if (fill(Kind::Repair, pending_) || fill(Kind::Move, pending_)) continue;
             if (may_gain_by_waiting()) {
                 plan_.is_complete = false;
                 break;
@@ -173,7 +173,7 @@ private:
                 const Port port = target_.port(at, lid);
                 if (routes_.try_port(at, port, waits)) {
                     stage.writes.push_back({lid, port, at});
-                } else if (kind == Kind::Mend && held_.port(at, lid) != kNoPort) {
+                } else if (kind == Kind::Repair && held_.port(at, lid) != kNoPort) {
                     stage.writes.push_back({lid, kNoPort, at});  // loses nothing, and is out of the way
                 }
             }
@@ -193,8 +193,8 @@ private:
             in_the_way.push_back(lid);
         }
         if (first_ == First::LidsInTheWay)
-            return fill(Kind::Mend, in_the_way) || fill(Kind::Move, in_the_way);
-        return fill(Kind::Move, in_the_way) || fill(Kind::Mend, in_the_way);
+            return fill(Kind::Repair, in_the_way) || fill(Kind::Move, in_the_way);
+        return fill(Kind::Move, in_the_way) || fill(Kind::Repair, in_the_way);
     }
 
     // Nearest the destination first.
@@ -205,7 +205,7 @@ private:
         for (SwitchId at{0}; at < held.size(); ++at) {
             if (held[at] == target[at]) continue;
             const bool works = routes_.fate(at) == Fate::Arrives;
-            if (kind == Kind::Mend ? !works : works && routes_.arrives_by(at, target[at]))
+            if (kind == Kind::Repair ? !works : works && routes_.arrives_by(at, target[at]))
                 switches.push_back(at);
         }
         if (switches.size() < 2) return switches;
@@ -299,14 +299,14 @@ private:
 // Of the orders that are worth a try, the one that blanks the fewest entries, if those are no more than that.
 std::optional<UpdatePlan> best_plan(const Transition& transition, std::size_t most_blanked) {
     std::optional<UpdatePlan> best;
-    for (const First first : {First::Mends, First::LidsInTheWay, First::MovesInTheWay}) {
+    for (const First first : {First::Repairs, First::LidsInTheWay, First::MovesInTheWay}) {
         Planner planner(transition, first);
         if (std::optional<UpdatePlan> plan = planner.run(most_blanked)) {
             best = std::move(plan);
             if (best->begins_with_loop || blanked_in(*best) == 0) break;
             most_blanked = blanked_in(*best) - 1;
         }
-        if (first == First::Mends && planner.was_laborious()) break;
+        if (first == First::Repairs && planner.was_laborious()) break;
     }
     return best;
 }
@@ -322,7 +322,7 @@ std::optional<UpdatePlan> plan_without_blanking(const Transition& transition) {
 }
 
 UpdatePlan plan_from_blank(const Transition& transition) {
-    UpdatePlan plan{{{Kind::Blank}, {Kind::Sl2Vl}, {Kind::Mend}}};
+    UpdatePlan plan{{{Kind::Blank}, {Kind::Sl2Vl}, {Kind::Repair}}};
     const ForwardingTables& target = transition.to.unicast;
     for (std::size_t number = 1; number < target.lid_count(); ++number) {
         const auto lid = static_cast<Lid>(number);

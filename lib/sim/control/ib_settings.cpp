@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "formats/scanner.h"
+#include "formats/text/scanner.h"
 
 namespace ibweave::sim {
 namespace {

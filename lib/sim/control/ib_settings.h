@@ -4,7 +4,7 @@
 #include <array>
 #include <bitset>
 
-#include "formats/warnings.h"
+#include "formats/text/warnings.h"
 #include "sim/scenario.h"
 #include "sim/settings.h"
 

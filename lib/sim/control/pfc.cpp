@@ -1,6 +1,6 @@
 // Priority flow control (IEEE 802.1Qbb): a buffer that fills pauses its VL on the hop before, early enough to
 // hold what is still on its way. A pause lasts until the resume.
-#include "fabric/error.h"
+#include "base/error.h"
 #include "sim/control/controls.h"
 
 namespace ibweave::sim {

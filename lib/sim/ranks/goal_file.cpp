@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "fabric/counts.h"
+#include "base/counts.h"
 #include "fabric/names.h"
-#include "formats/line_reader.h"
+#include "formats/text/line_reader.h"
 
 namespace ibweave::sim {
 namespace {

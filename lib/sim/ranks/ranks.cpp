@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "fabric/counts.h"
-#include "fabric/error.h"
+#include "base/counts.h"
+#include "base/error.h"
 
 namespace ibweave::sim {
 namespace {

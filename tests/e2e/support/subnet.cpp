@@ -3,7 +3,7 @@
 #include <dlfcn.h>
 
 #include "analysis/verify/verify.h"
-#include "fabric/error.h"
+#include "base/error.h"
 
 namespace ibweave {
 namespace {

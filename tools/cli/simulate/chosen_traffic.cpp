@@ -1,6 +1,6 @@
 #include "tools/cli/simulate/chosen_traffic.h"
 
-#include "fabric/counts.h"
+#include "base/counts.h"
 
 namespace ibweave {
 namespace {

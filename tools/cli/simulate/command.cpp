@@ -1,4 +1,4 @@
-#include "tools/cli/command.h"
+#include "tools/cli/common/command.h"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -9,8 +9,8 @@
 
 #include "analysis/verify/group_check.h"
 #include "analysis/verify/verify.h"
-#include "fabric/parallel.h"
-#include "formats/output_file.h"
+#include "base/parallel.h"
+#include "formats/text/output_file.h"
 #include "frontend/rule_of_tables.h"
 #include "routing/trees/legal_groups.h"
 #include "tools/cli/simulate/chosen_traffic.h"

@@ -5,15 +5,15 @@
 #include <map>
 #include <set>
 
-#include "formats/line_reader.h"
+#include "formats/text/line_reader.h"
 #include "frontend/number_checks.h"
 #include "frontend/options.h"
 #include "sim/control/controls.h"
 #include "sim/control/ib_settings.h"
 #include "sim/ranks/collectives.h"
 #include "sim/switches/switches.h"
-#include "tools/cli/file_arguments.h"
-#include "tools/cli/progress_line.h"
+#include "tools/cli/common/file_arguments.h"
+#include "tools/cli/common/progress_line.h"
 
 namespace ibweave {
 namespace {

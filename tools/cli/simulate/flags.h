@@ -4,8 +4,8 @@
 #include "control/measures.h"
 #include "sim/options.h"
 #include "sim/traffic.h"
-#include "tools/cli/inputs.h"
-#include "tools/cli/job_flags.h"
+#include "tools/cli/common/inputs.h"
+#include "tools/cli/common/job_flags.h"
 
 namespace ibweave {
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "fabric/names.h"
-#include "tools/cli/json_parts.h"
+#include "tools/cli/common/json_parts.h"
 
 namespace ibweave {
 namespace {

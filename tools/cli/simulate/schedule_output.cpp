@@ -7,7 +7,7 @@
 
 #include "fabric/names.h"
 #include "report/chart.h"
-#include "tools/cli/json_parts.h"
+#include "tools/cli/common/json_parts.h"
 
 namespace ibweave {
 namespace {

@@ -1,0 +1,1 @@
+ibweave_library(base fmt::fmt Threads::Threads)

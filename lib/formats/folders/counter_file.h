@@ -1,0 +1,19 @@
+// Port counters in any form that we know, recognised by content.
+#pragma once
+
+#include <filesystem>
+
+#include "fabric/port_counters.h"
+#include "formats/text/warnings.h"
+
+namespace ibweave {
+
+// From a file, "-" for standard input, or all such files of a folder. Nothing if it holds none. Throws Error
+// on a damaged file, and on the counters of another fabric.
+std::optional<CounterSample> read_counters(const std::filesystem::path& path, const Sides& sides,
+                                           Warnings& warnings);
+
+// The ports that have a time, as `dump` stores them.
+std::string counters_text(const Sides& sides, const CounterSample& sample);
+
+}  // namespace ibweave

@@ -1,0 +1,34 @@
+// Switches and cables as an operator names them.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "fabric/fabric.h"
+#include "formats/text/warnings.h"
+
+namespace ibweave {
+
+// A whole switch, or the cable at one of its ports.
+struct Part {
+    SwitchId at = kNone;
+    std::optional<Port> port{};
+
+    // Of the switch's ports.
+    bool has_cable_at(const Channel& own) const {
+        return own.cable != kNone && port.value_or(own.port) == own.port;
+    }
+    bool operator==(const Part&) const = default;
+};
+
+// A switch, or a switch and a port, as Names takes them. Throws Error when it is unknown or ambiguous, or the
+// port has no cable.
+Part find_part(const Fabric& fabric, std::string_view text);
+
+// One part a line, with # comments. A line that names no part is left out, with a warning. Never waits for
+// input: throws Error on anything but a readable, regular file.
+std::vector<Part> read_part_list(const std::filesystem::path& path, const Fabric& fabric, Warnings& warnings);
+
+}  // namespace ibweave

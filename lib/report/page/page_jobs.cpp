@@ -1,0 +1,37 @@
+// The report's section on the running jobs.
+#include "base/counts.h"
+#include "report/markup.h"
+#include "report/page/page_parts.h"
+
+namespace ibweave::report {
+
+std::string jobs_table(const Side& side) {
+    const RunningJobs& running = side.survey.running;
+    if (running.jobs.empty()) return "";
+    const auto cells = [&](std::string_view kind, const PatternService& pattern, std::size_t job) -> Row {
+        const Service& service = pattern.jobs[job];
+        if (service.ways.empty()) return {"", ""};
+        return {link_to(side.anchor(fmt::format("{}-{}", kind, job)), percent_text(service.bandwidth)),
+                cable_link(side, side.survey.fabric->channels()[service.busiest.port].cable,
+                           fmt::format("{:.2f}", service.busiest_load))};
+    };
+    const auto row_of = [&](std::size_t job) {
+        const Row row{escaped(running.jobs[job].name), count_text(running.jobs[job].servers.size())};
+        return with_cells(with_cells(row, cells("ring", running.ring, job)),
+                          cells("alltoall", running.all_to_all, job));
+    };
+    constexpr Column::Kind kNumber = Column::Kind::Number;
+    return note_of(
+               "Shares of line rate, with all jobs running the same pattern. A share links to the job's "
+               "hosts and "
+               "cables in the drawing, and the load beside it, in times the rate, to its busiest cable.") +
+           html_table({{"Job"},
+                       {"Servers", kNumber},
+                       {"Ring", kNumber},
+                       {"Busiest cable", kNumber},
+                       {"All-to-all", kNumber},
+                       {"Busiest cable", kNumber}},
+                      rows_of(slowest_first(running.ring, running.all_to_all), row_of));
+}
+
+}  // namespace ibweave::report

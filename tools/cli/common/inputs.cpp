@@ -1,0 +1,134 @@
+#include "tools/cli/common/inputs.h"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "base/error.h"
+#include "formats/folders/folder.h"
+#include "formats/folders/tables_file.h"
+#include "frontend/number_checks.h"
+
+namespace ibweave {
+namespace {
+
+template <class Json>
+void print_any_json(const Json& value) {
+    fmt::print("{}\n", value.dump(2, ' ', true, Json::error_handler_t::replace));
+}
+
+// Warnings often explain the error that follows them.
+template <class Read>
+auto read_with_warnings(const Read& read) {
+    Warnings warnings;
+    Notes notes;
+    try {
+        auto result = read(warnings, notes);
+        print_notes(notes);
+        print_warnings(warnings);
+        return result;
+    } catch (const Error&) {
+        print_notes(notes);
+        print_warnings(warnings);
+        throw;
+    }
+}
+
+}  // namespace
+
+void add_fabric_argument(CLI::App& arguments, Inputs& inputs) {
+    arguments
+        .add_option("FABRIC", inputs.fabric,
+                    "Output of ibnetdiscover or iblinkinfo, ibdiagnet's folder or one of its files, "
+                    "opensm-subnet.lst, an ibsim description, a plan in CSV, a folder of dumps, or - for "
+                    "standard input")
+        ->required();
+    add_node_name_map_option(arguments, inputs.node_name_map);
+}
+
+void add_tables_argument(CLI::App& arguments, Inputs& inputs) {
+    arguments.add_option("TABLES", inputs.tables,
+                         "opensm-lfts.dump, opensm.fdbs, output of dump_fts or ibroute, ibdiagnet's folder, "
+                         "a folder of dumps, or -; may be left out when FABRIC is such a folder");
+}
+
+void add_node_name_map_option(CLI::App& arguments, std::string& path) {
+    arguments.add_option("--node-name-map", path, "Names for nodes: a GUID and a quoted name on each line")
+        ->type_name("FILE");
+}
+
+void add_expected_option(CLI::App& arguments, std::string& path) {
+    arguments
+        .add_option("--expected", path,
+                    "An earlier capture or a cabling plan: names the switches, hosts and cables that differ")
+        ->type_name("FABRIC");
+}
+
+void add_interval_option(CLI::App& arguments, CounterInputs& counters) {
+    arguments
+        .add_option("--interval", counters.seconds,
+                    "Between the two samples of counters (default: as they or their files tell)")
+        ->check(real_number(1e-6, 1e9))
+        ->type_name("SECONDS");
+}
+
+void add_json_flag(CLI::App& arguments, bool& json) {
+    arguments.add_flag("--json", json, "Print the result as JSON");
+}
+
+bool folder_holds(const std::string& path, Content content) {
+    return is_folder(path) && !survey_folder(path)[content].empty();
+}
+
+Fabric load_fabric(const Inputs& inputs) {
+    return read_with_warnings([&](Warnings& warnings, Notes& notes) {
+        return read_fabric(inputs.fabric,
+                           {inputs.node_name_map, inputs.lmc, inputs.relies_on_vls, inputs.labelled},
+                           warnings, &notes);
+    });
+}
+
+Fabric load_expected(const std::string& path, const Inputs& inputs, const Fabric& fabric) {
+    return load_fabric({.fabric = path, .node_name_map = inputs.node_name_map, .labelled = &fabric});
+}
+
+Tables load_tables(const Inputs& inputs, const Fabric& fabric) {
+    if (inputs.tables.empty() && !is_folder(inputs.fabric)) {
+        if (fabric.switchless_host_count() > 0 && fabric.switches().empty())
+            return {.unicast = ForwardingTables(fabric)};
+        throw Error("TABLES is missing; it can be left out only when FABRIC is a folder that holds them");
+    }
+    return read_with_warnings([&](Warnings& warnings, Notes& notes) {
+        return read_tables(inputs.tables.empty() ? inputs.fabric : inputs.tables, fabric, warnings, &notes);
+    });
+}
+
+std::optional<SampledActivity> load_activity(const Inputs& inputs, const CounterInputs& counters,
+                                             const Sides& sides) {
+    std::optional<SampledActivity> sampled = read_with_warnings([&](Warnings& warnings, Notes&) {
+        return read_activity(sides, inputs.fabric, counters.samples, counters.seconds, warnings);
+    });
+    if (counters.seconds && !(sampled && sampled->activity.has_rises()))
+        throw Error("--interval has no effect on one sample of counters, or none; give two");
+    return sampled;
+}
+
+void print_warnings(const Warnings& warnings) {
+    for (const std::string& warning : warnings) fmt::print(stderr, "ibweave: warning: {}\n", warning);
+}
+
+void print_notes(const Notes& notes) {
+    for (const std::string& note : notes) fmt::print(stderr, "ibweave: {}\n", note);
+}
+
+void print_json(const nlohmann::json& value) {
+    print_any_json(value);
+}
+
+void print_json(const nlohmann::ordered_json& value) {
+    print_any_json(value);
+}
+
+}  // namespace ibweave

@@ -1,0 +1,29 @@
+#include "tools/cli/common/job_flags.h"
+
+#include "formats/lists/hostlist.h"
+#include "formats/lists/servers.h"
+#include "frontend/options.h"
+#include "tools/cli/common/inputs.h"
+
+namespace ibweave {
+
+void add_job_flags(CLI::App& app, JobFlags& flags) {
+    add_workload_options(app, flags.files);
+    app.add_option("--hosts", flags.hosts, "One job in place of a file, as in gpu[01-16]")
+        ->type_name("HOSTLIST")
+        ->excludes("--jobs-file");
+}
+
+Workload load_workload(const JobFlags& flags, const Fabric& fabric) {
+    Warnings warnings;
+    Workload workload = read_workload(fabric, flags.files, warnings).value_or(Workload{});
+    if (!flags.hosts.empty())
+        workload.jobs =
+            find_jobs(fabric, {"--hosts", {{0, "hosts", expand_hostlist(flags.hosts)}}}, warnings);
+    print_warnings(warnings);
+    if (!flags.hosts.empty() && workload.jobs.empty())
+        throw Error("the fabric has no server of --hosts; correct the list");
+    return workload;
+}
+
+}  // namespace ibweave
