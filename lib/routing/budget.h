@@ -9,8 +9,6 @@ namespace ibweave {
 struct Budget {
     // What each switch of a tree costs, in links.
     static constexpr std::size_t kEffortPerSwitch = 16;
-    // A plan that has looked at so many entries before its first blank is not tried in other orders.
-    static constexpr std::size_t kEffortForOtherOrders = 3'000'000;
 
     // Proposing rules.
     std::size_t up_down_roots = 12;
@@ -64,20 +62,10 @@ struct Budget {
     std::size_t sideways_passes = 64;
     std::size_t sideways_effort = 20'000'000;
 
-    // The samples that estimate bandwidth, and the share of old entries that a rule forbids.
+    // The samples that estimate bandwidth.
     std::size_t sampled_flows = 24'000;
     std::size_t most_pairings = 64;
     std::size_t most_shifts = 8;
-    std::size_t sampled_entries = 2'000'000;
-
-    // The entries that the search among rule variants may inspect.
-    std::size_t variants_effort = 20'000'000;
-    // The links that the search for a multicast tree beside tables of unknown origin may try.
-    std::size_t implied_tree_effort = 100'000;
-    // How many more are tried where the likeliest would make pairs go dark, and the entries that they may
-    // have together: each costs a repairing and a plan.
-    std::size_t rules_in_reserve = 6;
-    std::size_t reserve_effort = 1'000'000;
 
     // Known traffic. Chains give up once they have gained nothing for so much effort.
     std::size_t steps_for_one_route = 20'000;

@@ -3,6 +3,8 @@
 
 #include <array>
 
+#include "routing/reroute_tuning.h"
+
 namespace ibweave {
 
 struct Tuning {
@@ -72,17 +74,7 @@ struct Tuning {
     unsigned hops_added = 2;
     unsigned longest_detoured = 12;
 
-    // Rerouting. With this share of new hosts the cluster is booting, and must end nearer to a full routing
-    // than the usual threshold allows.
-    double mass_boot_share = 1.0 / 16;
-    double usual_threshold = 1.1;
-    double threshold_in_mass_boot = 1.01;
-    // Tables of unknown origin are taken for another engine's above this times the fresh peak load.
-    double foreign_above = 1.5;
-    // Or if more than this share of their entries break the likeliest of our rules.
-    double own_tables_stray = 0.25;
-    // They were made for another root than the operator's if more than this share break its rule.
-    double same_root_stray = 0.1;
+    RerouteTuning reroute;
 
     // Known traffic. Senders that fill these shares of a link are placed before lighter ones.
     std::array<double, 2> heavy_shares{0.22, 0.06};

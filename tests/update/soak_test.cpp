@@ -88,7 +88,8 @@ void clear_entries_onto_new_cables(const Fabric& before, const Fabric& now, Forw
 // Without their state, tables that lag cannot be told from another engine's: far behind in peak load or, on a
 // regular fabric with all its cables, in bandwidth.
 bool looks_foreign(const RoutedFabric& held, const RoutedFabric& fresh) {
-    if (held.routing.verdict.peak_load > held.request.tuning.foreign_above * fresh.routing.choice.peak)
+    if (held.routing.verdict.peak_load >
+        held.request.tuning.reroute.foreign_above * fresh.routing.choice.peak)
         return true;
     if (!fresh.routing.is_regular || !fresh.routing.miscabling.missing.empty() || fresh.routing.kept_previous)
         return false;

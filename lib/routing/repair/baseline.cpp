@@ -33,7 +33,7 @@ std::optional<Baseline> Baseline::carried_to(const Problem& problem) const {
     const std::size_t round_effort = hosts * problem.tree_effort();
     if (round_effort <= problem.budget.tiny_round) return std::nullopt;
     const bool is_small = round_effort <= problem.budget.small_round;
-    const double most_change = is_small ? 1 : problem.tuning.mass_boot_share * then;
+    const double most_change = is_small ? 1 : problem.tuning.reroute.mass_boot_share * then;
     if (peaks.size() != problem.classes.size() || std::abs(now - then) >= most_change ||
         total_gbps(problem.graph) > gbps)
         return std::nullopt;

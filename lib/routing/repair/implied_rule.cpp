@@ -138,7 +138,7 @@ std::optional<TurnRule> implied_rule(const Problem& problem, const OldRoutes& ol
     Dependencies waits = waits_of(graph, old, *rule);
     if (!rank_by(waits, graph, near, *rule)) return std::nullopt;
     const std::size_t roots =
-        std::min(graph.size(), 1 + problem.budget.implied_tree_effort / (graph.link_count() + 1));
+        std::min(graph.size(), 1 + problem.tuning.reroute.implied_tree_effort / (graph.link_count() + 1));
     for (std::size_t i = 0; !has_a_multicast_tree(graph, *rule); ++i) {
         if (i == roots) return std::nullopt;
         Dependencies with_tree = waits;

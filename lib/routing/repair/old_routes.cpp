@@ -67,7 +67,7 @@ bool OldRoutes::agrees_with(const ForwardingTables& other) const {
 }
 
 std::size_t OldRoutes::stride() const {
-    return 1 + destinations_.size() * problem_.graph.size() / problem_.budget.sampled_entries;
+    return 1 + destinations_.size() * problem_.graph.size() / problem_.tuning.reroute.sampled_entries;
 }
 
 std::size_t OldRoutes::illegal_entries(const TurnRule& rule) const {

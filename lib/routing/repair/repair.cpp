@@ -18,8 +18,8 @@ Repair::Repair(const Problem& problem, const Baseline& baseline, const Routes* f
       host_order_(host_order),
       old_(old),
       detours_(baseline.paths == Paths::Detours),
-      is_mass_boot_(old.new_hosts() > 1 &&
-                    old.new_hosts() >= problem.tuning.mass_boot_share * problem.fabric().hosts().size()),
+      is_mass_boot_(old.new_hosts() > 1 && old.new_hosts() >= problem.tuning.reroute.mass_boot_share *
+                                                                  problem.fabric().hosts().size()),
       minds_bandwidth_(fresh != nullptr && (minds_bandwidth || is_mass_boot_)) {}
 
 Repair::Outcome Repair::run(Routes& routes, double threshold) const {
@@ -38,8 +38,8 @@ Repair::Outcome Repair::run(Routes& routes, double threshold) const {
     for (const Destination& to : problem_.management) repair.repair(to, old_.tables().toward(to.lid));
 
     // A high threshold asks for quiet, in a wave too.
-    Outcome outcome{.is_booting = is_mass_boot_ && threshold <= problem_.tuning.usual_threshold};
-    if (outcome.is_booting) threshold = std::min(threshold, problem_.tuning.threshold_in_mass_boot);
+    Outcome outcome{.is_booting = is_mass_boot_ && threshold <= problem_.tuning.reroute.usual_threshold};
+    if (outcome.is_booting) threshold = std::min(threshold, problem_.tuning.reroute.threshold_in_mass_boot);
     for (std::size_t i = 0; i < problem_.classes.size(); ++i) {
         const HostClass& hosts = problem_.classes[i];
         Loads loads = fill_in(routes, hosts);

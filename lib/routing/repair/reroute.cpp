@@ -37,7 +37,7 @@ Solution under_likeliest_rule(const Problem& problem, const FreshStart& start, c
     std::size_t fewest = misfits(fresh_rule);
     const auto keep_in_reserve = [&](std::size_t illegal, const TurnRule& rule) {
         runners_up.emplace(illegal, rule);
-        if (runners_up.size() > problem.budget.rules_in_reserve)
+        if (runners_up.size() > problem.tuning.reroute.rules_in_reserve)
             runners_up.erase(std::prev(runners_up.end()));
     };
     const auto consider = [&](TurnRule rule) {
@@ -55,7 +55,7 @@ Solution under_likeliest_rule(const Problem& problem, const FreshStart& start, c
     // Completion puts a gained link on the first layer, which suits only a rule that has no other.
     if (const std::optional<TurnRule> kept = old.rule(); kept && kept->layer_count() == 1 && fewest > 0)
         consider(completed(problem.graph, *kept));
-    std::size_t tries = problem.budget.variants_effort / old.sampled_entries();
+    std::size_t tries = problem.tuning.reroute.variants_effort / old.sampled_entries();
     for (const Strategy& strategy : start.strategies) {
         for (std::size_t i = 0; i < strategy.rule_variants.size() && tries > 0 && fewest > 0; ++i, --tries)
             consider(strategy.rule_variants[i]());
@@ -73,7 +73,7 @@ Solution under_likeliest_rule(const Problem& problem, const FreshStart& start, c
     // Nearly all entries of our own tables obey a rule of ours, which sets them apart from another engine's.
     const std::size_t straying = fewest / 2;
     if (fewest > 0 && old.is_of_unknown_origin() &&
-        straying <= problem.tuning.own_tables_stray * old.sampled_entries()) {
+        straying <= problem.tuning.reroute.own_tables_stray * old.sampled_entries()) {
         const TurnRule near = best ? best->routes->rule : fresh_rule;
         const bool may_free_management = std::ranges::any_of(
             start.strategies, [](const Strategy& strategy) { return !strategy.rule().binds_management; });
@@ -90,7 +90,8 @@ Solution under_likeliest_rule(const Problem& problem, const FreshStart& start, c
 // Without their state, only their entries tell.
 bool are_for_another_root(const Problem& problem, const Solution& fresh, const OldRoutes& old) {
     return old.is_of_unknown_origin() && problem.roles.roots.size() == 1 &&
-           old.illegal_entries(fresh.routes->rule) > problem.tuning.same_root_stray * old.sampled_entries();
+           old.illegal_entries(fresh.routes->rule) >
+               problem.tuning.reroute.same_root_stray * old.sampled_entries();
 }
 
 // Of the kept rules, only up/down has a rank ready for a gained link.
@@ -138,7 +139,7 @@ std::optional<Rerouted> reroute(const Problem& problem, const FreshStart& fresh,
     };
     const auto is_worth_a_loss = [&](const Repair::Outcome& outcome) {
         double limit = outcome.is_booting ? limits.rebalance : limits.lossy;
-        if (old.is_of_unknown_origin()) limit = std::min(limit, problem.tuning.foreign_above);
+        if (old.is_of_unknown_origin()) limit = std::min(limit, problem.tuning.reroute.foreign_above);
         return !outcome.is_balanced && outcome.peak_over_fresh > limit;
     };
 
@@ -163,7 +164,7 @@ std::optional<Rerouted> reroute(const Problem& problem, const FreshStart& fresh,
     } else {
         // Where the rule must change, another may lose nothing.
         std::size_t tries =
-            problem.budget.reserve_effort / (old.destinations().size() * problem.graph.size());
+            problem.tuning.reroute.reserve_effort / (old.destinations().size() * problem.graph.size());
         for (auto next = runners_up.begin(); !kept && next != runners_up.end() && tries-- > 0; ++next) {
             std::optional<Solution> start = under(problem, fresh.solution.strategy, std::move(next->second));
             if (start) kept = repaired(std::move(*start));

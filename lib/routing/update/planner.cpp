@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "base/error.h"
-#include "routing/budget.h"
+#include "routing/reroute_tuning.h"
 #include "routing/update/mixed_routes.h"
 
 namespace ibweave {
@@ -65,7 +65,7 @@ public:
 
     // Whether it has looked at so many entries before its first blank that another order is not worth the
     // time.
-    bool was_laborious() const { return effort_ > Budget::kEffortForOtherOrders; }
+    bool was_laborious() const { return effort_ > RerouteTuning::kEffortForOtherOrders; }
 
 private:
     bool is_settled(Lid lid) const { return std::ranges::equal(held_.toward(lid), target_.toward(lid)); }
