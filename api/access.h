@@ -6,7 +6,7 @@
 #include "frontend/tables_in_use.h"
 #include "ibweave/demand.h"
 #include "ibweave/tables.h"
-#include "pipeline/routing_memory.h"
+#include "pipeline/settle.h"
 
 namespace ibweave::v1 {
 

@@ -40,7 +40,7 @@ UpdatePlan plan_update(const Tables& before, const Tables& after) {
         if (const ibweave::Verdict verdict = ibweave::verify(b.fabric, b.tables); !verdict.safe())
             throw ibweave::Error("no plan leads to these tables, so route again. {}",
                                  judge(b.fabric, b.tables, verdict).headline);
-        const Update update = plan_between(a.fabric, a.tables, b.fabric, b.tables);
+        const Update update = plan_between(a, b);
         UpdatePlan plan{{}, update.verdict.dark_pairs};
         for (const ibweave::Stage& own : update.plan.stages) {
             Stage& stage = plan.stages.emplace_back();

@@ -1,5 +1,5 @@
 #include "api/access.h"
-#include "frontend/workload_files.h"
+#include "inputs/operator_files.h"
 
 namespace ibweave {
 

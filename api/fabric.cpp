@@ -1,7 +1,7 @@
 #include "api/access.h"
 #include "formats/folders/fabric_file.h"
-#include "frontend/operator_files.h"
 #include "generators/generate.h"
+#include "inputs/operator_files.h"
 
 namespace ibweave::v1 {
 namespace {

@@ -4,8 +4,8 @@
 #include "engines/outside_engine.h"
 #include "engines/registry.h"
 #include "frontend/engine_file.h"
-#include "frontend/operator_files.h"
 #include "frontend/options.h"
+#include "frontend/read_files.h"
 
 namespace ibweave {
 namespace {
@@ -17,16 +17,17 @@ v1::Tables route_from(const Previous* previous, const v1::Fabric& given, const v
                               ? outside_engine(*options.own_engine)
                               : engine_named(options.engine, load_engine(flags.engine_file));
     Warnings warnings;
-    const Fabric fabric = with_drained(v1::Access::of(given), flags.drain_file, warnings);
-    Request request{.options = flags.routing,
-                    .qos = options.qos,
-                    .workload = read_workload(fabric, flags.workload_files, warnings)};
+    const OperatorFiles files =
+        read_or_throw(OperatorFiles::named({}, flags.drain_file, flags.workload_files));
+    auto [fabric, request, drained] =
+        steer(v1::Access::of(given), {.options = flags.routing, .qos = options.qos}, files, warnings);
     if (!demand.jobs.empty() || !demand.flows.empty()) {
         if (request.workload)
             throw Error("both a demand and a file in the flags give the traffic; leave one out");
         request.workload = workload_of(fabric, demand, warnings);
     }
-    std::shared_ptr<const RoutedFabric> routed = route_again(fabric, engine, request, nullptr, previous);
+    auto [routed, updates, refusals] = settle(fabric, {&engine, 1}, request, previous);
+    if (!routed) throw Refusal("{}", refusals.front());
     warnings.insert(warnings.end(), routed->routing.warnings.begin(), routed->routing.warnings.end());
     return v1::Access::tables(given, std::move(warnings), std::move(routed));
 }

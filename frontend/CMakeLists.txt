@@ -1,2 +1,2 @@
-ibweave_library(frontend ibweave_control ibweave_engines ibweave_formats CLI11::CLI11 nlohmann_json::nlohmann_json
+ibweave_library(frontend ibweave_manager ibweave_engines CLI11::CLI11 nlohmann_json::nlohmann_json
                 ${CMAKE_DL_LIBS})

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <cctype>
 #include <charconv>
 #include <map>
 #include <sstream>
@@ -52,8 +53,9 @@ void add_factor(CLI::App& arguments, const char* option, double& factor, const c
 }
 
 void add_plugin_options(CLI::App& arguments, Options& options) {
-    constexpr unsigned kMost = 1000, kWeek = 7 * 24 * 3600;
-    arguments.add_flag_callback("--no-staging", [&options] { options.staging = false; });
+    constexpr unsigned kMost = 1000, kWeek = 7 * 24 * 3600, kLongestPauseMs = 10'000;
+    arguments.add_flag_callback("--no-staging", [&options] { options.sending.is_staged = false; });
+    arguments.add_option("--stage-pause", options.sending.pause_ms)->check(CLI::Range(0U, kLongestPauseMs));
     arguments.add_option("--flap-count", options.flaps.count)->check(CLI::Range(0U, kMost));
     arguments.add_option("--flap-window", options.flaps.window_seconds)->check(CLI::Range(1U, kWeek));
     arguments.add_option("--flap-quiet", options.flaps.quiet_seconds)->check(CLI::Range(1U, kWeek));
@@ -139,8 +141,10 @@ void add_control_options(CLI::App& arguments, control::ControlOptions& options, 
     const auto take = [&options](const std::vector<std::string>& words) {
         options.is_on = false;
         options.allows = {};
-        for (const std::string& word : words) {
-            if (!options.allow(CLI::detail::to_lower(word)))
+        for (std::string word : words) {
+            for (char& letter : word)
+                letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+            if (!options.allow(word))
                 throw CLI::ValidationError("--control", fmt::format("give off, advise, or any of {}",
                                                                     fmt::join(control::kRemedyNames, ",")));
         }

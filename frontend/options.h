@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "control/measures.h"
-#include "frontend/workload_files.h"
-#include "pipeline/flap_damper.h"
+#include "inputs/operator_files.h"
+#include "manager/manager_options.h"
 #include "pipeline/request.h"
 
 namespace CLI {
@@ -22,7 +22,7 @@ struct Options {
     WorkloadFiles workload_files{};
 
     // The plugin's alone.
-    bool staging = true;
+    SendingOptions sending{};
     FlapLimits flaps{};
     std::string status_file{};
     std::string metrics_file{};

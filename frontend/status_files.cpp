@@ -1,10 +1,10 @@
-// Status as JSON and as metrics.
+#include "frontend/status_files.h"
+
 #include <algorithm>
 #include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "fabric/names.h"
-#include "frontend/status.h"
 
 namespace ibweave {
 
@@ -15,7 +15,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Status::Control, mode, last_poll, root_count,
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Status, format, written, last_sweep, master, engine, topology, method,
                                    fallback, host_count, switch_count, headline, safe, unreachable_host_pairs,
                                    peak_load, load_bound, missing_switches, missing, slow, held, drained,
-                                   in_force, last_change, control)
+                                   in_force, last_change, control, phase, phase_since, waiting_for,
+                                   sweep_overdue_since, unresponsive, file_faults, forgone)
 
 namespace {
 
@@ -73,6 +74,11 @@ std::string status_metrics(const Status& status) {
     gauge("written_timestamp_seconds", status.written, "When this file was written.");
     gauge("last_sweep_timestamp_seconds", status.last_sweep, "When the fabric was last routed.");
     gauge("master", status.master, "Whether this subnet manager is the master.");
+    text += metric_head("phase_info", "What the manager is doing.");
+    text += fmt::format("ibweave_phase_info{{{}}} 1\n", label("phase", status.phase));
+    gauge("phase_since_timestamp_seconds", status.phase_since, "When it entered that phase.");
+    gauge("sweep_overdue_since_timestamp_seconds", status.sweep_overdue_since,
+          "Since when a sweep has been due, and has not begun.");
     gauge("safe", status.safe, "Whether all hosts reach each other and cannot deadlock.");
     gauge("in_force", status.in_force, "Whether the switches have acknowledged the tables.");
     gauge("fallback", !status.fallback.empty(),
@@ -85,7 +91,11 @@ std::string status_metrics(const Status& status) {
     gauge("missing_switches", status.missing_switches.size(), "Switches that have gone since the start.");
     gauge("missing_cables", status.missing.size(), "Cables that have gone, or that the shape calls for.");
     gauge("slow_cables", status.slow.size(), "Cables below the usual rate.");
-    gauge("held_cables", status.held.size(), "Cables held out of use.");
+    gauge("held_cables", status.held.size(), "Cables that are suppressed.");
+    gauge("unresponsive_switches", status.unresponsive.size(), "Switches that do not take their tables.");
+    gauge("unreadable_files", status.file_faults.size(), "The operator's files that cannot be read.");
+    gauge("forgone", !status.forgone.empty(),
+          "Whether better tables are left aside, since pairs would go dark.");
     gauge("drained_parts", status.drained.size(), "Parts in the drain file.");
     gauge("drained_parts_in_use", std::ranges::count(status.drained, false, &Status::Drained::safe_to_pull),
           "Those of them that are not safe to pull.");
@@ -124,7 +134,11 @@ Status read_status(const std::filesystem::path& path) {
         nlohmann::json json = nlohmann::json::parse(file, check_range);
         if (json.at("format") != Status::kFormat)
             throw Error("{} is in another format; use the ibweave of the plugin's version", name);
-        json.emplace("control", Status::Control{});  // an older plugin has none
+        // Release 0.2.0 wrote none of these.
+        const nlohmann::json unset = Status{};
+        for (const char* key : {"phase", "phase_since", "waiting_for", "sweep_overdue_since", "unresponsive",
+                                "file_faults", "forgone"})
+            json.emplace(key, unset.at(key));
         return json.get<Status>();
     } catch (const nlohmann::json::exception& reason) {
         throw Error("{} is no status file: {}; give the file of the plugin's --status-file", name,

@@ -1,7 +1,7 @@
 // Whether a status needs the operator's attention.
 #pragma once
 
-#include "frontend/status.h"
+#include "manager/status.h"
 
 namespace ibweave {
 
@@ -11,7 +11,7 @@ struct StatusReview {
 };
 
 // A stale status, or a standby's, is changed so that it calls no part safe to pull. `strict` counts missing
-// and slow parts too.
+// and slow parts too, and better tables that were forgone.
 StatusReview review(Status& status, std::int64_t now, unsigned max_age, bool strict);
 
 // "5 min ago", "never"

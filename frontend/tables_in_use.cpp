@@ -18,9 +18,8 @@ TablesInUse read_tables_in_use(const std::filesystem::path& path, const Fabric& 
 
 std::optional<StoredState> state_of(const ForwardingTables& tables, const std::filesystem::path& file,
                                     const Fabric& fabric, Warnings& warnings) {
-    std::optional<StoredState> stored = read_state(file, fabric, warnings);
-    if (stored && stored->state.fingerprint != fingerprint(fabric, tables)) return std::nullopt;
-    return stored;
+    const std::optional<StateFile> text = read_state_file(file);
+    return text ? state_for(tables, *text, fabric, warnings) : std::nullopt;
 }
 
 void TablesInUse::adopt_state(const std::filesystem::path& file, Warnings& warnings) {

@@ -6,8 +6,8 @@
 
 #include "fabric/tables.h"
 #include "formats/text/warnings.h"
-#include "frontend/state_file.h"
-#include "pipeline/routing_memory.h"
+#include "frontend/read_files.h"
+#include "pipeline/settle.h"
 
 namespace ibweave {
 

@@ -2,9 +2,9 @@
 
 #include <ctime>
 
-#include "fabric/names.h"
+#include "base/counts.h"
 #include "plugin/perfmgr_events.h"
-#include "plugin/sweep_requests.h"
+#include "plugin/requests.h"
 
 namespace ibweave {
 namespace {
@@ -17,7 +17,7 @@ double steady_seconds() {
 
 }  // namespace
 
-ControlLoop::ControlLoop(osm_opensm_t& osm, const PluginLog& log, const control::ControlOptions& options,
+ControlLoop::ControlLoop(osm_opensm_t& osm, PluginLog& log, const control::ControlOptions& options,
                          StatusWriter& status)
     : osm_(osm),
       log_(log),
@@ -27,7 +27,7 @@ ControlLoop::ControlLoop(osm_opensm_t& osm, const PluginLog& log, const control:
       quiet_seconds_(std::clamp(perfmgr_period(osm.subn.opt) / 4.0, 0.25, 5.0)),
       controller_(options) {
     status_.mode = options.words();
-    if (options.is_on) status_writer_.publish_soon(status_);
+    if (options.is_on) status_writer_.publish(status_);
 }
 
 void ControlLoop::note(const counters::Report& report) noexcept {
@@ -79,40 +79,37 @@ void ControlLoop::observe(const counters::PollCollector::Poll& poll) {
     }
     for (const control::Action& action : outlook.actions) log_.write({"the controller " + action.text()});
     describe_control(observation, outlook, status_);
+    for (std::string& measure :
+         status_.remedies[control::kRemedyNames[raw(control::Remedy::Throttle)]].in_force)
+        measure += throttling_reach_.empty() ? " (not sent yet)" : " (" + throttling_reach_ + ")";
     status_.last_poll = std::time(nullptr);
-    status_writer_.publish_soon(status_);
+    status_writer_.publish(status_);
 }
 
-void ControlLoop::after_discovery() {
+control::Measures ControlLoop::after_discovery() {
+    if (options_.is_on && perfmgr_period(osm_.subn.opt) == 0)
+        log_.once(
+            {"warning: --control gets no counters; set `perfmgr TRUE` in opensm.conf, and restart opensm",
+             true});
     const std::lock_guard lock(mutex_);
     of_sweep_ = wanted_;
     obstacle_ = obstacle_to_throttling(osm_.subn.opt);
     marking_.set(osm_.subn.opt, of_sweep_.throttles);
-}
-
-void ControlLoop::add_measures(const Fabric& fabric, std::vector<Diversion>& diversions,
-                               std::vector<CableId>& held, std::vector<LogLine>& lines) const {
-    if (options_.is_on && perfmgr_period(osm_.subn.opt) == 0)
-        lines.push_back(
-            {"warning: --control gets no counters; set `perfmgr TRUE` in opensm.conf, and restart opensm",
-             OSM_LOG_ERROR});
-    diversions = of_sweep_.diversions;
-    if (of_sweep_.drained.empty()) return;
-    const Sides sides(fabric);
-    for (const PortKey& key : of_sweep_.drained) {
-        const SideId side = sides.find(key);
-        if (side == kNone || std::ranges::count(held, cable_at(side)) > 0) continue;
-        held.push_back(cable_at(side));
-        lines.push_back(
-            {fmt::format("warning: the cable from {} is held out of use for its errors; replace it",
-                         sides.name(side)),
-             OSM_LOG_ERROR});
-    }
+    return of_sweep_;
 }
 
 void ControlLoop::note_in_force(std::shared_ptr<const RoutedFabric> routed) {
+    const HardMarking marking = of_sweep_.throttles ? count_hard_marking(osm_) : HardMarking{};
     const std::lock_guard lock(mutex_);
     if (options_.is_on) in_force_ = of_sweep_ == wanted_ ? std::move(routed) : nullptr;
+    const std::string reach = of_sweep_.throttles
+                                  ? fmt::format("{} of {} took the setting", marking.taken,
+                                                counted(marking.switches, "switch", "switches"))
+                                  : "";
+    if (std::exchange(throttling_reach_, reach) != reach && !reach.empty())
+        log_.write({"the controller throttles: " + reach, marking.taken < marking.switches});
+    if (of_sweep_.throttles && marking.taken == 0)
+        obstacle_ = reach + "; check that they offer congestion control";
 }
 
 void ControlLoop::forget() {
@@ -130,7 +127,7 @@ void ControlLoop::drop_measures() {
     status_.root_count = 0;
     status_.roots.clear();
     for (auto& [name, remedy] : status_.remedies) remedy = {{}, {}, std::move(remedy.actions)};
-    status_writer_.publish_soon(status_);
+    status_writer_.publish(status_);
 }
 
 }  // namespace ibweave

@@ -9,17 +9,14 @@ namespace ibweave {
 
 class ControlLoop {
 public:
-    ControlLoop(osm_opensm_t& osm, const PluginLog& log, const control::ControlOptions& options,
+    ControlLoop(osm_opensm_t& osm, PluginLog& log, const control::ControlOptions& options,
                 StatusWriter& status);
 
     // From PerfMgr's threads, which have its lock.
     void note(const counters::Report& report) noexcept;
 
     // The others are for the sweeper's thread. This one fixes the measures of the sweep.
-    void after_discovery();
-    // Adds the diversions and the drained cables, and a line for each of those.
-    void add_measures(const Fabric& fabric, std::vector<Diversion>& diversions, std::vector<CableId>& held,
-                      std::vector<LogLine>& lines) const;
+    control::Measures after_discovery();
     // The switches have these tables, or with null, they are on their way to some.
     void note_in_force(std::shared_ptr<const RoutedFabric> routed);
     // Another master or engine has routed, so the measures are gone. This sweep sends the administrator's
@@ -33,7 +30,7 @@ private:
     void observe(const counters::PollCollector::Poll& poll);
 
     osm_opensm_t& osm_;
-    const PluginLog& log_;
+    PluginLog& log_;
     const control::ControlOptions& options_;
     StatusWriter& status_writer_;
     const double quiet_seconds_;
@@ -48,6 +45,7 @@ private:
     control::Measures wanted_;
     std::shared_ptr<const RoutedFabric> in_force_;  // null unless the fabric has it, with the wanted measures
     std::string obstacle_;
+    std::string throttling_reach_;  // how many switches took the hard marking
     Status::Control status_;
     Alarm alarm_{[this] { take_poll(); }};
 };

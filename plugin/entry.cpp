@@ -44,24 +44,23 @@ bool guarded(void* context, const char* event, const Step& step) noexcept {
 void update_sl2vl(void* context, osm_physp_t* port, std::uint8_t in, std::uint8_t,
                   ib_slvl_table_t* table) noexcept {
     guarded(context, "left an SL2VL table as configured", [&](const EngineSlot& slot) {
-        const std::shared_ptr<const RoutedFabric> routed = slot.router.installed();
-        const Sl2VlTables& held_back = slot.router.updater().maps_held_back();
-        update_sl2vl_map(routed->fabric, held_back.empty() ? routed->routing.tables.sl2vl : held_back,
-                         routed->routing.vl_plan, *port, static_cast<Port>(in), *table);
+        if (const std::shared_ptr<const View> view = slot.router.view())
+            update_sl2vl_map(*view, *port, static_cast<Port>(in), *table);
     });
 }
 
 void update_vlarb(void* context, osm_physp_t* port, std::uint8_t, ib_vl_arb_table_t* table, unsigned length,
                   unsigned block) noexcept {
     guarded(context, "left a VL arbitration table as configured", [&](const EngineSlot& slot) {
-        if (update_arbitration_block(slot.router.installed()->routing.vl_plan, *port,
-                                     {table->vl_entry, length}, block))
+        const std::shared_ptr<const View> view = slot.router.view();
+        if (!view ||
+            update_arbitration_block(view->target->routing.vl_plan, *port, {table->vl_entry, length}, block))
             return;
         slot.router.log().once(
             {fmt::format("warning: VL arbitration tables of {} entries cannot serve all VLs, so the last "
                          "ones can starve; lower max_op_vls, or list fewer VLs in qos_vlarb_low",
                          length),
-             OSM_LOG_ERROR});
+             true});
     });
 }
 
@@ -69,8 +68,9 @@ void update_vlarb(void* context, osm_physp_t* port, std::uint8_t, ib_vl_arb_tabl
 std::uint8_t path_sl(void* context, std::uint8_t hint, ib_net16_t source, ib_net16_t destination) noexcept {
     const SubnetRouter& router = static_cast<EngineSlot*>(context)->router;
     const ib_net16_t manager = router.osm().subn.sm_base_lid;
-    const std::shared_ptr<const RoutedFabric> routed = router.installed();
-    if (hint != 0 || !routed || !routed->routing.tables.path_sl) return hint;
+    const std::shared_ptr<const View> view = router.view();
+    const RoutedFabric* routed = view ? view->target.get() : nullptr;
+    if (hint != 0 || routed == nullptr || !routed->routing.tables.path_sl) return hint;
     const Fabric& fabric = routed->fabric;
     const EndpointId own = fabric.endpoint_of(lid_from(manager));
     if (fabric.endpoint_of(lid_from(source)) == own || fabric.endpoint_of(lid_from(destination)) == own)
@@ -79,9 +79,7 @@ std::uint8_t path_sl(void* context, std::uint8_t hint, ib_net16_t source, ib_net
 }
 
 ib_api_status_t build_multicast_tree(void* context, osm_mgrp_box_t* group) {
-    const auto build = [&](const EngineSlot& slot) {
-        slot.router.updater().trees().build(slot.router.osm(), *group);
-    };
+    const auto build = [&](const EngineSlot& slot) { slot.router.build_tree(*group); };
     return guarded(context, "built no multicast tree", build) ? IB_SUCCESS : IB_ERROR;
 }
 
@@ -91,45 +89,53 @@ bool is_last_engine(const EngineSlot& slot) {
     return slot.router.osm().no_fallback_routing_engine && last != nullptr && last->context == &slot;
 }
 
-void prepare(const EngineSlot& slot) {
-    try {
-        slot.router.prepare(slot.engine, is_last_engine(slot));
-    } catch (const std::exception& failure) {
-        slot.router.reporter().note_refusal(slot.engine.name, failure.what());
-        throw;
-    }
-}
-
-int build_lid_matrices(void* context) noexcept {
-    return guarded(context, "refuses", prepare) ? 0 : -1;
-}
-
-// With update_sl2vl set, OpenSM sends a packet for every pair of ports, so it is set only when needed.
-void offer_vl_callbacks(const EngineSlot& slot) {
-    const std::shared_ptr<const RoutedFabric> routed = slot.router.installed();
-    const bool takes_vls = routed->routing.vl_plan.takes_vls();
-    for (osm_routing_engine* engine = slot.router.osm().routing_engine_list; engine != nullptr;
-         engine = engine->next) {
-        if (engine->context != &slot) continue;
-        engine->update_sl2vl =
-            takes_vls || !slot.router.updater().maps_held_back().empty() ? update_sl2vl : nullptr;
-        engine->update_vlarb = takes_vls ? update_vlarb : nullptr;
-        engine->path_sl = routed->routing.tables.path_sl ? path_sl : nullptr;
-    }
-}
-
-int build_forwarding_tables(void* context) {
-    const auto install = [](const EngineSlot& slot) {
-        slot.router.install();
-        offer_vl_callbacks(slot);
-    };
-    if (guarded(context, "refuses", install)) return 0;
+// The next engine expects the hop tables empty.
+int refuse(void* context) {
     const cl_qmap_t& switches = static_cast<EngineSlot*>(context)->router.osm().subn.sw_guid_tbl;
     cl_qmap_apply_func(
         &switches,
         [](cl_map_item_t* item, void*) { osm_switch_clear_hops(reinterpret_cast<osm_switch_t*>(item)); },
         nullptr);
     return -1;
+}
+
+// A failure outside the manager, such as a lack of memory, is told to it as well.
+template <class Step>
+int as_routing_step(void* context, const Step& step) noexcept {
+    bool has_succeeded = false;
+    const auto attempt = [&](const EngineSlot& slot) { has_succeeded = step(slot); };
+    if (!guarded(context, "refuses", attempt))
+        guarded(context, "is not tried again", [](const EngineSlot& slot) { slot.router.after_failure(); });
+    return has_succeeded ? 0 : refuse(context);
+}
+
+int build_lid_matrices(void* context) noexcept {
+    return as_routing_step(
+        context, [](const EngineSlot& slot) { return slot.router.route(slot.engine, is_last_engine(slot)); });
+}
+
+// With update_sl2vl set, OpenSM sends a packet for every pair of ports, so it is set only when needed.
+void offer_vl_callbacks(const EngineSlot& slot) {
+    const std::shared_ptr<const View> view = slot.router.view();
+    const Routing& routing = view->target->routing;
+    const bool takes_vls = routing.vl_plan.takes_vls();
+    const bool holds_maps_back =
+        !view->hindrances.fixed.empty() || view->to_send().sl2vl != routing.tables.sl2vl;
+    for (osm_routing_engine* engine = slot.router.osm().routing_engine_list; engine != nullptr;
+         engine = engine->next) {
+        if (engine->context != &slot) continue;
+        engine->update_sl2vl = takes_vls || holds_maps_back ? update_sl2vl : nullptr;
+        engine->update_vlarb = takes_vls ? update_vlarb : nullptr;
+        engine->path_sl = routing.tables.path_sl ? path_sl : nullptr;
+    }
+}
+
+int build_forwarding_tables(void* context) noexcept {
+    return as_routing_step(context, [](const EngineSlot& slot) {
+        slot.router.hand_over();
+        offer_vl_callbacks(slot);
+        return true;
+    });
 }
 
 int set_up_engine(osm_routing_engine* engine, osm_opensm_t*) noexcept {
@@ -179,19 +185,21 @@ bool is_ours(const osm_routing_engine* engine) {
 void handle(const EngineSlot& slot, osm_epi_event_id_t event, void* details) {
     osm_opensm_t& osm = slot.router.osm();
     const osm_routing_engine* used = osm.routing_engine_used;
-    if (event == OSM_EVENT_ID_HEAVY_SWEEP_DONE) {
-        slot.router.after_discovery();
-    } else if (!is_ours(used)) {
-        if (event == OSM_EVENT_ID_UCAST_ROUTING_DONE && used != nullptr)
-            slot.router.after_routing_by(used->name);
-    } else if (event == OSM_EVENT_ID_UCAST_ROUTING_DONE) {
-        slot.router.after_routing(reinterpret_cast<std::uintptr_t>(details) != UCAST_ROUTING_REROUTE);
-    } else if (event == OSM_EVENT_ID_SUBNET_UP) {
-        slot.router.after_sweep();
-    } else if (osm.subn.opt.use_ucast_cache) {
+    if (event == OSM_EVENT_ID_HEAVY_SWEEP_START) {
         // The cache takes any switch with hosts for a leaf that no route crosses, and would keep routes
         // through one that is gone. Our engines keep their own routes, so it has nothing to add.
-        osm_ucast_cache_invalidate(&osm.sm.ucast_mgr);
+        if (is_ours(used) && osm.subn.opt.use_ucast_cache) osm_ucast_cache_invalidate(&osm.sm.ucast_mgr);
+        slot.router.before_discovery();
+    } else if (event == OSM_EVENT_ID_STATE_CHANGE) {
+        slot.router.after_state_change();
+    } else if (event == OSM_EVENT_ID_HEAVY_SWEEP_DONE) {
+        slot.router.after_discovery();
+    } else if (event == OSM_EVENT_ID_SUBNET_UP) {
+        slot.router.after_sweep();
+    } else if (is_ours(used)) {
+        slot.router.after_routing(reinterpret_cast<std::uintptr_t>(details) != UCAST_ROUTING_REROUTE);
+    } else if (used != nullptr) {
+        slot.router.after_routing_by(used->name);
     }
 }
 
@@ -201,13 +209,16 @@ void report_event(void* data, osm_epi_event_id_t event, void* details) noexcept 
         return router.control().note(*report);
     // Other events come from other threads.
     if (event != OSM_EVENT_ID_HEAVY_SWEEP_START && event != OSM_EVENT_ID_HEAVY_SWEEP_DONE &&
-        event != OSM_EVENT_ID_UCAST_ROUTING_DONE && event != OSM_EVENT_ID_SUBNET_UP)
+        event != OSM_EVENT_ID_UCAST_ROUTING_DONE && event != OSM_EVENT_ID_SUBNET_UP &&
+        event != OSM_EVENT_ID_STATE_CHANGE)
         return;
     const osm_routing_engine* listed = router.osm().routing_engine_list;
     while (listed != nullptr && !is_ours(listed)) listed = listed->next;
     if (listed == nullptr) return;
-    guarded(listed->context, "did not finish a step of the sweep",
-            [&](const EngineSlot& slot) { handle(slot, event, details); });
+    if (!guarded(listed->context, "did not finish a step of the sweep",
+                 [&](const EngineSlot& slot) { handle(slot, event, details); }))
+        guarded(listed->context, "is not tried again",
+                [](const EngineSlot& slot) { slot.router.after_failure(); });
     router.log().flush();
 }
 

@@ -8,7 +8,7 @@ namespace ibweave {
 
 // osm_log overruns its buffer at 4,096 bytes, so all text is cut to fit.
 void PluginLog::write(const LogLine& line) const noexcept {
-    osm_log(log_, line.level, "ibweave: %.3000s\n", line.text.c_str());
+    osm_log(log_, line.is_error ? OSM_LOG_ERROR : OSM_LOG_INFO, "ibweave: %.3000s\n", line.text.c_str());
 }
 
 void PluginLog::error(const char* subject, const char* event, const char* reason) const noexcept {

@@ -4,14 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "manager/events.h"
 #include "plugin/opensm_api.h"
 
 namespace ibweave {
-
-struct LogLine {
-    std::string text;
-    osm_log_level_t level = OSM_LOG_INFO;
-};
 
 // Lines in OpenSM's log, each starting with "ibweave: ".
 class PluginLog {

@@ -17,6 +17,19 @@ std::string obstacle_to_throttling(const osm_subn_opt_t& options) {
     return "";
 }
 
+HardMarking count_hard_marking(osm_opensm_t& osm) {
+    const SubnetLock lock(osm);
+    HardMarking marking;
+    for (const osm_switch_t* at : items_of<osm_switch_t>(osm.subn.sw_guid_tbl)) {
+        ++marking.switches;
+        const osm_physp_t* own = osm_node_get_physp_ptr(at->p_node, 0);
+        if (own == nullptr) continue;
+        const ib_sw_cong_setting_t& held = own->cc.sw.sw_cong_setting;
+        marking.taken += held.threshold_resv >> 4 == control::kHardThreshold && held.marking_rate == 0;
+    }
+    return marking;
+}
+
 void Marking::set(osm_subn_opt_t& options, bool is_hard) {
     if (options.file_opts == nullptr || !(is_hard || is_hard_)) return;
     is_hard_ = is_hard;

@@ -1,11 +1,9 @@
 #include "plugin/requests.h"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
-#include "fabric/names.h"
-#include "plugin/held_tables.h"
-#include "plugin/switch_tables.h"
 #include "plugin/vl_callbacks.h"
 
 // Exported by opensm, but in none of its headers.
@@ -17,205 +15,221 @@ int osm_mcast_mgr_process(osm_sm_t* sm, boolean_t config_all);
 namespace ibweave {
 namespace {
 
-// A reply overwrites OpenSM's copy of the attribute. Until then that copy is filled with a value that no
-// switch holds, so it shows whether the reply came.
-constexpr std::uint8_t kUnknownMap = 0xFF;
+// OpenSM tells a plugin nothing of a reply, but writes it over its own copy of the attribute. So the copy
+// gets a mark first, which no switch holds. Path queries read the SL2VL copies, so that mark leaves every SL
+// usable.
+constexpr std::uint8_t kBlockMark = 0xFE, kMapMark = 0xEE;
+constexpr std::uint16_t kMaskMark = 0xA5A5;
 
-struct Smp {
-    osm_switch_t* to = nullptr;
-    ib_net16_t attribute = 0;
-    std::uint32_t modifier = 0;
-    std::span<std::uint8_t> copy;
-    const std::uint8_t* data = nullptr;  // null for a Get
-
-    std::uint8_t unknown() const {
-        return attribute == IB_MAD_ATTR_LIN_FWD_TBL ? kUnknownBlock : kUnknownMap;
-    }
-    bool is_unknown() const {
-        return std::ranges::all_of(copy, [&](std::uint8_t byte) { return byte == unknown(); });
-    }
-    bool is_answered() const {
-        return data != nullptr ? std::equal(copy.begin(), copy.end(), data) : !is_unknown();
-    }
-};
-
-Smp lft_block(osm_switch_t& at, std::uint32_t block) {
-    return {
-        &at, IB_MAD_ATTR_LIN_FWD_TBL, block, {at.lft + std::size_t{block} * kLidsPerBlock, kLidsPerBlock}};
+bool is_filled_with(std::span<const std::uint8_t> bytes, std::uint8_t mark) {
+    return std::ranges::all_of(bytes, [&](std::uint8_t byte) { return byte == mark; });
 }
 
-Smp sl2vl_map(osm_switch_t& at, unsigned in, unsigned out) {
-    ib_slvl_table_t* table = osm_physp_get_slvl_tbl(osm_node_get_physp_ptr(at.p_node, out), in);
-    return {&at, IB_MAD_ATTR_SLVL_TABLE, in << 8 | out, table->raw_vl_by_sl};
-}
-
-void post(osm_opensm_t& osm, const Smp& smp) {
-    osm_physp_t* port = osm_node_get_physp_ptr(smp.to->p_node, 0);
-    const ib_net64_t node = osm_node_get_node_guid(smp.to->p_node);
-    const boolean_t is_set = smp.data != nullptr;
+// A request that cannot be made goes unanswered like any other. `data` is empty for a Get.
+void post(osm_opensm_t& osm, const osm_switch_t& at, ib_net16_t attribute, std::uint32_t modifier,
+          std::span<const std::uint8_t> data) {
+    osm_physp_t* port = osm_node_get_physp_ptr(at.p_node, 0);
+    const ib_net64_t node = osm_node_get_node_guid(at.p_node);
+    const boolean_t is_set = !data.empty();
     osm_madw_context_t context{};
-    if (smp.attribute == IB_MAD_ATTR_LIN_FWD_TBL) {
+    if (attribute == IB_MAD_ATTR_LIN_FWD_TBL) {
         context.lft_context = {node, is_set};
+    } else if (attribute == IB_MAD_ATTR_MCAST_FWD_TBL) {
+        context.mft_context = {node, is_set};
     } else {
         context.slvl_context = {node, port->port_guid, is_set};
     }
-    std::ranges::fill(smp.copy, smp.unknown());
     const osm_dr_path_t* path = osm_physp_get_dr_path_ptr(port);
-    const ib_net64_t key = ib_port_info_get_m_key(&port->port_info);
-    // A request that cannot be made goes unanswered like any other.
     if (is_set) {
-        osm_req_set(&osm.sm, path, smp.data, smp.copy.size(), smp.attribute, cl_hton32(smp.modifier), FALSE,
-                    key, 0, CL_DISP_MSGID_NONE, &context);
+        osm_req_set(&osm.sm, path, data.data(), data.size(), attribute, cl_hton32(modifier), FALSE,
+                    ib_port_info_get_m_key(&port->port_info), 0, CL_DISP_MSGID_NONE, &context);
     } else {
-        osm_req_get(&osm.sm, path, smp.attribute, cl_hton32(smp.modifier), TRUE, 0, 0, CL_DISP_MSGID_NONE,
-                    &context);
+        osm_req_get(&osm.sm, path, attribute, cl_hton32(modifier), TRUE, 0, 0, CL_DISP_MSGID_NONE, &context);
     }
 }
 
-void await_replies(osm_opensm_t& osm) {
-    if (osm_exit_flag != 0 || wait_for_pending_transactions(&osm.stats) != 0)
-        throw Interruption("opensm is ending");
+// False if opensm is ending.
+bool await_replies(osm_opensm_t& osm) {
+    return osm_exit_flag == 0 && wait_for_pending_transactions(&osm.stats) == 0;
 }
 
-// Returns those that stay unanswered. Only the sweeper drops switches, so their pointers last.
-std::vector<Smp> exchange(osm_opensm_t& osm, std::vector<Smp> smps) {
-    constexpr unsigned kTries = 3;
-    for (unsigned tried = 0; tried < kTries && !smps.empty(); ++tried) {
-        {
-            const SubnetLock lock(osm);
-            for (const Smp& smp : smps) post(osm, smp);
-        }
-        await_replies(osm);
+std::span<std::uint8_t> block_copy(const osm_switch_t& at, const Packet& packet) {
+    return {at.lft + std::size_t{packet.modifier} * kLidsPerBlock, kLidsPerBlock};
+}
+
+// Null for a port that OpenSM does not know.
+ib_slvl_table_t* map_copy(const osm_switch_t& at, const Packet& packet) {
+    const osm_physp_t* port = osm_node_get_physp_ptr(at.p_node, raw(output_of(packet.modifier)));
+    return port != nullptr ? osm_physp_get_slvl_tbl(port, raw(input_of(packet.modifier))) : nullptr;
+}
+
+// Replies beyond the end of OpenSM's copy would be dropped. Growing it wipes what routing rebuilds.
+void make_room(osm_switch_t& at, const Packet& packet) {
+    const unsigned last = (packet.modifier + 1) * kLidsPerBlock - 1;
+    if (at.lft_size <= last && osm_switch_prepare_path_rebuild(&at, last) != 0) throw std::bad_alloc();
+}
+
+// Returns the map that OpenSM had, if the packet is for one.
+ib_slvl_table_t mark_and_post(osm_opensm_t& osm, const osm_switch_t& at, const Packet& packet) {
+    if (packet.what == Attribute::Lft) {
+        std::ranges::fill(block_copy(at, packet), kBlockMark);
+        if (packet.set)
+            std::ranges::copy(*packet.set, at.new_lft + std::size_t{packet.modifier} * kLidsPerBlock);
+        post(osm, at, IB_MAD_ATTR_LIN_FWD_TBL, packet.modifier,
+             packet.set ? *packet.set : std::span<const std::uint8_t>());
+        return {};
+    }
+    ib_slvl_table_t* copy = map_copy(at, packet);
+    if (copy == nullptr) return {};
+    const ib_slvl_table_t before = *copy, wanted = table_of(map_of(packet.set.value_or(Bytes{})));
+    std::ranges::fill(copy->raw_vl_by_sl, kMapMark);
+    post(osm, at, IB_MAD_ATTR_SLVL_TABLE, packet.modifier,
+         packet.set ? wanted.raw_vl_by_sl : std::span<const std::uint8_t>());
+    return before;
+}
+
+// Without a reply a block's copy ends as zeros, as it does after OpenSM's own requests.
+Reply take_reply(const osm_switch_t& at, const Packet& packet, const ib_slvl_table_t& before) {
+    if (packet.what == Attribute::Lft) {
+        const std::span<std::uint8_t> copy = block_copy(at, packet);
+        Bytes bytes;
+        std::ranges::copy(copy, bytes.begin());
+        if (!is_filled_with(copy, kBlockMark)) return bytes;
+        std::ranges::fill(copy, 0);
+    } else if (ib_slvl_table_t* copy = map_copy(at, packet)) {
+        if (!is_filled_with(copy->raw_vl_by_sl, kMapMark)) return bytes_of(map_of(*copy));
+        *copy = before;
+    }
+    return std::nullopt;
+}
+
+// Each block of a multicast table has a position for every 16 ports.
+template <class Visit>
+void for_each_multicast_block(osm_switch_t& at, const Visit& visit) {
+    osm_mcast_tbl_t& table = at.mcast_tbl;
+    for (int block = 0; block <= table.max_block_in_use; ++block) {
+        for (unsigned position = 0; position <= table.max_position; ++position) visit(table, block, position);
+    }
+}
+
+// OpenSM only tells that some Set timed out. So the blocks go out again, this time with marks.
+void resend_multicast(osm_opensm_t& osm, std::vector<osm_switch_t*>& switches) {
+    const auto first_mask = [](osm_mcast_tbl_t& table, int block, unsigned position) -> std::uint16_t& {
+        return (*table.p_mask_tbl)[std::size_t{IB_MCAST_BLOCK_SIZE} * block][position];
+    };
+    std::vector<std::uint16_t> masks;
+    {
         const SubnetLock lock(osm);
-        std::erase_if(smps, [](const Smp& smp) { return smp.is_answered(); });
-    }
-    return smps;
-}
-
-void send(osm_opensm_t& osm, std::vector<Smp> smps) {
-    const std::vector<Smp> left = exchange(osm, std::move(smps));
-    if (left.empty()) return;
-    const osm_node_t& node = *left.front().to->p_node;
-    throw Interruption(
-        "\"{}\" ({}) did not acknowledge {}; if that lasts, check the switch",
-        printable(node.print_desc != nullptr ? node.print_desc : ""),
-        guid_text(guid_from(node.node_info.node_guid)),
-        left.front().attribute == IB_MAD_ATTR_LIN_FWD_TBL ? "its forwarding table" : "an SL2VL table");
-}
-
-unsigned top_of(const osm_switch_t& at) {
-    return std::min<unsigned>(cl_ntoh16(at.switch_info.lin_top), kMaxUnicastLid);
-}
-
-void add_lft_reads(osm_switch_t& at, bool everything, std::vector<Smp>& reads) {
-    // Replies beyond the end of OpenSM's copy would be dropped. Growing it wipes what routing rebuilds.
-    if (at.lft_size <= top_of(at) && osm_switch_prepare_path_rebuild(&at, top_of(at)) != 0)
-        throw std::bad_alloc();
-    for (unsigned block = 0; top_of(at) > 0 && block <= top_of(at) / kLidsPerBlock; ++block) {
-        if (everything || is_unknown_block(at, block)) reads.push_back(lft_block(at, block));
-    }
-}
-
-void add_sl2vl_reads(osm_switch_t& at, bool everything, std::vector<Smp>& reads) {
-    if ((osm_node_get_physp_ptr(at.p_node, 0)->port_info.capability_mask & IB_PORT_CAP_HAS_SL_MAP) == 0)
-        return;
-    for (unsigned out = 1; out < at.num_ports; ++out) {
-        const osm_physp_t* port = osm_node_get_physp_ptr(at.p_node, out);
-        if (!is_active(port) || port->p_remote_physp == nullptr ||
-            port->p_remote_physp->p_node->sw == nullptr)
-            continue;
-        for (unsigned in = 0; in < at.num_ports; ++in) {
-            const Smp read = sl2vl_map(at, in, out);
-            const bool is_in_use = in == 0 || is_active(osm_node_get_physp_ptr(at.p_node, in));
-            if (is_in_use && (everything || read.is_unknown())) reads.push_back(read);
+        for (osm_switch_t* at : switches) {
+            for_each_multicast_block(*at, [&](osm_mcast_tbl_t& table, int block, unsigned position) {
+                std::array<ib_net16_t, IB_MCAST_BLOCK_SIZE> data{};
+                osm_mcast_tbl_get_block(&table, block, position, data.data());
+                masks.push_back(data[0]);
+                first_mask(table, block, position) = data[0] ^ kMaskMark;
+                post(osm, *at, IB_MAD_ATTR_MCAST_FWD_TBL, block | position << IB_MCAST_POSITION_SHIFT,
+                     {reinterpret_cast<const std::uint8_t*>(data.data()), sizeof(data)});
+            });
         }
     }
+    await_replies(osm);
+    const SubnetLock lock(osm);
+    auto sent = masks.begin();
+    std::erase_if(switches, [&](osm_switch_t* at) {
+        bool has_answered = true;
+        for_each_multicast_block(*at, [&](osm_mcast_tbl_t& table, int block, unsigned position) {
+            const std::uint16_t mask = *sent++;
+            has_answered &= std::exchange(first_mask(table, block, position), mask) != (mask ^ kMaskMark);
+        });
+        return has_answered;
+    });
+}
+
+// OpenSM sends only the blocks that it has used, and hides the others behind the top of the table. Where
+// there is no such top, all blocks count as used for one send.
+void widen_multicast_table(const osm_opensm_t& osm, osm_switch_t& at) {
+    const osm_physp_t* own = osm_node_get_physp_ptr(at.p_node, 0);
+    if (osm.subn.opt.use_mfttop && (own->port_info.capability_mask & IB_PORT_CAP_HAS_MCAST_FDB_TOP) != 0)
+        return;
+    osm_mcast_tbl_t& table = at.mcast_tbl;
+    if (table.num_entries == 0) return;
+    if (osm_mcast_tbl_realloc(&table, table.num_entries - 1U) != 0) throw std::bad_alloc();
+    table.max_block_in_use = static_cast<std::int16_t>((table.num_entries - 1) / IB_MCAST_BLOCK_SIZE);
+}
+
+void narrow_multicast_table(osm_switch_t& at, const std::vector<Lid>& groups) {
+    const int needed =
+        groups.empty() ? -1
+                       : static_cast<int>((raw(groups.back()) - kFirstMulticastLid) / IB_MCAST_BLOCK_SIZE);
+    at.mcast_tbl.max_block_in_use =
+        static_cast<std::int16_t>(std::min<int>(at.mcast_tbl.max_block_in_use, needed));
 }
 
 }  // namespace
 
-void read_back(osm_opensm_t& osm, bool everything) {
-    std::vector<osm_switch_t*> read_whole;
-    std::vector<Smp> reads;
+event::Replies exchange(osm_opensm_t& osm, const std::vector<Packet>& packets) {
+    // Only the sweeper drops switches, so their pointers last.
+    std::vector<osm_switch_t*> switches;
+    std::vector<ib_slvl_table_t> maps(packets.size());
+    event::Replies answer{std::vector<Reply>(packets.size()), true};
+    if (osm_exit_flag != 0) return answer;
     {
         const SubnetLock lock(osm);
-        for (osm_switch_t* at : items_of<osm_switch_t>(osm.subn.sw_guid_tbl)) {
-            const bool is_there =
-                at->p_node->discovery_count > 0 && osm_node_get_physp_ptr(at->p_node, 0) != nullptr;
-            if (!is_there || !has_active_port(*at)) continue;
-            const bool is_new = everything || at->lft_size == 0;
-            if (is_new) read_whole.push_back(at);
-            add_lft_reads(*at, is_new, reads);
-            if (osm.subn.opt.qos) add_sl2vl_reads(*at, is_new, reads);
+        for (const Packet& packet : packets) {
+            osm_switch_t* at = switches.emplace_back(switch_with(osm, packet.to));
+            if (at != nullptr && packet.what == Attribute::Lft) make_room(*at, packet);
+        }
+        for (std::size_t i = 0; i < packets.size(); ++i) {
+            if (switches[i] != nullptr) maps[i] = mark_and_post(osm, *switches[i], packets[i]);
         }
     }
-    exchange(osm, std::move(reads));
+    const bool is_ending = !await_replies(osm);
     const SubnetLock lock(osm);
-    for (osm_switch_t* at : read_whole) {
-        // A switch ignores what is above its top.
-        const std::size_t known = top_of(*at) + 1;
-        const bool has_answered = !is_unknown_block(*at, top_of(*at) / kLidsPerBlock);
-        if (has_answered) std::fill(at->lft + known, at->lft + at->lft_size, OSM_NO_PATH);
+    for (std::size_t i = 0; i < packets.size(); ++i) {
+        if (switches[i] != nullptr) answer.replies[i] = take_reply(*switches[i], packets[i], maps[i]);
     }
+    answer.is_sweep_due = is_ending || osm.subn.force_heavy_sweep;
+    return answer;
 }
 
-void send_missing_blocks(osm_opensm_t& osm) {
-    std::vector<Smp> writes;
+std::vector<Lid> multicast_groups(const osm_opensm_t& osm) {
+    std::vector<Lid> groups;
+    for (unsigned lid = kFirstMulticastLid; lid <= osm.subn.max_mcast_lid_ho; ++lid) {
+        if (osm.subn.mboxes[lid - kFirstMulticastLid] != nullptr) groups.push_back(static_cast<Lid>(lid));
+    }
+    return groups;
+}
+
+event::MulticastSent send_multicast(osm_opensm_t& osm, const std::vector<Guid>& to_erase) {
+    constexpr unsigned kResends = 2;
+    if (osm.subn.opt.disable_multicast) return {};
+    std::vector<osm_switch_t*> unconfirmed, widened;
     {
         const SubnetLock lock(osm);
-        for (osm_switch_t* at : items_of<osm_switch_t>(osm.subn.sw_guid_tbl)) {
-            if (at->new_lft == nullptr || osm_node_get_physp_ptr(at->p_node, 0) == nullptr) continue;
-            for (unsigned block = 0; block <= at->max_lid_ho / kLidsPerBlock; ++block) {
-                Smp write = lft_block(*at, block);
-                write.data = at->new_lft + std::size_t{block} * kLidsPerBlock;
-                if (!write.is_answered()) writes.push_back(write);
-            }
+        unconfirmed = items_of<osm_switch_t>(osm.subn.sw_guid_tbl);
+        for (osm_switch_t* at : unconfirmed) {
+            if (std::ranges::binary_search(to_erase, guid_from(at->p_node->node_info.node_guid)))
+                widen_multicast_table(osm, *widened.emplace_back(at));
         }
     }
-    send(osm, std::move(writes));
-}
-
-void send_entries(osm_opensm_t& osm, const Fabric& fabric, const Stage& stage) {
-    {
-        const SubnetLock lock(osm);
-        const std::vector<osm_switch_t*> switches = switches_of(osm, fabric);
-        for (const EntryWrite& write : stage.writes) {
-            osm_switch_t& at = *switches[write.at];
-            if (raw(write.lid) < at.lft_size) at.new_lft[raw(write.lid)] = raw(write.port);
-        }
-    }
-    send_missing_blocks(osm);
-}
-
-void send_maps(osm_opensm_t& osm, const Fabric& fabric, const Sl2VlTables& held, const Sl2VlTables& target) {
-    std::vector<Smp> writes;
-    std::vector<ib_slvl_table_t> tables;
-    {
-        const SubnetLock lock(osm);
-        const std::vector<osm_switch_t*> switches = switches_of(osm, fabric);
-        for (ChannelId id{0}; id < fabric.channels().size(); ++id) {
-            const Channel& out = fabric.channels()[id];
-            for (const Channel& in : fabric.ports(out.from)) {
-                if (held.turn(in.port, id) == target.turn(in.port, id)) continue;
-                writes.push_back(sl2vl_map(*switches[out.from], raw(in.port), raw(out.port)));
-                tables.push_back(table_of(target.turn(in.port, id)));
-            }
-        }
-    }
-    for (std::size_t i = 0; i < writes.size(); ++i) writes[i].data = tables[i].raw_vl_by_sl;
-    send(osm, std::move(writes));
-}
-
-void send_multicast(osm_opensm_t& osm) {
-    if (osm.subn.opt.disable_multicast) return;
     const boolean_t had_error = std::exchange(osm.subn.subnet_initialization_error, FALSE);
     const bool has_sent = osm_mcast_mgr_process(&osm.sm, TRUE) == 0;
-    await_replies(osm);
-    // OpenSM keeps no copy of what switches acknowledge of these tables. It only raises this flag.
-    const bool has_failed = !has_sent || osm.subn.subnet_initialization_error;
-    osm.subn.subnet_initialization_error = had_error || has_failed;
-    if (has_failed)
-        throw Interruption("a switch did not acknowledge its multicast table; see the errors above");
+    if (await_replies(osm) && has_sent && !osm.subn.subnet_initialization_error) unconfirmed.clear();
+    for (unsigned i = 0; i < kResends && !unconfirmed.empty() && osm_exit_flag == 0; ++i)
+        resend_multicast(osm, unconfirmed);
+    if (had_error) osm.subn.subnet_initialization_error = TRUE;
+
+    const SubnetLock lock(osm);
+    event::MulticastSent sent{{}, multicast_groups(osm)};
+    for (osm_switch_t* at : widened) narrow_multicast_table(*at, sent.groups);
+    for (const osm_switch_t* at : unconfirmed)
+        sent.silent.push_back(guid_from(at->p_node->node_info.node_guid));
+    return sent;
+}
+
+void ask_for_sweep(osm_opensm_t& osm) {
+    if (osm_exit_flag != 0) return;
+    osm.subn.force_heavy_sweep = TRUE;
+    osm_sm_signal(&osm.sm, OSM_SIGNAL_SWEEP);
 }
 
 }  // namespace ibweave

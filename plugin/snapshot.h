@@ -2,7 +2,7 @@
 #pragma once
 
 #include "fabric/sl2vl_tables.h"
-#include "frontend/operator_files.h"
+#include "inputs/operator_files.h"
 #include "plugin/opensm_api.h"
 
 namespace ibweave {

@@ -6,60 +6,103 @@
 
 #include "fabric/names.h"
 #include "formats/text/output_file.h"
+#include "frontend/status_files.h"
 
 namespace ibweave {
+namespace {
 
-StatusWriter::StatusWriter(const osm_opensm_t& osm, const PluginLog& log, const Options& options)
+bool has_unread_signal(osm_opensm_t& osm) {
+    cl_spinlock_acquire(&osm.sm.signal_lock);
+    const bool is_unread = osm.sm.signal_mask != 0;
+    cl_spinlock_release(&osm.sm.signal_lock);
+    return is_unread;
+}
+
+}  // namespace
+
+StatusWriter::StatusWriter(osm_opensm_t& osm, const PluginLog& log, const Options& options)
     : osm_(osm), log_(log), options_(options) {
     // A standby never routes, and should still show that it runs.
-    if (is_wanted()) refresh_in(0);
+    look_again_in({});
 }
 
-void StatusWriter::refresh_in(unsigned seconds) {
+void StatusWriter::look_again_in(std::chrono::seconds pause) {
     try {
-        refresh_.set(std::chrono::steady_clock::now() + std::chrono::seconds(seconds));
+        if (is_wanted()) alarm_.set(std::chrono::steady_clock::now() + pause);
     } catch (const std::system_error& failure) {
-        log_.error("the status", "is written after sweeps only", failure.what());
+        log_.error("the status", "was not written", failure.what());
     }
 }
 
-void StatusWriter::publish(Status status) {
-    {
-        const std::lock_guard lock(status_mutex_);
-        status_ = std::move(status);
-    }
-    write_files();
+void StatusWriter::publish(Standing standing) {
+    const std::lock_guard lock(mutex_);
+    const bool is_news = standing.phase != standing_.phase || standing.since != standing_.since ||
+                         standing.refusals != standing_.refusals;
+    standing_ = std::move(standing);
+    if (!is_news) return;
+    ++published_;
+    look_again_in({});
 }
 
-void StatusWriter::publish_soon(Status status) {
-    const std::lock_guard lock(status_mutex_);
-    status_ = std::move(status);
-    refresh_in(0);
-}
-
-void StatusWriter::publish_soon(const Status::Control& control) {
-    const std::lock_guard lock(status_mutex_);
+void StatusWriter::publish(const Status::Control& control) {
+    const std::lock_guard lock(mutex_);
     control_ = control;
-    if (is_wanted()) refresh_in(0);
+    ++published_;
+    look_again_in({});
 }
 
-void StatusWriter::write_files() noexcept {
+void StatusWriter::await_files() {
+    constexpr std::chrono::seconds kPatience(2);
+    std::unique_lock lock(mutex_);
+    if (!is_wanted()) return;
+    const std::uint64_t wanted = ++published_;
+    look_again_in({});
+    has_written_.wait_for(lock, kPatience, [&] { return written_ >= wanted; });
+}
+
+// A sweeper that hangs between two sweeps raises no event. But it leaves OpenSM's signals to it unread.
+void StatusWriter::look() noexcept {
+    constexpr std::chrono::seconds kBetweenLooks(10);
     try {
-        const std::lock_guard writing(files_mutex_);
-        Status status;
-        {
-            const std::lock_guard lock(status_mutex_);
-            status = status_;
-            status.control = control_;
-            refresh_in(Status::kRefreshSeconds);
+        std::unique_lock lock(mutex_);
+        look_again_in(kBetweenLooks);
+        const bool is_news = written_ != published_, is_resting = standing_.phase >= Phase::Waiting;
+        const std::int64_t was_overdue = overdue_since_;
+        if (is_news || !is_resting || !has_unread_signal(osm_)) {
+            overdue_since_ = 0;
+        } else if (overdue_since_ == 0) {
+            overdue_since_ = std::time(nullptr);
         }
-        status.written = std::time(nullptr);
-        status.master = osm_.subn.sm_state == IB_SMINFO_STATE_MASTER;
-        replace(options_.status_file, status_json(status));
-        replace(options_.metrics_file, status_metrics(status));
+        // A handover raises no event either.
+        if (osm_.subn.sm_state == IB_SMINFO_STATE_STANDBY || osm_.subn.sm_state == IB_SMINFO_STATE_NOTACTIVE)
+            standing_ = {};
+        const Time now = std::chrono::steady_clock::now();
+        const bool is_due =
+            !last_written_ ||
+            now + kBetweenLooks > *last_written_ + std::chrono::seconds(Status::kRefreshSeconds);
+        if (!is_news && !is_due && was_overdue == overdue_since_) return;
+
+        const std::uint64_t published = published_;
+        const Standing standing = standing_;
+        const Status::Control control = control_;
+        lock.unlock();
+        write_files(standing, control);
+        last_written_ = now;
+        lock.lock();
+        written_ = published;
+        has_written_.notify_all();
     } catch (const std::exception& failure) {
         log_.error("the status", "was not written", failure.what());
     }
+}
+
+void StatusWriter::write_files(const Standing& standing, const Status::Control& control) {
+    Status status = composer_.compose(standing, std::chrono::steady_clock::now(), std::time(nullptr));
+    status.control = control;
+    status.sweep_overdue_since = overdue_since_;
+    status.master = osm_.subn.sm_state == IB_SMINFO_STATE_MASTER;
+    replace(options_.status_file, status_json(status));
+    replace(options_.metrics_file, status_metrics(status));
 }
 
 void StatusWriter::replace(const std::string& path, const std::string& text) {

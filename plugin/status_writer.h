@@ -1,10 +1,10 @@
-// Keeps the status file and the metrics file fresh.
+// Keeps the status file and the metrics file fresh, on a thread of its own.
 #pragma once
 
 #include <map>
 
 #include "frontend/options.h"
-#include "frontend/status.h"
+#include "manager/status.h"
 #include "plugin/alarm.h"
 #include "plugin/log.h"
 
@@ -12,29 +12,38 @@ namespace ibweave {
 
 class StatusWriter {
 public:
-    StatusWriter(const osm_opensm_t& osm, const PluginLog& log, const Options& options);
+    StatusWriter(osm_opensm_t& osm, const PluginLog& log, const Options& options);
 
-    bool is_wanted() const { return !options_.status_file.empty() || !options_.metrics_file.empty(); }
-    // Writes the files now. One that cannot be written is a line in the log.
-    void publish(Status status);
-    // The same from a thread of its own, for a caller that has OpenSM's lock.
-    void publish_soon(Status status);
-    // The controller's part, which the others leave as it is.
-    void publish_soon(const Status::Control& control);
+    void publish(Standing standing);
+    // The controller's part, which the other leaves as it is.
+    void publish(const Status::Control& control);
+    // Until the files have all that was published, but not for long. One that cannot be written is a line in
+    // the log.
+    void await_files();
 
 private:
-    void refresh_in(unsigned seconds);
-    void write_files() noexcept;
+    bool is_wanted() const { return !options_.status_file.empty() || !options_.metrics_file.empty(); }
+    void look_again_in(std::chrono::seconds pause);
+    void look() noexcept;
+    void write_files(const Standing& standing, const Status::Control& control);
     void replace(const std::string& path, const std::string& text);
 
-    const osm_opensm_t& osm_;
+    osm_opensm_t& osm_;
     const PluginLog& log_;
     const Options& options_;
-    std::mutex status_mutex_, files_mutex_;
-    Status status_;
+
+    std::mutex mutex_;
+    std::condition_variable has_written_;
+    Standing standing_;
     Status::Control control_;
+    std::uint64_t published_ = 0, written_ = 0;  // counts of calls
+
+    // The thread's own.
+    std::int64_t overdue_since_ = 0;
+    StatusComposer composer_;
+    std::optional<Time> last_written_;
     std::map<std::string, std::string> failures_;  // by path, so that each is told once
-    Alarm refresh_{[this] { write_files(); }};
+    Alarm alarm_{[this] { look(); }};
 };
 
 }  // namespace ibweave

@@ -1,22 +1,28 @@
 #include "plugin/subnet_router.h"
 
-#include <utility>
-
-#include "analysis/verify/judgement.h"
-#include "base/counts.h"
-#include "formats/folders/folder.h"
-#include "formats/lists/host_order.h"
-#include "formats/text/output_file.h"
-#include "frontend/state_file.h"
-#include "frontend/tables_in_use.h"
-#include "frontend/workload_service.h"
-#include "pipeline/surviving_routes.h"
-#include "plugin/held_tables.h"
+#include "formats/contents.h"
+#include "frontend/read_files.h"
 #include "plugin/hop_tables.h"
+#include "plugin/port_states.h"
 #include "plugin/requests.h"
 #include "plugin/snapshot.h"
 
 namespace ibweave {
+namespace {
+
+std::vector<Guid> members_of(osm_mgrp_box_t& group) {
+    std::vector<Guid> members;
+    for (cl_list_item_t* item = cl_qlist_head(&group.mgrp_list); item != cl_qlist_end(&group.mgrp_list);
+         item = cl_qlist_next(item)) {
+        const auto* joined = reinterpret_cast<const osm_mgrp_t*>(reinterpret_cast<const char*>(item) -
+                                                                 offsetof(osm_mgrp_t, list_item));
+        for (const osm_mcm_port_t* member : items_of<osm_mcm_port_t>(joined->mcm_port_tbl))
+            members.push_back(guid_from(member->port->guid));
+    }
+    return members;
+}
+
+}  // namespace
 
 SubnetRouter::SubnetRouter(osm_opensm_t& osm)
     : osm_(osm),
@@ -24,225 +30,126 @@ SubnetRouter::SubnetRouter(osm_opensm_t& osm)
       options_(osm.subn.opt.event_plugin_options != nullptr
                    ? parse_plugin_options(osm.subn.opt.event_plugin_options, option_warnings_)
                    : Options{}),
-      watch_(options_.flaps),
-      workload_(options_.workload_files),
-      updater_(osm, log_),
-      reporter_(osm, log_, options_),
-      sweeps_(osm),
-      control_(osm, log_, options_.control, reporter_.writer()) {}
+      status_(osm, log_, options_),
+      surroundings_(osm, log_, status_, options_),
+      driver_(surroundings_.driver()),
+      handover_(osm),
+      control_(osm, log_, options_.control, status_) {}
 
-std::shared_ptr<const RoutedFabric> SubnetRouter::installed() const {
-    const std::lock_guard lock(installed_mutex_);
-    return installed_;
+void SubnetRouter::before_discovery() {
+    handover_.restore_flags();
+    driver_.handle(event::SweepStarted{});
 }
 
-void SubnetRouter::forget() {
-    last_good_.reset();
-    updater_.forget();
-    control_.forget();
+void SubnetRouter::read_files(bool with_state) {
+    OperatorFiles named =
+        OperatorFiles::named(role_files_of(osm_.subn.opt), options_.drain_file, options_.workload_files);
+    std::optional<event::FilesRead> read =
+        reading_.run([named, with_state, state = dump_file(osm_, kStateName)] {
+            return event::FilesRead{read_what_can_be_read(named),
+                                    with_state ? read_state_file(state) : std::nullopt};
+        });
+    const auto blame = [](auto& file) {
+        if (!file.path.empty())
+            file.fault = fmt::format("{} or another file does not answer; check their file system",
+                                     printable(file.path));
+    };
+    if (!read) OperatorFiles::for_each(blame, named);
+    driver_.handle(read ? std::move(*read) : event::FilesRead{std::move(named)});
+    has_read_files_ = true;
 }
 
 void SubnetRouter::after_discovery() {
-    // Another master has routed meanwhile.
-    const bool takes_over = osm_.subn.coming_out_of_standby || osm_.subn.first_time_master_sweep ||
-                            osm_.subn.sm_state != IB_SMINFO_STATE_MASTER;
-    if (takes_over) forget();
-    reporter_.begin_sweep();
-    control_.after_discovery();
-    read_back(osm_, takes_over);
-}
-
-std::shared_ptr<const RoutedFabric> SubnetRouter::route_from_what_is_held(
-    const Fabric& fabric, const std::vector<CableId>& inactive, const Engine& engine,
-    const Request& request) const {
-    if (last_good_ || !carries_traffic(osm_)) return route_again(fabric, engine, request, last_good_);
-    // Tables that we find were made without the cables that are only now coming up.
-    TablesInUse in_use{with_unhealthy(fabric, inactive),
-                       {held_entries(osm_, fabric),
-                        held_maps(osm_, fabric, request.qos ? Sl2VlTables(fabric) : Sl2VlTables())}};
-    // After another master or engine the file is out of date, which is no fault.
-    Warnings ignored;
-    in_use.adopt_state(dump_file(kStateName), ignored);
-    const Previous found = in_use.as_previous();
-    return route_again(fabric, engine, request, nullptr, &found);
-}
-
-std::shared_ptr<const RoutedFabric> SubnetRouter::remnant(const Fabric& fabric) const {
-    if (has_reached_last_good_) return surviving_routes(*last_good_, fabric);
-    const ForwardingTables held = held_entries(osm_, fabric);
-    return surviving_routes(*last_good_, fabric, &held);
-}
-
-std::shared_ptr<const RoutedFabric> SubnetRouter::route_or_keep(const Fabric& fabric,
-                                                                const std::vector<CableId>& inactive,
-                                                                const Engine& engine, const Request& request,
-                                                                bool is_last) {
-    try {
-        return route_from_what_is_held(fabric, inactive, engine, request);
-    } catch (const std::exception& failure) {
-        // An engine for one topology leaves the fabric to the next in the list, if there is one.
-        if (!last_good_ || !(is_last || engine.topology.empty())) throw;
-        std::shared_ptr<const RoutedFabric> left = remnant(fabric);
-        log_.error(engine.name.data(), "refuses", failure.what());
-        reporter_.note_refusal(engine.name, failure.what());
-        log_.write(
-            {fmt::format("{} keeps what is left of the last good tables, which leaves {} without a route",
-                         engine.name, counted(left->routing.verdict.hosts.lost_pairs, "host pair")),
-             OSM_LOG_ERROR});
-        return left;
+    event::Discovered found{osm_.subn.coming_out_of_standby || osm_.subn.first_time_master_sweep ||
+                            osm_.subn.sm_state != IB_SMINFO_STATE_MASTER};
+    {
+        const SubnetLock lock(osm_);
+        found.switches = seen_switches(osm_);
     }
+    if (found.takes_over) control_.forget();
+    driver_.handle(found);
+    read_files(found.takes_over);
+    driver_.handle(event::MeasuresChosen{control_.after_discovery()});
 }
 
-void SubnetRouter::prepare(const Engine& engine, bool is_last) {
-    pending_.reset();
-    Pending next{nullptr, std::chrono::steady_clock::now(), {}, {}};
-    const osm_subn_opt_t& options = osm_.subn.opt;
-    Warnings warnings = option_warnings_;
-    Fabric fabric(snapshot_subnet(osm_));
-    const std::vector<CableId> inactive = inactive_cables(osm_, fabric);
-    next.unused = {watch_.review(fabric, inactive, next.lines),
-                   read_drained_parts(fabric, options_.drain_file, warnings)};
-    std::vector<Diversion> diversions;
-    control_.add_measures(fabric, diversions, next.unused.held, next.lines);
-    std::vector<CableId> unused = cables_of(fabric, next.unused.drained);
-    unused.insert(unused.end(), next.unused.held.begin(), next.unused.held.end());
-    if (!unused.empty()) fabric = with_unhealthy(fabric, unused);
-    const Request request{.options = options_.routing,
-                          .qos = options.qos != FALSE,
-                          .configured_sl2vl = configured_sl2vl_of(options),
-                          .roles = read_roles(fabric, role_files_of(options), warnings),
-                          .workload = workload_.read(fabric, warnings),
-                          .diversions = diversions};
-    for (const std::string& line : warnings) next.lines.push_back({"warning: " + line, OSM_LOG_ERROR});
+bool SubnetRouter::route(const Engine& engine, bool is_last) {
+    if (!has_read_files_) read_files(false);
+    const Time start = surroundings_.now();
+    for (const std::string& line : option_warnings_) log_.once({"warning: " + line, true});
     if (!osm_.no_fallback_routing_engine) {
-        next.lines.push_back(
+        log_.once(
             {"warning: should ibweave refuse or fail to load, OpenSM routes with minhop, which can deadlock; "
              "end routing_engine with no_fallback"});
     }
-
-    write_hop_tables_during([&] { next.routed = route_or_keep(fabric, inactive, engine, request, is_last); },
-                            osm_, fabric, request.options.threads);
-    const Judgement judgement = judge(fabric, next.routed->routing.tables, next.routed->routing.verdict);
-    const osm_log_level_t level = judgement.passes() ? OSM_LOG_INFO : OSM_LOG_ERROR;
-    for (std::string& line : judgement.lines()) next.lines.push_back({std::move(line), level});
-    for (const std::string& line : next.routed->routing.warnings) next.lines.push_back({"warning: " + line});
-    for (const std::string& line : next.routed->routing.advice) next.lines.push_back({"note: " + line});
-    pending_ = std::move(next);
+    const Fabric fabric(snapshot_subnet(osm_));
+    event::RouteNow now{fabric,  inactive_cables(osm_, fabric), engine,
+                        is_last, osm_.subn.opt.qos != FALSE,    configured_sl2vl_of(osm_.subn.opt)};
+    bool has_routed = false;
+    write_hop_tables_during([&] { has_routed = driver_.handle(std::move(now)); }, osm_, fabric,
+                            options_.routing.threads);
+    if (!has_routed) return false;
+    const RoutedFabric& routed = *view()->target;
+    const std::chrono::duration<double> taken = surroundings_.now() - start;
+    log_.write(
+        {fmt::format("{}: {}; {:.3f} s", routed.engine.name, routed.routing.summary(), taken.count())});
+    return true;
 }
 
-void SubnetRouter::install() {
-    Pending next = std::move(pending_.value());
-    pending_.reset();
-    log_.standing(next.lines);
-    set_out_for(next.routed, next.start);
-    unused_ = std::move(next.unused);
-}
-
-void SubnetRouter::set_out_for(const std::shared_ptr<const RoutedFabric>& routed,
-                               std::chrono::steady_clock::time_point start) {
-    const std::string summary = fmt::format("{}: {}", routed->engine.name, routed->routing.summary());
-    updater_.begin(routed, options_.staging);
-
-    // From here on a failure must not turn into a refusal, since the tables are written.
-    if (!routed->is_refused) {
-        last_good_ = routed;
-        has_reached_last_good_ = false;
-    }
-    {
-        const std::lock_guard lock(installed_mutex_);
-        installed_ = routed;
-    }
-    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-    osm_log(&osm_.log, OSM_LOG_INFO, "ibweave: %.3000s; %.3f s\n", summary.c_str(), taken.count());
-}
-
-bool SubnetRouter::go_beyond_interim() {
-    const std::shared_ptr<const RoutedFabric> intermediate = installed();
-    if (!intermediate->is_intermediate || !updater_.is_finished()) return false;
-    const auto start = std::chrono::steady_clock::now();
-    const std::shared_ptr<const RoutedFabric> next =
-        route_again(intermediate->fabric, intermediate->engine, intermediate->request, intermediate);
-    // Only a sweep sends VL arbitration, and conclude() asks for one.
-    if (next->routing.vl_plan != intermediate->routing.vl_plan) return false;
-    {
-        const SubnetLock lock(osm_);
-        set_out_for(next, start);
-    }
-    return updater_.go_on();
-}
-
-bool SubnetRouter::update() {
-    try {
-        const bool has_sent = updater_.go_on();
-        return go_beyond_interim() || has_sent;
-    } catch (const std::exception& failure) {
-        log_.error("the change of tables", "stops at a safe stage", failure.what());
-        return false;
-    }
+void SubnetRouter::hand_over() {
+    handover_.begin(*view());
 }
 
 void SubnetRouter::after_routing(bool is_whole_sweep) {
-    // Until its first sweep is over, a master answers no path query. So that one is not held up.
-    if (!osm_.subn.first_time_master_sweep) update();
-    if (is_whole_sweep) return updater_.leave_multicast_to_opensm();
-    conclude(false);
+    event::MaySend sent{.is_first_sweep = osm_.subn.first_time_master_sweep != FALSE,
+                        .is_last_step = !is_whole_sweep};
+    if (driver_.standing().phase == Phase::Routing) {
+        const std::shared_ptr<const View> handed_over = view();
+        const SubnetLock lock(osm_);
+        sent.missed = handover_.end(*handed_over);
+    }
+    driver_.handle(std::move(sent));
+    surroundings_.take_has_written();
+    if (!is_whole_sweep) end_sweep();
 }
 
 void SubnetRouter::after_routing_by(const char* other_engine) {
-    forget();
-    reporter_.report_other_engine(other_engine);
+    handover_.restore_flags();
+    control_.forget();
+    driver_.handle(event::OtherEngineRouted{other_engine});
+    end_sweep();
 }
 
 void SubnetRouter::after_sweep() {
-    updater_.trees().note_all_built(osm_.subn);
-    const bool has_changed = update();
-    const std::shared_ptr<const RoutedFabric> routed = installed();
-    bool has_news = false;
-    {
+    event::LinksActive end{.had_timeouts = osm_.subn.subnet_initialization_error != FALSE};
+    const Standing standing = driver_.standing();
+    if (standing.target && standing.phase != Phase::Reading) {
+        const Fabric& fabric = standing.target->fabric;
         const SubnetLock lock(osm_);
-        has_news = watch_.has_news(routed->fabric, inactive_cables(osm_, routed->fabric)) ||
-                   (routed->request.qos && has_gained_vls(osm_, routed->fabric));
+        end.inactive = inactive_cables(osm_, fabric);
+        end.has_gained_vls = standing.target->request.qos && has_gained_vls(osm_, fabric);
+        end.groups = multicast_groups(osm_);
     }
-    conclude(has_news);
+    driver_.handle(std::move(end));
+    end_sweep();
     // OpenSM has written its dump files before these stages.
-    if (has_changed) osm_dump_all(&osm_);
+    if (surroundings_.take_has_written()) osm_dump_all(&osm_);
 }
 
-void SubnetRouter::conclude(bool must_sweep_again) {
-    try {
-        updater_.complete_multicast();
-    } catch (const Interruption& failure) {
-        log_.error("multicast", "is incomplete", failure.what());
-        must_sweep_again = true;
-    }
-    const std::shared_ptr<const RoutedFabric> routed = installed();
-    if (routed == last_good_) has_reached_last_good_ = updater_.is_finished();
-    control_.note_in_force(updater_.is_finished() && !routed->is_refused ? routed : nullptr);
-    reporter_.report(routed, unused_, watch_.lost(), updater_);
-    sweeps_.plan(must_sweep_again || !updater_.is_finished() || routed->is_intermediate,
-                 watch_.next_release());
-    tell_of_new_tables();
+void SubnetRouter::end_sweep() {
+    has_read_files_ = false;
+    const Standing standing = driver_.standing();
+    control_.note_in_force(standing.phase == Phase::Settled && !standing.target->is_refused ? standing.target
+                                                                                            : nullptr);
+    status_.await_files();
 }
 
-std::filesystem::path SubnetRouter::dump_file(const char* name) const {
-    const char* folder = osm_.subn.opt.dump_files_dir;
-    return std::filesystem::path(folder != nullptr ? folder : OSM_DEFAULT_TMP_DIR) / name;
+void SubnetRouter::after_state_change() {
+    if (osm_.subn.sm_state != IB_SMINFO_STATE_MASTER) driver_.handle(event::BecameStandby{});
 }
 
-void SubnetRouter::tell_of_new_tables() {
-    if (!last_good_ || dumped_.lock() == last_good_) return;
-    dumped_ = last_good_;
-    if (const std::optional<Workload>& workload = last_good_->request.workload) {
-        const WorkloadService service(last_good_->fabric, last_good_->routing.tables.unicast, *workload);
-        log_.write({"known traffic: " + service.summary(), OSM_LOG_INFO});
-    }
-    try {
-        write_file(dump_file(kHostOrderName),
-                   host_order_text(last_good_->fabric, last_good_->routing.host_order));
-        write_file(dump_file(kStateName), state_text(last_good_->fabric, last_good_->routing.state));
-    } catch (const Error& failure) {
-        log_.error("a dump file", "was not written", failure.what());
-    }
+void SubnetRouter::build_tree(osm_mgrp_box_t& group) {
+    osm_purge_mtree(&osm_.sm, &group);
+    driver_.handle(event::TreeWanted{static_cast<Lid>(group.mlid), members_of(group)});
 }
 
 }  // namespace ibweave

@@ -1,18 +1,10 @@
-// What the plugin remembers between sweeps, and what it does at each step of one. Members may throw;
+// Turns the steps of OpenSM's sweep into the manager's events. It decides nothing. Members may throw;
 // entry.cpp keeps that from OpenSM.
 #pragma once
 
-#include <chrono>
-#include <filesystem>
-#include <memory>
-#include <mutex>
-#include <optional>
-
 #include "plugin/control_loop.h"
-#include "plugin/fabric_watch.h"
-#include "plugin/reporter.h"
-#include "plugin/sweep_requests.h"
-#include "plugin/updater.h"
+#include "plugin/handover.h"
+#include "plugin/opensm_surroundings.h"
 
 namespace ibweave {
 
@@ -20,73 +12,45 @@ class SubnetRouter {
 public:
     explicit SubnetRouter(osm_opensm_t& osm);
 
-    // In the order of a sweep. Only prepare() and install() run under OpenSM's lock.
+    // In the order of a sweep. Only route() and hand_over() run under OpenSM's lock.
+    void before_discovery();
     void after_discovery();
-    // Routes, verifies and fills the hop tables. If it throws, nothing is touched. `is_last`: no other engine
-    // would route in its place.
-    void prepare(const Engine& engine, bool is_last);
-    // Sets out towards what prepare() computed.
-    void install();
+    // False, with nothing touched, if the engine refuses. `is_last`: no other engine would route in its
+    // place.
+    bool route(const Engine& engine, bool is_last);
+    void hand_over();
     // When OpenSM has sent unicast tables. A reroute from its console ends here.
     void after_routing(bool is_whole_sweep);
     void after_routing_by(const char* other_engine);
-    // When links are Active.
     void after_sweep();
 
-    // Null before the first install(). Safe from any thread.
-    std::shared_ptr<const RoutedFabric> installed() const;
+    void after_state_change();
+    // One of the other members has thrown.
+    void after_failure() { driver_.handle(event::StepFailed{"see the log"}); }
+    // Under OpenSM's lock.
+    void build_tree(osm_mgrp_box_t& group);
+
+    // Null until tables have been chosen. Safe from any thread.
+    std::shared_ptr<const View> view() const { return driver_.view(); }
     const Options& options() const { return options_; }
-    Updater& updater() { return updater_; }
-    Reporter& reporter() { return reporter_; }
     ControlLoop& control() { return control_; }
     osm_opensm_t& osm() const { return osm_; }
     PluginLog& log() { return log_; }
 
 private:
-    struct Pending {
-        std::shared_ptr<const RoutedFabric> routed;
-        std::chrono::steady_clock::time_point start;
-        std::vector<LogLine> lines;
-        PartsOutOfUse unused;
-    };
-
-    std::shared_ptr<const RoutedFabric> route_from_what_is_held(const Fabric& fabric,
-                                                                const std::vector<CableId>& inactive,
-                                                                const Engine& engine,
-                                                                const Request& request) const;
-    std::shared_ptr<const RoutedFabric> remnant(const Fabric& fabric) const;
-    std::shared_ptr<const RoutedFabric> route_or_keep(const Fabric& fabric,
-                                                      const std::vector<CableId>& inactive,
-                                                      const Engine& engine, const Request& request,
-                                                      bool is_last);
-    void set_out_for(const std::shared_ptr<const RoutedFabric>& routed,
-                     std::chrono::steady_clock::time_point start);
-    bool go_beyond_interim();
-    void forget();
-    bool update();
-    void conclude(bool must_sweep_again);
-    std::filesystem::path dump_file(const char* name) const;
-    void tell_of_new_tables();
+    void read_files(bool with_state);
+    void end_sweep();
 
     osm_opensm_t& osm_;
     PluginLog log_;
     Warnings option_warnings_;
     const Options options_;  // OpenSM reads them only once
-    FabricWatch watch_;
-    WorkloadWatch workload_;
-    Updater updater_;
-
-    std::optional<Pending> pending_;
-    std::shared_ptr<const RoutedFabric>
-        last_good_;  // null unless the switches hold it, or are on the way to it
-    bool has_reached_last_good_ = false;
-    mutable std::mutex installed_mutex_;
-    std::shared_ptr<const RoutedFabric> installed_;
-    PartsOutOfUse unused_;
-    std::weak_ptr<const RoutedFabric> dumped_;
-
-    Reporter reporter_;
-    SweepRequests sweeps_;
+    StatusWriter status_;
+    OpensmSurroundings surroundings_;
+    Driver& driver_;
+    Handover handover_;
+    Errand<event::FilesRead> reading_;
+    bool has_read_files_ = false;  // in this sweep
     ControlLoop control_;
 };
 

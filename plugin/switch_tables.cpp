@@ -18,11 +18,6 @@ std::vector<osm_switch_t*> switches_of(const osm_opensm_t& osm, const Fabric& fa
     return switches;
 }
 
-bool is_unknown_block(const osm_switch_t& at, std::size_t block) {
-    return std::ranges::all_of(std::span(at.lft + block * kLidsPerBlock, kLidsPerBlock),
-                               [](std::uint8_t port) { return port == kUnknownBlock; });
-}
-
 void write_forwarding_tables(osm_opensm_t& osm, const Fabric& fabric, const ForwardingTables& tables,
                              unsigned threads) {
     // Our tables run by LID and OpenSM's by switch. Tiles keep both sides of the transposition in the cache.

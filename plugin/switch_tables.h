@@ -11,10 +11,6 @@ namespace ibweave {
 // By SwitchId. Throws Error if one has left the subnet.
 std::vector<osm_switch_t*> switches_of(const osm_opensm_t& osm, const Fabric& fabric);
 
-// OpenSM zeroes its copy of a block until the switch has answered.
-inline constexpr std::uint8_t kUnknownBlock = 0;
-bool is_unknown_block(const osm_switch_t& at, std::size_t block);
-
 void write_forwarding_tables(osm_opensm_t& osm, const Fabric& fabric, const ForwardingTables& tables,
                              unsigned threads);
 

@@ -18,13 +18,15 @@ ib_slvl_table_t table_of(Sl2VlMap map) {
     return table;
 }
 
-void update_sl2vl_map(const Fabric& fabric, const Sl2VlTables& maps, const VlPlan& plan,
-                      const osm_physp_t& port, Port in, ib_slvl_table_t& table) {
+void update_sl2vl_map(const View& view, const osm_physp_t& port, Port in, ib_slvl_table_t& table) {
+    const Fabric& fabric = view.target->fabric;
     const SwitchId at = fabric.find_switch(guid_from(port.p_node->node_info.node_guid));
     const auto out = static_cast<Port>(port.port_num);
-    if (at != kNone && std::max(raw(in), raw(out)) <= fabric.switches()[at].port_count &&
-        fabric.channel(at, out).cable != kNone) {
-        table = table_of(maps.turn(in, fabric.channel_id(at, out)));
+    if (at != kNone && view.hindrances.is_fixed(at)) {
+        table = *osm_physp_get_slvl_tbl(&port, raw(in));  // OpenSM sends no map that equals its copy
+    } else if (at != kNone && std::max(raw(in), raw(out)) <= fabric.switches()[at].port_count &&
+               fabric.channel(at, out).cable != kNone) {
+        table = table_of(view.to_send().sl2vl.turn(in, fabric.channel_id(at, out)));
     } else {
         const EndpointId endpoint = at == kNone ? fabric.find_endpoint(guid_from(port.port_guid)) : kNone;
         unsigned vls = operational_vls(port);
@@ -32,7 +34,7 @@ void update_sl2vl_map(const Fabric& fabric, const Sl2VlTables& maps, const VlPla
             const Endpoint& adapter = fabric.endpoints()[endpoint];
             vls = fabric.cable_of(fabric.channel_to(adapter)).vls;
         }
-        table = table_of(plan.edge_map(map_of(table), vls));
+        table = table_of(view.target->routing.vl_plan.edge_map(map_of(table), vls));
     }
 }
 

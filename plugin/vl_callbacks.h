@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "pipeline/route.h"
+#include "manager/manager.h"
 #include "plugin/opensm_api.h"
 
 namespace ibweave {
@@ -12,8 +12,7 @@ Sl2VlMap map_of(const ib_slvl_table_t& table);
 ib_slvl_table_t table_of(Sl2VlMap map);
 
 // Each gets the configured table, and changes it in place.
-void update_sl2vl_map(const Fabric& fabric, const Sl2VlTables& maps, const VlPlan& plan,
-                      const osm_physp_t& port, Port in, ib_slvl_table_t& table);
+void update_sl2vl_map(const View& view, const osm_physp_t& port, Port in, ib_slvl_table_t& table);
 // False if the port's table is too short to give each VL an entry.
 bool update_arbitration_block(const VlPlan& plan, const osm_physp_t& port,
                               std::span<ib_vl_arb_element_t> entries, unsigned block);

@@ -31,7 +31,13 @@ std::set<PortKey> busy_ports_to_hosts(const counters::FlowView& view) {
 void Throttling::review(const Poll& poll, const counters::Root* culprit, bool may_begin,
                         const std::string& obstacle) {
     patience_.note(poll, culprit != nullptr && !is_hard_ ? std::set{kEverywhere} : std::set<PortKey>());
-    if (trial_) {
+    if (is_hard_ && !obstacle.empty()) {
+        // The remedy was never tried, so the trial must not count against it.
+        is_hard_ = false;
+        trial_.reset();
+        poll.actions.push_back({Remedy::Throttle, Action::Step::Withheld, kThrottleDeed, obstacle});
+        patience_.rest(poll, kEverywhere, poll.actions.back().text());
+    } else if (trial_) {
         trial_->note(poll);
         if (trial_->is_over()) judge(poll, *std::exchange(trial_, std::nullopt));
     } else if (is_hard_) {

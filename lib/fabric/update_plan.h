@@ -1,18 +1,53 @@
 // A change of tables on a running fabric, as stages. Switches take the entries of one stage in any order.
 #pragma once
 
+#include <algorithm>
+#include <span>
 #include <vector>
 
 #include "fabric/tables.h"
 
 namespace ibweave {
 
-// Both tables are in the fabric's indices. The multicast trees of `from` stay in force throughout.
+// An entry whose write or read was never answered. The switch has the port in the tables, or `other`; if the
+// entry is unread, any port.
+struct Doubt {
+    Lid lid = kNoLid;
+    SwitchId at = kNone;
+    Port other = kNoPort;
+    bool is_unread = false;
+    bool operator==(const Doubt&) const = default;
+};
+
+// What a change of tables must work round. All lists ascend.
+struct Hindrances {
+    std::vector<CableId> inactive{};  // they drop packets now, and may carry them at any moment
+    std::vector<SwitchId> fixed{};    // they take no table, so their entries stay as they are
+    std::vector<Doubt> doubts{};      // by LID, and only at fixed switches
+
+    bool is_fixed(SwitchId at) const { return std::ranges::binary_search(fixed, at); }
+    std::span<const Doubt> doubts_of(Lid lid) const {
+        const auto [first, last] = std::ranges::equal_range(doubts, lid, {}, &Doubt::lid);
+        return {first, last};
+    }
+    // Once the subnet manager has made the healthy cables Active.
+    Hindrances after_activation(const Fabric& fabric) const {
+        Hindrances later = *this;
+        std::erase_if(later.inactive, [&](CableId id) { return fabric.plan().cables[id].healthy; });
+        return later;
+    }
+    bool operator==(const Hindrances&) const = default;
+};
+
+// Both tables are in the fabric's indices. The multicast trees of `from` stay in force, unless the plan cuts
+// them.
 struct Transition {
     const Fabric& fabric;
     const Tables& from;
-    const Tables& to;                 // verified
-    std::vector<CableId> inactive{};  // ascending; they drop packets now, and may carry them at any moment
+    const Tables& to;  // verified
+    Hindrances hindrances{};
+    // The multicast backbones of both sides, where they are known. They speed the search for waypoints.
+    std::vector<ChannelId> from_tree{}, to_tree{};
 };
 
 struct EntryWrite {
@@ -27,6 +62,7 @@ struct Stage {
         Move,    // entries whose route works, onto another that does
         Blank,   // entries that are in the way drop their packets until a later stage
         Sl2Vl,   // all SL2VL tables, and no entry
+        Await,   // nothing is sent: the stages after it need the inactive cables
     };
 
     Kind kind = Kind::Repair;
@@ -40,7 +76,9 @@ struct Stage {
 struct UpdatePlan {
     std::vector<Stage> stages;
     bool begins_with_loop = false;  // then the first stage ends it
-    bool is_complete = true;        // if not, the rest must wait for inactive cables
+    // The tables that it passes through, where the direct way would drop packets. With any, multicast must
+    // leave the cables between switches before the first stage that moves a route.
+    unsigned waypoints = 0;
 };
 
 }  // namespace ibweave

@@ -23,7 +23,7 @@ std::size_t routing_effort(const RoutedFabric& routed) {
 Rerouter::Rerouter(const Fabric& fabric, std::vector<Engine> engines, const Request& request,
                    const Previous* previous)
     : engines_(std::move(engines)),
-      intact_(settle(fabric, request, previous)),
+      intact_(settled(fabric, request, previous)),
       fastest_gbps_(fastest_link_gbps(fabric)) {}
 
 Aftermath Rerouter::after(Loss loss, unsigned threads) const {
@@ -36,29 +36,20 @@ Aftermath Rerouter::after(Loss loss, unsigned threads) const {
     if (request.workload) request.workload = request.workload->matched(match);
     request.progress = {};
     request.options.threads = threads;
-    const Previous previous{whole, intact_->routing.tables, &intact_->routing.state};
+    const Previous previous = intact_->as_previous();
     try {
-        const std::shared_ptr<const RoutedFabric> routed = settle(left, request, &previous);
+        const std::shared_ptr<const RoutedFabric> routed = settled(left, request, &previous);
         return {.peak = peak_of(*routed), .effort = routing_effort(*routed)};
     } catch (const Refusal& refusal) {
         return {.refusal = refusal.what(), .effort = routing_effort(*intact_)};
     }
 }
 
-std::shared_ptr<const RoutedFabric> Rerouter::settle(const Fabric& fabric, const Request& request,
-                                                     const Previous* previous) const {
-    std::string reason;
-    for (const Engine& engine : engines_) {
-        try {
-            // The first tables may be only a step on a lossless way to better ones.
-            return route_again(fabric, engine, request,
-                               route_again(fabric, engine, request, nullptr, previous));
-        } catch (const Refusal& refusal) {
-            reason +=
-                fmt::format("{}{} refuses: {}", reason.empty() ? "" : "; ", engine.name, refusal.what());
-        }
-    }
-    throw Refusal("{}", reason);
+std::shared_ptr<const RoutedFabric> Rerouter::settled(const Fabric& fabric, const Request& request,
+                                                      const Previous* previous) const {
+    const Settled result = settle(fabric, engines_, request, previous);
+    if (!result.routed) throw Refusal("{}", fmt::join(result.refusals, "; "));
+    return result.routed;
 }
 
 PeakLoad Rerouter::peak_of(const RoutedFabric& routed) const {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "failures/loss.h"
-#include "pipeline/routing_memory.h"
+#include "pipeline/settle.h"
 
 namespace ibweave::failures {
 
@@ -39,8 +39,8 @@ public:
     Aftermath after(Loss loss, unsigned threads) const;
 
 private:
-    std::shared_ptr<const RoutedFabric> settle(const Fabric& fabric, const Request& request,
-                                               const Previous* previous) const;
+    std::shared_ptr<const RoutedFabric> settled(const Fabric& fabric, const Request& request,
+                                                const Previous* previous) const;
     PeakLoad peak_of(const RoutedFabric& routed) const;
 
     std::vector<Engine> engines_;

@@ -27,10 +27,13 @@ void note_unhealthy_cables(const Problem& problem, Routing& routing) {
         const Channel& channel = fabric.channels()[id];
         if (!channel.joins_switches() || channel.reverse < id || fabric.cable_of(id).healthy) continue;
         const std::string cable = "the drained or unhealthy cable from " + cable_name(fabric, channel.cable);
-        if (problem.graph.target(id) == kNone) {
-            routing.advice.push_back(cable + " carries no traffic");
-        } else if (routing.verdict.load[id] + routing.verdict.load[channel.reverse] == 0) {
-            routing.advice.push_back(cable + " carries only management traffic, which has no other way");
+        const bool is_needed = problem.graph.target(id) != kNone;
+        if (routing.verdict.load[id] + routing.verdict.load[channel.reverse] == 0) {
+            routing.advice.push_back(cable + (is_needed
+                                                  ? " carries only management traffic, which has no other way"
+                                                  : " carries no traffic"));
+        } else if (!is_needed) {
+            routing.warnings.push_back(cable + " still carries routes that cannot move now; do not pull it");
         } else {
             routing.warnings.push_back(
                 cable + " still carries traffic, since hosts have no other way; do not pull it");
@@ -60,14 +63,6 @@ void note_narrow_cables(const Fabric& fabric, const std::vector<CableId>& cables
                         "check its ports' OperVLs",
                         cable_name(fabric, cable)));
     }
-}
-
-void note_lag(double peak_over_fresh, Routing& routing) {
-    routing.lags = true;
-    routing.advice.push_back(fmt::format(
-        "the routes in use stay, at {:.2f} times the peak load of a full routing, since pairs would go "
-        "dark for a moment on the way there; --lossy-threshold allows that",
-        peak_over_fresh));
 }
 
 void diagnose(const Problem& problem, const Shape& shape, const Proposal& proposal, bool qos,

@@ -5,8 +5,6 @@
 
 namespace ibweave {
 
-void note_lag(double peak_over_fresh, Routing& routing);
-
 // Adds what the operator should know of the fabric and of the verified routing to its warnings and advice.
 void diagnose(const Problem& problem, const Shape& shape, const Proposal& proposal, bool qos,
               Routing& routing);

@@ -9,6 +9,7 @@
 #include "pipeline/engine.h"
 #include "pipeline/request.h"
 #include "pipeline/routing_state.h"
+#include "pipeline/update.h"
 #include "routing/balance/strategy_search.h"
 #include "routing/trees/multicast_backbone.h"
 
@@ -30,8 +31,12 @@ struct Routing {
     StrategyChoice
         choice;  // of the full routing, which kept routes are held against; empty if none was needed
     bool kept_previous = false;
-    bool lags = false;     // the kept routes are out of balance, since no lossless way leads to better ones
-    std::string fallback;  // which engine routed in the named one's place, and why
+    Update update;  // from the tables in force; empty if there were none, or they stay
+    // What better tables would gain and cost, where they were forgone because pairs would go dark.
+    std::string forgone;
+    bool is_intermediate = false;    // from these tables a lossless way may lead to those
+    std::vector<EntryWrite> unsent;  // what the unread entries of fixed switches would have got
+    std::string fallback;            // which engine routed in the named one's place, and why
     std::vector<std::string> warnings;
     std::vector<std::string> advice;
     std::vector<EndpointId> host_order;  // for placing MPI ranks; kNone is a gap
@@ -45,8 +50,9 @@ struct Routing {
     std::string summary() const;
 };
 
-// The one entry, for a full routing and for rerouting. The tables have passed verify(). Without `previous`,
-// they depend on neither the LIDs nor the thread count. Throws Refusal.
+// The one entry, for a full routing and for rerouting. The tables have passed verify(), but for the pairs
+// that a fixed switch loses. Without `previous`, they depend on neither the LIDs nor the thread count. Throws
+// Refusal.
 Routing route(const Fabric& fabric, const Engine& engine, const Request& request = {},
               const Previous* previous = nullptr);
 

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "fabric/update_plan.h"
+#include "pipeline/in_force.h"
 #include "routing/lanes/path_sl_plan.h"
 #include "routing/repair/baseline.h"
 #include "routing/traffic/fitting.h"
@@ -22,6 +22,8 @@ struct RoutingState {
     TrafficFit fit{};
     // Takes the diversions back. It is not stored, so after a restart they are entries like any other.
     Stage undiverting{};
+    std::vector<SwitchId> avoided{};  // they took no table, and the rule lets no route cross them
+    bool is_unfinished = false;       // it was stored before the change to its tables, which never ended
 };
 
 // Tells one routing from another by its routes between switches, which stay as hosts come and go.
@@ -32,7 +34,18 @@ struct Previous {
     const Fabric& fabric;
     const Tables& tables;
     const RoutingState* state = nullptr;  // null for another engine's tables, and for ours from a dump
+    // What the switches hold. If null, that is `tables`.
+    const InForce* in_force = nullptr;
+    // The other end of a change that was cut short, whose rule some entries obey.
+    const Previous* unfinished = nullptr;
+
+    // The branches of the multicast backbone that `now` still has; none without the routing state.
+    std::vector<ChannelId> backbone_in(const Fabric& now) const;
 };
+
+// From each parent to its child, in the order in which the rule lets them grow.
+std::vector<ChannelId> branches_of(const Fabric& fabric, const MulticastBackbone& backbone,
+                                   const TurnRule& rule);
 
 // New roles call for other routes, however well the old ones work.
 bool has_the_same_roles(const Problem& problem, const Previous& previous);

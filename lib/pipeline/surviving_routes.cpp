@@ -7,23 +7,25 @@
 namespace ibweave {
 namespace {
 
-ForwardingTables surviving_entries(ForwardingTables tables, const Fabric& fabric, const FabricMatch& was) {
+ForwardingTables surviving_entries(const InForce& held, const Fabric& fabric, const FabricMatch& was) {
+    ForwardingTables tables = held.tables.unicast;
     for (std::size_t number = 0; number < tables.lid_count(); ++number) {
         const auto lid = static_cast<Lid>(number);
         for (SwitchId at{0}; at < fabric.switches().size(); ++at) {
             const Port port = tables.port(at, lid);
             const bool survives = was.lid(lid) == lid && raw(port) <= fabric.switches()[at].port_count &&
                                   was.channels[fabric.channel_id(at, port)] != kNone;
-            if (!survives) tables.set(at, lid, kNoPort);
+            if (!survives && !held.hindrances.is_fixed(at)) tables.set(at, lid, kNoPort);
         }
     }
     return tables;
 }
 
 // As the switches will hold them: OpenSM masks the VLs that a link has lost.
-Sl2VlTables surviving_maps(const RoutedFabric& last, const Fabric& fabric) {
+Sl2VlTables surviving_maps(const RoutedFabric& last, const Fabric& fabric, const InForce& held) {
     if (last.routing.tables.sl2vl.empty()) return {};
-    Sl2VlTables maps = carried_over(last.fabric, last.routing.tables, fabric, {}).sl2vl;
+    Sl2VlTables maps = held.maps_toward(
+        fabric, last.routing.vl_plan.tables(fabric, TurnRule(SwitchGraph::cabled(fabric), 1)));
     for (ChannelId out{0}; out < fabric.channels().size(); ++out) {
         const Channel& channel = fabric.channels()[out];
         if (channel.cable == kNone) continue;
@@ -33,38 +35,56 @@ Sl2VlTables surviving_maps(const RoutedFabric& last, const Fabric& fabric) {
     return maps;
 }
 
-// At its narrowest cable, where layers have merged.
-void cut_loop(const Fabric& fabric, const CreditLoop& loop, ForwardingTables& tables) {
-    const auto vls = [&](const ChannelVl& on) { return fabric.cable_of(on.channel).vls; };
-    const Channel& cut = fabric.channels()[std::ranges::min(loop, {}, vls).channel];
-    for (std::size_t number = 0; number < tables.lid_count(); ++number) {
+Stage blanks_between(const ForwardingTables& from, const ForwardingTables& to) {
+    Stage stage{Stage::Kind::Blank};
+    for (std::size_t number = 1; number < to.lid_count(); ++number) {
         const auto lid = static_cast<Lid>(number);
-        if (tables.port(cut.from, lid) == cut.port) tables.set(cut.from, lid, kNoPort);
+        for (SwitchId at{0}; at < to.switch_count(); ++at) {
+            if (from.port(at, lid) != to.port(at, lid)) stage.writes.push_back({lid, kNoPort, at});
+        }
     }
+    return stage;
 }
 
 }  // namespace
 
-std::shared_ptr<const RoutedFabric> surviving_routes(const RoutedFabric& last, const Fabric& fabric,
-                                                     const ForwardingTables* held) {
-    const FabricMatch was(fabric, last.fabric);
+Verdict cut_credit_loops(const Fabric& fabric, Tables& tables, const Hindrances& hindrances,
+                         unsigned threads) {
+    while (true) {
+        Verdict verdict = verify(fabric, tables, threads);
+        CreditLoop loop = verdict.hosts.credit_loop;
+        std::erase_if(loop, [&](const ChannelVl& on) {
+            return hindrances.is_fixed(fabric.channels()[on.channel].from);
+        });
+        if (loop.empty()) return verdict;
+        // At its narrowest cable, where layers may have merged.
+        const auto vls = [&](const ChannelVl& on) { return fabric.cable_of(on.channel).vls; };
+        const Channel& cut = fabric.channels()[std::ranges::min(loop, {}, vls).channel];
+        for (std::size_t number = 0; number < tables.unicast.lid_count(); ++number) {
+            const auto lid = static_cast<Lid>(number);
+            if (tables.unicast.port(cut.from, lid) == cut.port) tables.unicast.set(cut.from, lid, kNoPort);
+        }
+    }
+}
+
+RoutedFabric surviving_routes(const RoutedFabric& last, const Fabric& fabric, const InForce& in_force) {
     Routing routing;
     routing.topology = "a fabric that it cannot route";
     routing.method = "what is left of the last good tables";
-    routing.tables = {
-        surviving_entries(held != nullptr ? *held : was.carry(last.routing.tables.unicast), fabric, was),
-        surviving_maps(last, fabric)};
+    routing.tables = {surviving_entries(in_force, fabric, FabricMatch(fabric, last.fabric)),
+                      surviving_maps(last, fabric, in_force)};
     if (last.routing.tables.path_sl)
         routing.tables.path_sl = PathSlPlan(fabric, last.routing.state.path_sl_keys);
     routing.vl_plan = last.routing.vl_plan;
     routing.backbone = last.routing.backbone.carried(fabric, FabricMatch(last.fabric, fabric));
-    while (true) {
-        routing.verdict = verify(fabric, routing.tables, last.request.options.threads);
-        if (routing.verdict.hosts.credit_loop.empty()) break;
-        cut_loop(fabric, routing.verdict.hosts.credit_loop, routing.tables.unicast);
+    routing.verdict =
+        cut_credit_loops(fabric, routing.tables, in_force.hindrances, last.request.options.threads);
+    if (Stage stage = blanks_between(in_force.tables.unicast, routing.tables.unicast);
+        !stage.writes.empty()) {
+        routing.update.verdict.entries = stage.writes.size();
+        routing.update.plan.stages.push_back(std::move(stage));
     }
-    return std::make_shared<RoutedFabric>(
-        RoutedFabric{fabric, last.engine, last.request, std::move(routing), true});
+    return {fabric, last.engine, last.request, std::move(routing), true};
 }
 
 }  // namespace ibweave

@@ -1,14 +1,18 @@
 // What stays in force when every engine refuses.
 #pragma once
 
-#include "pipeline/routing_memory.h"
+#include "pipeline/settle.h"
 
 namespace ibweave {
 
-// For a fabric that no engine routes: the entries and multicast branches of `last` whose cable and
-// destination are as they were. Routes may end short, as its verdict says, but none loops or can deadlock. If
-// the switches have not reached `last`, `held` has their entries.
-std::shared_ptr<const RoutedFabric> surviving_routes(const RoutedFabric& last, const Fabric& fabric,
-                                                     const ForwardingTables* held = nullptr);
+// For a fabric that no engine routes: the entries in force and the multicast branches of `last` whose cable
+// and destination are as they were. Routes may end short, as its verdict says, but none loops or can
+// deadlock. Its plan only takes entries away.
+RoutedFabric surviving_routes(const RoutedFabric& last, const Fabric& fabric, const InForce& in_force);
+
+// Blanks entries until host traffic has no credit loop, or only one among fixed switches. Returns the
+// verdict.
+Verdict cut_credit_loops(const Fabric& fabric, Tables& tables, const Hindrances& hindrances,
+                         unsigned threads);
 
 }  // namespace ibweave

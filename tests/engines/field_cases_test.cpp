@@ -5,7 +5,7 @@
 
 #include "analysis/metrics/load_bound.h"
 #include "fabric/names.h"
-#include "frontend/operator_files.h"
+#include "inputs/operator_files.h"
 #include "pipeline/surviving_routes.h"
 #include "tests/engines/helpers.h"
 

@@ -2,9 +2,9 @@
 #include <numeric>
 
 #include "analysis/verify/path.h"
-#include "frontend/state_file.h"
-#include "frontend/workload_files.h"
 #include "frontend/workload_service.h"
+#include "inputs/operator_files.h"
+#include "inputs/stored_state.h"
 #include "pipeline/update.h"
 #include "process/scratch_folder.h"
 #include "tests/engines/properties.h"

@@ -1,4 +1,4 @@
-#include "frontend/state_file.h"
+#include "inputs/stored_state.h"
 #include "pipeline/update.h"
 #include "process/scratch_folder.h"
 #include "tests/engines/helpers.h"

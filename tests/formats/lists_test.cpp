@@ -15,7 +15,7 @@ using testing::FieldsAre;
 TEST_F(ListsTest, ReadsGuidsAndWarnsOfTheRest) {
     const auto file = folder.write(
         "roots", "\xEF\xBB\xBF" + replaced(sample("guid_list/roots"), "\n", "\r\n") + "0x1g\n0X3A leaf");
-    EXPECT_THAT(read_guid_list(file, warnings),
+    EXPECT_THAT(guids_in(read_list_file(file), warnings),
                 ElementsAre(FieldsAre(Guid{0x10}, 2), FieldsAre(Guid{0x20}, 3), FieldsAre(Guid{0x3A}, 7)));
     EXPECT_THAT(warnings, ElementsAre(HasSubstr("roots:4: 0x0000000000000010 repeats line 2"),
                                       HasSubstr("roots:5: \"spine\" is not a GUID"), HasSubstr("roots:6: ")));
@@ -25,22 +25,23 @@ TEST_F(ListsTest, ANameAmongGuidsStandsForEachPortThatItFits) {
     const Fabric fabric =
         Sketch().adapter("io mlx5_0", "A").adapter("io mlx5_1", "A").adapter("other", "A").build();
     const auto guid = [&](const char* name) { return fabric.endpoints()[endpoint_named(fabric, name)].guid; };
-    EXPECT_THAT(read_guid_list(folder.write("io", "io # both\nnobody\n"), warnings, &fabric),
+    EXPECT_THAT(guids_in(read_list_file(folder.write("io", "io # both\nnobody\n")), warnings, &fabric),
                 ElementsAre(FieldsAre(guid("io mlx5_0"), 1), FieldsAre(guid("io mlx5_1"), 1)));
     EXPECT_THAT(warnings, ElementsAre(HasSubstr("io:2: \"nobody\"")));
 }
 
 TEST_F(ListsTest, KeepsWarningsFew) {
-    read_guid_list(folder.write("roots", replaced(std::string(1000, 'x'), "x", "x\n")), warnings);
+    guids_in(read_list_file(folder.write("roots", replaced(std::string(1000, 'x'), "x", "x\n"))), warnings);
     EXPECT_EQ(warnings.size(), 21);
 }
 
 TEST_F(ListsTest, NeverWaitsForAPipe) {
     const auto pipe = folder.path() / "pipe";
     ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
-    EXPECT_THAT(refusal([&] { read_guid_list(pipe, warnings); }), HasSubstr("not a regular file"));
-    EXPECT_THAT(refusal([&] { read_part_list(pipe, Fabric(), warnings); }), HasSubstr("not a regular file"));
-    EXPECT_THAT(refusal([&] { read_guid_list("-", warnings); }), HasSubstr("No such file"));
+    EXPECT_THAT(refusal([&] { guids_in(read_list_file(pipe), warnings); }), HasSubstr("not a regular file"));
+    EXPECT_THAT(refusal([&] { parts_in(read_list_file(pipe), Fabric(), warnings); }),
+                HasSubstr("not a regular file"));
+    EXPECT_THAT(refusal([&] { guids_in(read_list_file("-"), warnings); }), HasSubstr("No such file"));
 }
 
 TEST_F(ListsTest, FindsAPartHoweverItIsWritten) {
@@ -71,7 +72,7 @@ TEST_F(ListsTest, RefusesAnUnknownOrAmbiguousPart) {
 
 TEST_F(ListsTest, ReadsADrainFile) {
     const auto file = folder.write("drain", sample("part_list/drain") + "gone\nleft\nright #2 # all of it\n");
-    EXPECT_THAT(read_part_list(file, sample_fabric(), warnings),
+    EXPECT_THAT(parts_in(read_list_file(file), sample_fabric(), warnings),
                 ElementsAre(Part{SwitchId{0}}, Part{SwitchId{1}, Port{1}}, Part{SwitchId{0}, Port{2}},
                             Part{SwitchId{1}, Port{2}}, Part{SwitchId{1}}));
     EXPECT_THAT(warnings, ElementsAre(HasSubstr("drain:6: \"gone\" names no switch")));

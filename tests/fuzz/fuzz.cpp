@@ -22,10 +22,10 @@
 #include "formats/topology/cable_list.h"
 #include "formats/topology/ibnetdiscover.h"
 #include "frontend/options.h"
-#include "frontend/state_file.h"
-#include "frontend/status.h"
 #include "generators/generate.h"
+#include "inputs/stored_state.h"
 #include "live/management_keys.h"
+#include "manager/status.h"
 #include "pipeline/route.h"
 #include "sim/control/ib_settings.h"
 #include "sim/ranks/goal_schedule.h"
@@ -211,12 +211,16 @@ const std::pair<std::string_view, Target> kTargets[]{
     {"sl2vl", fuzz_further_tables},
     {"vlarb", fuzz_further_tables},
     {"path_sls", fuzz_further_tables},
-    {"guid_list", [](std::string_view input,
-                     Warnings& warnings) { read_guid_list(as_file(input), warnings, &seed_fabric()); }},
+    {"guid_list",
+     [](std::string_view input, Warnings& warnings) {
+         guids_in(read_list_file(as_file(input)), warnings, &seed_fabric());
+     }},
     {"node_name_map",
      [](std::string_view input, Warnings& warnings) { read_node_name_map(as_file(input), warnings); }},
-    {"part_list", [](std::string_view input,
-                     Warnings& warnings) { read_part_list(as_file(input), seed_fabric(), warnings); }},
+    {"part_list",
+     [](std::string_view input, Warnings& warnings) {
+         parts_in(read_list_file(as_file(input)), seed_fabric(), warnings);
+     }},
     {"plugin_options", fuzz_plugin_options},
     {"opensm_conf", [](std::string_view input, Warnings&) { read_opensm_conf(as_file(input)); }},
     {"guid2mkey", [](std::string_view input, Warnings&) { ManagementKeys::read(as_file(input)); }},

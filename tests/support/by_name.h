@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engines/registry.h"
-#include "pipeline/routing_memory.h"
+#include "pipeline/settle.h"
 
 namespace ibweave {
 
@@ -15,7 +15,11 @@ inline std::shared_ptr<const RoutedFabric> route_again(const Fabric& fabric, std
                                                        const Request& request,
                                                        const std::shared_ptr<const RoutedFabric>& last,
                                                        const Previous* found = nullptr) {
-    return route_again(fabric, engine_named(engine), request, last, found);
+    const std::optional<Previous> previous = last ? std::optional(last->as_previous()) : std::nullopt;
+    const Settled settled =
+        settle(fabric, std::array{engine_named(engine)}, request, previous ? &*previous : found);
+    if (!settled.routed) throw Refusal("{}", settled.refusals.front());
+    return settled.routed;
 }
 
 }  // namespace ibweave

@@ -6,7 +6,7 @@
 #include "analysis/diff/entry_diff.h"
 #include "fabric/names.h"
 #include "formats/folders/folder.h"
-#include "pipeline/routing_memory.h"
+#include "pipeline/settle.h"
 #include "tools/cli/common/command.h"
 #include "tools/cli/common/file_arguments.h"
 #include "tools/cli/common/progress_line.h"
@@ -23,42 +23,24 @@ struct RouteArguments {
     std::string output;
 };
 
-struct RouteOutcome {
-    std::shared_ptr<const RoutedFabric> routed;
-    Judgement judgement;
+struct RouteOutcome : Settled {
+    Judgement judgement{};
     double seconds = 0;
-    std::vector<std::string> refusals;
-    std::optional<WorkloadService> service;
-    // With --from.
-    std::size_t changed_host_entries = 0;
-    std::vector<Update> updates;
+    std::optional<WorkloadService> service{};
+    std::size_t changed_host_entries = 0;  // with --from
 };
 
 RouteOutcome run_engines(const RoutingTask& task) {
     const std::optional<Previous> previous = task.previous();
-    RouteOutcome outcome;
-    for (const Engine& engine : task.engines) {
-        const auto start = std::chrono::steady_clock::now();
-        try {
-            outcome.routed =
-                route_again(task.fabric, engine, task.request, nullptr, previous ? &*previous : nullptr);
-        } catch (const Refusal& refusal) {
-            outcome.refusals.push_back(fmt::format("{} refuses: {}", engine.name, refusal.what()));
-            continue;
-        }
-        outcome.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-        break;
+    const auto start = std::chrono::steady_clock::now();
+    RouteOutcome outcome{settle(task.fabric, task.engines, task.request, previous ? &*previous : nullptr)};
+    outcome.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    if (outcome.routed && previous) {
+        const EntryDiff diff(previous->fabric, previous->tables.unicast, task.fabric,
+                             outcome.routed->routing.tables.unicast);
+        outcome.changed_host_entries = diff.total().host_entries;
     }
     return outcome;
-}
-
-void add_change(const TablesInUse& in_use, RouteOutcome& outcome) {
-    PlannedChange change = plan_change(in_use.as_previous(), outcome.routed);
-    outcome.routed = change.last;
-    outcome.updates = std::move(change.updates);
-    const EntryDiff diff(in_use.fabric, in_use.tables.unicast, change.last->fabric,
-                         change.last->routing.tables.unicast);
-    outcome.changed_host_entries = diff.total().host_entries;
 }
 
 void print_routing(const Fabric& fabric, const RouteOutcome& outcome, const std::string& output) {
@@ -123,7 +105,6 @@ ExitCode run_route(const RouteArguments& arguments) {
     const ProgressLine line(arguments.routing.progress);
     task.request.progress = line.progress();
     RouteOutcome outcome = run_engines(task);
-    if (outcome.routed && task.in_use) add_change(*task.in_use, outcome);
     line.clear();
     for (const std::string& refusal : outcome.refusals) fmt::print(stderr, "ibweave: {}\n", refusal);
     if (outcome.routed) {

@@ -7,6 +7,7 @@
 
 #include "base/counts.h"
 #include "frontend/number_checks.h"
+#include "frontend/status_files.h"
 #include "frontend/status_review.h"
 #include "tools/cli/common/command.h"
 #include "tools/cli/common/inputs.h"
@@ -63,6 +64,10 @@ void print_status(Status status, const std::vector<std::string>& findings) {
     }
     print_row("Written", fmt::format("{}; last routed {}", ago(status.written), ago(status.last_sweep)));
     if (!status.master) return;
+    if (!status.phase.empty())
+        print_row("Phase", fmt::format("{}, which began {}", status.phase, ago(status.phase_since)));
+    if (!status.waiting_for.empty()) print_row("Waiting", status.waiting_for);
+    print_list("Unreadable", status.file_faults);
     if (!status.fallback.empty()) print_row("Fallback", status.fallback);
     if (status.topology.empty()) return;
     if (!status.headline.empty()) print_row("Verdict", status.headline);
@@ -79,10 +84,12 @@ void print_status(Status status, const std::vector<std::string>& findings) {
             : fmt::format("{}: {}, {}; {:.2f}% of host pairs moved, {} dark; {:.3f} s", ago(change.time),
                           counted(change.stages, "stage"), counted(change.entries, "entry", "entries"),
                           100 * change.moved_share, count_text(change.dark_pairs), change.seconds));
+    if (!status.forgone.empty()) print_row("Forgone", status.forgone);
+    print_list("Unresponsive", status.unresponsive);
     print_list("Missing switches", status.missing_switches);
     print_list("Missing cables", status.missing);
     print_list("Slow", status.slow);
-    print_list("Held", status.held);
+    print_list("Suppressed", status.held);
     std::ranges::stable_sort(status.drained, {}, &Status::Drained::safe_to_pull);
     std::vector<std::string> drained;
     drained.reserve(status.drained.size());
@@ -118,7 +125,7 @@ Action define_status(CLI::App& arguments) {
         ->check(whole_number())
         ->type_name("SECONDS");
     arguments.add_flag("--strict", request->strict,
-                       "Count missing switches, and missing and slow cables, as findings too");
+                       "Count missing switches, missing and slow cables, and forgone tables as findings too");
     add_json_flag(arguments, request->json);
     arguments.footer(
         "Exit codes: 0 healthy or standby, 1 stale or in need of attention, 2 no status file.\n\n"

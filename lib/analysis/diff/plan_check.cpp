@@ -15,7 +15,7 @@ namespace analysis {
 namespace {
 
 // In order of gravity.
-enum class Worst : std::uint8_t { Unseen, Arrives, Dropped, Loops };
+enum class Worst : std::uint8_t { Unseen, Arrives, InDoubt, Dropped, Loops };
 
 class PlanCheck {
 public:
@@ -23,11 +23,18 @@ public:
         : transition_(transition),
           plan_(plan),
           fabric_(transition.fabric),
+          hindrances_(transition.hindrances),
           hosts_(addressed_hosts(fabric_)),
+          senders_(hosts_),
           old_maps_(fabric_, transition.from.sl2vl),
           new_maps_(fabric_, transition.to.sl2vl),
           held_(transition.from.unicast),
           is_written_(held_.lid_count()) {
+        for (const EndpointId id : fabric_.hosts()) {
+            const Endpoint& host = fabric_.endpoints()[id];
+            senders_[host.at] -=
+                host.lid_count > 0 && is_inactive(fabric_.channels()[fabric_.channel_to(host)]);
+        }
         for (const Stage& stage : plan.stages) {
             for (const EntryWrite& write : stage.writes) is_written_[raw(write.lid)] = true;
         }
@@ -43,13 +50,17 @@ public:
             const std::string fault = fault_of(plan_.stages[i]);
             if (!fault.empty()) verdict_.fault = fmt::format("stage {}: {}", i + 1, fault);
         }
-        if (verdict_.fault.empty() && plan_.is_complete && !has_reached_target())
+        if (verdict_.fault.empty() && !has_reached_target())
             verdict_.fault = "it does not end at the new tables";
         count_changes();
         return std::move(verdict_);
     }
 
 private:
+    bool is_inactive(const Channel& channel) const {
+        return std::ranges::binary_search(hindrances_.inactive, channel.cable);
+    }
+
     // What can become of each switch's packets when any switch may use either port.
     std::vector<Worst> worst_of(Lid lid, std::span<const Port> first, std::span<const Port> second) const {
         std::vector<Worst> worst(first.size());
@@ -60,13 +71,20 @@ private:
             const Worst beyond = out.joins_switches() ? follow(follow, out.to)
                                  : delivers           ? Worst::Arrives
                                                       : Worst::Dropped;
-            const bool is_inactive = std::ranges::binary_search(transition_.inactive, out.cable);
-            return is_inactive ? std::max(beyond, Worst::Dropped) : beyond;
+            return is_inactive(out) ? std::max(beyond, Worst::Dropped) : beyond;
         };
+        const std::span<const Doubt> doubts = hindrances_.doubts_of(lid);
         const auto follow = [&](const auto& self, SwitchId at) -> Worst {
             if (worst[at] != Worst::Unseen) return worst[at];
             worst[at] = Worst::Loops;  // as it is, if the search comes back here
             const Worst one = by(self, at, first[at]);
+            if (const auto doubt = std::ranges::find(doubts, at, &Doubt::at); doubt != doubts.end()) {
+                const Worst other = doubt->is_unread && fabric_.endpoint_of(lid) != kNone
+                                        ? Worst::InDoubt
+                                        : by(self, at, doubt->other);
+                const bool is_certain = one == other || std::max(one, other) == Worst::Loops;
+                return worst[at] = is_certain ? std::max(one, other) : Worst::InDoubt;
+            }
             return worst[at] = first[at] == second[at] ? one : std::max(one, by(self, at, second[at]));
         };
         for (SwitchId at{0}; at < worst.size(); ++at) follow(follow, at);
@@ -77,19 +95,35 @@ private:
         return fabric_.endpoint_of(lid) != kNone && fabric_.endpoints()[fabric_.endpoint_of(lid)].is_host();
     }
 
-    double pairs_from(SwitchId at, Lid lid) const {
+    void add_turns(Lid lid, std::span<const Port> first, std::span<const Port> second,
+                   MixedTurns& turns) const {
+        if (!is_host(lid)) return;
+        const std::span<const Doubt> doubts = hindrances_.doubts_of(lid);
+        if (doubts.empty()) return turns.add_unicast(first, second);
+        std::vector<Port> with_doubts(second.begin(), second.end());
+        for (const Doubt& doubt : doubts) with_doubts[doubt.at] = doubt.other;
+        turns.add_unicast(first, with_doubts);
+    }
+
+    double pairs_from(const std::vector<unsigned>& hosts, SwitchId at, Lid lid) const {
         if (!is_host(lid)) return 0;
         const Endpoint& to = fabric_.endpoints()[fabric_.endpoint_of(lid)];
-        return static_cast<double>(hosts_[at] - (at == to.at)) / to.lid_count;
+        return std::max(0.0, static_cast<double>(hosts[at]) - (at == to.at)) / to.lid_count;
     }
 
     // Of multicast, and of the LIDs that no stage writes.
     MixedTurns lasting_turns(std::vector<const Sl2VlIndex*> maps) const {
         MixedTurns turns(fabric_, std::move(maps));
-        for (const auto& [group, ports] : transition_.from.multicast) turns.add_multicast(ports);
+        for (auto [group, ports] : transition_.from.multicast) {
+            std::erase_if(ports, [&](ChannelId id) {
+                const Channel& port = fabric_.channels()[id];
+                return plan_.waypoints > 0 && port.joins_switches() && !hindrances_.is_fixed(port.from);
+            });
+            turns.add_multicast(ports);
+        }
         for (std::size_t number = 0; number < is_written_.size(); ++number) {
             const auto lid = static_cast<Lid>(number);
-            if (!is_written_[number] && is_host(lid)) turns.add_unicast(held_.toward(lid), held_.toward(lid));
+            if (!is_written_[number]) add_turns(lid, held_.toward(lid), held_.toward(lid), turns);
         }
         return turns;
     }
@@ -104,6 +138,10 @@ private:
     }
 
     std::string fault_of(const Stage& stage) {
+        if (stage.kind == Stage::Kind::Await) {
+            hindrances_ = hindrances_.after_activation(fabric_);
+            return "";
+        }
         const bool blanks = stage.kind == Stage::Kind::Blank;
         MixedTurns turns = lasting_turns_in(stage);
         double dark = 0;
@@ -115,17 +153,19 @@ private:
             const bool changes = write != stage.writes.end() && write->lid == lid;
             for (; write != stage.writes.end() && write->lid == lid; ++write) {
                 if (blanks && write->port != kNoPort) return "it should only blank entries";
+                if (hindrances_.is_fixed(write->at))
+                    return fmt::format("{} takes no table", switch_name(fabric_, write->at));
                 after[write->at] = write->port;
             }
             // Blanking adds nothing to what there was, so only what it leaves is judged.
             const std::span<const Port> other = blanks ? std::span<const Port>(after) : before;
-            if (is_host(lid)) turns.add_unicast(other, after);
+            add_turns(lid, other, after, turns);
             if (!changes && verdict_.dark_pairs == 0 && !blanks) continue;
             const std::vector<Worst> was = worst_of(lid, before, before), is = worst_of(lid, other, after);
             for (SwitchId at{0}; at < is.size(); ++at) {
                 if (is[at] == Worst::Arrives) continue;
-                if (at_start_[i][at] == Worst::Arrives) dark += pairs_from(at, lid);
-                if (is[at] != Worst::Loops && (blanks || was[at] != Worst::Arrives)) continue;
+                if (is[at] > at_start_[i][at]) dark += pairs_from(senders_, at, lid);
+                if (is[at] != Worst::Loops && (blanks || is[at] <= was[at])) continue;
                 return fmt::format("packets from {} to LID {} can {}", switch_name(fabric_, at), raw(lid),
                                    is[at] == Worst::Loops ? "loop" : "be lost");
             }
@@ -163,7 +203,7 @@ private:
             for (SwitchId at{0}; at < common.size(); ++at) {
                 if (at_end[at] != Worst::Arrives || unmoved[at] == Worst::Arrives) continue;
                 (at_start_[i][at] == Worst::Arrives ? verdict_.moved_pairs : verdict_.repaired_pairs) +=
-                    pairs_from(at, lid);
+                    pairs_from(hosts_, at, lid);
             }
         }
     }
@@ -171,7 +211,9 @@ private:
     const Transition& transition_;
     const UpdatePlan& plan_;
     const Fabric& fabric_;
-    std::vector<unsigned> hosts_;
+    Hindrances hindrances_;
+    std::vector<unsigned> hosts_;    // by switch
+    std::vector<unsigned> senders_;  // those of them whose cable is Active at the start
     Sl2VlIndex old_maps_, new_maps_;
     const Sl2VlIndex* maps_ = &old_maps_;
     ForwardingTables held_;

@@ -1,10 +1,11 @@
 // Counters in the sections PM_INFO, PM_DELTA and PM_PORT_SAMPLES_CONTROL of ibdiagnet2.db_csv. `dump` writes
 // a PM_INFO of its own, which also has each port's Tick and its Time, in milliseconds since 1970.
+#include "formats/counters/pm_sections.h"
+
 #include <fmt/format.h>
 
 #include "fabric/names.h"
 #include "formats/counters/counter_columns.h"
-#include "formats/folders/counter_file.h"
 #include "formats/text/csv_sections.h"
 
 namespace ibweave {

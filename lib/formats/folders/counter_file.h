@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "fabric/port_counters.h"
+#include "formats/counters/pm_sections.h"
 #include "formats/text/warnings.h"
 
 namespace ibweave {
@@ -12,8 +12,5 @@ namespace ibweave {
 // on a damaged file, and on the counters of another fabric.
 std::optional<CounterSample> read_counters(const std::filesystem::path& path, const Sides& sides,
                                            Warnings& warnings);
-
-// The ports that have a time, as `dump` stores them.
-std::string counters_text(const Sides& sides, const CounterSample& sample);
 
 }  // namespace ibweave

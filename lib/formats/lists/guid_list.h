@@ -1,10 +1,10 @@
 // OpenSM's root_guid_file, cn_guid_file, io_guid_file and guid_routing_order_file.
 #pragma once
 
-#include <filesystem>
 #include <vector>
 
 #include "fabric/fabric.h"
+#include "formats/lists/list_file.h"
 #include "formats/text/warnings.h"
 
 namespace ibweave {
@@ -14,10 +14,8 @@ struct ListedGuid {
     unsigned line = 0;
 };
 
-// In the file's order. Repeats and bad lines are left out, with a warning. Never waits for input: throws
-// Error on anything but a readable, regular file.
-// With a fabric, a line may also be the name of one of its nodes.
-std::vector<ListedGuid> read_guid_list(const std::filesystem::path& path, Warnings& warnings,
-                                       const Fabric* fabric = nullptr);
+// In the file's order. Repeats and bad lines are left out, with a warning. With a fabric, a line may also be
+// the name of one of its nodes. Throws Error past a limit.
+std::vector<ListedGuid> guids_in(const ListFile& list, Warnings& warnings, const Fabric* fabric = nullptr);
 
 }  // namespace ibweave

@@ -2,9 +2,9 @@
 
 #include <set>
 
+#include "base/error.h"
 #include "fabric/names.h"
 #include "formats/naming.h"
-#include "formats/text/line_reader.h"
 
 namespace ibweave {
 namespace {
@@ -66,27 +66,26 @@ Part find_part(const Fabric& fabric, std::string_view text) {
     return need_part(Names(fabric, Names::Among::Switches), text);
 }
 
-std::vector<Part> read_part_list(const std::filesystem::path& path, const Fabric& fabric,
-                                 Warnings& warnings) {
+std::vector<Part> parts_in(const ListFile& list, const Fabric& fabric, Warnings& warnings) {
     // This runs inside the subnet manager.
     constexpr unsigned kMaxListedParts = 16384;
     const Names names(fabric, Names::Among::Switches);
     std::vector<Part> parts;
     std::set<std::pair<SwitchId, std::optional<Port>>> seen;
-    LineReader lines(path, kListLimits, warnings);
-    for (unsigned count = 0; lines.next();) {
-        if (lines.line().empty() || lines.line().starts_with('#')) continue;
+    LineWarnings faults(list.source, warnings);
+    unsigned count = 0;
+    list.for_each_line([&](unsigned number, std::string_view line) {
         if (++count > kMaxListedParts) {
-            lines.fail("more parts than the limit of {}; list whole switches instead of their cables",
-                       kMaxListedParts);
+            throw Error("{}:{}: more parts than the limit of {}; list whole switches instead of their cables",
+                        list.source, number, kMaxListedParts);
         }
         try {
-            const Part part = part_before_comment(names, lines.line());
+            const Part part = part_before_comment(names, line);
             if (seen.emplace(part.at, part.port).second) parts.push_back(part);
         } catch (const Error& error) {
-            lines.warn("{} (the line is left out)", error.what());
+            faults.add(number, fmt::format("{} (the line is left out)", error.what()));
         }
-    }
+    });
     return parts;
 }
 

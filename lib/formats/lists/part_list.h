@@ -1,12 +1,12 @@
 // Switches and cables as an operator names them.
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string_view>
 #include <vector>
 
 #include "fabric/fabric.h"
+#include "formats/lists/list_file.h"
 #include "formats/text/warnings.h"
 
 namespace ibweave {
@@ -27,8 +27,8 @@ struct Part {
 // port has no cable.
 Part find_part(const Fabric& fabric, std::string_view text);
 
-// One part a line, with # comments. A line that names no part is left out, with a warning. Never waits for
-// input: throws Error on anything but a readable, regular file.
-std::vector<Part> read_part_list(const std::filesystem::path& path, const Fabric& fabric, Warnings& warnings);
+// One part a line, with # comments. A line that names no part is left out, with a warning. Throws Error past
+// a limit.
+std::vector<Part> parts_in(const ListFile& list, const Fabric& fabric, Warnings& warnings);
 
 }  // namespace ibweave

@@ -1,5 +1,5 @@
-// What a full routing achieved. Repaired routes are held against it, and while they measure up no new one is
-// needed.
+// What a full routing achieved. Repaired routes are compared with it, and while they are close to it no new
+// one is needed.
 #pragma once
 
 #include <optional>

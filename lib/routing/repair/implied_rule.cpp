@@ -4,7 +4,7 @@
 
 #include "routing/repair/tree_audit.h"
 #include "routing/trees/multicast_backbone.h"
-#include "routing/update/dependencies.h"
+#include "routing/update/turn_tree.h"
 #include "topology/mismatch.h"
 
 namespace ibweave {
@@ -76,39 +76,15 @@ std::uint64_t rank_near(const TurnRule& near, ChannelId channel, unsigned layer)
     return std::uint64_t{layer} * kTopRank + near.rank(channel, 0);
 }
 
-// The layers that packets may hold on a channel.
-LayerSet layers_of(const TurnRule& rule, ChannelId channel) {
-    LayerSet layers = 0;
-    for (unsigned k = 0; k < rule.class_count(); ++k) layers |= 1U << rule.layer(channel, k);
-    return layers;
-}
-
 // Unicast routes do not show the turns that multicast took. This grows a tree from `root`, and adds those of
 // its turns to the waits, where they close no cycle. Returns the switches as they joined.
 std::vector<SwitchId> make_room_for_tree(const SwitchGraph& graph, const TurnRule& rule, SwitchId root,
                                          Dependencies& waits) {
-    std::vector<std::vector<Link>> branches(graph.size());
-    std::vector<SwitchId> order{root};
-    const auto add_turn = [&](const Link& from, const Link& to) {
-        return waits.add(from.reverse, layers_of(rule, from.reverse), to.channel,
-                         1U << rule.layer(to.channel, rule.arrival(from.reverse)));
+    const auto layers = [&](Port in, ChannelId out) {
+        const ChannelId by = graph.fabric().channel(graph.fabric().channels()[out].from, in).reverse;
+        return static_cast<LayerSet>(1U << rule.layer(out, by == kNone ? 0 : rule.arrival(by)));
     };
-    for (std::size_t next = 0; next < order.size(); ++next) {
-        const SwitchId at = order[next];
-        for (const Link& out : graph.links(at)) {
-            if (out.to == root || !branches[out.to].empty()) continue;
-            waits.commit();
-            const auto fits = [&](const Link& other) { return add_turn(other, out) && add_turn(out, other); };
-            if (!std::ranges::all_of(branches[at], fits)) {
-                waits.roll_back();
-                continue;
-            }
-            branches[at].push_back(out);
-            branches[out.to].push_back(out.turned(at));
-            order.push_back(out.to);
-        }
-    }
-    return order;
+    return grow_turn_tree(graph, root, {layers}, waits).order;
 }
 
 // False if the waits have a cycle.
@@ -137,8 +113,7 @@ std::optional<TurnRule> implied_rule(const Problem& problem, const OldRoutes& ol
 
     Dependencies waits = waits_of(graph, old, *rule);
     if (!rank_by(waits, graph, near, *rule)) return std::nullopt;
-    const std::size_t roots =
-        std::min(graph.size(), 1 + problem.tuning.reroute.implied_tree_effort / (graph.link_count() + 1));
+    const std::size_t roots = std::min(graph.size(), RerouteTuning::roots_for_a_tree(graph.link_count()));
     for (std::size_t i = 0; !has_a_multicast_tree(graph, *rule); ++i) {
         if (i == roots) return std::nullopt;
         Dependencies with_tree = waits;

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "routing/repair/tree_audit.h"
-#include "routing/rules/carried_rule.h"
 
 namespace ibweave {
 
@@ -11,29 +10,32 @@ OldRoutes::OldRoutes(const Problem& problem, const PreviousRoutes& previous)
     : problem_(problem),
       previous_(previous),
       was_(problem.fabric(), previous.fabric),
-      tables_(was_.carry(previous.tables)),
+      tables_(previous.installed != nullptr ? *previous.installed : was_.carry(previous.tables)),
       destinations_(problem.management),
-      is_new_(problem.fabric().endpoints().size()),
+      is_new_(tables_.lid_count()),
       gained_links_(find_gained_links()) {
     for (const HostClass& hosts : problem.classes)
         destinations_.insert(destinations_.end(), hosts.begin(), hosts.end());
     for (const Destination& to : destinations_) {
-        const EndpointId was = was_.endpoints[to.endpoint];
-        const Endpoint* before = was == kNone ? nullptr : &previous.fabric.endpoints()[was];
-        const Tree tree = tables_.toward(to.lid);
-        if (before == nullptr || before->lid_count != to.lid_count || before->at != was_.switches[to.at]) {
-            new_hosts_ += to.offset == 0 && problem.fabric().endpoints()[to.endpoint].is_host();
-            is_new_[to.endpoint] = true;
-            std::ranges::fill(tree, kNoPort);
-        } else {
-            tree[to.at] = to.exit;
+        if (leads_to(to)) {
+            tables_.set(to.at, to.lid, to.exit);
+            continue;
         }
+        new_hosts_ += to.offset == 0 && problem.fabric().endpoints()[to.endpoint].is_host();
+        is_new_[raw(to.lid)] = true;
+    }
+    for (std::size_t number = 0; number < tables_.lid_count(); ++number) {
+        const auto lid = static_cast<Lid>(number);
+        if (is_new_[number] || problem.fabric().endpoint_of(lid) == kNone)
+            std::ranges::fill(tables_.toward(lid), kNoPort);
     }
 }
 
-std::optional<TurnRule> OldRoutes::rule() const {
-    if (previous_.rule == nullptr || previous_.rule->layer_count() > problem_.layers) return std::nullopt;
-    return carried(*previous_.rule, problem_.graph, was_);
+bool OldRoutes::leads_to(const Destination& to) const {
+    const ConstTree tree = tables_.toward(to.lid);
+    return tree[to.at] == to.exit || std::ranges::any_of(problem_.graph.links(to.at), [&](const Link& link) {
+               return tree[link.to] == link.peer_port;
+           });
 }
 
 std::vector<Link> OldRoutes::find_gained_links() const {
@@ -43,27 +45,17 @@ std::vector<Link> OldRoutes::find_gained_links() const {
         const ChannelId was = was_.ports[link.channel];
         if (was == kNone || was_.switches[link.to] == kNone || before.target(was) != was_.switches[link.to])
             return true;
+        const auto is_back = [&](SwitchId at) {
+            return std::ranges::binary_search(previous_.listening_again, at);
+        };
+        if (is_back(link.to) || is_back(problem_.graph.origin(link)) ||
+            std::ranges::binary_search(previous_.coming_up, problem_.fabric().channels()[link.channel].cable))
+            return true;
         const Cable &then = previous_.fabric.cable_of(was), &now = problem_.fabric().cable_of(link.channel);
         const bool was_routed_round = previous_.rule != nullptr && previous_.rule->rank(was, 0) == kClosed;
         return then.rate.gbps() < now.rate.gbps() || (was_routed_round && then.vls < now.vls);
     });
     return gained;
-}
-
-bool OldRoutes::has_lost_a_route() const {
-    TreeAudit audit(problem_.graph);
-    return std::ranges::any_of(destinations_, [&](const Destination& to) {
-        if (is_new(to)) return false;
-        audit.inspect(tables_.toward(to.lid), to.at, nullptr);
-        return std::ranges::any_of(problem_.demand.toward_all().switches,
-                                   [&](SwitchId at) { return !audit.is_sound(at); });
-    });
-}
-
-bool OldRoutes::agrees_with(const ForwardingTables& other) const {
-    return std::ranges::all_of(destinations_, [&](const Destination& to) {
-        return is_new(to) || std::ranges::equal(tables_.toward(to.lid), other.toward(to.lid));
-    });
 }
 
 std::size_t OldRoutes::stride() const {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "routing/balance/bandwidth_sample.h"
 #include "routing/balance/entry_mover.h"
 #include "routing/balance/rounds.h"
 #include "routing/balance/search_bound.h"
@@ -10,19 +9,35 @@
 
 namespace ibweave {
 
-Repair::Repair(const Problem& problem, const Baseline& baseline, const Routes* fresh,
-               const std::vector<EndpointId>& host_order, const OldRoutes& old, bool minds_bandwidth)
+double tolerated_peak(const Problem& problem, double baseline_peak, double tolerance) {
+    return std::max(tolerance * baseline_peak, baseline_peak + problem.demand.toward_all().heaviest);
+}
+
+Repair::Repair(const Problem& problem, const OldRoutes& old, const Baseline& baseline, const Routes* fresh)
     : problem_(problem),
+      old_(old),
       baseline_(baseline),
       fresh_(fresh),
-      host_order_(host_order),
-      old_(old),
-      detours_(baseline.paths == Paths::Detours),
-      is_mass_boot_(old.new_hosts() > 1 && old.new_hosts() >= problem.tuning.reroute.mass_boot_share *
-                                                                  problem.fabric().hosts().size()),
-      minds_bandwidth_(fresh != nullptr && (minds_bandwidth || is_mass_boot_)) {}
+      detours_(baseline.paths == Paths::Detours) {}
 
-Repair::Outcome Repair::run(Routes& routes, double threshold) const {
+// A fault may have raised the lower bound above the estimate.
+double Repair::baseline_peak(const Repaired& repaired, std::size_t host_class) const {
+    const double peak = baseline_.peaks[host_class];
+    const Loads& loads = repaired.loads[host_class];
+    if (fresh_ != nullptr || problem_.model.peak(loads) <= peak) return peak;
+    return std::max(peak, search_bound(problem_, problem_.classes[host_class], loads));
+}
+
+PeakLimits Repair::limits(double good_enough, const ForwardingTables* keep) const {
+    return {.good_enough = good_enough,
+            .detours = detours_,
+            .is_levelled = detours_ && !baseline_.has_formula,
+            .keep = keep};
+}
+
+Repaired Repair::replace_broken(Solution start) const {
+    Repaired repaired{std::move(start)};
+    Routes& routes = *repaired.solution.routes;
     routes.tables = old_.tables();
     for (const Destination& to : old_.destinations()) {
         if (!old_.is_new(to) || is_built_anew(to)) continue;
@@ -36,23 +51,13 @@ Repair::Outcome Repair::run(Routes& routes, double threshold) const {
     Loads unused(problem_.graph.channel_count());
     TreeRepair repair(routes, unused, false);
     for (const Destination& to : problem_.management) repair.repair(to, old_.tables().toward(to.lid));
+    for (const HostClass& hosts : problem_.classes) repaired.loads.push_back(fill_in(routes, hosts));
 
-    // A high threshold asks for quiet, in a wave too.
-    Outcome outcome{.is_booting = is_mass_boot_ && threshold <= problem_.tuning.reroute.usual_threshold};
-    if (outcome.is_booting) threshold = std::min(threshold, problem_.tuning.reroute.threshold_in_mass_boot);
-    for (std::size_t i = 0; i < problem_.classes.size(); ++i) {
-        const HostClass& hosts = problem_.classes[i];
-        Loads loads = fill_in(routes, hosts);
-        double fresh_peak = baseline_.peaks[i];
-        if (fresh_ == nullptr && problem_.model.peak(loads) > fresh_peak)
-            fresh_peak = std::max(fresh_peak, search_bound(problem_, hosts, loads));
-        share_out(routes, hosts, loads, fresh_peak);
-        outcome.is_balanced &= rebalance(routes, hosts, loads, fresh_peak, threshold) &&
-                               matches_fresh_bandwidth(routes, hosts, threshold);
-        outcome.peak_over_fresh =
-            std::max(outcome.peak_over_fresh, problem_.model.peak(loads) / std::max(1.0, fresh_peak));
-    }
-    return outcome;
+    repaired.is_unchanged = routes.tables == old_.tables();
+    for (std::size_t i = 0; i < problem_.classes.size() && !repaired.is_unchanged; ++i)
+        lower_peak(routes, problem_.classes[i], repaired.loads[i],
+                   limits(baseline_peak(repaired, i), &old_.tables()));
+    return repaired;
 }
 
 // A formula has a place for a new host; otherwise its tree is fitted to the present loads.
@@ -76,43 +81,29 @@ Loads Repair::fill_in(Routes& routes, const HostClass& hosts) const {
     return loads;
 }
 
-// Gained links first relieve the channels above the fresh peak, and then any that carry more than they do.
-void Repair::share_out(Routes& routes, const HostClass& hosts, Loads& loads, double fresh_peak) const {
-    if (old_.gained_links().empty()) return;
-    const PeakLimits limits{.detours = detours_};
-    EntryMover mover(routes, loads, limits);
-    for (const double aim : {fresh_peak, 0.0}) {
-        for (const Destination& to : hosts) mover.draw_onto(old_.gained_links(), to, aim);
+Repaired Repair::improve(const Repaired& repaired, double tolerance) const {
+    const Solution& start = repaired.solution;
+    Repaired better{{start.strategy, std::make_unique<Routes>(*start.routes), start.backbone},
+                    repaired.loads};
+    Routes& routes = *better.solution.routes;
+    for (std::size_t i = 0; i < problem_.classes.size(); ++i) {
+        const HostClass& hosts = problem_.classes[i];
+        Loads& loads = better.loads[i];
+        const double aim = baseline_peak(better, i);
+        if (!old_.gained_links().empty()) {
+            // They first relieve the channels above the baseline, and then any that carry more than they do.
+            const PeakLimits any{.detours = detours_};
+            EntryMover mover(routes, loads, any);
+            for (const double above : {aim, 0.0}) {
+                for (const Destination& to : hosts) mover.draw_onto(old_.gained_links(), to, above);
+            }
+            lower_peak(routes, hosts, loads, limits(aim, &old_.tables()));
+        }
+        const double highest = tolerated_peak(problem_, aim, tolerance);
+        if (problem_.model.peak(loads) > highest)
+            lower_peak(routes, hosts, loads, limits((aim + highest) / 2, nullptr));
     }
-}
-
-// Moves the new entries among themselves and, only if that is not enough after a change of links or a wave of
-// hosts, working ones too.
-bool Repair::rebalance(Routes& routes, const HostClass& hosts, Loads& loads, double fresh_peak,
-                       double threshold) const {
-    // In a small fabric one route more or less is a large fraction, and no reason to move others.
-    const double highest =
-        std::max(threshold * fresh_peak, fresh_peak + problem_.demand.toward_all().heaviest);
-    PeakLimits limits{.good_enough = fresh_peak,
-                      .detours = detours_,
-                      .is_levelled = detours_ && !baseline_.has_formula,
-                      .keep = &old_.tables()};
-    if (lower_peak(routes, hosts, loads, limits).peak <= highest) return true;
-    limits.good_enough = (fresh_peak + highest) / 2;
-    limits.keep = nullptr;
-    // Where a full routing is cheap, it first tells whether working routes need move at all.
-    return (fresh_ != nullptr || limits.is_levelled) &&
-           (is_mass_boot_ || !old_.gained_links().empty() || old_.has_lost_a_route()) &&
-           lower_peak(routes, hosts, loads, limits).peak <= highest;
-}
-
-// Jobs are placed by the order of hosts, so shifts count too.
-bool Repair::matches_fresh_bandwidth(const Routes& routes, const HostClass& hosts, double threshold) const {
-    const auto matches = [&](const BandwidthSample& sample) {
-        return sample.bandwidth(routes) * threshold >= sample.bandwidth(*fresh_);
-    };
-    return !minds_bandwidth_ || (matches(BandwidthSample::of_bisections(problem_, hosts)) &&
-                                 matches(BandwidthSample::of_shifts(problem_, hosts, host_order_)));
+    return better;
 }
 
 }  // namespace ibweave

@@ -23,11 +23,19 @@ void TreeRepair::repair(const Destination& to, ConstTree old) {
     routes_.use_shortest_tree(to);
 }
 
-bool TreeRepair::fill_gaps(const Destination& to, ConstTree old) {
+void TreeRepair::repair_round(const Destination& to, ConstTree old, std::span<const SwitchId> fixed) {
+    audit_.inspect(routes_.tree(to), to.at, &routes_.rule);
+    audit_.clear_unsound(routes_.tree(to));
+    fill_gaps(to, old, fixed);
+}
+
+bool TreeRepair::fill_gaps(const Destination& to, ConstTree old, std::span<const SwitchId> fixed) {
     const std::span<const std::uint8_t> hops = routes_.shortest.hops(to.at);
     gaps_.clear();
     for (SwitchId at{0}; at < graph_.size(); ++at) {
-        if (!audit_.is_sound(at) && hops[at] != ShortestTrees::kUnreached) gaps_.push_back(at);
+        if (!audit_.is_sound(at) && hops[at] != ShortestTrees::kUnreached &&
+            !std::ranges::binary_search(fixed, at))
+            gaps_.push_back(at);
     }
     std::stable_sort(gaps_.begin(), gaps_.end(), [&](SwitchId a, SwitchId b) { return hops[a] < hops[b]; });
     for (bool may_wait = detours_; !gaps_.empty();) {

@@ -16,8 +16,12 @@ public:
     // Fills the destination's kNoPort entries, with those of `old` where they work again.
     void repair(const Destination& to, ConstTree old);
 
+    // Replaces the entries that do not arrive legally, as far as that takes no change at the `fixed`
+    // switches, which ascend. The others end as kNoPort.
+    void repair_round(const Destination& to, ConstTree old, std::span<const SwitchId> fixed);
+
 private:
-    bool fill_gaps(const Destination& to, ConstTree old);
+    bool fill_gaps(const Destination& to, ConstTree old, std::span<const SwitchId> fixed = {});
     bool fill(const Destination& to, SwitchId at, Port old, bool may_wait);
     std::pair<unsigned, double> cost_by(const Destination& to, ChannelId first) const;
 

@@ -7,15 +7,21 @@ namespace ibweave {
 
 MixedRoutes::MixedRoutes(const Transition& transition, const TurnLayers& layers)
     : fabric_(transition.fabric),
+      hindrances_(transition.hindrances),
       layers_(layers),
       depths_(fabric_.switches().size()),
       ways_(depths_.size()),
       met_in_(depths_.size()) {
-    for (const Channel& channel : fabric_.channels())
-        is_inactive_.push_back(std::ranges::binary_search(transition.inactive, channel.cable));
+    set_inactive(hindrances_.inactive);
     for (SwitchId at{0}; at < depths_.size(); ++at) {
         if (fabric_.switches()[at].host_count > 0) host_switches_.push_back(at);
     }
+}
+
+void MixedRoutes::set_inactive(const std::vector<CableId>& cables) {
+    is_inactive_.clear();
+    for (const Channel& channel : fabric_.channels())
+        is_inactive_.push_back(std::ranges::binary_search(cables, channel.cable));
 }
 
 ChannelId MixedRoutes::channel_of(SwitchId at, Port port) const {
@@ -33,6 +39,12 @@ void MixedRoutes::begin(Lid lid, std::span<const Port> ports) {
     ports_ = ports;
     fates_.assign(ports.size(), Fate::Unknown);
     for (SwitchId at{0}; at < ports.size(); ++at) ways_[at] = {Way{link_of(at, ports[at])}, Way{}};
+    doubts_ = hindrances_.doubts_of(lid);
+    for (const Doubt& doubt : doubts_) {
+        ways_[doubt.at][1] = {link_of(doubt.at, doubt.other)};
+        fates_[doubt.at] = destination_ != kNone ? Fate::InDoubt : Fate::Dropped;
+        depths_[doubt.at] = 0;
+    }
 }
 
 MixedRoutes::Fate MixedRoutes::fate(SwitchId at) {
@@ -50,7 +62,7 @@ MixedRoutes::Fate MixedRoutes::fate(SwitchId at) {
         const bool delivers = out.endpoint != kNone && out.endpoint == destination_;
         fates_[on] = out.joins_switches() ? fates_[out.to] : delivers ? Fate::Arrives : Fate::Dropped;
         depths_[on] = out.joins_switches() ? depths_[out.to] + 1 : 0;
-        if (fates_[on] == Fate::Arrives && is_inactive_[id]) fates_[on] = Fate::Dropped;
+        if (fates_[on] >= Fate::InDoubt && is_inactive_[id]) fates_[on] = Fate::Dropped;
     }
     return fates_[at];
 }
@@ -99,13 +111,14 @@ bool MixedRoutes::add_waits(Dependencies& waits) {
     arrivals_.clear();
     undo_.clear();
     for (const SwitchId at : host_switches_) {
-        Way& way = ways_[at][0];
-        if (way.channel != kNone) load(way, layers_.from_hosts(way.channel));
+        for (Way& way : ways_[at]) {
+            if (way.channel != kNone) load(way, layers_.from_hosts(way.channel));
+        }
     }
     return spread(waits);
 }
 
-bool MixedRoutes::leads_to(SwitchId from, SwitchId to) {
+bool MixedRoutes::may_lead_to(SwitchId from, SwitchId to) {
     met_in_[from] = ++search_;
     for (trail_.assign(1, from); !trail_.empty() && met_in_[to] != search_;) {
         const SwitchId at = trail_.back();
@@ -115,13 +128,16 @@ bool MixedRoutes::leads_to(SwitchId from, SwitchId to) {
             if (std::exchange(met_in_[next], search_) != search_) trail_.push_back(next);
         }
     }
-    return met_in_[to] == search_;
+    const auto is_unread_on_the_way = [&](const Doubt& doubt) {
+        return doubt.is_unread && met_in_[doubt.at] == search_;
+    };
+    return met_in_[to] == search_ || std::ranges::any_of(doubts_, is_unread_on_the_way);
 }
 
 bool MixedRoutes::try_port(SwitchId at, Port port, Dependencies& waits) {
     const ChannelId link = link_of(at, port);
     if (link == kNone) return true;
-    if (leads_to(fabric_.channels()[link].to, at)) return false;
+    if (may_lead_to(fabric_.channels()[link].to, at)) return false;
     Way& second = ways_[at][1] = {link};
     if (!leads_to_host_) return true;
 

@@ -11,11 +11,14 @@ namespace ibweave {
 
 class MixedRoutes {
 public:
-    enum class Fate : std::uint8_t { Unknown, Loops, Dropped, Arrives };
+    // InDoubt: the route meets an entry that is in doubt, so it may work.
+    enum class Fate : std::uint8_t { Unknown, Loops, Dropped, InDoubt, Arrives };
 
     MixedRoutes(const Transition& transition, const TurnLayers& layers);
 
-    // No switch has a second port yet. `ports` must outlive the calls below.
+    void set_inactive(const std::vector<CableId>& cables);
+
+    // Only the entries in doubt have a second port yet. `ports` must outlive the calls below.
     void begin(Lid lid, std::span<const Port> ports);
 
     // What becomes of a switch's packets on the held ports.
@@ -45,12 +48,13 @@ private:
 
     ChannelId channel_of(SwitchId at, Port port) const;
     ChannelId link_of(SwitchId at, Port port) const;
-    bool leads_to(SwitchId from, SwitchId to);
+    bool may_lead_to(SwitchId from, SwitchId to);
     void load(Way& way, LayerSet layers);
     bool turn(Arrival arrival, Way& way, Dependencies& waits);
     bool spread(Dependencies& waits);
 
     const Fabric& fabric_;
+    const Hindrances& hindrances_;
     const TurnLayers& layers_;
     std::vector<bool> is_inactive_;  // by channel
     std::vector<SwitchId> host_switches_;
@@ -58,6 +62,7 @@ private:
     EndpointId destination_ = kNone;
     bool leads_to_host_ = false;
     std::span<const Port> ports_;
+    std::span<const Doubt> doubts_;
     std::vector<Fate> fates_;
     std::vector<unsigned> depths_;
     std::vector<std::array<Way, 2>> ways_;

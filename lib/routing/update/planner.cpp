@@ -46,21 +46,39 @@ public:
         use(has_old_maps_ ? Maps::Old : Maps::New);
         if (has_loop()) {
             plan_.begins_with_loop = true;
-            make_room();
+            make_room(true);
         }
         while (has_old_maps_ || !pending_.empty()) {
             if (has_old_maps_ && change_maps()) continue;
             if (first_ != First::Repairs && clear_the_way()) continue;
             if (fill(Kind::Repair, pending_) || fill(Kind::Move, pending_)) continue;
-            if (may_gain_by_waiting()) {
-                plan_.is_complete = false;
-                break;
-            }
+            if (await_cables()) continue;
             if (most_blanked == 0 && !plan_.begins_with_loop) return std::nullopt;
-            if (!make_room()) blank_all_pending();
+            if (!make_room(true)) blank_all_pending();
             if (blanked_in(plan_) > most_blanked && !plan_.begins_with_loop) return std::nullopt;
         }
         return std::move(plan_);
+    }
+
+    std::vector<Stage> end_loops() {
+        use(has_old_maps_ ? Maps::Old : Maps::New);
+        if (!has_loop()) return {};
+        Stage broken{Kind::Blank};
+        for (const Lid lid : pending_) {
+            routes_.begin(lid, held_.toward(lid));
+            for (SwitchId at{0}; at < held_.switch_count(); ++at) {
+                if (routes_.fate(at) < Fate::InDoubt && held_.port(at, lid) != target_.port(at, lid))
+                    broken.writes.push_back({lid, kNoPort, at});
+            }
+        }
+        add(std::move(broken));
+        if (has_loop()) make_room(false);
+        // A stage must leave no loop, so the two are one.
+        Stage both{Kind::Blank};
+        for (const Stage& stage : plan_.stages)
+            both.writes.insert(both.writes.end(), stage.writes.begin(), stage.writes.end());
+        std::ranges::stable_sort(both.writes, {}, &EntryWrite::lid);
+        return {both};
     }
 
     // Whether it has looked at so many entries before its first blank that another order is not worth the
@@ -204,7 +222,7 @@ private:
         routes_.begin(lid, held);
         for (SwitchId at{0}; at < held.size(); ++at) {
             if (held[at] == target[at]) continue;
-            const bool works = routes_.fate(at) == Fate::Arrives;
+            const bool works = routes_.fate(at) >= Fate::InDoubt;
             if (kind == Kind::Repair ? !works : works && routes_.arrives_by(at, target[at]))
                 switches.push_back(at);
         }
@@ -214,21 +232,22 @@ private:
         return switches;
     }
 
-    bool may_gain_by_waiting() const {
-        return std::ranges::any_of(transition_.inactive, [&](CableId id) {
-            const FabricPlan& plan = fabric_.plan();
-            const Cable& cable = plan.cables[id];
-            return cable.healthy && plan.nodes[cable.a.node].kind == NodeKind::Switch &&
-                   plan.nodes[cable.b.node].kind == NodeKind::Switch;
-        });
+    bool await_cables() {
+        const Hindrances& hindrances = transition_.hindrances;
+        const std::vector<CableId> left = hindrances.after_activation(fabric_).inactive;
+        if (std::exchange(has_awaited_, true) || left == hindrances.inactive) return false;
+        routes_.set_inactive(left);
+        plan_.stages.push_back({Kind::Await});
+        return true;
     }
 
-    // Blanks the entries that are on a loop, or close one with the final routes or the new maps.
-    bool make_room() {
-        if (has_old_maps_) use(Maps::Both);
+    // Blanks the entries that are on a loop and, `for_target`, those that close one with the final routes or
+    // the new maps.
+    bool make_room(bool for_target) {
+        if (has_old_maps_ && for_target) use(Maps::Both);
         Dependencies waits = final_;
         std::vector<Lid> lids = pending_;
-        if (!waits.sort()) {
+        if (!for_target || !waits.sort()) {
             (waits = multicast_waits()).sort();
             lids.clear();
             for (std::size_t lid = 1; lid < held_.lid_count(); ++lid) lids.push_back(static_cast<Lid>(lid));
@@ -260,7 +279,12 @@ private:
             waits.roll_back();
             // Of the refused turn's two switches, the one before has fewer sources behind it.
             const auto [at, before] = routes_.refused_at();
-            left[left[before] != target[before] || left[at] == target[at] ? before : at] = kNoPort;
+            const Hindrances& hindrances = transition_.hindrances;
+            if (hindrances.is_fixed(at) && hindrances.is_fixed(before))
+                throw Error("a credit loop runs through switches that take no table");
+            const bool blanks_before = left[before] != target[before] || left[at] == target[at];
+            left[hindrances.is_fixed(at) || (blanks_before && !hindrances.is_fixed(before)) ? before : at] =
+                kNoPort;
             for (SwitchId on{0}; attempt == kSingleBlanks && on < left.size(); ++on) {
                 if (left[on] != target[on]) left[on] = kNoPort;
             }
@@ -289,6 +313,7 @@ private:
     TurnLayers layers_;
     MixedRoutes routes_;
     bool has_old_maps_;
+    bool has_awaited_ = false;
     std::vector<Lid> pending_;
     Dependencies settled_;  // of multicast, and of the LIDs that are not pending
     Dependencies final_;    // the same with the pending LIDs' final routes
@@ -321,17 +346,8 @@ std::optional<UpdatePlan> plan_without_blanking(const Transition& transition) {
     return best_plan(transition, 0);
 }
 
-UpdatePlan plan_from_blank(const Transition& transition) {
-    UpdatePlan plan{{{Kind::Blank}, {Kind::Sl2Vl}, {Kind::Repair}}};
-    const ForwardingTables& target = transition.to.unicast;
-    for (std::size_t number = 1; number < target.lid_count(); ++number) {
-        const auto lid = static_cast<Lid>(number);
-        for (SwitchId at{0}; at < target.switch_count(); ++at) {
-            plan.stages.front().writes.push_back({lid, kNoPort, at});
-            plan.stages.back().writes.push_back({lid, target.port(at, lid), at});
-        }
-    }
-    return plan;
+std::vector<Stage> stages_that_end_loops(const Transition& transition) {
+    return Planner(transition, First::Repairs).end_loops();
 }
 
 }  // namespace ibweave

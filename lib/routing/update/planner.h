@@ -13,7 +13,7 @@ UpdatePlan plan_stages(const Transition& transition);
 // Nothing if that plan blanks entries, unless it begins with a loop. It stops as soon as it knows.
 std::optional<UpdatePlan> plan_without_blanking(const Transition& transition);
 
-// The last resort, which needs no search: all entries are blanked, and then written.
-UpdatePlan plan_from_blank(const Transition& transition);
+// One Blank stage that ends the loops of the tables in force and does no more, or none if they have no loop.
+std::vector<Stage> stages_that_end_loops(const Transition& transition);
 
 }  // namespace ibweave

@@ -76,7 +76,7 @@ void on_event(void* context, osm_epi_event_id_t event, void* details) {
     if (event == OSM_EVENT_ID_LFT_CHANGE) list_block(osm, *static_cast<osm_epi_lft_change_event_t*>(details));
     if (event == OSM_EVENT_ID_HEAVY_SWEEP_DONE && takes("buffer-the-log")) osm.log.flush = FALSE;
     if (const char* kept = std::getenv("KEPT_STATE");
-        kept != nullptr && event == OSM_EVENT_ID_HEAVY_SWEEP_DONE)
+        kept != nullptr && event == OSM_EVENT_ID_HEAVY_SWEEP_START)
         copy_file(kept, "ibweave-basis.json", std::filesystem::copy_options::skip_existing);
     if (event == OSM_EVENT_ID_HEAVY_SWEEP_DONE && takes("short-arbitration")) shorten_arbitration_tables(osm);
     if (event == OSM_EVENT_ID_HEAVY_SWEEP_DONE && takes("no-multicast")) {

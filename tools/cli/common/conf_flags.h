@@ -4,7 +4,7 @@
 #include <CLI/CLI.hpp>
 #include <optional>
 
-#include "frontend/operator_files.h"
+#include "inputs/operator_files.h"
 
 namespace ibweave {
 

@@ -3,6 +3,7 @@
 #include "formats/lists/hostlist.h"
 #include "formats/lists/servers.h"
 #include "frontend/options.h"
+#include "frontend/read_files.h"
 #include "tools/cli/common/inputs.h"
 
 namespace ibweave {
@@ -16,7 +17,8 @@ void add_job_flags(CLI::App& app, JobFlags& flags) {
 
 Workload load_workload(const JobFlags& flags, const Fabric& fabric) {
     Warnings warnings;
-    Workload workload = read_workload(fabric, flags.files, warnings).value_or(Workload{});
+    const OperatorFiles files = read_or_throw(OperatorFiles::named({}, "", flags.files));
+    Workload workload = workload_on(fabric, files.jobs.contents, files.traffic.contents, warnings);
     if (!flags.hosts.empty())
         workload.jobs =
             find_jobs(fabric, {"--hosts", {{0, "hosts", expand_hostlist(flags.hosts)}}}, warnings);

@@ -3,7 +3,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "frontend/workload_files.h"
+#include "inputs/operator_files.h"
 
 namespace ibweave {
 

@@ -13,7 +13,7 @@ namespace {
 Fabric fabric_as_flagged(const Fabric& whole, const RoutingFlags& flags, Warnings& warnings) {
     FabricPlan plan = without_parts(whole, flags.without);
     for (Cable& cable : plan.cables) cable.vls = flags.conf.vls > 0 ? flags.conf.vls : cable.vls;
-    Fabric left = with_drained(Fabric(std::move(plan)), flags.options.drain_file, warnings);
+    Fabric left(std::move(plan));
     if (left.hosts().size() < whole.hosts().size()) {
         warnings.push_back(fmt::format("--without cuts off {}",
                                        counted(whole.hosts().size() - left.hosts().size(), "host")));
@@ -43,7 +43,7 @@ void add_routing_flags(CLI::App& app, RoutingFlags& flags) {
 }
 
 RoutingTask load_routing_task(const RoutingFlags& flags) {
-    RoutingTask task{.request = {.options = flags.options.routing, .qos = flags.conf.qos}};
+    RoutingTask task;
     const std::optional<Engine> outside = load_engine(flags.options.engine_file);
     for (const std::string& engine : flags.engines) task.engines.push_back(engine_named(engine, outside));
     Inputs inputs = flags.inputs;
@@ -51,9 +51,12 @@ RoutingTask load_routing_task(const RoutingFlags& flags) {
     inputs.relies_on_vls = flags.conf.qos && flags.conf.vls == 0;
     const Fabric whole = load_fabric(inputs);
     Warnings warnings;
-    task.fabric = fabric_as_flagged(whole, flags, warnings);
-    task.request.roles = read_roles(task.fabric, flags.conf.files, warnings);
-    task.request.workload = read_workload(task.fabric, flags.options.workload_files, warnings);
+    const OperatorFiles files = read_or_throw(
+        OperatorFiles::named(flags.conf.files, flags.options.drain_file, flags.options.workload_files));
+    Steered steered = steer(fabric_as_flagged(whole, flags, warnings),
+                            {.options = flags.options.routing, .qos = flags.conf.qos}, files, warnings);
+    task.fabric = std::move(steered.fabric);
+    task.request = std::move(steered.request);
     if (!flags.from.empty()) {
         task.in_use = read_tables_in_use(flags.from, whole, warnings);
         print_notes(task.in_use->notes);

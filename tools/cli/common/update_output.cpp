@@ -11,7 +11,7 @@ namespace ibweave {
 namespace {
 
 const char* kind_of(const Stage& stage) {
-    constexpr std::array kNames{"mend", "move", "blank", "sl2vl"};
+    constexpr std::array kNames{"mend", "move", "blank", "sl2vl", "await"};
     return kNames.at(raw(stage.kind));
 }
 
@@ -25,7 +25,8 @@ std::string update_text(const Update& update) {
     for (std::size_t i = 0; i < std::min(stages.size(), kStagesListed); ++i) {
         text += stages[i].kind == Stage::Kind::Sl2Vl
                     ? fmt::format("  {:>2}  write the SL2VL tables\n", i + 1)
-                    : fmt::format("  {:>2}  {} {}\n", i + 1, kind_of(stages[i]),
+                    : fmt::format("  {:>2}  {} {}\n", i + 1,
+                                  stages[i].kind == Stage::Kind::Repair ? "repair" : kind_of(stages[i]),
                                   counted(stages[i].writes.size(), "entry", "entries"));
     }
     if (stages.size() > kStagesListed)
@@ -43,6 +44,7 @@ nlohmann::ordered_json update_json(const Update& update) {
             {"moved_pairs", update.verdict.moved_pairs},
             {"mended_pairs", update.verdict.repaired_pairs},
             {"dark_pairs", update.verdict.dark_pairs},
+            {"intermediate_tables", update.plan.waypoints},
             {"begins_with_loop", update.plan.begins_with_loop},
             {"warnings", update.warnings()}};
 }

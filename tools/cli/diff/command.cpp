@@ -54,7 +54,7 @@ std::vector<SwitchId> switches_asked_for(const DiffRequest& request, const Fabri
 // Stored tables can be safe and yet have no plan, as when routes into a part that is cut off go in circles.
 std::optional<Update> plan_if_any(const DiffSide& before, const DiffSide& after) {
     try {
-        return plan_between(before.fabric, before.tables, after.fabric, after.tables);
+        return plan_between({before.fabric, before.tables}, {after.fabric, after.tables});
     } catch (const Error& reason) {
         print_warnings({reason.what()});
         return std::nullopt;

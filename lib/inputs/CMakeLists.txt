@@ -1,0 +1,1 @@
+ibweave_library(inputs ibweave_pipeline ibweave_formats nlohmann_json::nlohmann_json)

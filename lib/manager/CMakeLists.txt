@@ -1,0 +1,1 @@
+ibweave_library(manager ibweave_inputs ibweave_control)

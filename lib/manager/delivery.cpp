@@ -1,0 +1,50 @@
+#include "manager/delivery.h"
+
+#include <algorithm>
+
+namespace ibweave {
+
+Delivery::Delivery(const std::vector<Packet>& packets, bool tries_one_first) {
+    for (const Packet& packet : packets) queues_[packet.to].packets.push_back(packet);
+    for (auto& [guid, queue] : queues_) queue.gets_all = !tries_one_first;
+}
+
+const std::vector<Packet>& Delivery::next_round() {
+    round_.clear();
+    if (rounds_left_ == 0) return round_;
+    --rounds_left_;
+    std::vector<const Queue*> open;
+    for (const auto& [guid, queue] : queues_) {
+        if (queue.silent_rounds < kMostSilentRounds) open.push_back(&queue);
+    }
+    for (std::size_t i = 0; !open.empty(); ++i) {
+        for (const Queue* queue : open) round_.push_back(queue->packets[i]);
+        std::erase_if(open,
+                      [&](const Queue* queue) { return !queue->gets_all || i + 1 == queue->packets.size(); });
+    }
+    return round_;
+}
+
+void Delivery::note(const std::vector<bool>& is_through) {
+    std::map<Guid, std::vector<bool>> by_switch;
+    for (std::size_t i = 0; i < round_.size(); ++i) by_switch[round_[i].to].push_back(is_through[i]);
+    for (const auto& [guid, results] : by_switch) {
+        Queue& queue = queues_.at(guid);
+        std::vector<Packet> left;
+        for (std::size_t i = 0; i < queue.packets.size(); ++i) {
+            if (i >= results.size() || !results[i]) left.push_back(queue.packets[i]);
+        }
+        const std::size_t through = queue.packets.size() - left.size();
+        queue = {std::move(left), through == results.size(), through > 0 ? 0 : queue.silent_rounds + 1};
+        if (queue.packets.empty()) queues_.erase(guid);
+    }
+}
+
+std::vector<Packet> Delivery::failures() const {
+    std::vector<Packet> firsts;
+    firsts.reserve(queues_.size());
+    for (const auto& [guid, queue] : queues_) firsts.push_back(queue.packets.front());
+    return firsts;
+}
+
+}  // namespace ibweave

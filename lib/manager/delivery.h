@@ -1,0 +1,43 @@
+// Gets a set of packets through, round by round. A lost packet blocks one of OpenSM's few slots until it
+// times out, so a switch that has missed one gets a single packet before it gets the rest again.
+#pragma once
+
+#include <map>
+
+#include "manager/packet.h"
+
+namespace ibweave {
+
+class Delivery {
+public:
+    Delivery() = default;
+    // With `tries_one_first`, every switch begins with a single packet.
+    Delivery(const std::vector<Packet>& packets, bool tries_one_first);
+
+    // Interleaved across the switches, so that one slow switch does not hold all slots. Empty once all
+    // packets are through, or have been given up.
+    const std::vector<Packet>& next_round();
+    const std::vector<Packet>& round() const { return round_; }
+    // For each packet of the round.
+    void note(const std::vector<bool>& is_through);
+    void give_up() { rounds_left_ = 0; }
+
+    // The first that is not through, of each switch that has one.
+    std::vector<Packet> failures() const;
+
+private:
+    // Rounds in a row in which a switch answers nothing; and in all, however slowly it goes forward.
+    static constexpr unsigned kMostSilentRounds = 3, kMostRounds = 16;
+
+    struct Queue {
+        std::vector<Packet> packets;
+        bool gets_all = true;
+        unsigned silent_rounds = 0;
+    };
+
+    std::map<Guid, Queue> queues_;
+    std::vector<Packet> round_;
+    unsigned rounds_left_ = kMostRounds;
+};
+
+}  // namespace ibweave

@@ -1,0 +1,79 @@
+// What the switches hold, as far as their replies have told. Each LFT block and each SL2VL map is
+// acknowledged, in doubt after a write that was not, or unread.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "manager/events.h"
+
+namespace ibweave {
+
+class Installed {
+public:
+    // Forgets the switches that are out of sight, which may do anything meanwhile, and those without an
+    // Active port, which may have rebooted. Returns those that carry traffic, and were not known.
+    std::vector<Guid> discover(const std::vector<SeenSwitch>& switches);
+    // The Gets for all that is unread or in doubt, and bears on traffic.
+    std::vector<Packet> reads() const;
+
+    // Whether the switch now holds what the packet set, or has told what it holds.
+    bool note(const Packet& packet, const Reply& reply);
+    // OpenSM has sent these tables to all but the `fixed` switches. Returns the Sets that are still needed.
+    std::vector<Packet> note_sent(const Fabric& fabric, const Tables& tables,
+                                  const std::vector<SwitchId>& fixed,
+                                  const std::vector<std::pair<Packet, Reply>>& missed);
+
+    bool has_all_of(const Fabric& fabric) const;
+    bool carries_traffic() const;
+    bool is_known(Guid at) const;
+    // A Set like `packet` that changes nothing. The switch must be known.
+    Packet harmless_write(const Packet& packet) const;
+    // The switches that are not known are among the fixed ones.
+    InForce in_force(const Fabric& fabric, std::vector<CableId> inactive, const std::set<Guid>& fixed,
+                     bool qos) const;
+
+    // `maps` are those that an SL2VL stage leads to.
+    std::vector<Packet> writes_for(const Fabric& fabric, const Stage& stage, const Sl2VlTables& maps,
+                                   const Hindrances& hindrances) const;
+
+private:
+    enum class Knowledge : std::uint8_t { Unread, InDoubt, Acknowledged };
+
+    struct Table {
+        std::size_t turn(std::uint32_t modifier) const {
+            return raw(input_of(modifier)) * (seen.port_count + std::size_t{1}) + raw(output_of(modifier));
+        }
+        void set_top(Lid top);
+        Bytes block(std::size_t number) const;
+        std::vector<Packet> reads() const;
+        void add_doubts(SwitchId at, const Fabric& fabric, InForce& held) const;
+        void add_maps(SwitchId at, const Fabric& fabric, InForce& held) const;
+
+        SeenSwitch seen;
+        std::vector<Port> ports{};  // by LID; for a block in doubt, as before the write
+        std::vector<Knowledge> blocks{};
+        std::map<std::size_t, Bytes> attempted{};  // for the blocks in doubt
+        std::vector<Sl2VlMap> maps{};              // by turn; empty until one is known
+        std::vector<Knowledge> turns{};
+    };
+
+    static bool note_block(Table& table, const Packet& packet, const Reply& reply);
+    static bool note_map(Table& table, const Packet& packet, const Reply& reply);
+
+    std::map<Guid, Table> tables_;
+};
+
+// Calls visit(in, out) for each turn of a switch whose SL2VL map matters.
+template <class Visit>
+void for_each_mapped_turn(const Fabric& fabric, SwitchId at, const Visit& visit) {
+    if (!fabric.switch_node(at).maps_sls) return;
+    for (const Channel& out : fabric.ports(at)) {
+        for (const Channel& in : fabric.ports(at)) {
+            if (out.cable != kNone && (in.cable != kNone || in.port == Port{0}))
+                visit(in.port, fabric.channel_id(at, out.port));
+        }
+    }
+}
+
+}  // namespace ibweave

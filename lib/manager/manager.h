@@ -1,0 +1,113 @@
+// All decisions of the subnet manager, as one state machine: events in, commands out. It has no thread,
+// clock, file or OpenSM type, so tests run it against a fake fabric. docs/architecture.md has its phases.
+#pragma once
+
+#include "manager/chooser.h"
+#include "manager/delivery.h"
+#include "manager/multicast_trees.h"
+#include "manager/status.h"
+#include "manager/suspects.h"
+
+namespace ibweave {
+
+// What OpenSM's callbacks answer from. It never changes, so any thread may use it.
+struct View {
+    std::shared_ptr<const RoutedFabric> target;
+    // What OpenSM itself is to send: the tables in force, from which our stages go on. Unset for the
+    // target's.
+    std::optional<Tables> start{};
+    Hindrances hindrances{};  // OpenSM is to send no table to the fixed switches
+
+    const Tables& to_send() const { return start ? *start : target->routing.tables; }
+};
+
+class Manager {
+public:
+    Manager(const RouteOptions& routing, const SendingOptions& sending, const FlapLimits& flaps)
+        : sending_(sending), chooser_(routing, flaps) {}
+
+    // The commands are to be carried out in their order. Only the last can be one that has an answer.
+    std::vector<Command> on(Event event, Time now);
+
+    // Null until tables have been chosen.
+    std::shared_ptr<const View> view() const { return view_; }
+    Standing standing() const;
+
+private:
+    enum class Errand : std::uint8_t { Reads, Tests, Resends, Stage };
+
+    // The way from the tables in force to the View's target.
+    struct Change {
+        Time began;
+        const UpdatePlan* plan = nullptr;  // of the target; null if there is nothing to stage
+        std::size_t next_stage = 0;
+        std::size_t stages_sent = 0;
+        std::vector<Packet> resends{};
+        bool is_held_back = false;  // until the first sweep is over
+        bool is_sweep_over = false;
+        bool is_reached = false;
+        bool needs_sweep = false;
+        std::vector<CableId> inactive{};  // at the end of the sweep
+    };
+
+    void on(const event::SweepStarted&);
+    void on(event::FilesRead& read);
+    void on(event::MeasuresChosen& chosen);
+    void on(const event::Discovered& found);
+    void on(const event::RouteNow& now);
+    void on(const event::MaySend& sent);
+    void on(const event::LinksActive& end);
+    void on(const event::BecameStandby&);
+    void on(const event::OtherEngineRouted& other);
+    void on(const event::TreeWanted& wanted);
+    void on(const event::Timer&);
+    void on(const event::StepFailed& failed);
+    void on(const event::Replies& answer);
+    void on(const event::MulticastSent& sent);
+
+    void enter(Phase phase);
+    void forget_the_switches();
+    void deliver(Errand errand, const std::vector<Packet>& packets);
+    void send_round(unsigned pause_ms = 0);
+    void end_errand();
+    void set_out_for(const Target& target, std::optional<InForce> held);
+    void go_on();
+    bool send_next_stage();
+    void arrive();
+    void halt(const std::string& cause);
+    void record_change(const char* outcome);
+    void conclude();
+    void ask_for_sweep(std::optional<std::chrono::seconds> after);
+    void log(std::string text, bool is_error = false);
+
+    SendingOptions sending_;
+    Phase phase_ = Phase::Standby;
+    Time since_{};
+    std::string waiting_for_;
+
+    Installed installed_;
+    Suspects suspects_;
+    MulticastTrees trees_;
+    Chooser chooser_;
+
+    std::shared_ptr<const View> view_;
+    std::optional<Change> change_;
+    Errand errand_ = Errand::Reads;
+    Delivery delivery_;
+    bool is_sweep_due_ = false;  // as the last replies told
+    unsigned unsettled_sweeps_ = 0;
+
+    // For the status alone.
+    std::vector<std::pair<std::string, std::string>>
+        refusals_;  // engine and reason, in the order of the list
+    std::string other_engine_;
+    PartsOutOfUse unused_;
+    std::optional<Time> last_routed_;
+    LastChange last_change_;
+
+    // Of the event in hand.
+    Time now_{};
+    std::vector<Command> commands_;
+};
+
+}  // namespace ibweave

@@ -1,0 +1,143 @@
+#include "manager/multicast_trees.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "analysis/verify/multicast_check.h"
+
+namespace ibweave {
+namespace {
+
+void add_ports(std::vector<ChannelId>& ports, std::span<const ChannelId> more) {
+    ports.insert(ports.end(), more.begin(), more.end());
+    std::ranges::sort(ports);
+    ports.erase(std::unique(ports.begin(), ports.end()), ports.end());
+}
+
+void keep_only(std::vector<ChannelId>& ports, const std::vector<ChannelId>& allowed) {
+    std::erase_if(ports, [&](ChannelId id) { return !std::ranges::binary_search(allowed, id); });
+}
+
+}  // namespace
+
+MulticastTables MulticastTrees::carried_to(const Fabric& fabric, const MulticastTables& trees) const {
+    MulticastTables carried = trees;
+    if (trees.empty()) return carried;
+    const FabricMatch is(routed_->fabric, fabric);
+    for (auto& [group, ports] : carried) {
+        for (ChannelId& port : ports) port = is.ports[port];
+        std::erase(ports, ChannelId{kNone});
+    }
+    return carried;
+}
+
+std::vector<SwitchId> MulticastTrees::stale_in(const Fabric& fabric) const {
+    std::vector<SwitchId> switches;
+    for (const Guid guid : stale_) {
+        if (const SwitchId at = fabric.find_switch(guid); at != kNone) switches.push_back(at);
+    }
+    return switches;
+}
+
+void MulticastTrees::describe(const Fabric& fabric, InForce& held) const {
+    held.tables.multicast = carried_to(fabric, held_);
+    held.stale_multicast = stale_in(fabric);
+}
+
+void MulticastTrees::adopt(std::shared_ptr<const RoutedFabric> routed, Growth growth) {
+    if (routed != routed_) {
+        built_ = carried_to(routed->fabric, built_);
+        held_ = carried_to(routed->fabric, held_);
+        turns_.reset();
+    }
+    routed_ = std::move(routed);
+    growth_ = growth;
+    are_grown_ = false;
+    for (std::set<Guid>* switches : {&stale_, &strangers_})
+        std::erase_if(*switches, [&](Guid guid) { return routed_->fabric.find_switch(guid) == kNone; });
+}
+
+bool MulticastTrees::stays(ChannelId branch) const {
+    return growth_ == Growth::Any ||
+           (growth_ == Growth::None && routed_->routing.backbone.has(routed_->fabric, branch));
+}
+
+bool MulticastTrees::must_be_cut() const {
+    if (growth_ == Growth::Any) return false;
+    const std::vector<SwitchId> stale = stale_in(routed_->fabric);
+    return has_strangers() || std::ranges::any_of(held_, [&](const auto& tree) {
+               std::vector<ChannelId> left = tree.second;
+               cut_back(
+                   routed_->fabric, left, [&](ChannelId id) { return stays(id); }, stale);
+               return left != tree.second;
+           });
+}
+
+std::vector<ChannelId> MulticastTrees::whole_tree(Lid group, const std::vector<EndpointId>& members) {
+    const Fabric& fabric = routed_->fabric;
+    const Routing& routing = routed_->routing;
+    std::vector<ChannelId> ports;
+    // The backbone of surviving routes may be in pieces.
+    for (const std::vector<EndpointId>& joined : routing.backbone.split(fabric, members)) {
+        const std::vector<ChannelId> tree = routing.backbone.ports_for(fabric, joined);
+        if (tree.size() < 2) continue;
+        if (!turns_) turns_ = *routing.verdict.turns;
+        const TrafficVerdict verdict = admit_multicast(fabric, *turns_, group, tree);
+        if (!verdict.sound()) {
+            throw Error("the tree of group {:#x} failed its check: {}; use the engine updown", raw(group),
+                        verdict.problems.empty() ? "it would close a credit loop" : verdict.problems.front());
+        }
+        add_ports(ports, tree);
+    }
+    return ports;
+}
+
+// Of a stranger that is stale, any port may be in the group.
+void MulticastTrees::add_stale_ports(Lid group, std::vector<ChannelId>& ports) const {
+    const Fabric& fabric = routed_->fabric;
+    for (const SwitchId at : stale_in(fabric)) {
+        if (const auto held = held_.find(group); held != held_.end())
+            add_ports(ports, group_ports_at(fabric, held->second, at));
+        if (!strangers_.contains(fabric.switches()[at].guid)) continue;
+        for (const Channel& port : fabric.ports(at))
+            add_ports(ports, std::array{fabric.channel_id(at, port.port)});
+    }
+}
+
+std::vector<ChannelId> MulticastTrees::build(Lid group, const std::vector<Guid>& members) {
+    if (!routed_) throw Error("no unicast tables are installed; see the refusal above");
+    const Fabric& fabric = routed_->fabric;
+    std::vector<EndpointId> ends;
+    for (const Guid member : members) {
+        if (const EndpointId id = fabric.find_endpoint(member); id != kNone) ends.push_back(id);
+    }
+    built_[group].clear();
+    std::vector<ChannelId> ports = whole_tree(group, ends);
+    if (growth_ != Growth::Any) keep_only(ports, held_[group]);
+    std::vector<ChannelId> allowed = ports;
+    add_stale_ports(group, allowed);
+    cut_back(
+        fabric, allowed, [&](ChannelId id) { return stays(id); }, stale_in(fabric));
+    keep_only(ports, allowed);
+    add_ports(held_[group], ports);
+    return built_[group] = ports;
+}
+
+void MulticastTrees::note_sent(const std::vector<Lid>& groups, const std::vector<Guid>& silent,
+                               bool has_erased) {
+    if (!routed_) return;
+    const std::set<Lid> alive(groups.begin(), groups.end());
+    std::erase_if(built_, [&](const auto& tree) { return !alive.contains(tree.first); });
+    // A stale stranger has taken OpenSM's trees, but may still hold others.
+    if (has_erased)
+        std::erase_if(strangers_, [&](Guid guid) { return std::ranges::count(silent, guid) == 0; });
+    stale_ = {silent.begin(), silent.end()};
+    const MulticastTables before = std::exchange(held_, built_);
+    for (const SwitchId at : stale_in(routed_->fabric)) {
+        for (const auto& [group, ports] : before)
+            add_ports(held_[group], group_ports_at(routed_->fabric, ports, at));
+    }
+    are_grown_ = growth_ == Growth::Any;
+}
+
+}  // namespace ibweave

@@ -1,0 +1,62 @@
+// All of a manager's state that bears on its status. It is cheap to copy, so that another thread can describe
+// it.
+#pragma once
+
+#include <array>
+#include <memory>
+
+#include "formats/lists/part_list.h"
+#include "manager/lost_parts.h"
+#include "manager/manager_options.h"
+#include "pipeline/settle.h"
+
+namespace ibweave {
+
+enum class Phase : std::uint8_t {
+    Standby,      // another subnet manager is the master, or none is yet
+    Discovering,  // OpenSM explores the fabric
+    Reading,      // the tables that are not known are read, and suspect switches are tested
+    Routing,      // tables are chosen, and OpenSM sends those that the change starts from
+    Sending,      // stage by stage
+    Multicast,    // the trees grow again
+    Waiting,      // something is in the way, and a later sweep tries again
+    Settled,      // the switches have acknowledged everything
+    Observing,    // another engine routes
+};
+
+inline constexpr std::array kPhaseNames{"standby",   "discovering", "reading", "routing",  "sending",
+                                        "multicast", "waiting",     "settled", "observing"};
+
+struct PartsOutOfUse {
+    std::vector<CableId> suppressed{};
+    std::vector<Part> drained{};
+};
+
+struct LastChange {
+    std::optional<Time> time{};
+    double seconds = 0;
+    std::uint64_t stages = 0;
+    PlanVerdict figures{};
+};
+
+struct Standing {
+    Phase phase = Phase::Standby;
+    Time since{};
+    std::optional<Time> last_routed{};
+    std::string waiting_for{};  // what kept the last sweep from settling
+    std::string refusals{};
+    std::string other_engine{};
+    std::vector<std::string> file_faults{};
+
+    // The rest is in the indices of the target's fabric.
+    std::shared_ptr<const RoutedFabric> target{};
+    bool has_reached_target = false;
+    bool has_unknown_entries = false;
+    std::vector<SwitchId> unresponsive{};
+    PartsOutOfUse unused{};
+    std::vector<std::string> lost_switches{};
+    std::vector<LostParts::Cable> lost_cables{};
+    LastChange last_change{};
+};
+
+}  // namespace ibweave

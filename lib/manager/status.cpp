@@ -1,0 +1,173 @@
+#include "manager/status.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/metrics/load_bound.h"
+#include "analysis/verify/judgement.h"
+#include "base/counts.h"
+#include "counters/diagnosis.h"
+#include "fabric/names.h"
+#include "topology/slow_cables.h"
+
+namespace ibweave {
+namespace {
+
+// Empty if nothing does.
+std::string what_keeps(const RoutedFabric& routed, const SwitchGraph& usable, const Part& part, Phase phase) {
+    const Fabric& fabric = routed.fabric;
+    const std::vector<double>& load = routed.routing.verdict.load;
+    std::string reason;
+    for (const Channel& port : fabric.ports(part.at)) {
+        if (!part.has_cable_at(port)) continue;
+        const ChannelId id = fabric.channel_id(part.at, port.port);
+        if (!port.joins_switches()) {
+            if (fabric.endpoints()[port.endpoint].is_host()) return "a host is cabled to it";
+        } else if (load[id] + load[port.reverse] > 0) {
+            return usable.target(id) != kNone ? "host traffic has no other way"
+                                              : "its routes cannot move now";
+        } else if (part.port && usable.target(id) != kNone) {
+            reason = "it is the only way to a switch";
+        }
+    }
+    if (routed.is_refused) return "the engine has refused the fabric";
+    return phase == Phase::Settled
+               ? reason
+               : fmt::format("the manager is {}, not settled",
+                             phase == Phase::Multicast ? "sending" : kPhaseNames[raw(phase)]);
+}
+
+// Those that were seen to go, and then any more that the shape calls for.
+std::vector<std::string> missing_cables(const RoutedFabric& routed,
+                                        const std::vector<LostParts::Cable>& lost) {
+    const Fabric& fabric = routed.fabric;
+    std::vector<std::string> names;
+    for (const LostParts::Cable& cable : lost) names.push_back(cable.name);
+    for (const MissingCable& gap : routed.routing.miscabling.missing) {
+        const Guid a = fabric.switches()[std::min(gap.a, gap.b)].guid,
+                   b = fabric.switches()[std::max(gap.a, gap.b)].guid;
+        std::size_t listed = std::ranges::count_if(
+            lost, [&](const LostParts::Cable& cable) { return cable.a == a && cable.b == b; });
+        for (; listed < gap.count; ++listed)
+            names.push_back(
+                fmt::format("{} to {} (inferred)", switch_name(fabric, gap.a), switch_name(fabric, gap.b)));
+    }
+    return names;
+}
+
+Status figures_of(const RoutedFabric& routed) {
+    Status status;
+    const Fabric& fabric = routed.fabric;
+    const Routing& routing = routed.routing;
+    status.engine = routed.engine.name;
+    status.topology = routing.topology_words();
+    status.method = routing.method;
+    status.host_count = fabric.hosts().size();
+    status.switch_count = fabric.switches().size();
+    const Judgement judgement = judge(fabric, routing.tables, routing.verdict);
+    status.headline = judgement.headline;
+    status.safe = judgement.passes();
+    status.unreachable_host_pairs = judgement.unreachable_host_pairs;
+    status.peak_load = routing.verdict.peak_load;
+    status.load_bound = status.safe ? peak_load_bound(fabric, status.peak_load) : peak_load_bound(fabric);
+    status.forgone = routing.forgone;
+    status.fallback = routing.fallback;
+    for (const SlowCable& cable : find_slow_cables(fabric)) {
+        status.slow.push_back(fmt::format("{} at {}, not {}", port_name(fabric, cable.channel),
+                                          fabric.cable_of(cable.channel).rate.name(), cable.usual.name()));
+    }
+    return status;
+}
+
+// The target's verdict is not that of the switches until they hold it, nor while some entries are not known.
+void qualify_verdict(const Standing& standing, Status& status) {
+    const Update& update = standing.target->routing.update;
+    const auto at_stake =
+        static_cast<std::uint64_t>(std::ceil(update.verdict.repaired_pairs + update.verdict.dark_pairs));
+    if (!standing.has_reached_target &&
+        (update.plan.stages.empty() || update.plan.begins_with_loop || at_stake > 0)) {
+        status.safe = false;
+        status.unreachable_host_pairs += at_stake;
+        status.headline = at_stake > 0
+                              ? fmt::format("UNFINISHED: up to {} have no route until the change ends.",
+                                            counted(status.unreachable_host_pairs, "host pair"))
+                              : "UNFINISHED: the switches have not acknowledged the tables yet.";
+    } else if (standing.has_unknown_entries) {
+        status.safe = false;
+        status.headline =
+            fmt::format("NOT VERIFIED: some entries could not be read back, and up to {} may have no route.",
+                        counted(status.unreachable_host_pairs, "host pair"));
+    }
+}
+
+void describe_parts(const Standing& standing, Status& status) {
+    const RoutedFabric& routed = *standing.target;
+    const Fabric& fabric = routed.fabric;
+    status.missing_switches = standing.lost_switches;
+    status.missing = missing_cables(routed, standing.lost_cables);
+    for (const CableId cable : standing.unused.suppressed) status.held.push_back(cable_name(fabric, cable));
+    for (const SwitchId at : standing.unresponsive) status.unresponsive.push_back(switch_name(fabric, at));
+    if (standing.unused.drained.empty()) return;
+    const SwitchGraph usable = SwitchGraph::usable(fabric);
+    for (const Part& part : standing.unused.drained) {
+        const std::string reason = what_keeps(routed, usable, part, standing.phase);
+        status.drained.push_back({part.port ? port_name(fabric, fabric.channel_id(part.at, *part.port))
+                                            : switch_name(fabric, part.at),
+                                  reason.empty(), reason});
+    }
+}
+
+}  // namespace
+
+Status StatusComposer::compose(const Standing& standing, Time now, std::int64_t epoch_seconds) {
+    const auto epoch_of = [&](std::optional<Time> time) {
+        return time ? epoch_seconds - std::chrono::round<std::chrono::seconds>(now - *time).count() : 0;
+    };
+    Status status;
+    if (standing.target) {
+        if (described_.lock() != standing.target) figures_ = figures_of(*standing.target);
+        described_ = standing.target;
+        status = figures_;
+        qualify_verdict(standing, status);
+        describe_parts(standing, status);
+    }
+    status.written = epoch_seconds;
+    status.last_sweep = epoch_of(standing.last_routed);
+    status.master = standing.phase != Phase::Standby;
+    status.phase = kPhaseNames[raw(standing.phase)];
+    status.phase_since = status.master ? epoch_of(standing.since) : 0;
+    status.waiting_for = standing.waiting_for;
+    status.in_force = standing.phase == Phase::Settled;
+    status.file_faults = standing.file_faults;
+    if (!standing.refusals.empty()) status.fallback = standing.refusals;
+    if (!standing.other_engine.empty()) {
+        status.engine = standing.other_engine;
+        status.fallback = fmt::format("{} routes, unverified{}{}", status.engine,
+                                      standing.refusals.empty() ? "" : ", since ", standing.refusals);
+    }
+    const auto& [time, seconds, stages, figures] = standing.last_change;
+    status.last_change = {epoch_of(time),        seconds,           stages, figures.entries,
+                          figures.moved_share(), figures.dark_pairs};
+    return status;
+}
+
+void describe_control(const control::Observation& poll, const control::Outlook& outlook,
+                      Status::Control& status) {
+    constexpr std::size_t kMostRoots = 10;
+    status.root_count = outlook.roots.size();
+    status.roots.clear();
+    for (const counters::Root& root :
+         std::span(outlook.roots).first(std::min(outlook.roots.size(), kMostRoots)))
+        status.roots.push_back(root_words(poll.sides, poll.activity, root));
+    for (std::size_t index = 0; index < outlook.standings.size(); ++index) {
+        Status::Remedy& remedy = status.remedies[control::kRemedyNames[index]];
+        remedy.in_force = outlook.standings[index].in_force;
+        remedy.advice = outlook.standings[index].advice;
+        for (const char* step : control::kStepNames) remedy.actions.try_emplace(step);
+    }
+    for (const control::Action& action : outlook.actions)
+        ++status.remedies[control::kRemedyNames[raw(action.remedy)]]
+              .actions[control::kStepNames[raw(action.step)]];
+}
+
+}  // namespace ibweave

@@ -1,0 +1,62 @@
+// Makes and measures the candidates of one engine for a fabric that carries traffic.
+#pragma once
+
+#include <array>
+
+#include "pipeline/choice.h"
+#include "pipeline/finishing.h"
+#include "routing/repair/repair.h"
+
+namespace ibweave {
+
+class EngineCandidates final : public Candidates {
+public:
+    // `is_intact`: the fabric is regular, and has all its cables in use. Throws Mismatch, as do the members,
+    // if a full routing is needed and no strategy gives one.
+    EngineCandidates(const Setting& setting, bool is_intact);
+
+    Situation situation() override { return situation_; }
+    bool can_keep_all() override;
+    std::optional<double> imbalance(Option option, double tolerance) override;
+    Routing* verified(Option option) override;
+
+    // Of the full routing; empty if none was needed.
+    const StrategyChoice& strategy_choice() const { return strategy_choice_; }
+    // Why candidates failed their checks.
+    const std::vector<std::string>& setbacks() const { return setbacks_; }
+
+private:
+    PreviousRoutes previous_routes() const;
+    void carry_stored_rules();
+    void find_baseline();
+    void route_in_full();
+    Repair repair() const;
+    const Repaired* draft(Option option, double tolerance);
+    double imbalance_of(const Repaired& draft) const;
+    std::optional<Routing> as_in_force() const;
+    const Baseline& stored_baseline() const;
+    std::optional<Routing> make(Option option);
+    std::string fault_of(const Routing& routing) const;
+    void plan(Routing& routing) const;
+
+    const Setting& setting_;
+    const Problem& problem_;
+    const InForce& in_force_;
+    const Finishing finishing_;
+    const PreviousRoutes previous_routes_;
+    const OldRoutes old_;
+    std::vector<TurnRule> stored_rules_;
+    Situation situation_;
+    bool minds_bandwidth_ = false;
+
+    Baseline baseline_;  // an estimate from the stored one, until there is a full routing
+    std::optional<Solution> fresh_;
+    StrategyChoice strategy_choice_;
+    std::optional<std::optional<Repaired>>
+        repaired_;  // the inner one is empty if no rule connects everything
+    std::optional<Repaired> improved_;
+    std::array<std::optional<std::optional<Routing>>, 4> verified_;  // by option
+    std::vector<std::string> setbacks_;
+};
+
+}  // namespace ibweave

@@ -1,0 +1,121 @@
+#include "pipeline/finishing.h"
+
+#include "pipeline/surviving_routes.h"
+#include "pipeline/vl_assignment.h"
+#include "routing/repair/fixed_switches.h"
+
+namespace ibweave {
+namespace {
+
+void keep_fixed_maps(const Fabric& fabric, const InForce& held, Sl2VlTables& maps) {
+    if (maps.empty() || held.hindrances.fixed.empty()) return;
+    const Sl2VlTables before = held.maps_toward(fabric, maps);
+    for (const SwitchId at : held.hindrances.fixed) {
+        for (const Channel& out : fabric.ports(at)) {
+            const ChannelId id = fabric.channel_id(at, out.port);
+            for (const Channel& in : fabric.ports(at)) maps.set_turn(in.port, id, before.turn(in.port, id));
+        }
+    }
+}
+
+}  // namespace
+
+Finishing::Finishing(const Setting& setting) : setting_(setting) {
+    const RoutingState* state = setting.previous_state();
+    if (state == nullptr) return;
+    const ForwardingTables& sent = setting.previous->tables.unicast;
+    if (!state->undiverting.writes.empty()) state->undiverting.apply(undiverted_.emplace(sent));
+    if (!state->fit.displaced.empty()) unfitted_ = state->fit.uniform_routes(previous_fitted());
+    if (!undiverted_ && !unfitted_) return;
+
+    // Where a switch holds something else than it was last sent, that counts.
+    const FabricMatch was(setting.problem.fabric(), setting.previous->fabric);
+    const ForwardingTables expected = was.carry(sent),
+                           uniform = was.carry(unfitted_ ? *unfitted_ : previous_fitted());
+    ForwardingTables& tables = uniform_in_force_.emplace(setting.in_force->tables.unicast);
+    for (std::size_t number = 1; number < tables.lid_count(); ++number) {
+        const auto lid = static_cast<Lid>(number);
+        for (SwitchId at{0}; at < tables.switch_count(); ++at) {
+            if (tables.port(at, lid) == expected.port(at, lid)) tables.set(at, lid, uniform.port(at, lid));
+        }
+    }
+}
+
+const ForwardingTables& Finishing::previous_fitted() const {
+    return undiverted_ ? *undiverted_ : setting_.previous->tables.unicast;
+}
+
+const ForwardingTables& Finishing::uniform_in_force() const {
+    return uniform_in_force_ ? *uniform_in_force_ : setting_.in_force->tables.unicast;
+}
+
+TrafficFit Finishing::fit_to_workload(Routes& routes, Paths paths) const {
+    if (!setting_.request.workload) return {};
+    // Known traffic is not spread evenly, so it can gain from detours where uniform traffic does not. A tree
+    // has as many shortest routes as it has room for.
+    const Detours detours{paths == Paths::Detours,
+                          paths == Paths::Detours || setting_.proposal.shape.kind != ShapeKind::FatTree};
+    if (setting_.previous == nullptr) return fit_to_known_traffic(routes, detours, nullptr);
+    const RoutingState* state = setting_.previous_state();
+    const FittedBefore before{{setting_.previous->fabric, previous_fitted()},
+                              unfitted_ ? *unfitted_ : previous_fitted(),
+                              state != nullptr ? &state->fit : nullptr};
+    return fit_to_known_traffic(routes, detours, &before);
+}
+
+Routing Finishing::finish(Solution solution, const Baseline& baseline) const {
+    Routes& routes = *solution.routes;
+    TrafficFit fit = fit_to_workload(routes, baseline.paths);
+    Stage undiverting =
+        divert(setting_.problem.graph, routes.rule, setting_.request.diversions, routes.tables);
+    std::vector<EntryWrite> unsent;
+    if (const InForce* held = setting_.in_force)
+        unsent = keep_fixed_entries(routes, held->tables.unicast, held->hindrances);
+    ForwardingTables tables = std::move(routes.tables);
+    TurnRule rule = std::move(routes.rule);
+    solution.routes.reset();
+
+    Routing routing =
+        finish_as_is(std::move(tables), std::move(rule), std::move(solution.backbone), baseline);
+    routing.state.fit = std::move(fit);
+    routing.state.undiverting = std::move(undiverting);
+    routing.state.avoided = setting_.avoided;
+    routing.unsent = std::move(unsent);
+    return routing;
+}
+
+Routing Finishing::finish_as_is(ForwardingTables tables, TurnRule rule, MulticastBackbone backbone,
+                                const Baseline& baseline) const {
+    const Problem& problem = setting_.problem;
+    const Request& request = setting_.request;
+    const Fabric& fabric = problem.fabric();
+    problem.progress.note("verifying");
+    Routing routing;
+    routing.method = baseline.method;
+    routing.warnings = setting_.proposal.warnings;
+    routing.host_order = setting_.host_order;
+    routing.backbone = std::move(backbone);
+    routing.tables.unicast = std::move(tables);
+    routing.state = {std::string(setting_.engine.name), problem.roles, problem.layers, std::move(rule)};
+    routing.state.baseline = baseline;
+    const PathSlScheme usual = setting_.engine.spreads_paths ? PathSlScheme::Path2Sl : PathSlScheme::None;
+    assign_vls(problem, setting_.proposal.shape, request.options.lanes.value_or(usual),
+               request.vl_allowance(), setting_.previous_state(), routing);
+    if (const InForce* held = setting_.in_force; held != nullptr && !held->hindrances.fixed.empty()) {
+        keep_fixed_maps(fabric, *held, routing.tables.sl2vl);
+        routing.verdict = cut_credit_loops(fabric, routing.tables, held->hindrances, request.options.threads);
+    } else {
+        routing.verdict = verify(fabric, routing.tables, request.options.threads);
+    }
+    routing.state.fingerprint = fingerprint(fabric, routing.tables.unicast);
+    return routing;
+}
+
+std::string first_fault(const Verdict& verdict) {
+    for (const TrafficVerdict* traffic : {&verdict.hosts, &verdict.management}) {
+        if (!traffic->problems.empty()) return traffic->problems.front();
+    }
+    return "they have a credit loop";
+}
+
+}  // namespace ibweave

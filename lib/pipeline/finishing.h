@@ -1,0 +1,49 @@
+// From balanced routes to a Routing: fitted to the known traffic, diverted, with VLs, a verdict and notes.
+#pragma once
+
+#include <optional>
+
+#include "pipeline/route.h"
+
+namespace ibweave {
+
+// All that one engine's candidates share. It must outlive them.
+struct Setting {
+    const Engine& engine;
+    const Request& request;
+    const Problem& problem;
+    const Proposal& proposal;
+    std::vector<EndpointId> host_order;
+    const Previous* previous;       // null for a fabric that carries no traffic yet
+    const InForce* in_force;        // likewise
+    std::vector<SwitchId> avoided;  // fixed switches that no route crosses
+
+    const RoutingState* previous_state() const { return previous != nullptr ? previous->state : nullptr; }
+};
+
+class Finishing {
+public:
+    explicit Finishing(const Setting& setting);
+
+    // The entries in force, less what known traffic and the controller have displaced.
+    const ForwardingTables& uniform_in_force() const;
+
+    Routing finish(Solution solution, const Baseline& baseline) const;
+    // For tables that stay exactly as they are.
+    Routing finish_as_is(ForwardingTables tables, TurnRule rule, MulticastBackbone backbone,
+                         const Baseline& baseline) const;
+
+private:
+    const ForwardingTables& previous_fitted() const;
+    TrafficFit fit_to_workload(Routes& routes, Paths paths) const;
+
+    const Setting& setting_;
+    // The previous tables without their diversions, and also without what known traffic displaced.
+    std::optional<ForwardingTables> undiverted_, unfitted_;
+    std::optional<ForwardingTables> uniform_in_force_;
+};
+
+// In words, why a verdict is not safe.
+std::string first_fault(const Verdict& verdict);
+
+}  // namespace ibweave

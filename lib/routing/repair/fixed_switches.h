@@ -1,0 +1,33 @@
+// Routing round switches that take no table. Our own derivation.
+//
+// If no route crosses a switch, nothing waits for the channels that leave it. Its entries can then close no
+// loop, whatever they are, and no later repair needs a change of them.
+#pragma once
+
+#include "fabric/update_plan.h"
+#include "routing/balance/strategy.h"
+
+namespace ibweave {
+
+// Those of `fixed` that the other switches can do without, ascending.
+std::vector<SwitchId> avoidable(const SwitchGraph& graph, const std::vector<SwitchId>& fixed);
+
+// Routes may start and end at the `avoided` switches, but not cross them. That may leave pairs without a
+// route.
+TurnRule without_transit(const SwitchGraph& graph, const TurnRule& rule,
+                         const std::vector<SwitchId>& avoided);
+// The same, after a few channels have moved in the order, so that it connects the other switches.
+TurnRule completed_without_transit(const SwitchGraph& graph, const TurnRule& rule,
+                                   const std::vector<SwitchId>& avoided);
+
+// The strategies without transit, and an up/down rule that always connects everything.
+std::vector<Strategy> strategies_round(const SwitchGraph& graph, std::vector<Strategy> strategies,
+                                       const std::vector<SwitchId>& avoided,
+                                       const std::vector<SwitchId>& fixed);
+
+// Gives the fixed switches the entries of `installed`, and turns the other switches away from those that do
+// not arrive or are in doubt. Returns what routing would have put in the entries that are unread.
+std::vector<EntryWrite> keep_fixed_entries(Routes& routes, const ForwardingTables& installed,
+                                           const Hindrances& hindrances);
+
+}  // namespace ibweave

@@ -1,0 +1,32 @@
+// A spanning tree of the switches on which traffic can run beside given routes without closing a credit loop.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "graph/switch_graph.h"
+#include "routing/update/dependencies.h"
+
+namespace ibweave {
+
+struct TurnTree {
+    std::vector<std::vector<Link>> branches;  // by switch
+    std::vector<SwitchId> order;              // as they joined, the root first
+
+    bool has(SwitchId at) const { return !branches[at].empty() || at == order.front(); }
+    void join(SwitchId parent, const Link& down);
+};
+
+struct TreeGrowth {
+    // Of the packets that take a turn. Those that start at the switch come from port 0.
+    std::function<LayerSet(Port in, ChannelId out)> layers;
+    std::span<const ChannelId> preferred{};  // cables, the first of them most
+    std::span<const SwitchId> leaves{};      // ascending; they get no children
+};
+
+// Grows from `root` for as long as the turns of a further branch can be added to `waits`, which are sorted.
+TurnTree grow_turn_tree(const SwitchGraph& graph, SwitchId root, const TreeGrowth& growth,
+                        Dependencies& waits);
+
+}  // namespace ibweave

@@ -1,0 +1,27 @@
+// Hands the View's tables to OpenSM, which sends them when the routing callback has returned, and finds out
+// afterwards what came of that. The caller has OpenSM's lock.
+#pragma once
+
+#include "manager/manager.h"
+#include "plugin/opensm_api.h"
+
+namespace ibweave {
+
+class Handover {
+public:
+    explicit Handover(osm_opensm_t& osm) : osm_(osm) {}
+
+    void begin(const View& view);
+    // Returns the blocks and maps for which OpenSM has no acknowledgement of what the view has.
+    std::vector<std::pair<Packet, Reply>> end(const View& view);
+    // Also after a sweep that was cut short.
+    void restore_flags();
+
+private:
+    void spare(const std::vector<osm_switch_t*>& switches, const View& view);
+
+    osm_opensm_t& osm_;
+    bool has_lowered_flag_ = false;
+};
+
+}  // namespace ibweave

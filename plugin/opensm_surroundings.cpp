@@ -1,0 +1,82 @@
+#include "plugin/opensm_surroundings.h"
+
+#include "formats/contents.h"
+#include "formats/lists/host_order.h"
+#include "formats/text/output_file.h"
+#include "frontend/workload_service.h"
+#include "plugin/requests.h"
+#include "plugin/switch_tables.h"
+
+namespace ibweave {
+
+std::filesystem::path dump_file(const osm_opensm_t& osm, const char* name) {
+    const char* folder = osm.subn.opt.dump_files_dir;
+    return std::filesystem::path(folder != nullptr ? folder : OSM_DEFAULT_TMP_DIR) / name;
+}
+
+OpensmSurroundings::OpensmSurroundings(osm_opensm_t& osm, PluginLog& log, StatusWriter& status,
+                                       const Options& options)
+    : osm_(osm),
+      log_(log),
+      status_(status),
+      driver_({options.routing, options.sending, options.flaps}, *this) {}
+
+event::Replies OpensmSurroundings::run(const command::Exchange& exchange) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(exchange.pause_ms));
+    has_written_ |= exchange.packets.front().set.has_value();
+    return ibweave::exchange(osm_, exchange.packets);
+}
+
+event::MulticastSent OpensmSurroundings::run(const command::SendMulticast& send) {
+    return send_multicast(osm_, send.to_erase);
+}
+
+void OpensmSurroundings::run(const command::WriteTree& tree) {
+    write_multicast_tree(osm_, driver_.view()->target->fabric, tree.group, tree.ports);
+}
+
+void OpensmSurroundings::run(const command::AskSweep&) {
+    ask_for_sweep(osm_);
+}
+
+void OpensmSurroundings::run(const command::WakeAt& wake) {
+    alarm_.set(wake.time);
+}
+
+void OpensmSurroundings::wake() noexcept {
+    try {
+        driver_.handle(event::Timer{});
+    } catch (const std::exception& failure) {
+        log_.error("a sweep", "was not asked for", failure.what());
+    }
+}
+
+void OpensmSurroundings::run(const command::Store& store) {
+    const RoutedFabric& routed = *store.routed;
+    if (!store.is_unfinished && routed.request.workload)
+        log_.write({"known traffic: " +
+                    WorkloadService(routed.fabric, routed.routing.tables.unicast, *routed.request.workload)
+                        .summary()});
+    const auto write = [store, state = dump_file(osm_, kStateName),
+                        order = dump_file(osm_, kHostOrderName)]() -> std::string {
+        try {
+            if (!store.is_unfinished)
+                write_file(order, host_order_text(store.routed->fabric, store.routed->routing.host_order));
+            write_file(state, store.text());
+            return "";
+        } catch (const std::exception& failure) {
+            return failure.what();
+        }
+    };
+    const std::string failure =
+        storing_.run(write).value_or("dump_files_dir does not answer in time; check its file system");
+    if (std::exchange(storing_failure_, failure) != failure && !failure.empty())
+        log_.error("a dump file", "was not written", failure.c_str());
+}
+
+void OpensmSurroundings::run(const command::Log& log) {
+    if (log.are_lasting) return log_.standing(log.lines);
+    for (const LogLine& line : log.lines) log_.write(line);
+}
+
+}  // namespace ibweave

@@ -1,0 +1,51 @@
+#include "plugin/port_states.h"
+
+#include <algorithm>
+
+#include "plugin/switch_tables.h"
+
+namespace ibweave {
+namespace {
+
+bool is_active(const osm_physp_t* port) {
+    return port != nullptr && osm_physp_get_port_state(port) == IB_LINK_ACTIVE;
+}
+
+}  // namespace
+
+std::vector<SeenSwitch> seen_switches(const osm_opensm_t& osm) {
+    std::vector<SeenSwitch> switches;
+    for (const osm_switch_t* at : items_of<osm_switch_t>(osm.subn.sw_guid_tbl)) {
+        const osm_physp_t* own = osm_node_get_physp_ptr(at->p_node, 0);
+        if (at->p_node->discovery_count == 0 || own == nullptr) continue;
+        const auto top =
+            static_cast<Lid>(std::min<unsigned>(cl_ntoh16(at->switch_info.lin_top), kMaxUnicastLid));
+        SeenSwitch& seen = switches.emplace_back(
+            SeenSwitch{guid_from(at->p_node->node_info.node_guid), top, at->num_ports - 1U});
+        const bool has_maps =
+            osm.subn.opt.qos && (own->port_info.capability_mask & IB_PORT_CAP_HAS_SL_MAP) != 0;
+        for (unsigned number = 1; number < at->num_ports; ++number) {
+            const osm_physp_t* port = osm_node_get_physp_ptr(at->p_node, number);
+            if (!is_active(port)) continue;
+            seen.active_ports.push_back(static_cast<Port>(number));
+            if (has_maps && port->p_remote_physp != nullptr && port->p_remote_physp->p_node->sw != nullptr)
+                seen.mapped_ports.push_back(static_cast<Port>(number));
+        }
+    }
+    return switches;
+}
+
+std::vector<CableId> inactive_cables(const osm_opensm_t& osm, const Fabric& fabric) {
+    const std::vector<osm_switch_t*> switches = switches_of(osm, fabric);
+    std::vector<CableId> cables;
+    for (const Channel& channel : fabric.channels()) {
+        if (channel.cable == kNone) continue;
+        const osm_physp_t* port = osm_node_get_physp_ptr(switches[channel.from]->p_node, raw(channel.port));
+        if (!is_active(port) || !is_active(port->p_remote_physp)) cables.push_back(channel.cable);
+    }
+    std::ranges::sort(cables);
+    cables.erase(std::unique(cables.begin(), cables.end()), cables.end());
+    return cables;
+}
+
+}  // namespace ibweave

@@ -1,0 +1,14 @@
+// Which ports carry traffic, as OpenSM last saw them. The caller has OpenSM's lock.
+#pragma once
+
+#include "manager/events.h"
+#include "plugin/opensm_api.h"
+
+namespace ibweave {
+
+// After discovery, while the switches that are gone are still listed.
+std::vector<SeenSwitch> seen_switches(const osm_opensm_t& osm);
+// Ascending.
+std::vector<CableId> inactive_cables(const osm_opensm_t& osm, const Fabric& fabric);
+
+}  // namespace ibweave

@@ -1,0 +1,193 @@
+#include "tests/manager/fake/promises.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "frontend/status_review.h"
+#include "graph/disjoint_sets.h"
+
+namespace ibweave::fake {
+namespace {
+
+template <class... Args>
+void require(bool holds, fmt::format_string<Args...> broken, Args&&... args) {
+    if (!holds) throw std::logic_error(fmt::format(broken, std::forward<Args>(args)...));
+}
+
+}  // namespace
+
+Promises::Promises(const FakeFabric& fabric, FakeOpensm& opensm) : fabric_(fabric), opensm_(opensm) {
+    opensm.after_discovery = [this] { begin_sweep(); };
+    opensm.after_packet = [this] { check_packet(); };
+}
+
+void Promises::begin_sweep() {
+    at_start_ = Arrivals(fabric_);
+    senders_ = active_hosts(fabric_);
+    had_loop_ = !at_start_.loop().empty() || !credit_loop(fabric_).empty();
+    has_gone_dark_ = has_been_blind_ = false;
+}
+
+bool Promises::is_in_sight(SwitchId at) const {
+    const std::shared_ptr<const View> view = opensm_.view();
+    return view && view->target->fabric.find_switch(fabric_.at(at).guid) != kNone;
+}
+
+void Promises::check_loop(const std::vector<SwitchId>& loop, const char* kind) {
+    if (loop.empty() || had_loop_) return;
+    const std::shared_ptr<const View> view = opensm_.view();
+    const auto is_unknown = [&](SwitchId id) {
+        const SwitchId at = view->target->fabric.find_switch(fabric_.at(id).guid);
+        return at != kNone && std::ranges::any_of(view->hindrances.doubts, [&](const Doubt& doubt) {
+                   return doubt.at == at && doubt.is_unread;
+               });
+    };
+    require(view && std::ranges::any_of(loop, is_unknown), "a {} loop through the switches {}", kind,
+            fmt::join(std::vector<unsigned>(loop.begin(), loop.end()), " "));
+    blind_sweeps += !std::exchange(has_been_blind_, true);
+}
+
+void Promises::check_dark(const Arrivals& now) {
+    // The manager may be moving routes onto what has just failed.
+    if (opensm_.is_outdated()) return;
+    const Fabric& whole = fabric_.whole();
+    for (std::size_t host = 0; host < whole.hosts().size(); ++host) {
+        for (SwitchId from{0}; from < senders_.size(); ++from) {
+            if (senders_[from] <= (from == whole.endpoints()[whole.hosts()[host]].at) ||
+                !at_start_.arrives(host, from) || now.arrives(host, from))
+                continue;
+            const Routing& routing = opensm_.view()->target->routing;
+            const Update& update = routing.update;
+            require(update.verdict.dark_pairs > 0,
+                    "switch {} has lost host {}, and the plan told of no dark pair", +from, host);
+            // With nothing to repair and no loop, to keep the tables is a lossless candidate.
+            require(update.plan.begins_with_loop || update.verdict.repaired_pairs > 0 ||
+                        !opensm_.view()->hindrances.inactive.empty() ||
+                        !opensm_.view()->hindrances.doubts.empty(),
+                    "switch {} has lost host {} for nothing", +from, host);
+            dark_sweeps += !std::exchange(has_gone_dark_, true);
+            return;
+        }
+    }
+}
+
+void Promises::check_packet() {
+    const Arrivals now(fabric_);
+    const std::vector<SwitchId> credit = credit_loop(fabric_);
+    check_loop(now.loop(), "forwarding");
+    check_loop(credit, "credit");
+    had_loop_ &= !now.loop().empty() || !credit.empty();
+    check_dark(now);
+    if (opensm_.standing().phase == Phase::Settled && !opensm_.is_outdated())
+        require(lost_pairs() == 0, "it is settled with pairs lost");
+}
+
+std::uint64_t Promises::lost_pairs() const {
+    const Fabric& whole = fabric_.whole();
+    const Arrivals arrivals(fabric_);
+    const std::vector<unsigned> senders = active_hosts(fabric_);
+    std::uint64_t lost = 0;
+    for (std::size_t host = 0; host < whole.hosts().size(); ++host) {
+        const Endpoint& to = whole.endpoints()[whole.hosts()[host]];
+        if (!is_in_sight(to.at) || !fabric_.is_active(whole.channels()[whole.channel_to(to)].cable)) continue;
+        for (SwitchId from{0}; from < senders.size(); ++from)
+            lost += !arrivals.arrives(host, from) && is_in_sight(from) ? senders[from] - (from == to.at) : 0;
+    }
+    return lost;
+}
+
+void Promises::check_status() {
+    if (opensm_.is_outdated() || !opensm_.standing().target) return;
+    Status status = opensm_.status();
+    const std::uint64_t lost = lost_pairs();
+    require(!status.safe || lost == 0, "the status says safe, and {} pairs are lost", lost);
+    const Standing& standing = opensm_.standing();
+    if (standing.has_reached_target && !standing.has_unknown_entries)
+        require(status.unreachable_host_pairs >= lost, "the status counts {} lost pairs of {}",
+                status.unreachable_host_pairs, lost);
+    const bool is_green =
+        review(status, opensm_.epoch_seconds(), Status::kRefreshSeconds, false).findings.empty();
+    require(!is_green || (opensm_.files.drain.fault.empty() && status.in_force),
+            "the status is green too early");
+    if (!status.in_force) return;
+
+    const Fabric& found = standing.target->fabric;
+    for (SwitchId at{0}; at < found.switches().size(); ++at) {
+        const SwitchId id = fabric_.find(found.switches()[at].guid);
+        for (const Endpoint& end : found.endpoints())
+            require(fabric_.entry(id, end.lid) == standing.target->routing.tables.unicast.port(at, end.lid),
+                    "switch {} has other entries than are in force", +id);
+    }
+    const std::vector<bool> is_used = cables_in_use(fabric_, Arrivals(fabric_));
+    const std::vector<CableId> in_whole = fabric_.cables_in_whole(found);
+    for (std::size_t i = 0; i < status.drained.size(); ++i) {
+        const Part& part = standing.unused.drained[i];
+        for (const Channel& port : found.ports(part.at))
+            require(
+                !status.drained[i].safe_to_pull || !part.has_cable_at(port) || !is_used[in_whole[port.cable]],
+                "{} is not safe to pull", status.drained[i].name);
+    }
+}
+
+std::string Promises::unserved_pair() const {
+    const Fabric& whole = fabric_.whole();
+    const Fabric& found = opensm_.view()->target->fabric;
+    // Cables that are drained or suppressed need not serve.
+    std::vector<bool> is_usable(whole.plan().cables.size());
+    const std::vector<CableId> in_whole = fabric_.cables_in_whole(found);
+    for (CableId cable{0}; cable < in_whole.size(); ++cable) {
+        if (fabric_.is_active(in_whole[cable]))
+            is_usable[in_whole[cable]] = found.plan().cables[cable].healthy;
+    }
+    SwitchSets joined(whole.switches().size());
+    for (const Channel& port : whole.channels()) {
+        if (port.joins_switches() && is_usable[port.cable] && listens(port.from) && listens(port.to))
+            joined.join(port.from, port.to);
+    }
+    const auto leads_into = [&](const Channel& port, SwitchId part) {
+        return port.joins_switches() && is_usable[port.cable] && listens(port.to) &&
+               joined.find(port.to) == joined.find(part);
+    };
+    const Arrivals arrivals(fabric_);
+    const std::vector<unsigned> senders = active_hosts(fabric_);
+    for (std::size_t host = 0; host < whole.hosts().size(); ++host) {
+        const Endpoint& to = whole.endpoints()[whole.hosts()[host]];
+        if (!is_in_sight(to.at) || !fabric_.is_active(whole.channels()[whole.channel_to(to)].cable)) continue;
+        const auto can_serve = [&](SwitchId from) {
+            if (listens(to.at)) return joined.find(from) == joined.find(to.at);
+            return fabric_.entry(to.at, to.lid) == to.switch_port &&
+                   std::ranges::any_of(whole.ports(to.at),
+                                       [&](const Channel& port) { return leads_into(port, from); });
+        };
+        for (SwitchId from{0}; from < senders.size(); ++from) {
+            if (senders[from] == 0 || arrivals.arrives(host, from) || !is_in_sight(from)) continue;
+            SwitchId first = from;
+            if (const Port port = fabric_.entry(from, to.lid); !listens(from) && port != kNoPort) {
+                const Channel& out = whole.channel(from, port);
+                if (out.joins_switches() && is_usable[out.cable]) first = out.to;
+            }
+            if (listens(first) && can_serve(first))
+                return fmt::format("switch {} has no route to host {} at switch {}", +from, host, +to.at);
+        }
+    }
+    return "";
+}
+
+void Promises::check_settled() {
+    check_status();
+    Status status = opensm_.status();
+    const StatusReview found = review(status, opensm_.epoch_seconds(), Status::kRefreshSeconds, false);
+    require(status.in_force && found.findings.empty(), "it has not settled: {}",
+            fmt::join(found.findings, "; "));
+    require(lost_pairs() == 0 && credit_loop(fabric_).empty(), "it has settled on bad tables");
+    for (unsigned i = 0; i < 2 && opensm_.setup.has_multicast; ++i) {
+        const auto group = static_cast<Lid>(kFirstMulticastLid + i);
+        const std::vector<EndpointId> members = opensm_.members_of(group);
+        require(
+            reached_by_multicast(fabric_, group, members.front()) == std::set(members.begin(), members.end()),
+            "group {} is partial", i);
+    }
+}
+
+}  // namespace ibweave::fake

@@ -1,0 +1,140 @@
+// Seeded mishaps on a fake fabric, with the manager's promises checked after every packet.
+// IBWEAVE_SOAK_EVENTS sets the number of mishaps and repairs for each case, and IBWEAVE_SOAK_SEED the first
+// of their sequences.
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include "generators/generate.h"
+#include "tests/manager/fake/mishaps.h"
+#include "tests/manager/fake/promises.h"
+#include "tests/support/environment.h"
+
+namespace ibweave::fake {
+namespace {
+
+using std::chrono::seconds;
+
+struct Tally {
+    std::size_t events = 0, packets = 0, kills = 0, dark_sweeps = 0, blind_sweeps = 0;
+};
+
+// From a cold start, through some mishaps, until all are repaired and it has settled.
+class Episode {
+public:
+    Episode(const char* spec, const OpensmSetup& setup, unsigned seed, Tally& tally)
+        : fabric_(generate(spec, {.scramble = seed % 2 == 0, .seed = seed}), seed),
+          opensm_(fabric_, setup, seed),
+          promises_(fabric_, opensm_),
+          mishaps_(fabric_, opensm_, seed),
+          tally_(tally) {
+        opensm_.after_packet = [this] {
+            promises_.check_packet();
+            if (packets_to_surprise_ > 0 && --packets_to_surprise_ == 0) surprise();
+        };
+    }
+
+    void run(std::size_t events) {
+        opensm_.run_for(seconds(1));
+        for (const std::size_t end = tally_.events + events; tally_.events < end;) {
+            note(mishaps_.next());
+            if (mishaps_.happens(0.1)) restart();
+            if (mishaps_.happens(0.25)) {
+                for (packets_to_surprise_ = 1; mishaps_.happens(0.95);) ++packets_to_surprise_;
+            }
+            serve();
+        }
+        opensm_.log += "> all mishaps end\n";
+        mishaps_.end_all();
+        opensm_.sweep();
+        opensm_.run_for(seconds(1000));
+        promises_.check_settled();
+        if (opensm_.run_for(seconds(10'000)) > 0) throw std::logic_error("it sweeps on");
+        tally_.packets += opensm_.packets;
+        tally_.dark_sweeps += promises_.dark_sweeps;
+        tally_.blind_sweeps += promises_.blind_sweeps;
+    }
+
+    std::string story() const { return opensm_.log; }
+
+private:
+    void note(const std::string& event) {
+        ++tally_.events;
+        opensm_.log += "> " + event + '\n';
+    }
+
+    void restart() {
+        const bool keeps_state = mishaps_.happens(0.5);
+        opensm_.log += keeps_state ? "> restart\n" : "> takeover\n";
+        opensm_.restart(keeps_state);
+    }
+
+    void surprise() {
+        if (mishaps_.happens(0.5)) throw Killed{};
+        note("in mid-sweep, " + mishaps_.next());
+    }
+
+    void sweep() {
+        try {
+            opensm_.log += "> sweep\n";
+            opensm_.sweep();
+            promises_.check_status();
+        } catch (const Killed&) {
+            ++tally_.kills;
+            opensm_.log += "> killed\n";
+            restart();
+        }
+    }
+
+    // A switch that fails anew costs a sweep, and one that comes and goes a few.
+    void serve() {
+        constexpr unsigned kMostSweeps = 10;
+        sweep();
+        packets_to_surprise_ = 0;
+        std::string unserved = "it has routed nothing";
+        for (unsigned i = 0; i < kMostSweeps; ++i, sweep()) {
+            if (opensm_.is_outdated() || !opensm_.view()) continue;
+            unserved = promises_.unserved_pair();
+            if (unserved.empty()) return opensm_.let_pass(seconds(mishaps_.happens(0.5) ? 1 : 100));
+        }
+        throw std::logic_error(unserved);
+    }
+
+    FakeFabric fabric_;
+    FakeOpensm opensm_;
+    Promises promises_;
+    Mishaps mishaps_;
+    Tally& tally_;
+    unsigned packets_to_surprise_ = 0;
+};
+
+class ManagerSoak : public testing::TestWithParam<std::tuple<const char*, bool, bool>> {};
+
+TEST_P(ManagerSoak, KeepsItsPromises) {
+    constexpr std::size_t kEventsPerEpisode = 25;
+    const auto [spec, qos, has_multicast] = GetParam();
+    const std::size_t events = from_environment("IBWEAVE_SOAK_EVENTS", 100);
+    Tally tally;
+    for (unsigned seed = from_environment("IBWEAVE_SOAK_SEED", 1); tally.events < events; ++seed) {
+        Episode episode(spec, {.qos = qos, .has_multicast = has_multicast}, seed, tally);
+        try {
+            episode.run(kEventsPerEpisode);
+        } catch (const std::exception& broken) {
+            ADD_FAILURE() << "seed " << seed << ": " << broken.what() << "\n"
+                          << (events == 1 ? episode.story() : "");
+        }
+    }
+    fmt::print(
+        "{} events, {} packets, {} kills; pairs had to go dark in {} sweeps; {} had a loop out of the "
+        "manager's reach\n",
+        tally.events, tally.packets, tally.kills, tally.dark_sweeps, tally.blind_sweeps);
+    EXPECT_GT(tally.packets, tally.events);
+}
+
+INSTANTIATE_TEST_SUITE_P(On, ManagerSoak,
+                         testing::Combine(testing::Values("xgft:2,2,3:1,2,2", "xgft:3,5:1,3", "kns:3,2,1",
+                                                          "torus:3,4:1", "hyperx:3,3:1", "random:10,3,1",
+                                                          "dragonfly:2,1,2"),
+                                          testing::Bool(), testing::Bool()));
+
+}  // namespace
+}  // namespace ibweave::fake
