@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <charconv>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -126,22 +127,12 @@ private:
         rest_.remove_prefix(count);
     }
 
-    [[gnu::always_inline]] Number digits(std::size_t first, unsigned base) {
+    [[gnu::always_inline]] Number digits(std::size_t first, int base) {
         std::uint64_t value = 0;
-        std::size_t at = first;
-        for (; at < rest_.size(); ++at) {
-            unsigned digit = rest_[at] - '0';
-            if (digit > 9) {
-                const unsigned letter = (rest_[at] | ' ') - 'a';
-                if (base == 10 || letter > 5) break;
-                digit = letter + 10;
-            }
-            if (__builtin_mul_overflow(value, base, &value) || __builtin_add_overflow(value, digit, &value)) {
-                return std::nullopt;
-            }
-        }
-        if (at == first) return std::nullopt;
-        advance(at);
+        const auto [end, failure] =
+            std::from_chars(rest_.data() + first, rest_.data() + rest_.size(), value, base);
+        if (failure != std::errc{}) return std::nullopt;
+        advance(end - rest_.data());
         return value;
     }
 
