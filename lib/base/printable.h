@@ -5,7 +5,9 @@
 
 namespace ibweave {
 
-// Untrusted text with backslashes and each byte outside printable ASCII written as \xNN.
+// Untrusted text with each byte outside printable ASCII written as \xNN.
+std::string visible(std::string_view text);
+// Backslashes too, so that no two texts look the same.
 std::string printable(std::string_view text);
 
 }  // namespace ibweave

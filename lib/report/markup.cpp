@@ -1,18 +1,8 @@
 #include "report/markup.h"
 
-namespace ibweave::report {
+#include "base/printable.h"
 
-std::string visible(std::string_view text) {
-    std::string out;
-    for (const char byte : text) {
-        if (byte < ' ' || byte > '~') {
-            append(out, "\\x{:02x}", static_cast<unsigned char>(byte));
-        } else {
-            out += byte;
-        }
-    }
-    return out;
-}
+namespace ibweave::report {
 
 std::string escaped(std::string_view text) {
     std::string out;

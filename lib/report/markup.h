@@ -9,9 +9,7 @@
 
 namespace ibweave::report {
 
-// Bytes outside printable ASCII become \xNN.
-std::string visible(std::string_view text);
-// The same, as text for an element or a quoted attribute.
+// The visible() text, for an element or a quoted attribute.
 std::string escaped(std::string_view text);
 
 template <class... Args>

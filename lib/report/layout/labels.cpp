@@ -5,9 +5,9 @@
 #include <map>
 #include <set>
 
+#include "base/printable.h"
 #include "fabric/names.h"
 #include "report/arrangement.h"
-#include "report/markup.h"
 
 namespace ibweave::report {
 namespace {

@@ -5,9 +5,9 @@
 #include <set>
 
 #include "base/counts.h"
+#include "base/printable.h"
 #include "report/arrangement.h"
 #include "report/findings.h"
-#include "report/markup.h"
 
 namespace ibweave::report {
 namespace {
