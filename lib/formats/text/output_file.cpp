@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cerrno>
 #include <random>
 #include <utility>
@@ -19,15 +18,17 @@ namespace {
 
 constexpr std::size_t kFlushBytes = 1 << 18;
 
-// Blocking signals would not do: they would go to another thread.
-std::atomic<int> held_signal = 0;
-
-void hold_signal(int number) {
-    held_signal = number;
+// ibsim's library wraps open(), and would drop the mode.
+int create_new_file(const fs::path& path) {
+    return openat(AT_FDCWD, path.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
 }
 
-fs::path hidden_sibling(const fs::path& path) {
-    return path.parent_path() / fmt::format(".ibweave-{:08x}", std::random_device()());
+// Makes a new name last. The file is in place by now, so a failure leaves the caller nothing to mend.
+void sync_folder_of(const fs::path& file) {
+    const int folder = open((file.parent_path() / ".").c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0) return;
+    fsync(folder);
+    close(folder);
 }
 
 }  // namespace
@@ -42,22 +43,11 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
         descriptor_ = open(path_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
     } else {
         if (is_link && fs::exists(status)) path_ = fs::canonical(path_);
-        open_unnamed();
+        staged_path_ = path_.parent_path() / fmt::format(".ibweave-{:08x}", std::random_device()());
+        descriptor_ = create_new_file(staged_path_);
     }
     if (descriptor_ < 0) fail();
     if (!direct_ && fs::exists(status)) fchmod(descriptor_, static_cast<mode_t>(status.permissions()));
-}
-
-void OutputFile::open_unnamed() {
-    if (access("/proc/self/fd", X_OK) == 0) {
-        const fs::path folder = path_.has_parent_path() ? path_.parent_path() : ".";
-        // ibsim's library wraps open(), and would drop the mode.
-        descriptor_ = openat(AT_FDCWD, folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
-    }
-    if (descriptor_ >= 0) return;
-    // NFS and Lustre have no unnamed files.
-    staged_path_ = hidden_sibling(path_);
-    descriptor_ = open(staged_path_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
 }
 
 OutputFile::~OutputFile() {
@@ -71,7 +61,8 @@ void OutputFile::write(std::string_view text) {
 }
 
 void OutputFile::flush() {
-    if (held_signal != 0) throw Error("interrupted while writing {}", printable(path_.string()));
+    if (InterruptGuard::has_caught_signal())
+        throw Error("interrupted while writing {}", printable(path_.string()));
     for (std::string_view left = pending_; !left.empty();) {
         const ssize_t count = ::write(descriptor_, left.data(), left.size());
         if (count < 0 && errno != EINTR) fail();
@@ -82,12 +73,6 @@ void OutputFile::flush() {
 
 void OutputFile::stage() {
     flush();
-    if (!direct_ && staged_path_.empty()) {
-        const fs::path name = hidden_sibling(path_);
-        const std::string unnamed = fmt::format("/proc/self/fd/{}", descriptor_);
-        if (linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) != 0) fail();
-        staged_path_ = name;
-    }
     if (close(std::exchange(descriptor_, -1)) != 0) fail();
 }
 
@@ -97,8 +82,11 @@ void OutputFile::publish() {
 }
 
 void OutputFile::commit() {
+    flush();
+    if (!direct_ && fsync(descriptor_) != 0) fail();
     stage();
     publish();
+    if (!direct_) sync_folder_of(path_);
 }
 
 void OutputFile::fail() const {
@@ -116,19 +104,11 @@ OutputFolder::OutputFolder(fs::path path) : path_(std::move(path)) {
     std::error_code error;
     created_ = fs::create_directories(path_, error);
     if (error) throw Error("cannot create the folder {}: {}", printable(path_.string()), error.message());
-    struct sigaction holding {};
-    holding.sa_handler = hold_signal;
-    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-        sigaction(number, nullptr, &usual_actions_[number]);
-        if (usual_actions_[number].sa_handler != SIG_IGN) sigaction(number, &holding, nullptr);
-    }
 }
 
 OutputFolder::~OutputFolder() {
     files_.clear();
     if (created_) rmdir(path_.c_str());
-    for (const auto& [number, action] : usual_actions_) sigaction(number, &action, nullptr);
-    if (const int number = held_signal.exchange(0); number != 0) std::raise(number);
 }
 
 OutputFile& OutputFolder::add(const std::string& name) {

@@ -1,17 +1,17 @@
 // Files that appear whole or not at all, also on a full disk or a signal.
 #pragma once
 
-#include <csignal>
 #include <filesystem>
 #include <list>
-#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/interrupt_guard.h"
+
 namespace ibweave {
 
-// Has no name until commit(), so nothing is left behind when it is dropped or the process dies.
+// Is written under a hidden name beside its path, which is removed if it is dropped before commit().
 // A path that is a device or a pipe, such as /dev/stdout, is written directly. Failures throw Error.
 class OutputFile {
 public:
@@ -21,11 +21,11 @@ public:
     ~OutputFile();
 
     void write(std::string_view text);
+    // The new contents then outlast a power cut.
     void commit();
 
 private:
     friend class OutputFolder;
-    void open_unnamed();
     void flush();
     // All of commit() that can run out of space.
     void stage();
@@ -33,7 +33,7 @@ private:
     [[noreturn]] void fail() const;
 
     std::filesystem::path path_;
-    std::filesystem::path staged_path_;  // empty while the file has no name
+    std::filesystem::path staged_path_;  // empty once it is published
     std::string pending_;
     int descriptor_ = -1;
     bool direct_ = false;
@@ -52,13 +52,13 @@ public:
     ~OutputFolder();
 
     OutputFile& add(const std::string& name);
-    // Also removes each of `stale_names` that was not added.
+    // Does not wait for the disk. Also removes each of `stale_names` that was not added.
     void commit(const std::vector<std::string>& stale_names = {});
 
 private:
+    InterruptGuard guard_;
     std::filesystem::path path_;
     bool created_ = false;
-    std::map<int, struct sigaction> usual_actions_;
     std::vector<std::string> added_;
     std::list<OutputFile> files_;
 };

@@ -9,6 +9,7 @@
 
 #include "analysis/diff/diff.h"
 #include "base/error.h"
+#include "base/interrupt_guard.h"
 #include "fabric/names.h"
 #include "formats/folders/tables_file.h"
 #include "formats/lists/part_list.h"
