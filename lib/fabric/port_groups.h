@@ -12,8 +12,8 @@ struct PortGroups {
     // By switch, an index into `groups`.
     using Column = std::vector<std::uint32_t>;
 
-    // Empty at the LID's own switch, and where no host's packets pass. Otherwise the table's port is among
-    // them.
+    // The port that delivers the LID is left out, and a group may be empty where no host's packets pass.
+    // Otherwise the table's port is among them.
     std::span<const Port> at(SwitchId at, Lid lid) const { return groups[columns[column_of[raw(lid)]][at]]; }
 
     std::vector<std::vector<Port>> groups;  // the first is empty

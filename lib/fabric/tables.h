@@ -4,9 +4,11 @@
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <memory>
 #include <vector>
 
 #include "fabric/forwarding_tables.h"
+#include "fabric/port_groups.h"
 #include "fabric/sl2vl_tables.h"
 
 namespace ibweave {
@@ -46,7 +48,7 @@ using PathSls = std::function<Sl(Lid source, Lid destination)>;
 
 // What bears on forwarding, but is not in the tables that were read.
 struct Unseen {
-    std::size_t adaptive_switches = 0;       // may pick other ports than their LFTs name
+    std::size_t adaptive_switches = 0;       // may pick other ports than their LFTs name, from unknown groups
     std::size_t private_table_switches = 0;  // have further LFTs, for some of their input ports
     bool multicast = false;                  // no file had it
     bool sl2vl = false;                      // likewise
@@ -59,6 +61,7 @@ struct Tables {
     ArbitrationTables arbitration{};
     PathSls path_sl{};  // null: SL 0 for every path
     Unseen unseen{};
+    std::shared_ptr<const PortGroups> adaptive{};  // of captured tables; null where no group is known
 };
 
 }  // namespace ibweave

@@ -65,7 +65,8 @@ TEST_F(Page, SaysWhatJudgeSays) {
         open(*routed);
         EXPECT_EQ(texts(".verdict strong, .unchecked"),
                   judge(routed->fabric, routed->tables, routed->verdict()).lines());
-        EXPECT_EQ(texts(".safe").size(), routed == &unseen);
+        EXPECT_EQ(texts(".safe").size(), 0);
+        EXPECT_EQ(texts(".verdict.caution").size(), routed == &unseen);
         EXPECT_EQ(value("isOnScreen(one('.verdict'))"), true);
     }
     EXPECT_THAT(text("h1"), HasSubstr("2001-02-03 04:05 UTC"));

@@ -71,7 +71,7 @@ TEST_F(IbdiagnetTest, IsFoundOneLevelDownAndUnderAnotherPrefix) {
 
 TEST_F(IbdiagnetTest, FilesThatOnlyLookLikeTablesAreIgnored) {
     const Tables read = tables();
-    EXPECT_THAT(read.unseen, testing::FieldsAre(2, 0, true, true));
+    EXPECT_THAT(read.unseen, testing::FieldsAre(0, 0, true, true));
     EXPECT_TRUE(read.sl2vl.empty() && read.multicast.empty());
     EXPECT_THAT(notes, ElementsAre(testing::EndsWith("ibdiagnet2.fdbs, ibdiagnet2.far")));
     EXPECT_THAT(warnings, IsEmpty());
@@ -85,7 +85,7 @@ TEST_F(IbdiagnetTest, ReadsMulticastAndSl2vl) {
     rewrite("mcfdbs", fmt::format("{}Switch {}\nLID    : Out Port(s)\n0xc000 : 0x001 0x002\n",
                                   kIbdiagnetHeading, guid_text(fabric.switches()[0].guid)));
     const Tables read = tables();
-    EXPECT_THAT(read.unseen, testing::FieldsAre(2, 0, false, false));
+    EXPECT_THAT(read.unseen, testing::FieldsAre(0, 0, false, false));
     EXPECT_THAT(read.multicast.at(Lid{0xC000}), ElementsAre(ChannelId{1}, ChannelId{2}));
     EXPECT_EQ(read.sl2vl.turn(Port{1}, ChannelId{2}).vl(Sl{1}), Vl{1});
 }
@@ -93,15 +93,16 @@ TEST_F(IbdiagnetTest, ReadsMulticastAndSl2vl) {
 TEST_F(IbdiagnetTest, TheAdaptiveTablesStandInForTheLfts) {
     rewrite("fdbs", kIbdiagnetHeading);
     EXPECT_EQ(tables().unicast, unicast);
-    EXPECT_EQ(tables().unseen.adaptive_switches, 2);
+    EXPECT_NE(tables().adaptive, nullptr);
     remove(file("far"));
     EXPECT_THAT(refusal([&] { tables(); }), HasSubstr("ibdiagnet -r"));
 }
 
 TEST_F(IbdiagnetTest, AdaptiveRoutingIsNoticedWhereverItShows) {
-    EXPECT_EQ(read_tables(file("fdbs"), fabric, warnings).unseen.adaptive_switches, 2);
+    EXPECT_NE(read_tables(file("fdbs"), fabric, warnings).adaptive, nullptr);
     rewrite("far", ibdiagnet_far(fabric, unicast, 0));
     EXPECT_EQ(tables().unseen.adaptive_switches, 0);
+    EXPECT_EQ(tables().adaptive, nullptr);
     rewrite("far",
             fmt::format("Switch {}\n0x0001 : in a layout to come\n", guid_text(fabric.switches()[0].guid)));
     EXPECT_EQ(tables().unseen.adaptive_switches, 1);

@@ -51,6 +51,9 @@ TEST(Groups, AreCheckedAsAWhole) {
     // Both ways round to the opposite switch, although the tables alone are safe.
     PortGroups all{{{}}, {}, rig.groups.column_of};
     for (SwitchId end{0}; end < 4; ++end) {
+        for (const Endpoint& to : rig.fabric.endpoints()) {
+            if (to.at == end) all.column_of[raw(to.lid)] = end;
+        }
         PortGroups::Column& column = all.columns.emplace_back(4);
         for (SwitchId at{0}; at < 4; ++at) {
             std::vector<Port> direct, both;

@@ -63,11 +63,12 @@ TEST(Judgement, SaysWhatItCouldNotCheck) {
     EXPECT_EQ(judged(Routed(plan)).lines().size(), 1);
     plan.cables[0].active = false;
     Routed routed(plan);
+    EXPECT_THAT(judged(routed).headline, StartsWith("SAFE as far as checked"));
     routed.tables.unseen.adaptive_switches = 2;
-    EXPECT_THAT(judged(routed).lines(),
-                ElementsAre(StartsWith("SAFE as far as checked"),
-                            StartsWith("Not checked: adaptive routing, which is on in 2"),
-                            StartsWith("Not checked: 1 link that is not Active")));
+    EXPECT_THAT(
+        judged(routed).lines(),
+        ElementsAre(StartsWith("UNVERIFIED"), StartsWith("Not checked: adaptive routing, which is on in 2"),
+                    StartsWith("Not checked: 1 link that is not Active")));
 
     Routed bare(Sketch::tree(1, 2, 2));
     for (const Endpoint& to : bare.fabric.endpoints())

@@ -48,8 +48,9 @@ Action define_verify(CLI::App& arguments) {
         ->capture_default_str();
     add_json_flag(arguments, request->inputs.json);
     arguments.footer(
-        "Exit codes: 0 safe; 1 a pair cannot reach each other, host traffic can deadlock, or multicast or "
-        "SL2VL is broken; 2 bad input.\n\nExamples:\n  ibweave verify fabric.ibnetdiscover "
+        "Exit codes: 0 safe; 1 a pair cannot reach each other, host traffic can deadlock, multicast or "
+        "SL2VL is broken, or some routes are unknown; 2 bad input.\n\nExamples:\n  ibweave verify "
+        "fabric.ibnetdiscover "
         "/var/log/opensm-lfts.dump\n"
         "  ibweave dump -o today && ibweave verify today");
     return [request] { return run_verify(*request); };

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/verify/route_tree.h"
+#include "analysis/verify/worst_ports.h"
 #include "base/counts.h"
 #include "fabric/names.h"
 
@@ -22,7 +23,9 @@ bool has_lmc(const Fabric& fabric) {
 std::uint64_t lost_host_pairs(const Fabric& fabric, const Tables& tables, const Verdict& verdict) {
     if (verdict.hosts.lost_pairs == 0 || !has_lmc(fabric)) return verdict.hosts.lost_pairs;
     const std::vector<unsigned> senders = analysis::addressed_hosts(fabric);
-    analysis::RouteTree tree(fabric, tables.unicast);
+    const ForwardingTables worst =
+        tables.adaptive ? analysis::worst_ports(fabric, tables.unicast, *tables.adaptive, 1) : tables.unicast;
+    analysis::RouteTree tree(fabric, worst);
     std::uint64_t pairs = 0;
     for (const EndpointId id : fabric.hosts()) {
         const Endpoint& to = fabric.endpoints()[id];
@@ -54,6 +57,11 @@ public:
         if (unreachable_pairs() > 0) return unreachable();
         if (!verdict_.hosts.sound()) return unsafe(threads);
         const bool has_pairs = fabric_.hosts().size() > 1;
+        if (has_pairs && !knows_every_route()) {
+            return ruling(
+                Grade::Unverified, "unverified",
+                "UNVERIFIED: packets may take ports that were not checked, so they may be lost or deadlock.");
+        }
         if (!verdict_.management.arrives() || (strict && !verdict_.management.sound())) {
             return ruling(Grade::SafeForHosts, "safe for hosts",
                           fmt::format("SAFE FOR HOSTS{}: {}. But {}.", reservation(),
@@ -75,7 +83,12 @@ public:
 
 private:
     Judgement ruling(Grade grade, std::string brief, std::string headline) const {
-        return {grade, std::move(headline), std::move(brief), unchecked(), unreachable_pairs()};
+        return {grade,       std::move(headline), std::move(brief),
+                unchecked(), unreachable_pairs(), knows_every_route()};
+    }
+
+    bool knows_every_route() const {
+        return tables_.unseen.adaptive_switches + tables_.unseen.private_table_switches == 0;
     }
 
     std::uint64_t pairs_without_lid() const {
@@ -110,7 +123,8 @@ private:
 
     Judgement unsafe(unsigned threads) const {
         const TrafficVerdict& hosts = verdict_.hosts;
-        if (hosts.arrives() && verify_granted(fabric_, tables_, threads).hosts.sound()) {
+        if (hosts.arrives() && knows_every_route() &&
+            verify_granted(fabric_, tables_, threads).hosts.sound()) {
             const std::string_view granted = tables_.path_sl ? "the granted SLs" : "SL 0";
             return ruling(
                 Grade::UnsafeOnAnySl, fmt::format("safe only on {}", granted),
@@ -153,13 +167,8 @@ private:
                            fabric_.hosts().empty() ? "no host" : "one host");
     }
 
-    // Where packets may go otherwise than the tables say.
-    std::string_view reservation() const {
-        const Unseen& unseen = tables_.unseen;
-        const bool is_partial =
-            unseen.adaptive_switches + unseen.private_table_switches + inactive_.size() > 0;
-        return is_partial ? " as far as checked" : "";
-    }
+    // The tables count on links that pass no data yet.
+    std::string_view reservation() const { return inactive_.empty() ? "" : " as far as checked"; }
 
     std::vector<SwitchId> switches_without_table() const {
         std::vector<SwitchId> found;
@@ -178,11 +187,14 @@ private:
         const Unseen& unseen = tables_.unseen;
         std::vector<std::string> things;
         if (unseen.adaptive_switches > 0) {
-            things.push_back(
-                fmt::format("adaptive routing, which is on in {}; packets may take other ports than "
-                            "the LFTs name",
-                            switches(unseen.adaptive_switches)));
+            things.push_back(fmt::format(
+                "adaptive routing, which is on in {} with no groups of ports to follow{}",
+                switches(unseen.adaptive_switches),
+                unseen.private_table_switches > 0 ? ""
+                                                  : "; give ibdiagnet's folder with its whole .far file"));
         }
+        if (tables_.adaptive)
+            things.emplace_back("load under adaptive routing; the figures are those of the static ports");
         if (unseen.private_table_switches > 0) {
             things.push_back(fmt::format("the private LFTs of {}; only table 0 was read",
                                          switches(unseen.private_table_switches)));

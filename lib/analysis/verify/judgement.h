@@ -14,6 +14,7 @@ struct Judgement {
         Unreachable,     // some hosts cannot reach each other, whatever the cause
         Unsafe,          // host traffic can deadlock, or its SL2VL or multicast is broken
         UnsafeOnAnySl,   // only if applications pick their own SL
+        Unverified,      // packets may take ports that the tables do not name
         SafeForHosts,    // management traffic is lost; or, when strict, closes a credit loop
         NothingToCheck,  // no pair of hosts has a switch between them
         Safe,
@@ -24,6 +25,7 @@ struct Judgement {
     std::string brief;                   // for a table's cell: "safe", "credit loop"
     std::vector<std::string> unchecked;  // each completes "Not checked: "
     std::uint64_t unreachable_host_pairs = 0;
+    bool knows_every_route = true;  // if not, nothing can be called safe
 
     bool serves_hosts() const { return grade >= Grade::SafeForHosts; }
     bool passes() const { return grade >= Grade::NothingToCheck; }

@@ -4,9 +4,11 @@
 #include <bit>
 #include <optional>
 
+#include "analysis/verify/group_check.h"
 #include "analysis/verify/losses.h"
 #include "analysis/verify/multicast_check.h"
 #include "analysis/verify/sl_carrier.h"
+#include "analysis/verify/worst_ports.h"
 #include "base/parallel.h"
 
 namespace ibweave {
@@ -95,9 +97,23 @@ void follow_unicast(const Fabric& fabric, const Tables& tables, unsigned threads
                       carrier->carry(tree, worker);
                   });
     if (carrier) carrier->finish();
-    losses.report(verdict);
+    if (!tables.adaptive) losses.report(verdict);
     verdict.load = flows.load();
     for (const double load : verdict.load) verdict.peak_load = std::max(verdict.peak_load, load);
+}
+
+void follow_groups(const Fabric& fabric, const Tables& tables, unsigned threads, UsedTurns& turns,
+                   Verdict& verdict) {
+    const ForwardingTables worst = worst_ports(fabric, tables.unicast, *tables.adaptive, threads);
+    Losses losses(fabric, worst);
+    for_each_tree(fabric, worst, Destinations::All, threads,
+                  [&](const RouteTree& tree, unsigned) { losses.count(tree); });
+    losses.report(verdict);
+    for (TrafficVerdict* traffic : {&verdict.hosts, &verdict.management}) {
+        for (std::string& problem : traffic->problems)
+            problem.insert(0, "at the worst choice of adaptive ports, ");
+    }
+    add_turns_over_groups(fabric, *tables.adaptive, kEverySl, nullptr, threads, turns);
 }
 
 void add_multicast_turns(const Fabric& fabric, const MulticastTables& groups, SlSet sls, UsedTurns& turns) {
@@ -171,6 +187,7 @@ Verdict verify(const Fabric& fabric, const Tables& tables, unsigned threads) {
     Verdict verdict;
     const auto turns = std::make_shared<UsedTurns>(fabric, tables.sl2vl);
     follow_unicast(fabric, tables, threads, *turns, verdict);
+    if (tables.adaptive) follow_groups(fabric, tables, threads, *turns, verdict);
     check_multicast_trees(fabric, tables.multicast, verdict.hosts);
     add_multicast_turns(fabric, tables.multicast, kEverySl, *turns);
     const SlSet dropped = judge_vls(fabric, *turns, kEverySl, only(Sl{0}), verdict.hosts, verdict.management);
@@ -213,6 +230,8 @@ GrantedVerdict verify_granted(const Fabric& fabric, const Tables& tables, unsign
         });
     GrantedVerdict result;
     result.sl_count = std::popcount(carrier.finish() & kHostTraffic);
+    if (tables.adaptive)
+        add_turns_over_groups(fabric, *tables.adaptive, only(Sl{0}), tables.path_sl, threads, turns);
     add_multicast_turns(fabric, tables.multicast, only(Sl{0}), turns);
     judge_vls(fabric, turns, kEverySl, kEverySl, result.hosts, result.management);
     result.vl_count = std::popcount(turns.vls(fabric, kHostTraffic));

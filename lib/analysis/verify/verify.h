@@ -50,6 +50,8 @@ struct Verdict {
 std::uint64_t unjoined_host_pairs(const Fabric& fabric);
 
 // The same result at any thread count. Loads and credit loops are those of the routes that arrive.
+// Under adaptive routing, losses and credit loops are those of every port of a group, and loads those of the
+// static ports.
 Verdict verify(const Fabric& fabric, const Tables& tables, unsigned threads = 0);
 
 // What is left of a verdict's credit loops and blocking maps when traffic keeps to certain SLs.

@@ -47,7 +47,7 @@ void read_sections(const std::filesystem::path& file, Share share, TableDraft& d
     }
 }
 
-// Beside other LFTs, these only add to what is not checked, so a file that cannot be read does no more harm.
+// Beside other LFTs, a file that cannot be read leaves the routes unverified, but they can still be shown.
 void read_adaptive_tables(const std::filesystem::path& file, TableDraft& draft, Warnings& warnings) {
     try {
         read_sections(file, Share::Whole, draft, warnings);
@@ -55,6 +55,7 @@ void read_adaptive_tables(const std::filesystem::path& file, TableDraft& draft, 
         warnings.push_back(
             fmt::format("{}; adaptive routing is taken to be on in every switch", error.what()));
         draft.is_adaptive.assign(draft.is_adaptive.size(), true);
+        draft.groups = GroupDraft(draft.is_adaptive.size());
     }
 }
 

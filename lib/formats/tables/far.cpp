@@ -1,9 +1,10 @@
-// ibdiagnet2.far: the adaptive routing tables. We take each LID's static port, which is the LFT's, and note
-// the switches that may leave it for another of a group.
+// ibdiagnet2.far: the adaptive routing tables. Each LID has a static port, which is the LFT's. Unless its
+// state is Static, the switch may also take any port of its group. A group has a row for each subgroup.
 //
 //   File version: 2
 //   Switch 0x0002c90200000010
 //   Groups Definition:
+//   Group   Sub Group  WHBF  Ports
 //   1       0          0     3,4,
 //   LFT Definition:
 //   PLFT_NUM: 0, top: 0x0009
@@ -21,7 +22,7 @@ public:
 
     bool take(Scanner text) override {
         if (text.has_hex_prefix()) return part_ == Part::Lft && take_entry(text);
-        if (part_ == Part::Groups && Scanner(text).decimal()) return ++group_rows_ <= kMostGroupRows;
+        if (part_ == Part::Groups && Scanner(text).decimal()) return take_group_row(text);
         if (text.eat("dump_ar: switch") || text.eat("switch")) {
             if (!text.has_hex_prefix()) return false;
             begin_switch(lines_.need_guid(text.hex()));
@@ -54,10 +55,18 @@ public:
 private:
     enum class Part { Heading, Settings, Groups, Lft };
 
+    struct Group {
+        std::set<Port> ports;
+        bool is_legible = true;
+        std::optional<GroupDraft::Choice> choice;  // from its first use
+    };
+
     void begin_switch(Guid guid) {
         end();
         if (!is_private_) earlier_top_ = std::max(earlier_top_, last_lid_);
         guid_ = guid;
+        switch_ = draft_.fabric.find_switch(guid);
+        groups_.clear();
         part_ = Part::Settings;
         table_ = nullptr;
         stated_top_.reset();
@@ -76,10 +85,32 @@ private:
     // An .fdbs file that was read first has the same ports.
     std::vector<Port>& table() {
         if (table_ != nullptr) return *table_;
-        const SwitchId id = draft_.fabric.find_switch(guid_);
-        const bool is_spare =
-            is_private_ || (has_earlier_tables_ && (id == kNone || !draft_.table_origins[id].empty()));
+        const bool is_spare = is_private_ || (has_earlier_tables_ &&
+                                              (switch_ == kNone || !draft_.table_origins[switch_].empty()));
         return *(table_ = is_spare ? &draft_.scratch_table() : &draft_.begin_table(lines_, guid_));
+    }
+
+    // A row in another layout leaves its group unknown.
+    bool take_group_row(Scanner text) {
+        if (++group_rows_ > kMostGroupRows) return false;
+        Group& group = groups_[text.decimal().value()];
+        const bool has_subgroup_and_weight = text.decimal() && text.decimal();
+        for (Number port; (port = text.decimal()); text.eat(",")) {
+            if (*port > kMaxPorts) group.is_legible = false;
+            group.ports.insert(static_cast<Port>(*port));
+        }
+        group.is_legible = group.is_legible && has_subgroup_and_weight && text.done();
+        return true;
+    }
+
+    GroupDraft::Choice choice_in(Scanner text) {
+        text.eat(":");
+        const Number number = text.only(&Scanner::decimal);
+        const auto found = number && !lines_.ends_abruptly() ? groups_.find(*number) : groups_.end();
+        if (found == groups_.end() || !found->second.is_legible) return GroupDraft::kUnknown;
+        Group& group = found->second;
+        if (!group.choice) group.choice = draft_.groups.choice_of(group.ports);
+        return *group.choice;
     }
 
     bool take_entry(Scanner text) {
@@ -92,7 +123,10 @@ private:
         const bool is_static = text.eat("static");
         if (!is_static) text.word();
         if (lines_.ends_abruptly() && text.done()) lines_.fail("the entry has no end; capture it again");
-        adapts_ = adapts_ || (!is_static && port != kNoPort);
+        const bool has_choice = !is_static && port != kNoPort;
+        adapts_ = adapts_ || has_choice;
+        if (switch_ != kNone && !is_private_)
+            draft_.groups.enter(switch_, lid, has_choice ? choice_in(text) : GroupDraft::kStatic);
         has_entries_ = true;
         draft_.enter(lines_, table(), lid, port);
         return true;
@@ -102,6 +136,8 @@ private:
     const bool has_earlier_tables_ = draft_.has_any_table();
     Part part_ = Part::Heading;
     Guid guid_{};
+    SwitchId switch_ = kNone;
+    std::map<std::uint64_t, Group> groups_;
     std::vector<Port>* table_ = nullptr;
     unsigned group_rows_ = 0;
     unsigned last_lid_ = 0;

@@ -63,13 +63,9 @@ public:
             channels.erase(std::unique(channels.begin(), channels.end()), channels.end());
         }
         if (!draft_.path_sls.empty()) bind_path_sls();
-        const auto count = [](const std::vector<bool>& flags) -> std::size_t {
-            return std::count(flags.begin(), flags.end(), true);
-        };
-        tables.unseen = {.adaptive_switches = count(draft_.is_adaptive),
-                         .private_table_switches = count(draft_.has_private_tables),
-                         .multicast = !draft_.has_multicast,
-                         .sl2vl = tables.sl2vl.empty()};
+        tables.unseen.multicast = !draft_.has_multicast;
+        tables.unseen.sl2vl = tables.sl2vl.empty();
+        bind_groups();
         return std::move(tables);
     }
 
@@ -165,6 +161,21 @@ private:
                     "it again or remove it",
                     name_, endpoint_name(fabric_, id));
             }
+        }
+    }
+
+    // Table 0 is not for every packet of a switch with private LFTs, so following its groups could find
+    // faults that no packet meets.
+    void bind_groups() {
+        Tables& tables = draft_.bound;
+        tables.unseen.private_table_switches =
+            std::count(draft_.has_private_tables.begin(), draft_.has_private_tables.end(), true);
+        const bool can_follow = tables.unseen.private_table_switches == 0;
+        if (can_follow) tables.adaptive = draft_.groups.bind(fabric_, tables.unicast, file_lids_);
+        for (SwitchId at{0}; at < fabric_.switches().size(); ++at) {
+            if (draft_.is_adaptive[at] &&
+                !(can_follow && draft_.groups.knows_every_route(at, tables.unicast, file_lids_)))
+                ++tables.unseen.adaptive_switches;
         }
     }
 

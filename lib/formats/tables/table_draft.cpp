@@ -13,7 +13,8 @@ TableDraft::TableDraft(const Fabric& of)
       table_origins(of.switches().size()),
       has_sl2vl(of.endpoints().size()),
       is_adaptive(of.switches().size()),
-      has_private_tables(of.switches().size()) {
+      has_private_tables(of.switches().size()),
+      groups(of.switches().size()) {
     for (SwitchId id{0}; id < of.switches().size(); ++id)
         is_adaptive[id] = of.switch_node(id).routes_adaptively;
     for (EndpointId id{0}; id < of.endpoints().size(); ++id)

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "fabric/tables.h"
+#include "formats/tables/group_draft.h"
 #include "formats/text/line_reader.h"
 
 namespace ibweave {
@@ -62,6 +63,7 @@ struct TableDraft {
     std::vector<std::vector<Sl>> path_sls;  // by source endpoint, then LID
     std::vector<bool> is_adaptive;          // by switch
     std::vector<bool> has_private_tables;   // by switch
+    GroupDraft groups;
     bool has_multicast = false;
     Tables bound;  // the parts that need no LIDs
 

@@ -7,6 +7,7 @@ namespace ibweave::report {
 namespace {
 
 std::string_view card_class(const Survey& survey) {
+    if (survey.judgement && survey.judgement->grade == Judgement::Grade::Unverified) return "caution";
     if (survey.judgement && !survey.judgement->serves_hosts()) return "unsafe";
     if (!survey.passes() || (survey.counters && survey.counters->has_findings())) return "caution";
     return survey.judgement && survey.judgement->grade == Judgement::Grade::Safe ? "safe" : "neutral";

@@ -70,8 +70,9 @@ nlohmann::ordered_json credit_loop_json(const Fabric& fabric, const CreditLoop& 
 }
 
 nlohmann::ordered_json judgement_json(const Judgement& judgement) {
-    constexpr std::array kGrades{"unreachable",    "unsafe",           "unsafe_on_any_sl",
-                                 "safe_for_hosts", "nothing_to_check", "safe"};
+    constexpr std::array kGrades{"unreachable", "unsafe",         "unsafe_on_any_sl",
+                                 "unverified",  "safe_for_hosts", "nothing_to_check",
+                                 "safe"};
     return {{"grade", kGrades.at(raw(judgement.grade))},
             {"headline", judgement.headline},
             {"not_checked", judgement.unchecked},
@@ -80,7 +81,7 @@ nlohmann::ordered_json judgement_json(const Judgement& judgement) {
 
 nlohmann::ordered_json verdict_json(const Fabric& fabric, const Verdict& verdict,
                                     const Judgement& judgement) {
-    const bool all_reach = judgement.unreachable_host_pairs == 0;
+    const bool all_reach = judgement.knows_every_route && judgement.unreachable_host_pairs == 0;
     nlohmann::ordered_json json = judgement_json(judgement);
     json["safe"] = all_reach && verdict.safe();
     json["strictly_safe"] = all_reach && verdict.strictly_safe();
@@ -97,7 +98,8 @@ nlohmann::ordered_json verdict_json(const Fabric& fabric, const Assessment& asse
     const Verdict& verdict = assessment.verdict;
     const Metrics& metrics = assessment.metrics;
     nlohmann::ordered_json json = verdict_json(fabric, verdict, judgement);
-    const bool hosts_arrive = judgement.unreachable_host_pairs == 0 && verdict.hosts.broken_groups == 0;
+    const bool hosts_arrive = judgement.knows_every_route && judgement.unreachable_host_pairs == 0 &&
+                              verdict.hosts.broken_groups == 0;
     json.update(
         {{"load_bound", metrics.load_bound},
          {"busiest", channel_json(fabric, metrics.busiest)},
