@@ -34,7 +34,6 @@ v1::Simulation v1::simulate(const Tables& tables, const SimulationOptions& optio
                            .warmup = options.warmup,
                            .duration = options.duration,
                            .seed = options.seed,
-                           .queues = "voq",
                            .congestion_control = options.congestion_control});
         return Simulation{.throughput = result.all.throughput,
                           .slowest = result.all.slowest,

@@ -33,7 +33,7 @@ LEGEND = Legend("What each mechanism is worth in the simulator", "Longer is bett
 class Mechanism:
     name: str
     kind: str  # a key of the legend
-    simulate: str = "--queues voq"
+    simulate: str = ""
     route: str = ""
     knows_traffic: bool = False
 
@@ -48,16 +48,16 @@ class Workload:
 
 
 MECHANISMS = [
-    Mechanism("fifo", "plain", ""),
-    Mechanism("fifo, path2sl", "lanes", "", "--qos --lanes path2sl"),
+    Mechanism("fifo", "plain", "--queues fifo"),
+    Mechanism("fifo, path2sl", "lanes", "--queues fifo", "--qos --lanes path2sl"),
     Mechanism("voq", "plain"),
     Mechanism("voq, path2sl", "lanes", route="--qos --lanes path2sl"),
     Mechanism("voq, dbbm", "lanes", route="--qos --lanes dbbm"),
-    Mechanism("voq, ib", "control", "--queues voq --cc ib"),
-    Mechanism("voq, dcqcn, pfc", "control", "--queues voq --cc dcqcn --flow-control pfc"),
-    Mechanism("voq, isolate", "control", "--queues voq --cc isolate"),
-    Mechanism("voq, 3sc", "control", "--queues voq --cc 3sc"),
-    Mechanism("voq, adaptive", "routes", "--queues voq --adaptive"),
+    Mechanism("voq, ib", "control", "--cc ib"),
+    Mechanism("voq, dcqcn, pfc", "control", "--cc dcqcn --flow-control pfc"),
+    Mechanism("voq, isolate", "control", "--cc isolate"),
+    Mechanism("voq, 3sc", "control", "--cc 3sc"),
+    Mechanism("voq, adaptive", "routes", "--adaptive"),
     Mechanism("voq, fitted routes", "routes", knows_traffic=True),
 ]
 ENDLESS = [

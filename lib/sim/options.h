@@ -32,7 +32,7 @@ struct SimOptions {
     std::uint64_t seed = 1;
 
     // Names from the registries of switches/ and control/.
-    std::string queues = "fifo";
+    std::string queues = "voq";
     std::string flow_control = "credits";
     std::string congestion_control = "none";
     std::vector<ConfSetting> cc_settings{};  // the last for a key counts

@@ -17,6 +17,7 @@ class Commands : public testing::Test {
 protected:
     Commands() {
         save("ring", Sketch::ring(5, 1));
+        save("full-ring", Sketch::ring(5, 3));
         save("tree", Sketch::tree(2, 4, 4));
         save("cut", Sketch::tree(2, 4, 4).cut("L0", "S0"));
     }
@@ -34,8 +35,9 @@ protected:
 };
 
 TEST_F(Commands, SimulatePrintsADeadlockWithItsCycle) {
-    const Outcome stuck = ibweave({"simulate", "ring", "--traffic", "shift", "--shift", "2"});
+    const Outcome stuck = ibweave({"simulate", "full-ring", "--traffic", "shift", "--shift", "6"});
     EXPECT_EQ(stuck.status, 1);
+    EXPECT_THAT(stuck.output, HasSubstr("queues: voq"));
     EXPECT_THAT(stuck.output,
                 testing::ContainsRegex("^DEADLOCK[^\n]*\n(  \"R[0-4]\"[^\n]* port [0-9] VL0\n){5}\n"));
 

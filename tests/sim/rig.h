@@ -51,7 +51,7 @@ struct Rig {
     Fabric fabric;
     Tables tables;
     Traffic traffic;
-    SimOptions options{.warmup = 500, .duration = 2000};
+    SimOptions options{.warmup = 500, .duration = 2000, .queues = "fifo"};
 };
 
 }  // namespace ibweave::sim

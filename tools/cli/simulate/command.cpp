@@ -187,9 +187,9 @@ Action define_simulate(CLI::App& app) {
     app.footer(
         "Exits with 1 on a deadlock, a lost packet or a schedule that cannot finish.\n\n"
         "Examples:\n"
-        "  ibweave simulate tables/ --queues voq --sweep --plot uniform.svg\n"
-        "  ibweave simulate tables/ --queues voq --traffic hotspot --hot-hosts 4 --cc ib\n"
-        "  ibweave simulate tables/ --queues voq --collective allreduce --jobs-file jobs");
+        "  ibweave simulate tables/ --sweep --plot uniform.svg\n"
+        "  ibweave simulate tables/ --traffic hotspot --hot-hosts 4 --cc ib\n"
+        "  ibweave simulate tables/ --collective allreduce --jobs-file jobs");
     return [arguments, &app] {
         settle_simulate_arguments(*arguments, app);
         Simulation simulation(*arguments);
