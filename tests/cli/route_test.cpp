@@ -104,7 +104,7 @@ TEST_F(RouteCommand, ListsItsCandidatesWithTheLowestScoreAsTheWinner) {
 
 TEST_F(RouteCommand, KeepsEveryEntryWhenNothingHasChanged) {
     printed(0, {"route", "tree.net", "-o", "before"});
-    EXPECT_EQ(json(0, {"route", "tree.net", "--from", "before", "-o", "after"})["changed_host_entries"], 0);
+    EXPECT_EQ(json(0, {"route", "tree.net", "--from", "before", "-o", "after"})["host_entries_changed"], 0);
     EXPECT_EQ(json(0, {"diff", "before", "after"})["same"], true);
 }
 
@@ -113,7 +113,7 @@ TEST_F(RouteCommand, ShowsWhatLosingACableChanges) {
     const nlohmann::json routed =
         json(0, {"route", "tree.net", "--from", "before", "--without", "leaf-0:5", "-o", "after"});
     // Six entries at leaf-0, two of its hosts at the three other leaves, and all four at the spine.
-    EXPECT_EQ(routed["changed_host_entries"], 6 + 2 * 3 + 4);
+    EXPECT_EQ(routed["host_entries_changed"], 6 + 2 * 3 + 4);
     const nlohmann::json diff = nlohmann::json::parse(run({"diff", "before", "after", "--json"}).output);
     EXPECT_EQ(diff["cables_lost"].size(), 1);
     EXPECT_EQ(diff["after"]["safe"], true);
@@ -130,14 +130,14 @@ TEST_F(RouteCommand, StartsAfreshFromAFolderWhoseRolesHaveChanged) {
         return json(0, more);
     };
     route_with("one", {"-o", "before"});
-    EXPECT_EQ(route_with("one", {"--from", "before"})["changed_host_entries"], 0);
+    EXPECT_EQ(route_with("one", {"--from", "before"})["host_entries_changed"], 0);
     route_with("other", {"--from", "before", "-o", "after"});
     route_with("other", {"-o", "fresh"});
     EXPECT_EQ(json(1, {"diff", "before", "after"})["same"], false);
     EXPECT_EQ(json(0, {"diff", "fresh", "after"})["same"], true);
 
     // The tables alone tell it too.
-    EXPECT_EQ(route_with("one", {"--from", "before/opensm-lfts.dump"})["changed_host_entries"], 0);
+    EXPECT_EQ(route_with("one", {"--from", "before/opensm-lfts.dump"})["host_entries_changed"], 0);
     route_with("other", {"--from", "before/opensm-lfts.dump", "-o", "after"});
     EXPECT_EQ(json(0, {"diff", "fresh", "after"})["same"], true);
 }

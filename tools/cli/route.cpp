@@ -109,7 +109,7 @@ nlohmann::ordered_json routing_json(const Fabric& fabric, const RouteOutcome& ou
         json["candidates"].push_back(candidate_json(candidate));
     if (outcome.service) json["known_traffic"] = service_json(*outcome.service);
     if (!outcome.updates.empty()) {
-        json["host_entries_changed"] = json["changed_host_entries"] = outcome.changed_host_entries;
+        json["host_entries_changed"] = outcome.changed_host_entries;
         json["plan"] = update_json(outcome.updates.front());
     }
     if (outcome.updates.size() > 1) json["next_plan"] = update_json(outcome.updates.back());
