@@ -72,11 +72,11 @@ def measure(tool: Path, case: Case) -> Result:
     rows: list[Row] = report["engines"]
     if case.also_qos:
         rows.insert(1, {**run_try(tool, fabric, ["-e", "weave", "--qos"])["engines"][0], "engine": "weave, qos"})
-    return Result(case, report["hosts"], report["switches"], rows)
+    return Result(case, report["host_count"], report["switch_count"], rows)
 
 
 def delivers(row: Row) -> bool:
-    return row["status"] == "routed" and row["lost_host_pairs"] == 0
+    return row["status"] == "routed" and row["hosts"]["lost_pairs"] == 0
 
 
 def over_bound(row: Row) -> float:
@@ -93,7 +93,7 @@ def table_line(row: Row) -> str:
     later = row["after_failure"]
     if delivers(later):
         caveat = "" if later["safety"] == row["safety"] else f" (safe: {SAFETY[later['safety']]})"
-        failure = [f"{later['changed_entries']:,}", f"{later['peak_load']:,.0f}{caveat}"]
+        failure = [f"{later['host_entries_changed']:,}", f"{later['peak_load']:,.0f}{caveat}"]
     else:
         failure = [SAFETY.get(later.get("safety"), later["status"]), ""]
     cells = [name, f"{row['seconds']:.3f}", *quality, SAFETY[row["safety"]], *failure]

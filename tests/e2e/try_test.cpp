@@ -63,7 +63,7 @@ TEST_F(Try, CountsTheEntriesThatAFailureChanges) {
         engines(Sketch::tree(2, 2, 2).plan(), {"-e", "minhop", "--fail", "L0:3"})[0]["after_failure"];
     EXPECT_EQ(later["safety"], "safe");
     EXPECT_EQ(later["peak_load"], 4);
-    EXPECT_EQ(later["changed_entries"], 4);
+    EXPECT_EQ(later["host_entries_changed"], 4);
 }
 
 TEST_F(Try, FindsTheFilesThatOptionsNameByRelativePaths) {

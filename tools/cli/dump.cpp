@@ -39,14 +39,9 @@ void show_dump_progress(std::size_t done, std::size_t total) {
 void print_dump_json(const DumpArguments& given, const Snapshot& snapshot) {
     const Fabric& fabric = snapshot.fabric;
     auto unanswered = nlohmann::ordered_json::array();
-    for (const Silence& silence : snapshot.silences) {
-        nlohmann::ordered_json& entry = unanswered.emplace_back(endpoint_json(fabric, silence.endpoint));
-        entry.update({{"description", fabric.endpoint_node(silence.endpoint).description},
-                      {"message", silence.message}});
-    }
+    for (const Silence& silence : snapshot.silences)
+        unanswered.emplace_back(endpoint_json(fabric, silence.endpoint))["message"] = silence.message;
     nlohmann::ordered_json result{{"folder", given.folder},
-                                  {"switches", fabric.switches().size()},
-                                  {"hosts", fabric.hosts().size()},
                                   {"cables", fabric.plan().cables.size()},
                                   {"multicast_groups", snapshot.tables.multicast.size()},
                                   {"unanswered", unanswered}};

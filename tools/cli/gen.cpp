@@ -49,10 +49,7 @@ ExitCode run_gen(const GenRequest& request) {
     if (to_file) write_file(request.output, description);
     if (is_file(request.plan)) write_file(request.plan, cable_list_text(fabric));
     if (request.json) {
-        nlohmann::ordered_json json{{"spec", request.spec},
-                                    {"hosts", fabric.hosts().size()},
-                                    {"switches", fabric.switches().size()},
-                                    {"switch_cables", switch_cable_count(fabric)}};
+        nlohmann::ordered_json json{{"spec", request.spec}, {"switch_cables", switch_cable_count(fabric)}};
         json.update(size_json(fabric));
         json[to_file ? "file" : "description"] = to_file ? request.output : description;
         if (!request.plan.empty()) json["plan_file"] = request.plan;

@@ -56,7 +56,6 @@ nlohmann::ordered_json endpoint_json(const Fabric& fabric, EndpointId id) {
     const Node& node = fabric.endpoint_node(id);
     const Endpoint& endpoint = fabric.endpoints()[id];
     return {{"name", node.description},
-            {"guid", guid_text(endpoint.guid)},
             {"node_guid", guid_text(node.guid)},
             {"port_guid", guid_text(endpoint.guid)},
             {"lid", raw(endpoint.lid)}};
@@ -118,9 +117,7 @@ nlohmann::ordered_json verdict_json(const Fabric& fabric, const Assessment& asse
          {"fixed_sl", sl_verdict_json(fabric, hosts_arrive, assessment.fixed)},
          {"multicast", {{"groups", assessment.multicast_groups}, {"broken", verdict.hosts.broken_groups}}},
          {"fabric",
-          {{"hosts", all_host_count(fabric)},
-           {"switches", fabric.switches().size()},
-           {"parts", fabric.component_count()},
+          {{"parts", fabric.component_count()},
            {"unjoined_host_pairs", verdict.unjoined_host_pairs},
            {"ports_without_lid", verdict.unaddressed.size()}}}});
     json["fixed_sl"]["sl"] = raw(assessment.fixed_sl);

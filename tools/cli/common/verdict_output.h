@@ -35,7 +35,7 @@ nlohmann::ordered_json node_json(const Node& node);
 // The same, with "port" and, where it has one, "port_label".
 nlohmann::ordered_json port_json(const Node& node, Port port);
 nlohmann::ordered_json channel_json(const Fabric& fabric, ChannelId channel);
-// "name", "guid", "node_guid", "port_guid", "lid"
+// "name", "node_guid", "port_guid", "lid"
 nlohmann::ordered_json endpoint_json(const Fabric& fabric, EndpointId id);
 nlohmann::ordered_json credit_loop_json(const Fabric& fabric, const CreditLoop& loop);
 // "grade", "headline", "not_checked", "unreachable_host_pairs"

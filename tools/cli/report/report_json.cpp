@@ -12,8 +12,6 @@ nlohmann::ordered_json survey_json(const report::Survey& survey) {
     const Fabric& fabric = *survey.fabric;
     nlohmann::ordered_json json{
         {"topology", survey.shape.summary},
-        {"hosts", all_host_count(fabric)},
-        {"switches", fabric.switches().size()},
         {"verdict",
          survey.routing ? verdict_json(fabric, survey.routing->verdict, *survey.judgement) : nullptr},
         {"missing_cables", gaps_json(fabric, survey.gaps)},

@@ -59,13 +59,6 @@ std::string blocked_port_lines(const Fabric& fabric, const NamedRun& run) {
     return text;
 }
 
-// Scripts expect the node's GUID as "guid" here.
-nlohmann::ordered_json flow_end_json(const Fabric& fabric, EndpointId id) {
-    nlohmann::ordered_json json = endpoint_json(fabric, id);
-    json.update(node_json(fabric.endpoint_node(id)));
-    return json;
-}
-
 }  // namespace
 
 std::string findings_text(const SimSetting& setting, const std::vector<NamedRun>& runs) {
@@ -175,8 +168,8 @@ nlohmann::ordered_json latency_json(const sim::Latency& time) {
 }
 
 nlohmann::ordered_json host_pair_json(const Fabric& fabric, sim::HostPair pair) {
-    return {{"source", flow_end_json(fabric, pair.source)},
-            {"destination", flow_end_json(fabric, pair.destination)}};
+    return {{"source", endpoint_json(fabric, pair.source)},
+            {"destination", endpoint_json(fabric, pair.destination)}};
 }
 
 }  // namespace ibweave

@@ -96,7 +96,7 @@ void print_failure_table(const Comparison& comparison, TableRow heading, bool by
     });
 }
 
-// The keys that `try` alone has, which scripts may use.
+// The keys that `try` alone has.
 nlohmann::ordered_json own_keys(const Score& score) {
     const Assessment& assessment = score.assessment;
     const Verdict& verdict = assessment.verdict;
@@ -110,12 +110,7 @@ nlohmann::ordered_json own_keys(const Score& score) {
         safety = "granted_sls_only";
         has_management_loop = !assessment.granted.management.credit_loop.empty();
     }
-    return {{"safety", safety},
-            {"lost_host_pairs", verdict.hosts.lost_pairs},
-            {"lost_management_pairs", verdict.management.lost_pairs},
-            {"management_credit_loop", has_management_loop},
-            {"vls", vls_taken(score)},
-            {"sls", std::max(assessment.granted.sl_count, 1U)}};
+    return {{"safety", safety}, {"management_credit_loop", has_management_loop}};
 }
 
 nlohmann::ordered_json attempt_json(const Attempt& attempt) {
@@ -154,20 +149,15 @@ void print_comparison(const Comparison& comparison) {
 }
 
 void print_comparison_json(const Comparison& comparison) {
-    nlohmann::ordered_json whole{{"hosts", comparison.hosts},
-                                 {"switches", comparison.switches},
-                                 {"host_count", comparison.hosts},
-                                 {"switch_count", comparison.switches}};
+    nlohmann::ordered_json whole{{"host_count", comparison.hosts}, {"switch_count", comparison.switches}};
     if (!comparison.failed_part.empty()) whole["failed"] = comparison.failed_part;
     for (const EngineResult& result : comparison.results) {
         nlohmann::ordered_json entry{{"engine", result.engine}, {"built_in", !is_our_engine(result.engine)}};
         entry.update(attempt_json(result.first));
         if (result.after_failure) {
             entry["after_failure"] = attempt_json(*result.after_failure);
-            if (result.after_failure->score) {
-                entry["after_failure"].update({{"host_entries_changed", result.changed_entries},
-                                               {"changed_entries", result.changed_entries}});
-            }
+            if (result.after_failure->score)
+                entry["after_failure"]["host_entries_changed"] = result.changed_entries;
         }
         whole["engines"].push_back(std::move(entry));
     }
