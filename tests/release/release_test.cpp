@@ -1,9 +1,12 @@
-// What was written against the release, or stored by it, keeps working. README.md says what the files hold.
+// What was written against a release, or stored by it, keeps working. README.md says what the files hold.
 #include <nlohmann/json.hpp>
 
 #include "engines/registry.h"
+#include "formats/folders/counter_file.h"
+#include "formats/folders/folder.h"
 #include "formats/topology/ibnetdiscover.h"
 #include "frontend/options.h"
+#include "frontend/state_file.h"
 #include "testbed/opensm.h"
 #include "tests/formats/samples.h"
 
@@ -20,8 +23,8 @@ std::filesystem::path pinned(const std::string& name) {
     return std::filesystem::path(IBWEAVE_SOURCE_DIR) / "tests/release" / name;
 }
 
-Json pinned_json(const std::string& name) {
-    return Json::parse(text_of(pinned(name)));
+Json pinned_json(const std::filesystem::path& file) {
+    return Json::parse(text_of(file));
 }
 
 void collect_keys(const Json& value, const std::string& path, std::set<std::string>& keys) {
@@ -31,9 +34,19 @@ void collect_keys(const Json& value, const std::string& path, std::set<std::stri
         collect_keys(item, path + "/" + (value.is_array() ? "*" : key), keys);
 }
 
-void expect_released_keys(const std::string& command, const std::set<std::string>& printed) {
-    for (const std::string& key : pinned_json("json-keys.json").at(command).get<Words>())
-        EXPECT_TRUE(printed.contains(key)) << command << " no longer prints " << key;
+// The key itself, or the one that has taken its place.
+std::string present_name(const std::string& command, const std::string& key) {
+    static const Json removed = pinned_json(pinned("removed-keys.json"));
+    return removed.contains(command) ? removed.at(command).value(key, key) : key;
+}
+
+// Later releases may add keys.
+void expect_all_values(const Json& stored, const Json& read) {
+    const Json wanted = stored.flatten(), found = read.flatten();
+    for (const auto& [path, value] : wanted.items()) {
+        ASSERT_TRUE(found.contains(path)) << path;
+        EXPECT_EQ(found.at(path), value) << path;
+    }
 }
 
 class Release : public FilesTest {
@@ -46,9 +59,26 @@ protected:
     }
 };
 
-TEST_F(Release, SubcommandsKeepTheirFlags) {
+class EachRelease : public Release, public testing::WithParamInterface<std::string> {
+protected:
+    static std::filesystem::path own(const std::string& name) { return pinned(GetParam()) / name; }
+
+    static void expect_released_keys(const std::string& command, const std::set<std::string>& printed) {
+        for (const std::string& key : pinned_json(own("json-keys.json")).at(command).get<Words>()) {
+            const std::string name = key.substr(0, key.find(' '));
+            const std::string now = present_name(command, name) + key.substr(name.size());
+            EXPECT_TRUE(printed.contains(now)) << command << " no longer prints " << now;
+            EXPECT_EQ(printed.contains(key), now == key)
+                << command << " and removed-keys.json differ on " << key;
+        }
+    }
+};
+
+INSTANTIATE_TEST_SUITE_P(, EachRelease, testing::Values("0.1.0", "0.2.0"));
+
+TEST_P(EachRelease, SubcommandsKeepTheirFlags) {
     EXPECT_EQ(run({"--version"}).status, 0);
-    const Json released = pinned_json("flags.json");
+    const Json released = pinned_json(own("flags.json"));
     for (const auto& [command, flags] : released.items()) {
         const Outcome help = run({command, "--help"});
         EXPECT_EQ(help.status, 0) << command;
@@ -57,12 +87,14 @@ TEST_F(Release, SubcommandsKeepTheirFlags) {
     }
 }
 
-TEST_F(Release, CommandsKeepTheirExitCodesKeysAndFigures) {
-    for (const char* name : {"format-1", "inputs"})
-        std::filesystem::copy(pinned(name), folder.path() / name, std::filesystem::copy_options::recursive);
+TEST_P(EachRelease, CommandsKeepTheirExitCodesKeysAndFigures) {
+    std::filesystem::copy(pinned(GetParam()), folder.path(), std::filesystem::copy_options::recursive);
     std::map<std::string, std::set<std::string>> keys;
-    for (const Json& released : pinned_json("runs.json")) {
-        const Words arguments = released.at("arguments");
+    for (const Json& released : pinned_json(own("runs.json"))) {
+        Words arguments = released.at("arguments");
+        // The upgrade step for the default that both releases had.
+        if (arguments[0] == "simulate" && std::ranges::count(arguments, "--queues") == 0)
+            arguments.insert(arguments.begin() + 1, {"--queues", "fifo"});
         SCOPED_TRACE(released.at("arguments").dump());
         const Outcome outcome = run(arguments);
         ASSERT_EQ(outcome.status, released.at("exit")) << outcome.errors;
@@ -71,14 +103,14 @@ TEST_F(Release, CommandsKeepTheirExitCodesKeysAndFigures) {
         collect_keys(printed, "", keys[arguments[0]]);
         const Json figures = released.value("figures", Json::object());
         for (const auto& [path, figure] : figures.items())
-            EXPECT_EQ(printed.at(Json::json_pointer(path)), figure) << path;
+            EXPECT_EQ(printed.at(Json::json_pointer(present_name(arguments[0], path))), figure) << path;
     }
-    ASSERT_EQ(keys.size(), 9U);
+    ASSERT_EQ(keys.size() + 1, pinned_json(own("json-keys.json")).size());  // all but `dump`
     for (const auto& [command, printed] : keys) expect_released_keys(command, printed);
 }
 
-TEST_F(Release, DumpKeepsItsExitCodesAndKeys) {
-    Ibsim sim(ibsim_text(read_fabric(pinned("format-1/dump"), {}, warnings).plan()));
+TEST_P(EachRelease, DumpKeepsItsExitCodesAndKeys) {
+    Ibsim sim(ibsim_text(read_fabric(pinned("0.1.0/format-1/dump"), {}, warnings).plan()));
     Opensm manager(sim, {});
     ASSERT_EQ(manager.wait(), Sweep::Up);
     const Words dump{kTool, "dump", "-t", "10000", "-o", "saved", "--no-lanes", "--json"};
@@ -108,21 +140,72 @@ TEST_F(Release, ThePluginKeepsItsEnginesAndOptions) {
 }
 
 // Whatever a reader passed over would be missing from the copy.
-TEST_F(Release, StoredFoldersAreReadWhole) {
+TEST_P(EachRelease, StoredFoldersAreReadWhole) {
     const std::set<std::string> for_people{"ibweave-ca-order.dump", "opensm.log", "unanswered.txt"};
-    ASSERT_EQ(names_in(pinned("format-1")).size(), 7U);
-    for (const std::string& name : names_in(pinned("format-1"))) {
+    ASSERT_EQ(names_in(own("format-1")).size(), 7U);
+    for (const std::string& name : names_in(own("format-1"))) {
         SCOPED_TRACE(name);
-        const std::filesystem::path stored = pinned("format-1") / name;
+        const std::filesystem::path stored = own("format-1") / name;
         warnings.clear();
         const Fabric fabric = read_fabric(stored, {}, warnings);
-        write_tables(folder.path() / name, fabric, read_tables(stored, fabric, warnings));
+        std::map<std::string, std::string> counters;
+        if (const Sides sides(fabric); exists(stored / kCountersName))
+            counters[kCountersName] = counters_text(sides, read_counters(stored, sides, warnings).value());
+        write_tables(folder.path() / name, fabric, read_tables(stored, fabric, warnings), counters);
         EXPECT_EQ(warnings.empty(), name != "dump-incomplete") << testing::PrintToString(warnings);
         for (const std::string& file : names_in(stored)) {
-            if (for_people.contains(file)) continue;
+            if (for_people.contains(file) || file == kStateName) continue;
             EXPECT_EQ(text_of(folder.path() / name / file), text_of(stored / file)) << file;
         }
     }
+}
+
+TEST_F(Release, StoredRoutingStatesAreReadWhole) {
+    const auto expect_whole = [&](const std::filesystem::path& file, const std::filesystem::path& tables) {
+        SCOPED_TRACE(file);
+        const Fabric fabric = read_fabric(tables, {}, warnings);
+        const std::optional<StoredState> stored = read_state(file, fabric, warnings);
+        EXPECT_THAT(warnings, IsEmpty());
+        ASSERT_TRUE(stored);
+        expect_all_values(pinned_json(file), Json::parse(state_text(stored->fabric, stored->state)));
+    };
+    const std::filesystem::path folders = pinned("0.2.0/format-1");
+    for (const char* name : {"route-tree", "route-kns-qos", "route-path2sl", "route-jobs", "route-drain"})
+        expect_whole(folders / name / kStateName, folders / name);
+    expect_whole(pinned("0.2.0/plugin") / kStateName, folders / "dump-counters");
+}
+
+TEST_F(Release, RoutingFromAStoredFolderWarnsOfNothingAndKeepsEveryEntry) {
+    const std::filesystem::path inputs = pinned("0.2.0/inputs");
+    const std::map<std::string, Words> flags{
+        {"route-tree", {"--cn-guid-file", inputs / "compute.txt", "--io-guid-file", inputs / "io.txt"}},
+        {"route-kns-qos", {"--qos"}},
+        {"route-path2sl", {"-e", "path2sl", "--qos"}},
+        {"route-jobs", {"--jobs-file", inputs / "jobs.txt"}},
+        {"route-drain", {"--drain-file", inputs / "drain.txt"}},
+        {"try-weave", {}},
+        {"dump-counters", {}}};
+    for (const auto& [name, own_flags] : flags) {
+        SCOPED_TRACE(name);
+        const std::filesystem::path stored = pinned("0.2.0/format-1") / name;
+        Words arguments{"route", stored, "--from", stored, "-o", name, "--json"};
+        arguments.insert(arguments.end(), own_flags.begin(), own_flags.end());
+        const Outcome outcome = run(arguments);
+        ASSERT_EQ(outcome.status, 0) << outcome.errors;
+        EXPECT_EQ(outcome.errors, "");
+        EXPECT_EQ(Json::parse(outcome.output).at("warnings"), Json::array());
+        const Outcome difference = run({"diff", stored, name});
+        EXPECT_EQ(difference.status, 0) << difference.output;
+    }
+}
+
+TEST_F(Release, TheStoredStatusIsReadWhole) {
+    const std::filesystem::path file = pinned("0.2.0/plugin/status.json");
+    const Outcome outcome = run({"status", file, "--max-age", "4000000000", "--json"});
+    EXPECT_EQ(outcome.status, 1) << outcome.errors;
+    const Json printed = Json::parse(outcome.output);
+    expect_all_values(pinned_json(file), printed);
+    EXPECT_EQ(printed.at("findings").size(), 1) << "only the suppressed cable";
 }
 
 }  // namespace
