@@ -37,7 +37,8 @@ std::vector<char*> c_strings(std::vector<std::string>& strings) {
 }
 
 bool redirect(int descriptor, const std::string& file) {
-    return dup2(open(file.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600), descriptor) >= 0;
+    const int opened = open(file.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    return opened >= 0 && dup2(opened, descriptor) >= 0;
 }
 
 // A group of its own keeps the terminal's Ctrl-C from the child, so the parent can end things in order.

@@ -77,10 +77,10 @@ private:
         const Column system = row_.find({"SystemImageGUID"}),
                      description = row_.find({"NodeDesc", "NodeDescription"});
         while (sections_.next_row()) {
-            constexpr NodeKind kKinds[]{NodeKind::Adapter, NodeKind::Switch, NodeKind::Router};
+            constexpr std::array kKinds{NodeKind::Adapter, NodeKind::Switch, NodeKind::Router};
             const std::uint64_t code = row_.number(type).value_or(0);
             if (code < 1 || code > 3) lines_.need(std::nullopt, "a NodeType of 1, 2 or 3", 0);
-            Node node{.kind = kKinds[code - 1], .guid = lines_.need_guid(row_.hex(guid))};
+            Node node{.kind = kKinds.at(code - 1), .guid = lines_.need_guid(row_.hex(guid))};
             node.system_guid = Guid{row_.hex(system).value_or(raw(node.guid))};
             node.description = row_.text(description);
             node.port_count = lines_.need(row_.number(ports), "a node's port count", kMaxPorts);

@@ -81,7 +81,7 @@ private:
             usual_[{}] = 0;
             return;
         }
-        std::size_t most = 0;
+        std::size_t most = 1;
         for (const auto& [walks, count] : kinds) most = std::max(most, count);
         for (const auto& [walks, count] : kinds) {
             if (count > 2 && 12 * count >= sample) usual_[walks] = kWhollyUnlike / 8 * (most - count) / most;
