@@ -4,13 +4,15 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <cstdlib>
 
 namespace ibweave {
 
 inline CLI::Validator real_number(double lowest, double highest) {
     const auto complaint = [=](const std::string& text) -> std::string {
-        double value = 0;
-        if (CLI::detail::lexical_cast(text, value) && value >= lowest && value <= highest) return "";
+        char* end = nullptr;
+        const double value = std::strtod(text.c_str(), &end);
+        if (!text.empty() && *end == '\0' && value >= lowest && value <= highest) return "";
         return fmt::format("give a number from {} to {}", lowest, highest);
     };
     return {complaint, ""};

@@ -24,6 +24,7 @@ struct Hindrances {
     std::vector<CableId> inactive{};  // they drop packets now, and may carry them at any moment
     std::vector<SwitchId> fixed{};    // they take no table, so their entries stay as they are
     std::vector<Doubt> doubts{};      // by LID, and only at fixed switches
+    std::vector<SwitchId> stale{};    // they have not acknowledged their multicast tables, and may keep them
 
     bool is_fixed(SwitchId at) const { return std::ranges::binary_search(fixed, at); }
     std::span<const Doubt> doubts_of(Lid lid) const {

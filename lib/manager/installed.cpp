@@ -26,13 +26,17 @@ Bytes block_of(const ForwardingTables& tables, SwitchId at, std::size_t number) 
 
 }  // namespace
 
-void Installed::Table::set_top(Lid top) {
-    seen.top = top;
-    const std::size_t count = raw(top) / kLidsPerBlock + 1;
-    blocks.resize(count, seen.active_ports.empty() ? Knowledge::Unread : Knowledge::Acknowledged);
+// Above its old top a switch may hold anything.
+void Installed::Table::set_top(Lid new_top) {
+    const std::size_t count = raw(new_top) / kLidsPerBlock + 1, last = raw(top) / kLidsPerBlock;
+    if (new_top > top && raw(top) % kLidsPerBlock + 1 < kLidsPerBlock && last < blocks.size()) {
+        if (blocks[last] == Knowledge::Acknowledged) last_known = top;
+        blocks[last] = Knowledge::Unread;
+    }
+    top = new_top;
+    blocks.resize(count, Knowledge::Unread);
     ports.resize(count * kLidsPerBlock, kNoPort);
     std::fill(ports.begin() + raw(top) + 1, ports.end(), kNoPort);
-    attempted.erase(attempted.lower_bound(count), attempted.end());
 }
 
 Bytes Installed::Table::block(std::size_t number) const {
@@ -50,11 +54,8 @@ std::vector<Guid> Installed::discover(const std::vector<SeenSwitch>& switches) {
         const bool is_kept = known != before.end() && !seen.active_ports.empty() &&
                              known->second.seen.port_count == seen.port_count;
         if (is_kept) table = std::move(known->second);
-        // OpenSM may have raised the top that this switch missed, or the reverse: the higher one covers both.
-        const Lid top = is_kept ? std::max(seen.top, table.seen.top) : seen.top;
         table.seen = seen;
-        table.set_top(top);
-        if (!is_kept && seen.top > kNoLid) std::ranges::fill(table.blocks, Knowledge::Unread);
+        table.set_top(seen.top);
         if (!is_kept && !seen.active_ports.empty()) strangers.push_back(seen.guid);
     }
     return strangers;
@@ -90,13 +91,15 @@ bool Installed::note_block(Table& table, const Packet& packet, const Reply& repl
     if (number >= table.blocks.size()) return reply.has_value();
     const auto within_top = [&](Bytes bytes) {
         for (std::size_t i = 0; i < kLidsPerBlock; ++i) {
-            if (first + i == 0 || first + i > raw(table.seen.top) || bytes[i] > table.seen.port_count)
+            if (first + i == 0 || first + i > raw(table.top) || bytes[i] > table.seen.port_count)
                 bytes[i] = raw(kNoPort);
         }
         return bytes;
     };
     Knowledge& known = table.blocks[number];
     if (!reply) {
+        if (packet.set && within_top(*packet.set) != table.block(number) && known == Knowledge::Unread)
+            table.last_known = kNoLid;
         if (packet.set && known != Knowledge::Unread && within_top(*packet.set) != table.block(number)) {
             known = Knowledge::InDoubt;
             table.attempted[number] = within_top(*packet.set);
@@ -108,6 +111,7 @@ bool Installed::note_block(Table& table, const Packet& packet, const Reply& repl
                            [](std::uint8_t port) { return static_cast<Port>(port); });
     known = Knowledge::Acknowledged;
     table.attempted.erase(number);
+    if (raw(table.last_known) / kLidsPerBlock == number) table.last_known = kNoLid;
     return !packet.set || held == within_top(*packet.set);
 }
 
@@ -163,6 +167,8 @@ std::vector<Packet> Installed::note_sent(const Fabric& fabric, const Tables& tab
             for (std::size_t lid = first; lid < end; ++lid)
                 rows[at]->ports[lid] = tables.unicast.toward(static_cast<Lid>(lid))[at];
             rows[at]->blocks[first / kLidsPerBlock] = Knowledge::Acknowledged;
+            if (raw(rows[at]->last_known) / kLidsPerBlock == first / kLidsPerBlock)
+                rows[at]->last_known = kNoLid;
         });
     for (SwitchId at{0}; at < rows.size() && !tables.sl2vl.empty(); ++at) {
         if (rows[at] == nullptr) continue;
@@ -214,6 +220,8 @@ void Installed::Table::add_doubts(SwitchId at, const Fabric& fabric, InForce& he
             if (blocks[number] == Knowledge::InDoubt) {
                 const auto other = static_cast<Port>(attempted.at(number)[i]);
                 if (other != ports[first + i]) held.hindrances.doubts.push_back({lid, at, other});
+            } else if (lid <= last_known && raw(last_known) / kLidsPerBlock == number) {
+                continue;
             } else if (id != kNone && fabric.endpoints()[id].at == at) {
                 // Any engine gives a switch the same entries for its own ports.
                 held.tables.unicast.set(at, lid, fabric.endpoints()[id].switch_port);

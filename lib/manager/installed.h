@@ -44,13 +44,15 @@ private:
         std::size_t turn(std::uint32_t modifier) const {
             return raw(input_of(modifier)) * (seen.port_count + std::size_t{1}) + raw(output_of(modifier));
         }
-        void set_top(Lid top);
+        void set_top(Lid new_top);
         Bytes block(std::size_t number) const;
         std::vector<Packet> reads() const;
         void add_doubts(SwitchId at, const Fabric& fabric, InForce& held) const;
         void add_maps(SwitchId at, const Fabric& fabric, InForce& held) const;
 
         SeenSwitch seen;
+        Lid top = kNoLid;
+        Lid last_known = kNoLid;    // in a block that is unread only because the top has risen into it
         std::vector<Port> ports{};  // by LID; for a block in doubt, as before the write
         std::vector<Knowledge> blocks{};
         std::map<std::size_t, Bytes> attempted{};  // for the blocks in doubt

@@ -71,7 +71,7 @@ void Manager::on(const event::RouteNow& now) {
     std::optional<InForce> held;
     if (installed_.carries_traffic()) {
         std::set<Guid> fixed = suspects_.fixed();
-        fixed.insert(trees_.stale().begin(), trees_.stale().end());
+        fixed.insert(trees_.deaf().begin(), trees_.deaf().end());
         held = installed_.in_force(now.fabric, now.inactive, fixed, now.qos);
         trees_.describe(now.fabric, *held);
     }
@@ -251,6 +251,9 @@ void Manager::end_errand() {
     }
     for (const Packet& packet : failures) suspects_.note_failure(packet, !is_sweep_due_, now_);
     if (!failures.empty()) {
+        // Repairs elsewhere wait for the next sweep, so that comes at once. The suspects have pauses of their
+        // own.
+        unsettled_sweeps_ = 0;
         const Fabric& fabric = view_->target->fabric;
         halt(
             fmt::format("{} did not acknowledge {}; if that lasts, check the switch",
@@ -277,6 +280,7 @@ void Manager::on(const event::MulticastSent& sent) {
     if (newly_silent != sent.silent.end())
         halt(fmt::format("{} did not acknowledge its multicast table; if that lasts, check the switch",
                          switch_name(fabric, fabric.find_switch(*newly_silent))));
+    if (sent.silent.size() != trees_.stale().size()) unsettled_sweeps_ = 0;
     trees_.note_sent(sent.groups, sent.silent, true);
     go_on();
 }
@@ -314,6 +318,11 @@ void Manager::conclude() {
             fmt::format("{} did not take its tables, and routes go round it; check the switch",
                         switch_list(view_->target->fabric, fixed));
         if (std::exchange(waiting_for_, cause) != cause) log("warning: " + cause, true);
+        enter(Phase::Waiting);
+    }
+    if (phase_ != Phase::Waiting && !view_->hindrances.stale.empty()) {
+        waiting_for_ =
+            switch_list(view_->target->fabric, view_->hindrances.stale) + " missed a multicast table";
         enter(Phase::Waiting);
     }
     if (phase_ != Phase::Waiting) {
@@ -395,8 +404,9 @@ Standing Manager::standing() const {
     now.file_faults = chooser_.file_faults();
     if (!change_) return now;
     now.target = view_->target;
-    now.has_reached_target =
-        change_->is_reached || (view_->start && (change_->plan == nullptr || change_->plan->stages.empty()));
+    const bool had_nothing_to_send =
+        view_->start && (change_->plan == nullptr || change_->plan->stages.empty());
+    now.has_reached_target = change_->is_reached || (had_nothing_to_send && phase_ != Phase::Waiting);
     now.has_unknown_entries = !view_->hindrances.doubts.empty();
     now.unresponsive = view_->hindrances.fixed;
     now.unused = unused_;

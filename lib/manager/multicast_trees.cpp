@@ -41,7 +41,7 @@ std::vector<SwitchId> MulticastTrees::stale_in(const Fabric& fabric) const {
 
 void MulticastTrees::describe(const Fabric& fabric, InForce& held) const {
     held.tables.multicast = carried_to(fabric, held_);
-    held.stale_multicast = stale_in(fabric);
+    held.hindrances.stale = stale_in(fabric);
 }
 
 void MulticastTrees::adopt(std::shared_ptr<const RoutedFabric> routed, Growth growth) {
@@ -53,7 +53,7 @@ void MulticastTrees::adopt(std::shared_ptr<const RoutedFabric> routed, Growth gr
     routed_ = std::move(routed);
     growth_ = growth;
     are_grown_ = false;
-    for (std::set<Guid>* switches : {&stale_, &strangers_})
+    for (std::set<Guid>* switches : {&stale_, &deaf_, &strangers_})
         std::erase_if(*switches, [&](Guid guid) { return routed_->fabric.find_switch(guid) == kNone; });
 }
 
@@ -128,16 +128,20 @@ void MulticastTrees::note_sent(const std::vector<Lid>& groups, const std::vector
     if (!routed_) return;
     const std::set<Lid> alive(groups.begin(), groups.end());
     std::erase_if(built_, [&](const auto& tree) { return !alive.contains(tree.first); });
-    // A stale stranger has taken OpenSM's trees, but may still hold others.
-    if (has_erased)
-        std::erase_if(strangers_, [&](Guid guid) { return std::ranges::count(silent, guid) == 0; });
-    stale_ = {silent.begin(), silent.end()};
+    if (has_erased) {
+        deaf_ = std::exchange(stale_, {silent.begin(), silent.end()});
+        std::erase_if(strangers_, [&](Guid guid) { return !stale_.contains(guid); });
+    } else {
+        // OpenSM may have had nothing to send to a stranger.
+        std::erase_if(stale_, [&](Guid guid) { return !strangers_.contains(guid); });
+    }
+    std::erase_if(deaf_, [&](Guid guid) { return !stale_.contains(guid); });
     const MulticastTables before = std::exchange(held_, built_);
     for (const SwitchId at : stale_in(routed_->fabric)) {
         for (const auto& [group, ports] : before)
             add_ports(held_[group], group_ports_at(routed_->fabric, ports, at));
     }
-    are_grown_ = growth_ == Growth::Any;
+    are_grown_ = growth_ == Growth::Any && (has_erased || stale_.empty());
 }
 
 }  // namespace ibweave

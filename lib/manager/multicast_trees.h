@@ -23,6 +23,8 @@ public:
     void describe(const Fabric& fabric, InForce& held) const;
     // The switches that have not acknowledged their last trees.
     const std::set<Guid>& stale() const { return stale_; }
+    // Those that have failed twice in a row, so that a dead directed route is not the cause.
+    const std::set<Guid>& deaf() const { return deaf_; }
 
     void adopt(std::shared_ptr<const RoutedFabric> routed, Growth growth);
     void let_grow() { growth_ = Growth::Any; }
@@ -51,7 +53,7 @@ private:
     bool are_grown_ = false;
     MulticastTables built_;
     MulticastTables held_;  // all ports that the switches may have
-    std::set<Guid> stale_, strangers_;
+    std::set<Guid> stale_, deaf_, strangers_;
     std::optional<analysis::UsedTurns> turns_;  // of unicast, and of the trees admitted
 };
 

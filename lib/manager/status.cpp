@@ -84,8 +84,11 @@ void qualify_verdict(const Standing& standing, Status& status) {
     const Update& update = standing.target->routing.update;
     const auto at_stake =
         static_cast<std::uint64_t>(std::ceil(update.verdict.repaired_pairs + update.verdict.dark_pairs));
+    const auto only_moves = [](const Stage& stage) {
+        return stage.kind != Stage::Kind::Repair && stage.kind != Stage::Kind::Blank;
+    };
     if (!standing.has_reached_target &&
-        (update.plan.stages.empty() || update.plan.begins_with_loop || at_stake > 0)) {
+        (update.plan.stages.empty() || !std::ranges::all_of(update.plan.stages, only_moves))) {
         status.safe = false;
         status.unreachable_host_pairs += at_stake;
         status.headline = at_stake > 0

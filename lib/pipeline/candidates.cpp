@@ -211,7 +211,7 @@ void EngineCandidates::plan(Routing& routing) const {
     if (!maps_change && from.unicast == routing.tables.unicast) return;
     problem_.progress.note("planning the change");
     const auto stays = [&](ChannelId id) { return !maps_change && routing.backbone.has(fabric, id); };
-    for (auto& [group, ports] : from.multicast) cut_back(fabric, ports, stays, in_force_.stale_multicast);
+    for (auto& [group, ports] : from.multicast) cut_back(fabric, ports, stays, in_force_.hindrances.stale);
     routing.update = plan_update({fabric, from, routing.tables, in_force_.hindrances,
                                   setting_.previous->backbone_in(fabric),
                                   branches_of(fabric, routing.backbone, routing.state.rule)});

@@ -20,7 +20,6 @@ struct InForce {
     std::vector<bool> is_new;              // by channel: its cable has carried nothing yet
     std::vector<bool> has_unknown_maps{};  // by channel, or empty; those are taken to be the target's
     Hindrances hindrances{};
-    std::vector<SwitchId> stale_multicast{};  // ascending; they keep their multicast tables
 };
 
 // Cuts a multicast tree back to the cables between switches that `stays` allows. The `stale` switches keep

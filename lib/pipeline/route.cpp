@@ -73,7 +73,7 @@ private:
         const std::vector<std::string>& setbacks = candidates.setbacks();
         const char* remedy = fixed_.empty() ? "please report this" : "check the switches that take no table";
         if (!routing) throw Mismatch("its tables failed their check: {}; {}", setbacks.at(0), remedy);
-        if (!setbacks.empty() && fixed_.empty())
+        if (!setbacks.empty())
             routing->warnings.push_back(
                 fmt::format("other tables were passed over, as they failed their check: {}; {}",
                             setbacks.front(), remedy));

@@ -54,7 +54,18 @@ public:
         tally_.blind_sweeps += promises_.blind_sweeps;
     }
 
-    std::string story() const { return opensm_.log; }
+    std::string story() const {
+        std::string text = opensm_.log;
+        const std::shared_ptr<const View> view = opensm_.view();
+        for (const SwitchId at : view ? view->hindrances.fixed : std::vector<SwitchId>()) {
+            text += fmt::format(
+                "switch {} is fixed, with {} entries in doubt{}\n",
+                +fabric_.find(view->target->fabric.switches()[at].guid),
+                std::ranges::count(view->hindrances.doubts, at, &Doubt::at),
+                std::ranges::count(view->target->routing.state.avoided, at) > 0 ? ", and avoided" : "");
+        }
+        return text;
+    }
 
 private:
     void note(const std::string& event) {
@@ -92,6 +103,7 @@ private:
         packets_to_surprise_ = 0;
         std::string unserved = "it has routed nothing";
         for (unsigned i = 0; i < kMostSweeps; ++i, sweep()) {
+            opensm_.let_pass(seconds(i * i));
             if (opensm_.is_outdated() || !opensm_.view()) continue;
             unserved = promises_.unserved_pair();
             if (unserved.empty()) return opensm_.let_pass(seconds(mishaps_.happens(0.5) ? 1 : 100));

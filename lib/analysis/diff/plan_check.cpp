@@ -52,6 +52,7 @@ public:
         }
         if (verdict_.fault.empty() && !has_reached_target())
             verdict_.fault = "it does not end at the new tables";
+        hindrances_ = transition_.hindrances.after_activation(fabric_);
         count_changes();
         return std::move(verdict_);
     }
@@ -97,7 +98,8 @@ private:
 
     void add_turns(Lid lid, std::span<const Port> first, std::span<const Port> second,
                    MixedTurns& turns) const {
-        if (!is_host(lid)) return;
+        // Hosts go on sending to one that has gone.
+        if (!is_host(lid) && fabric_.endpoint_of(lid) != kNone) return;
         const std::span<const Doubt> doubts = hindrances_.doubts_of(lid);
         if (doubts.empty()) return turns.add_unicast(first, second);
         std::vector<Port> with_doubts(second.begin(), second.end());
@@ -117,7 +119,8 @@ private:
         for (auto [group, ports] : transition_.from.multicast) {
             std::erase_if(ports, [&](ChannelId id) {
                 const Channel& port = fabric_.channels()[id];
-                return plan_.waypoints > 0 && port.joins_switches() && !hindrances_.is_fixed(port.from);
+                return plan_.waypoints > 0 && port.joins_switches() &&
+                       !std::ranges::binary_search(hindrances_.stale, port.from);
             });
             turns.add_multicast(ports);
         }

@@ -35,7 +35,8 @@ ChannelId MixedRoutes::link_of(SwitchId at, Port port) const {
 
 void MixedRoutes::begin(Lid lid, std::span<const Port> ports) {
     destination_ = fabric_.endpoint_of(lid);
-    leads_to_host_ = destination_ != kNone && fabric_.endpoints()[destination_].is_host();
+    // Hosts go on sending to one that has gone.
+    leads_to_host_ = destination_ == kNone || fabric_.endpoints()[destination_].is_host();
     ports_ = ports;
     fates_.assign(ports.size(), Fate::Unknown);
     for (SwitchId at{0}; at < ports.size(); ++at) ways_[at] = {Way{link_of(at, ports[at])}, Way{}};

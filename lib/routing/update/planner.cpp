@@ -16,14 +16,21 @@ using Kind = Stage::Kind;
 // Which entries go first while the held routes and the final ones together have a cycle. Each that moves may
 // block another.
 enum class First : std::uint8_t {
-    Repairs,       // as always otherwise
-    LidsInTheWay,  // all of the LIDs whose held routes close the cycles
-    MovesInTheWay  // only the working ones of those LIDs
+    Repairs,        // as always otherwise
+    LidsInTheWay,   // all of the LIDs whose held routes close the cycles
+    MovesInTheWay,  // only the working ones of those LIDs
+    All             // none: broken and working ones share the stages
+
 };
 
-std::size_t blanked_in(const UpdatePlan& plan) {
+std::size_t blanked_in(const Fabric& fabric, const UpdatePlan& plan) {
     std::size_t entries = 0;
-    for (const Stage& stage : plan.stages) entries += stage.kind == Kind::Blank ? stage.writes.size() : 0;
+    for (const Stage& stage : plan.stages) {
+        if (stage.kind == Kind::Blank)
+            entries += std::ranges::count_if(stage.writes, [&](const EntryWrite& write) {
+                return fabric.endpoint_of(write.lid) != kNone;
+            });
+    }
     return entries;
 }
 
@@ -43,42 +50,35 @@ public:
 
     // Nothing if it would blank more entries than that.
     std::optional<UpdatePlan> run(std::size_t most_blanked) {
-        use(has_old_maps_ ? Maps::Old : Maps::New);
-        if (has_loop()) {
-            plan_.begins_with_loop = true;
-            make_room(true);
-        }
+        end_loops(true);
         while (has_old_maps_ || !pending_.empty()) {
             if (has_old_maps_ && change_maps()) continue;
-            if (first_ != First::Repairs && clear_the_way()) continue;
-            if (fill(Kind::Repair, pending_) || fill(Kind::Move, pending_)) continue;
+            if (first_ != First::Repairs && first_ != First::All && clear_the_way()) continue;
+            if (first_ == First::All ? fill(std::nullopt, pending_)
+                                     : fill(Kind::Repair, pending_) || fill(Kind::Move, pending_))
+                continue;
             if (await_cables()) continue;
             if (most_blanked == 0 && !plan_.begins_with_loop) return std::nullopt;
             if (!make_room(true)) blank_all_pending();
-            if (blanked_in(plan_) > most_blanked && !plan_.begins_with_loop) return std::nullopt;
+            if (blanked_in(fabric_, plan_) > most_blanked && !plan_.begins_with_loop) return std::nullopt;
         }
         return std::move(plan_);
     }
 
-    std::vector<Stage> end_loops() {
+    // In one stage, since a stage must leave no loop. The entries that deliver nothing go first.
+    const UpdatePlan& end_loops(bool for_target) {
         use(has_old_maps_ ? Maps::Old : Maps::New);
-        if (!has_loop()) return {};
-        Stage broken{Kind::Blank};
-        for (const Lid lid : pending_) {
-            routes_.begin(lid, held_.toward(lid));
-            for (SwitchId at{0}; at < held_.switch_count(); ++at) {
-                if (routes_.fate(at) < Fate::InDoubt && held_.port(at, lid) != target_.port(at, lid))
-                    broken.writes.push_back({lid, kNoPort, at});
-            }
-        }
-        add(std::move(broken));
-        if (has_loop()) make_room(false);
-        // A stage must leave no loop, so the two are one.
-        Stage both{Kind::Blank};
+        if (!has_loop()) return plan_;
+        blank_broken([&](Lid lid) { return fabric_.endpoint_of(lid) == kNone; });
+        plan_.begins_with_loop = has_loop();
+        if (plan_.begins_with_loop) blank_broken([](Lid) { return true; });
+        if (plan_.begins_with_loop && has_loop()) make_room(for_target);
+        Stage all{Kind::Blank};
         for (const Stage& stage : plan_.stages)
-            both.writes.insert(both.writes.end(), stage.writes.begin(), stage.writes.end());
-        std::ranges::stable_sort(both.writes, {}, &EntryWrite::lid);
-        return {both};
+            all.writes.insert(all.writes.end(), stage.writes.begin(), stage.writes.end());
+        std::ranges::stable_sort(all.writes, {}, &EntryWrite::lid);
+        plan_.stages.assign(all.writes.empty() ? 0 : 1, all);
+        return plan_;
     }
 
     // Whether it has looked at so many entries before its first blank that another order is not worth the
@@ -141,9 +141,25 @@ private:
         });
     }
 
+    template <class Chosen>
+    void blank_broken(const Chosen& is_chosen) {
+        Stage broken{Kind::Blank};
+        for (const Lid lid : pending_) {
+            if (!is_chosen(lid)) continue;
+            routes_.begin(lid, held_.toward(lid));
+            for (SwitchId at{0}; at < held_.switch_count(); ++at) {
+                const Port port = held_.port(at, lid);
+                if (routes_.fate(at) < Fate::InDoubt && port != kNoPort &&
+                    !transition_.hindrances.is_fixed(at) && port != target_.port(at, lid))
+                    broken.writes.push_back({lid, kNoPort, at});
+            }
+        }
+        add(std::move(broken));
+    }
+
     bool add(Stage stage) {
         if (stage.writes.empty()) return false;
-        if (stage.kind != Kind::Blank && blanked_in(plan_) == 0)
+        if (stage.kind != Kind::Blank && blanked_in(fabric_, plan_) == 0)
             effort_ += pending_.size() * held_.switch_count();
         stage.apply(held_);
         plan_.stages.push_back(std::move(stage));
@@ -168,11 +184,16 @@ private:
         return true;
     }
 
-    // Takes each broken entry, or each working one, that is safe beside those taken before.
-    bool fill(Kind kind, const std::vector<Lid>& lids) {
-        std::vector<std::pair<Lid, std::vector<SwitchId>>> wanted;
+    struct Wanted {
+        SwitchId at;
+        bool is_broken;
+    };
+
+    // Takes each entry of that kind, or of either, that is safe beside those taken before.
+    bool fill(std::optional<Kind> kind, const std::vector<Lid>& lids) {
+        std::vector<std::pair<Lid, std::vector<Wanted>>> wanted;
         for (const Lid lid : lids) {
-            std::vector<SwitchId> switches = changeable(lid, kind);
+            std::vector<Wanted> switches = changeable(lid, kind);
             if (!switches.empty()) wanted.emplace_back(lid, std::move(switches));
         }
         if (wanted.empty()) return false;
@@ -184,16 +205,16 @@ private:
         waits.merge(final_);
         if (!waits.sort() && !(waits = present).sort()) return false;
 
-        Stage stage{kind};
+        Stage stage{Kind::Move};
         for (const auto& [lid, switches] : wanted) {
             add_waits(held_, lid, waits);
-            for (const SwitchId at : switches) {
+            for (const auto [at, is_broken] : switches) {
                 const Port port = target_.port(at, lid);
-                if (routes_.try_port(at, port, waits)) {
-                    stage.writes.push_back({lid, port, at});
-                } else if (kind == Kind::Repair && held_.port(at, lid) != kNoPort) {
-                    stage.writes.push_back({lid, kNoPort, at});  // loses nothing, and is out of the way
-                }
+                const bool is_safe = routes_.try_port(at, port, waits);
+                // To blank a broken entry loses nothing, and it is out of the way.
+                if (!is_safe && (!is_broken || held_.port(at, lid) == kNoPort)) continue;
+                stage.writes.push_back({lid, is_safe ? port : kNoPort, at});
+                if (is_broken) stage.kind = Kind::Repair;
             }
         }
         return add(std::move(stage));
@@ -216,19 +237,19 @@ private:
     }
 
     // Nearest the destination first.
-    std::vector<SwitchId> changeable(Lid lid, Kind kind) {
+    std::vector<Wanted> changeable(Lid lid, std::optional<Kind> kind) {
         const std::span<const Port> held = held_.toward(lid), target = target_.toward(lid);
-        std::vector<SwitchId> switches;
+        std::vector<Wanted> switches;
         routes_.begin(lid, held);
         for (SwitchId at{0}; at < held.size(); ++at) {
             if (held[at] == target[at]) continue;
             const bool works = routes_.fate(at) >= Fate::InDoubt;
-            if (kind == Kind::Repair ? !works : works && routes_.arrives_by(at, target[at]))
-                switches.push_back(at);
+            if (works ? kind != Kind::Repair && routes_.arrives_by(at, target[at]) : kind != Kind::Move)
+                switches.push_back({at, !works});
         }
         if (switches.size() < 2) return switches;
         routes_.begin(lid, target);
-        std::ranges::stable_sort(switches, {}, [&](SwitchId at) { return routes_.depth(at); });
+        std::ranges::stable_sort(switches, {}, [&](const Wanted& entry) { return routes_.depth(entry.at); });
         return switches;
     }
 
@@ -328,8 +349,8 @@ std::optional<UpdatePlan> best_plan(const Transition& transition, std::size_t mo
         Planner planner(transition, first);
         if (std::optional<UpdatePlan> plan = planner.run(most_blanked)) {
             best = std::move(plan);
-            if (best->begins_with_loop || blanked_in(*best) == 0) break;
-            most_blanked = blanked_in(*best) - 1;
+            if (best->begins_with_loop || blanked_in(transition.fabric, *best) == 0) break;
+            most_blanked = blanked_in(transition.fabric, *best) - 1;
         }
         if (first == First::Repairs && planner.was_laborious()) break;
     }
@@ -346,8 +367,12 @@ std::optional<UpdatePlan> plan_without_blanking(const Transition& transition) {
     return best_plan(transition, 0);
 }
 
-std::vector<Stage> stages_that_end_loops(const Transition& transition) {
-    return Planner(transition, First::Repairs).end_loops();
+std::optional<UpdatePlan> plan_leg(const Transition& transition) {
+    return Planner(transition, First::All).run(0);
+}
+
+UpdatePlan plan_to_end_loops(const Transition& transition) {
+    return Planner(transition, First::Repairs).end_loops(false);
 }
 
 }  // namespace ibweave

@@ -13,7 +13,10 @@ UpdatePlan plan_stages(const Transition& transition);
 // Nothing if that plan blanks entries, unless it begins with a loop. It stops as soon as it knows.
 std::optional<UpdatePlan> plan_without_blanking(const Transition& transition);
 
+// The same in one order only, and in fewer stages, since repairs and moves go together.
+std::optional<UpdatePlan> plan_leg(const Transition& transition);
+
 // One Blank stage that ends the loops of the tables in force and does no more, or none if they have no loop.
-std::vector<Stage> stages_that_end_loops(const Transition& transition);
+UpdatePlan plan_to_end_loops(const Transition& transition);
 
 }  // namespace ibweave

@@ -6,48 +6,40 @@
 namespace ibweave {
 namespace {
 
-class TurnTreeGrower {
+// The turns of a growing tree, beside one set of routes.
+class TreeTurns {
 public:
-    TurnTreeGrower(const SwitchGraph& graph, const TreeGrowth& growth, Dependencies& waits)
-        : graph_(graph),
-          growth_(growth),
-          waits_(waits),
-          preference_(graph.channel_count(), growth.preferred.size()),
-          carried_(graph.channel_count()) {
-        for (std::size_t i = 0; i < growth.preferred.size(); ++i) {
-            const ChannelId channel = growth.preferred[i];
-            preference_[channel] = preference_[graph.fabric().channels()[channel].reverse] = i;
+    TreeTurns(const SwitchGraph& graph, const TurnTree& tree, const RoutesBeside& routes)
+        : tree_(tree), routes_(routes), carried_(graph.channel_count()) {}
+
+    // Until keep() or drop().
+    bool try_branch(SwitchId parent, const Link& down) {
+        for (const ChannelId channel : {down.channel, down.reverse})
+            carried_[channel] = routes_.layers(Port{0}, channel);
+        return std::ranges::all_of(tree_.branches[parent], [&](const Link& old) {
+            return add_turn(old.reverse, carried_[old.reverse], old.port, down.channel) &&
+                   add_turns_from(down, old);
+        });
+    }
+
+    void keep(SwitchId parent, const Link& down) {
+        routes_.waits->commit();
+        for (const Link& old : tree_.branches[parent]) {
+            carried_[down.channel] |= routes_.layers(old.port, down.channel);
+            carried_[old.channel] |= routes_.layers(down.port, old.channel);
         }
     }
 
-    TurnTree grow(SwitchId root) && {
-        tree_ = {std::vector<std::vector<Link>>(graph_.size()), {root}};
-        offer_links_of(root);
-        while (!offered_.empty()) {
-            const Link down = offered_.extract(offered_.begin()).mapped();
-            if (tree_.has(down.to) || !add_turns_with(down)) continue;
-            tree_.join(graph_.origin(down), down);
-            offer_links_of(down.to);
-        }
-        waits_.commit();
-        return std::move(tree_);
-    }
+    void drop() { routes_.waits->roll_back(); }
 
 private:
-    void offer_links_of(SwitchId at) {
-        if (std::ranges::binary_search(growth_.leaves, at)) return;
-        for (const Link& link : graph_.links(at)) {
-            if (!tree_.has(link.to)) offered_.emplace(preference_[link.channel], link);
-        }
-    }
-
     bool add_turn(ChannelId held, LayerSet held_on, Port in, ChannelId wanted) {
-        return waits_.add(held, held_on, wanted, growth_.layers(in, wanted));
+        return routes_.waits->add(held, held_on, wanted, routes_.layers(in, wanted));
     }
 
     // Packets from the new branch may put an old one on a further layer, which then waits at the next switch.
     bool add_turns_from(const Link& down, const Link& old) {
-        const LayerSet further = growth_.layers(down.port, old.channel) & ~carried_[old.channel];
+        const LayerSet further = routes_.layers(down.port, old.channel) & ~carried_[old.channel];
         const auto goes_on = [&](const Link& next) {
             return next.channel == old.reverse || add_turn(old.channel, further, old.peer_port, next.channel);
         };
@@ -55,32 +47,9 @@ private:
                (further == 0 || std::ranges::all_of(tree_.branches[old.to], goes_on));
     }
 
-    bool add_turns_with(const Link& down) {
-        const std::vector<Link>& others = tree_.branches[graph_.origin(down)];
-        for (const ChannelId channel : {down.channel, down.reverse})
-            carried_[channel] = growth_.layers(Port{0}, channel);
-        waits_.commit();
-        for (const Link& old : others) {
-            if (add_turn(old.reverse, carried_[old.reverse], old.port, down.channel) &&
-                add_turns_from(down, old))
-                continue;
-            waits_.roll_back();
-            return false;
-        }
-        for (const Link& old : others) {
-            carried_[down.channel] |= growth_.layers(old.port, down.channel);
-            carried_[old.channel] |= growth_.layers(down.port, old.channel);
-        }
-        return true;
-    }
-
-    const SwitchGraph& graph_;
-    const TreeGrowth& growth_;
-    Dependencies& waits_;
-    std::vector<std::size_t> preference_;       // by channel; the lowest first
-    std::vector<LayerSet> carried_;             // by channel of the tree
-    std::multimap<std::size_t, Link> offered_;  // by preference, and then breadth first
-    TurnTree tree_;
+    const TurnTree& tree_;
+    const RoutesBeside& routes_;
+    std::vector<LayerSet> carried_;  // by channel of the tree
 };
 
 }  // namespace
@@ -91,9 +60,35 @@ void TurnTree::join(SwitchId parent, const Link& down) {
     order.push_back(down.to);
 }
 
-TurnTree grow_turn_tree(const SwitchGraph& graph, SwitchId root, const TreeGrowth& growth,
-                        Dependencies& waits) {
-    return TurnTreeGrower(graph, growth, waits).grow(root);
+TurnTree grow_turn_tree(const SwitchGraph& graph, SwitchId root, const std::vector<RoutesBeside>& all,
+                        std::span<const ChannelId> preferred, std::span<const SwitchId> leaves) {
+    TurnTree tree{std::vector<std::vector<Link>>(graph.size()), {root}};
+    std::vector<TreeTurns> turns;
+    turns.reserve(all.size());
+    for (const RoutesBeside& routes : all) turns.emplace_back(graph, tree, routes);
+    std::vector<std::size_t> preference(graph.channel_count(), preferred.size());
+    for (std::size_t i = 0; i < preferred.size(); ++i)
+        preference[preferred[i]] = preference[graph.fabric().channels()[preferred[i]].reverse] = i;
+
+    std::multimap<std::size_t, Link> offered;  // by preference, and then breadth first
+    const auto offer_links_of = [&](SwitchId at) {
+        for (const Link& link :
+             std::ranges::binary_search(leaves, at) ? std::span<const Link>() : graph.links(at)) {
+            if (!tree.has(link.to)) offered.emplace(preference[link.channel], link);
+        }
+    };
+    for (offer_links_of(root); !offered.empty();) {
+        const Link down = offered.extract(offered.begin()).mapped();
+        const SwitchId parent = graph.origin(down);
+        if (tree.has(down.to)) continue;
+        const bool suits =
+            std::ranges::all_of(turns, [&](TreeTurns& beside) { return beside.try_branch(parent, down); });
+        for (TreeTurns& beside : turns) suits ? beside.keep(parent, down) : beside.drop();
+        if (!suits) continue;
+        tree.join(parent, down);
+        offer_links_of(down.to);
+    }
+    return tree;
 }
 
 }  // namespace ibweave

@@ -18,15 +18,16 @@ struct TurnTree {
     void join(SwitchId parent, const Link& down);
 };
 
-struct TreeGrowth {
+// Routes that the tree must suit.
+struct RoutesBeside {
     // Of the packets that take a turn. Those that start at the switch come from port 0.
     std::function<LayerSet(Port in, ChannelId out)> layers;
-    std::span<const ChannelId> preferred{};  // cables, the first of them most
-    std::span<const SwitchId> leaves{};      // ascending; they get no children
+    Dependencies* waits;  // sorted; the tree's turns are added
 };
 
-// Grows from `root` for as long as the turns of a further branch can be added to `waits`, which are sorted.
-TurnTree grow_turn_tree(const SwitchGraph& graph, SwitchId root, const TreeGrowth& growth,
-                        Dependencies& waits);
+// Grows from `root` for as long as the turns of a further branch suit each of `all`. It takes the `preferred`
+// cables first, in their order. The `leaves`, which ascend, get no children.
+TurnTree grow_turn_tree(const SwitchGraph& graph, SwitchId root, const std::vector<RoutesBeside>& all,
+                        std::span<const ChannelId> preferred = {}, std::span<const SwitchId> leaves = {});
 
 }  // namespace ibweave

@@ -27,69 +27,85 @@ SwitchGraph graph_for_the_way(const Transition& transition) {
     return {fabric, has_cable};
 }
 
-// The tables at one end of the way, with a spanning tree that they leave room for.
+// The tables at one end of the way.
 class End {
 public:
-    End(const Transition& whole, const SwitchGraph& graph, const Tables& tables)
+    End(const Transition& whole, const Tables& tables)
         : alone_{whole.fabric, tables, tables, whole.hindrances},
-          graph_(graph),
           layers_(alone_),
-          waits_(whole.fabric, layers_.count()) {}
-
-    bool find_tree(std::span<const ChannelId> hint) {
+          waits_(whole.fabric, layers_.count()) {
         MixedRoutes routes(alone_, layers_);
-        for (std::size_t number = 1; number < alone_.to.unicast.lid_count(); ++number) {
+        for (std::size_t number = 1; number < tables.unicast.lid_count(); ++number) {
             const auto lid = static_cast<Lid>(number);
-            routes.begin(lid, alone_.to.unicast.toward(lid));
+            routes.begin(lid, tables.unicast.toward(lid));
             routes.add_waits(waits_);
         }
-        if (!waits_.sort()) return false;
-        std::vector<SwitchId> roots;
-        if (!hint.empty()) roots.push_back(alone_.fabric.channels()[hint.front()].from);
-        for (SwitchId at{0}; at < graph_.size(); ++at) roots.push_back(at);
-        std::erase_if(roots, [&](SwitchId at) { return alone_.hindrances.is_fixed(at); });
-        roots.resize(std::min(roots.size(), RerouteTuning::roots_for_a_tree(graph_.link_count())));
-        return std::ranges::any_of(roots, [&](SwitchId root) {
-            return grow_from(root, hint) || (!hint.empty() && grow_from(root, {}));
-        });
+        is_sorted_ = waits_.sort();
     }
 
-    const TurnTree& tree() const { return tree_; }
+    bool is_free_of_loops() const { return is_sorted_; }
 
-    // Of all that the tables and the tree climb, the nearest to `near`.
-    ChannelOrder order(const ChannelOrder& near) {
-        waits_.sort([&](ChannelId channel, unsigned) { return near.place(channel, 0); });
-        return ChannelOrder::of(graph_, waits_, layers_);
-    }
-
-private:
-    bool grow_from(SwitchId root, std::span<const ChannelId> preferred) {
+    // Forgets the tree before.
+    RoutesBeside begin_tree() {
         const auto layers = [this](Port in, ChannelId out) {
             return in == Port{0} ? layers_.from_hosts(out) : layers_.of(in, out);
         };
-        Dependencies with_tree = waits_;
-        tree_ = grow_turn_tree(graph_, root, {layers, preferred, alone_.hindrances.fixed}, with_tree);
-        // No host traffic takes the branch to a switch that has no hosts behind it.
-        for (std::size_t i = 0; i < tree_.order.size(); ++i) {
-            const SwitchId at = tree_.order[i];
-            for (const Link& link : graph_.links(at)) {
-                if (!tree_.has(link.to) && graph_.hosts(link.to) == 0 && !alone_.hindrances.is_fixed(at))
-                    tree_.join(at, link);
-            }
-        }
-        if (tree_.order.size() < graph_.size()) return false;
-        std::ranges::stable_partition(tree_.order,
-                                      [&](SwitchId at) { return !alone_.hindrances.is_fixed(at); });
-        waits_ = std::move(with_tree);
-        return true;
+        return {layers, &with_tree_.emplace(waits_)};
     }
 
+    // Of all that the tables and the last tree climb, the nearest to `near`.
+    ChannelOrder order(const SwitchGraph& graph, const ChannelOrder* near) {
+        if (near != nullptr)
+            with_tree_->sort([&](ChannelId channel, unsigned layer) {
+                return near->place(channel, std::min(layer, near->layer_count() - 1));
+            });
+        return ChannelOrder::of(graph, *with_tree_, layers_);
+    }
+
+private:
     Transition alone_;
-    const SwitchGraph& graph_;
     TurnLayers layers_;
     Dependencies waits_;
-    TurnTree tree_;
+    std::optional<Dependencies> with_tree_;
+    bool is_sorted_ = false;
 };
+
+// No host traffic takes the branch to a switch that has no hosts behind it, so any will do.
+void join_switches_without_hosts(const SwitchGraph& graph, const Hindrances& hindrances, TurnTree& tree) {
+    for (std::size_t i = 0; i < tree.order.size(); ++i) {
+        const SwitchId at = tree.order[i];
+        for (const Link& link : graph.links(at)) {
+            if (!tree.has(link.to) && graph.hosts(link.to) == 0 && !hindrances.is_fixed(at))
+                tree.join(at, link);
+        }
+    }
+}
+
+// A spanning tree for which all these ends leave room, with the fixed switches as its last leaves.
+std::optional<TurnTree> find_tree(const SwitchGraph& graph, const Hindrances& hindrances,
+                                  const std::vector<End*>& ends,
+                                  const std::vector<std::span<const ChannelId>>& hints) {
+    std::vector<SwitchId> roots;
+    for (const std::span<const ChannelId> hint : hints) {
+        if (!hint.empty()) roots.push_back(graph.fabric().channels()[hint.front()].from);
+    }
+    for (SwitchId at{0}; at < graph.size(); ++at) roots.push_back(at);
+    std::erase_if(roots, [&](SwitchId at) { return hindrances.is_fixed(at); });
+    roots.resize(std::min(roots.size(), RerouteTuning::roots_for_a_tree(graph.link_count())));
+    for (const SwitchId root : roots) {
+        for (const std::span<const ChannelId> hint : hints) {
+            std::vector<RoutesBeside> all;
+            all.reserve(ends.size());
+            for (End* end : ends) all.push_back(end->begin_tree());
+            TurnTree tree = grow_turn_tree(graph, root, all, hint, hindrances.fixed);
+            join_switches_without_hosts(graph, hindrances, tree);
+            if (tree.order.size() < graph.size()) continue;
+            std::ranges::stable_partition(tree.order, [&](SwitchId at) { return !hindrances.is_fixed(at); });
+            return tree;
+        }
+    }
+    return std::nullopt;
+}
 
 // Each switch after its parent in the tree, and otherwise as early as it is in `goal`.
 std::vector<SwitchId> order_along(const TurnTree& tree, const std::vector<SwitchId>& goal) {
@@ -143,48 +159,80 @@ public:
           hindrances_(whole.hindrances.after_activation(whole.fabric)) {}
 
     std::optional<UpdatePlan> plan() && {
-        prepare();
+        plan_ = plan_to_end_loops({whole_.fabric, held_, whole_.to, whole_.hindrances});
+        for (const Stage& stage : plan_.stages) stage.apply(held_.unicast);
+        if (hindrances_ != whole_.hindrances) plan_.stages.push_back({Stage::Kind::Await});
         const Tables start = held_;
-        End from(whole_, graph_, start), to(whole_, graph_, whole_.to);
-        if (!from.find_tree(whole_.from_tree) || !to.find_tree(whole_.to_tree)) return std::nullopt;
-
-        const std::vector<SwitchId>& goal = to.tree().order;
-        std::vector<SwitchId> switches = order_along(from.tree(), goal);
-        ChannelOrder order = ChannelOrder::up_down(graph_, switches);
-        if (!visit(from.order(order), order, from.tree(), start.sl2vl)) return std::nullopt;
-        while (!go_to(whole_.to)) {
-            if (switches == goal) {
-                if (visit(order, to.order(order), to.tree(), whole_.to.sl2vl) && go_to(whole_.to)) break;
-                return std::nullopt;
-            }
-            const TurnTree common = step_towards(graph_, switches, goal);
-            switches = common.order;
-            const ChannelOrder last = std::exchange(order, ChannelOrder::up_down(graph_, switches));
-            if (!visit(last, order, common, whole_.to.sl2vl)) return std::nullopt;
-        }
-        return std::move(plan_);
+        const UpdatePlan prelude = plan_;
+        End from(whole_, start), to(whole_, whole_.to);
+        if (!from.is_free_of_loops() || !to.is_free_of_loops()) return std::nullopt;
+        if (go_by_common_tree(from, to)) return std::move(plan_);
+        held_ = start;
+        plan_ = prelude;
+        if (go_by_up_down(from, to)) return std::move(plan_);
+        return std::nullopt;
     }
 
 private:
-    void prepare() {
-        plan_.stages = stages_that_end_loops({whole_.fabric, held_, whole_.to, whole_.hindrances});
-        plan_.begins_with_loop = !plan_.stages.empty();
-        for (const Stage& stage : plan_.stages) stage.apply(held_.unicast);
-        if (hindrances_ != whole_.hindrances) plan_.stages.push_back({Stage::Kind::Await});
+    // Rules that differ little have a tree in common, and then one waypoint is enough.
+    bool go_by_common_tree(End& from, End& to) {
+        const std::optional<TurnTree> tree =
+            find_tree(graph_, hindrances_, {&from, &to}, {whole_.to_tree, whole_.from_tree, {}});
+        if (!tree) return false;
+        const ChannelOrder old_order = from.order(graph_, nullptr), new_order = to.order(graph_, &old_order);
+        return visit(from.order(graph_, &new_order), new_order, *tree, whole_.from.sl2vl) && arrive();
+    }
+
+    bool go_by_up_down(End& from, End& to) {
+        const std::optional<TurnTree> first = find_tree(graph_, hindrances_, {&from}, {whole_.from_tree, {}}),
+                                      last = find_tree(graph_, hindrances_, {&to}, {whole_.to_tree, {}});
+        if (!first || !last) return false;
+        std::vector<SwitchId> switches = order_along(*first, last->order);
+        ChannelOrder order = ChannelOrder::up_down(graph_, switches);
+        if (!visit(from.order(graph_, &order), order, *first, whole_.from.sl2vl)) return false;
+        while (!arrive()) {
+            if (switches == last->order)
+                return visit(order, to.order(graph_, &order), *last, whole_.to.sl2vl) && arrive();
+            const TurnTree common = step_towards(graph_, switches, last->order);
+            switches = common.order;
+            const ChannelOrder before = std::exchange(order, ChannelOrder::up_down(graph_, switches));
+            if (!visit(before, order, common, whole_.to.sl2vl)) return false;
+        }
+        return true;
     }
 
     bool visit(const ChannelOrder& one, const ChannelOrder& other, const TurnTree& tree,
                const Sl2VlTables& maps) {
+        const Fabric& fabric = whole_.fabric;
+        const Tables waypoint{common_routes(whole_, graph_, {&one, &other}, tree, held_.unicast), maps};
+        std::optional<UpdatePlan> leg = plan_leg({fabric, held_, waypoint, hindrances_});
+        if (!leg || leg->begins_with_loop) return false;
+        // Routes to switches close no credit loop of host traffic, so the next leg need not wait for them.
+        const auto is_for_a_switch = [&](const EntryWrite& write) {
+            const EndpointId id = fabric.endpoint_of(write.lid);
+            return id != kNone && !fabric.endpoints()[id].is_host();
+        };
+        while (!leg->stages.empty() && leg->stages.back().kind != Stage::Kind::Sl2Vl &&
+               std::ranges::all_of(leg->stages.back().writes, is_for_a_switch))
+            leg->stages.pop_back();
+        follow(std::move(*leg));
+        held_.sl2vl = maps;
         ++plan_.waypoints;
-        return go_to({common_routes(whole_, graph_, {&one, &other}, tree, held_.unicast), maps});
+        return true;
     }
 
-    bool go_to(const Tables& next) {
-        std::optional<UpdatePlan> leg = plan_without_blanking({whole_.fabric, held_, next, hindrances_});
+    bool arrive() {
+        std::optional<UpdatePlan> leg = plan_leg({whole_.fabric, held_, whole_.to, hindrances_});
         if (!leg || leg->begins_with_loop) return false;
-        std::ranges::move(leg->stages, std::back_inserter(plan_.stages));
-        held_ = {next.unicast, next.sl2vl};
+        follow(std::move(*leg));
         return true;
+    }
+
+    void follow(UpdatePlan leg) {
+        for (Stage& stage : leg.stages) {
+            stage.apply(held_.unicast);
+            plan_.stages.push_back(std::move(stage));
+        }
     }
 
     const Transition& whole_;

@@ -37,13 +37,9 @@ bool Promises::is_in_sight(SwitchId at) const {
 void Promises::check_loop(const std::vector<SwitchId>& loop, const char* kind) {
     if (loop.empty() || had_loop_) return;
     const std::shared_ptr<const View> view = opensm_.view();
-    const auto is_unknown = [&](SwitchId id) {
-        const SwitchId at = view->target->fabric.find_switch(fabric_.at(id).guid);
-        return at != kNone && std::ranges::any_of(view->hindrances.doubts, [&](const Doubt& doubt) {
-                   return doubt.at == at && doubt.is_unread;
-               });
-    };
-    require(view && std::ranges::any_of(loop, is_unknown), "a {} loop through the switches {}", kind,
+    // Nothing tells where packets go after an entry that was never read.
+    const bool is_blind = view && std::ranges::any_of(view->hindrances.doubts, &Doubt::is_unread);
+    require(is_blind, "a {} loop through the switches {}", kind,
             fmt::join(std::vector<unsigned>(loop.begin(), loop.end()), " "));
     blind_sweeps += !std::exchange(has_been_blind_, true);
 }
@@ -108,8 +104,7 @@ void Promises::check_status() {
                 status.unreachable_host_pairs, lost);
     const bool is_green =
         review(status, opensm_.epoch_seconds(), Status::kRefreshSeconds, false).findings.empty();
-    require(!is_green || (opensm_.files.drain.fault.empty() && status.in_force),
-            "the status is green too early");
+    require(!is_green || status.in_force, "the status is green too early");
     if (!status.in_force) return;
 
     const Fabric& found = standing.target->fabric;
