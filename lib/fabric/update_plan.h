@@ -77,9 +77,9 @@ struct Stage {
 struct UpdatePlan {
     std::vector<Stage> stages;
     bool begins_with_loop = false;  // then the first stage ends it
-    // The tables that it passes through, where the direct way would drop packets. With any, multicast must
-    // leave the cables between switches before the first stage that moves a route.
-    unsigned waypoints = 0;
+    unsigned waypoints = 0;         // intermediate tables, where the direct way would drop packets
+    // Multicast must leave the cables between switches before the first stage that adds a route.
+    bool cuts_multicast = false;
 };
 
 }  // namespace ibweave

@@ -105,8 +105,7 @@ void Manager::set_out_for(const Target& target, std::optional<InForce> held) {
         if (maps_change && TurnLayers({routed.fabric, *view.start, routing.tables}).count() == 1)
             view.start->sl2vl = routing.tables.sl2vl;
         if (target.is_new) change.plan = &routing.update.plan;
-        growth = target.is_new && (maps_change || routing.update.plan.waypoints > 0) ? Growth::OffTheCables
-                                                                                     : Growth::None;
+        growth = target.is_new && routing.update.plan.cuts_multicast ? Growth::OffTheCables : Growth::None;
     }
     if (target.is_new && !view.start) last_change_ = {now_, 0, 1};
 

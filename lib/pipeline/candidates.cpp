@@ -210,11 +210,19 @@ void EngineCandidates::plan(Routing& routing) const {
     const bool maps_change = from.sl2vl != routing.tables.sl2vl;
     if (!maps_change && from.unicast == routing.tables.unicast) return;
     problem_.progress.note("planning the change");
-    const auto stays = [&](ChannelId id) { return !maps_change && routing.backbone.has(fabric, id); };
+    const Transition transition{fabric,
+                                from,
+                                routing.tables,
+                                in_force_.hindrances,
+                                setting_.previous->backbone_in(fabric),
+                                branches_of(fabric, routing.backbone, routing.state.rule)};
+    // The entries of a fixed switch that routes cross may break the rule that the backbone obeys.
+    const bool cuts_multicast =
+        maps_change || !std::ranges::includes(routing.state.avoided, in_force_.hindrances.fixed);
+    const auto stays = [&](ChannelId id) { return !cuts_multicast && routing.backbone.has(fabric, id); };
     for (auto& [group, ports] : from.multicast) cut_back(fabric, ports, stays, in_force_.hindrances.stale);
-    routing.update = plan_update({fabric, from, routing.tables, in_force_.hindrances,
-                                  setting_.previous->backbone_in(fabric),
-                                  branches_of(fabric, routing.backbone, routing.state.rule)});
+    routing.update = plan_update(transition);
+    routing.update.plan.cuts_multicast |= cuts_multicast;
 }
 
 Routing* EngineCandidates::verified(Option option) {

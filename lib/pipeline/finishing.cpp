@@ -1,6 +1,5 @@
 #include "pipeline/finishing.h"
 
-#include "pipeline/surviving_routes.h"
 #include "pipeline/vl_assignment.h"
 #include "routing/repair/fixed_switches.h"
 
@@ -69,8 +68,13 @@ Routing Finishing::finish(Solution solution, const Baseline& baseline) const {
     Stage undiverting =
         divert(setting_.problem.graph, routes.rule, setting_.request.diversions, routes.tables);
     std::vector<EntryWrite> unsent;
-    if (const InForce* held = setting_.in_force)
-        unsent = keep_fixed_entries(routes, held->tables.unicast, held->hindrances);
+    if (const InForce* held = setting_.in_force; held != nullptr && !held->hindrances.fixed.empty()) {
+        const Fabric& fabric = setting_.problem.fabric();
+        Sl2VlTables maps = VlPlan(fabric, setting_.request.vl_allowance(), routes.rule.layer_count(), false)
+                               .tables(fabric, routes.rule);
+        keep_fixed_maps(fabric, *held, maps);
+        unsent = keep_fixed_entries(routes, held->tables.unicast, maps, held->hindrances);
+    }
     ForwardingTables tables = std::move(routes.tables);
     TurnRule rule = std::move(routes.rule);
     solution.routes.reset();
@@ -101,12 +105,8 @@ Routing Finishing::finish_as_is(ForwardingTables tables, TurnRule rule, Multicas
     const PathSlScheme usual = setting_.engine.spreads_paths ? PathSlScheme::Path2Sl : PathSlScheme::None;
     assign_vls(problem, setting_.proposal.shape, request.options.lanes.value_or(usual),
                request.vl_allowance(), setting_.previous_state(), routing);
-    if (const InForce* held = setting_.in_force; held != nullptr && !held->hindrances.fixed.empty()) {
-        keep_fixed_maps(fabric, *held, routing.tables.sl2vl);
-        routing.verdict = cut_credit_loops(fabric, routing.tables, held->hindrances, request.options.threads);
-    } else {
-        routing.verdict = verify(fabric, routing.tables, request.options.threads);
-    }
+    if (setting_.in_force != nullptr) keep_fixed_maps(fabric, *setting_.in_force, routing.tables.sl2vl);
+    routing.verdict = verify(fabric, routing.tables, request.options.threads);
     routing.state.fingerprint = fingerprint(fabric, routing.tables.unicast);
     return routing;
 }

@@ -46,8 +46,7 @@ Stage blanks_between(const ForwardingTables& from, const ForwardingTables& to) {
     return stage;
 }
 
-}  // namespace
-
+// Until host traffic has none, or only one among fixed switches. Returns the verdict.
 Verdict cut_credit_loops(const Fabric& fabric, Tables& tables, const Hindrances& hindrances,
                          unsigned threads) {
     while (true) {
@@ -66,6 +65,8 @@ Verdict cut_credit_loops(const Fabric& fabric, Tables& tables, const Hindrances&
         }
     }
 }
+
+}  // namespace
 
 RoutedFabric surviving_routes(const RoutedFabric& last, const Fabric& fabric, const InForce& in_force) {
     Routing routing;

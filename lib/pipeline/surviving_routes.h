@@ -10,9 +10,4 @@ namespace ibweave {
 // deadlock. Its plan only takes entries away.
 RoutedFabric surviving_routes(const RoutedFabric& last, const Fabric& fabric, const InForce& in_force);
 
-// Blanks entries until host traffic has no credit loop, or only one among fixed switches. Returns the
-// verdict.
-Verdict cut_credit_loops(const Fabric& fabric, Tables& tables, const Hindrances& hindrances,
-                         unsigned threads);
-
 }  // namespace ibweave

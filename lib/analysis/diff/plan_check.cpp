@@ -119,7 +119,7 @@ private:
         for (auto [group, ports] : transition_.from.multicast) {
             std::erase_if(ports, [&](ChannelId id) {
                 const Channel& port = fabric_.channels()[id];
-                return plan_.waypoints > 0 && port.joins_switches() &&
+                return plan_.cuts_multicast && port.joins_switches() &&
                        !std::ranges::binary_search(hindrances_.stale, port.from);
             });
             turns.add_multicast(ports);

@@ -6,6 +6,7 @@
 #include "graph/disjoint_sets.h"
 #include "routing/repair/tree_repair.h"
 #include "routing/rules/completed_rule.h"
+#include "routing/update/mixed_routes.h"
 
 namespace ibweave {
 namespace {
@@ -83,6 +84,32 @@ void end_forwarding_loops(const Fabric& fabric, Lid lid, Tree tree, const Hindra
     }
 }
 
+void fit_round(Routes& routes, const ForwardingTables& held, const Hindrances& hindrances, bool may_cross) {
+    const Fabric& fabric = routes.problem->fabric();
+    Loads loads(routes.graph().channel_count());
+    TreeRepair repair(routes, loads, false);
+    for (std::size_t number = 1; number < held.lid_count(); ++number) {
+        const auto lid = static_cast<Lid>(number);
+        const Tree tree = routes.tables.toward(lid);
+        const EndpointId id = fabric.endpoint_of(lid);
+        if (id != kNone) {
+            const std::vector<Port> wanted(tree.begin(), tree.end());
+            for (const SwitchId at : hindrances.fixed) tree[at] = may_cross ? held.port(at, lid) : kNoPort;
+            for (const Doubt& doubt : hindrances.doubts_of(lid)) tree[doubt.at] = kNoPort;
+            const Endpoint& to = fabric.endpoints()[id];
+            const unsigned offset = raw(lid) - raw(to.lid);
+            repair.repair_round({lid, id, to.at, to.switch_port, offset, to.lid_count}, wanted,
+                                hindrances.fixed);
+        }
+        // Where no other way is known, what may still work stays.
+        for (SwitchId at{0}; at < tree.size(); ++at) {
+            if ((tree[at] == kNoPort && may_cross && id != kNone) || hindrances.is_fixed(at))
+                tree[at] = held.port(at, lid);
+        }
+        end_forwarding_loops(fabric, lid, tree, hindrances);
+    }
+}
+
 }  // namespace
 
 std::vector<SwitchId> avoidable(const SwitchGraph& graph, const std::vector<SwitchId>& fixed) {
@@ -155,34 +182,28 @@ std::vector<Strategy> strategies_round(const SwitchGraph& graph, std::vector<Str
     return strategies;
 }
 
-std::vector<EntryWrite> keep_fixed_entries(Routes& routes, const ForwardingTables& installed,
-                                           const Hindrances& hindrances) {
-    std::vector<EntryWrite> unsent;
-    if (hindrances.fixed.empty()) return unsent;
+std::vector<EntryWrite> keep_fixed_entries(Routes& routes, const ForwardingTables& held,
+                                           const Sl2VlTables& maps, const Hindrances& hindrances) {
     const Fabric& fabric = routes.problem->fabric();
-    Loads loads(routes.graph().channel_count());
-    TreeRepair repair(routes, loads, false);
-    for (std::size_t number = 1; number < installed.lid_count(); ++number) {
+    const ForwardingTables wanted = routes.tables;
+    std::vector<EntryWrite> unsent;
+    for (const Doubt& doubt : hindrances.doubts) {
+        if (doubt.is_unread) unsent.push_back({doubt.lid, wanted.port(doubt.at, doubt.lid), doubt.at});
+    }
+    // Without any transit there is no loop. To those routes come the others, LID by LID.
+    fit_round(routes, held, hindrances, false);
+    const Tables without{std::exchange(routes.tables, wanted), maps};
+    fit_round(routes, held, hindrances, true);
+    if (routes.tables == without.unicast) return unsent;
+    WaitsOfTables safe({fabric, without, without, hindrances}, without);
+    safe.waits.sort();
+    for (std::size_t number = 1; number < held.lid_count(); ++number) {
         const auto lid = static_cast<Lid>(number);
-        const Tree tree = routes.tables.toward(lid);
-        const ConstTree held = installed.toward(lid);
-        const std::vector<Port> wanted(tree.begin(), tree.end());
-        for (const SwitchId at : hindrances.fixed) tree[at] = held[at];
-        const EndpointId id = fabric.endpoint_of(lid);
-        if (id == kNone) continue;
-
-        for (const Doubt& doubt : hindrances.doubts_of(lid)) {
-            if (doubt.is_unread) unsent.push_back({lid, wanted[doubt.at], doubt.at});
-            tree[doubt.at] = kNoPort;
-        }
-        const Endpoint& to = fabric.endpoints()[id];
-        const unsigned offset = raw(lid) - raw(to.lid);
-        repair.repair_round({lid, id, to.at, to.switch_port, offset, to.lid_count}, wanted, hindrances.fixed);
-        // Where no other way is known, what may still work stays.
-        for (SwitchId at{0}; at < tree.size(); ++at) {
-            if (tree[at] == kNoPort || hindrances.is_fixed(at)) tree[at] = held[at];
-        }
-        end_forwarding_loops(fabric, lid, tree, hindrances);
+        safe.waits.commit();
+        safe.routes.begin(lid, routes.tables.toward(lid));
+        if (safe.routes.add_waits(safe.waits)) continue;
+        safe.waits.roll_back();
+        std::ranges::copy(without.unicast.toward(lid), routes.tables.toward(lid).begin());
     }
     return unsent;
 }

@@ -25,9 +25,11 @@ std::vector<Strategy> strategies_round(const SwitchGraph& graph, std::vector<Str
                                        const std::vector<SwitchId>& avoided,
                                        const std::vector<SwitchId>& fixed);
 
-// Gives the fixed switches the entries of `installed`, and turns the other switches away from those that do
-// not arrive or are in doubt. Returns what routing would have put in the entries that are unread.
-std::vector<EntryWrite> keep_fixed_entries(Routes& routes, const ForwardingTables& installed,
-                                           const Hindrances& hindrances);
+// Gives the fixed switches the entries of `held`, and turns the other switches away from the entries that
+// do not arrive or are in doubt. Where a route has no other way than through a fixed switch, it takes that
+// if no loop comes of it. `maps` are those that the routes will run on. Returns what routing would have put
+// in the entries that are unread.
+std::vector<EntryWrite> keep_fixed_entries(Routes& routes, const ForwardingTables& held,
+                                           const Sl2VlTables& maps, const Hindrances& hindrances);
 
 }  // namespace ibweave

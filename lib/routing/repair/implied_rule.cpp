@@ -84,7 +84,7 @@ std::vector<SwitchId> make_room_for_tree(const SwitchGraph& graph, const TurnRul
         const ChannelId by = graph.fabric().channel(graph.fabric().channels()[out].from, in).reverse;
         return static_cast<LayerSet>(1U << rule.layer(out, by == kNone ? 0 : rule.arrival(by)));
     };
-    return grow_turn_tree(graph, root, {{layers, &waits}}).order;
+    return grow_turn_tree(graph, root, layers, waits).order;
 }
 
 // False if the waits have a cycle.

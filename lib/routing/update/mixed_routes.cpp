@@ -155,10 +155,26 @@ bool MixedRoutes::try_port(SwitchId at, Port port, Dependencies& waits) {
         }
     }
     if (is_safe && spread(waits)) return true;
-    for (; !undo_.empty(); undo_.pop_back()) undo_.back().first->carries = undo_.back().second;
-    second = {};
-    waits.roll_back();
+    take_back(at, waits);
     return false;
+}
+
+void MixedRoutes::take_back(SwitchId at, Dependencies& waits) {
+    for (; !undo_.empty(); undo_.pop_back()) undo_.back().first->carries = undo_.back().second;
+    forget_second_port(at);
+    waits.roll_back();
+}
+
+WaitsOfTables::WaitsOfTables(const Transition& whole, const Tables& tables)
+    : alone{whole.fabric, tables, tables, whole.hindrances},
+      layers(alone),
+      routes(alone, layers),
+      waits(whole.fabric, layers.count()) {
+    for (std::size_t number = 1; number < tables.unicast.lid_count(); ++number) {
+        const auto lid = static_cast<Lid>(number);
+        routes.begin(lid, tables.unicast.toward(lid));
+        routes.add_waits(waits);
+    }
 }
 
 }  // namespace ibweave

@@ -35,6 +35,10 @@ public:
     // After add_waits(). Gives the switch a second port, unless some mix would then have a forwarding loop or
     // a credit loop.
     bool try_port(SwitchId at, Port port, Dependencies& waits);
+    // Undoes the last try_port(), which has succeeded.
+    void take_back(SwitchId at, Dependencies& waits);
+    // Of a switch that no host traffic reaches.
+    void forget_second_port(SwitchId at) { ways_[at][1] = {}; }
 
 private:
     struct Way {
@@ -72,6 +76,18 @@ private:
     std::vector<SwitchId> trail_;
     std::vector<std::uint64_t> met_in_;
     std::uint64_t search_ = 0;
+};
+
+// The waits of all host traffic on one side of a transition, not sorted yet.
+struct WaitsOfTables {
+    WaitsOfTables(const Transition& whole, const Tables& tables);
+    WaitsOfTables(const WaitsOfTables&) = delete;
+    WaitsOfTables& operator=(const WaitsOfTables&) = delete;
+
+    Transition alone;
+    TurnLayers layers;
+    MixedRoutes routes;
+    Dependencies waits;
 };
 
 }  // namespace ibweave

@@ -18,16 +18,13 @@ struct TurnTree {
     void join(SwitchId parent, const Link& down);
 };
 
-// Routes that the tree must suit.
-struct RoutesBeside {
-    // Of the packets that take a turn. Those that start at the switch come from port 0.
-    std::function<LayerSet(Port in, ChannelId out)> layers;
-    Dependencies* waits;  // sorted; the tree's turns are added
-};
+// Of the packets that take a turn. Those that start at the switch come from port 0.
+using LayersOfTurn = std::function<LayerSet(Port in, ChannelId out)>;
 
-// Grows from `root` for as long as the turns of a further branch suit each of `all`. It takes the `preferred`
-// cables first, in their order. The `leaves`, which ascend, get no children.
-TurnTree grow_turn_tree(const SwitchGraph& graph, SwitchId root, const std::vector<RoutesBeside>& all,
-                        std::span<const ChannelId> preferred = {}, std::span<const SwitchId> leaves = {});
+// Grows from `root` for as long as the turns of a further branch can be added to `waits`, which are sorted.
+// It takes the `preferred` cables first, in their order. The `leaves`, which ascend, get no children.
+TurnTree grow_turn_tree(const SwitchGraph& graph, SwitchId root, const LayersOfTurn& layers,
+                        Dependencies& waits, std::span<const ChannelId> preferred = {},
+                        std::span<const SwitchId> leaves = {});
 
 }  // namespace ibweave

@@ -5,6 +5,7 @@
 
 #include "routing/reroute_tuning.h"
 #include "routing/update/common_routes.h"
+#include "routing/update/detours.h"
 #include "routing/update/mixed_routes.h"
 #include "routing/update/planner.h"
 
@@ -27,49 +28,6 @@ SwitchGraph graph_for_the_way(const Transition& transition) {
     return {fabric, has_cable};
 }
 
-// The tables at one end of the way.
-class End {
-public:
-    End(const Transition& whole, const Tables& tables)
-        : alone_{whole.fabric, tables, tables, whole.hindrances},
-          layers_(alone_),
-          waits_(whole.fabric, layers_.count()) {
-        MixedRoutes routes(alone_, layers_);
-        for (std::size_t number = 1; number < tables.unicast.lid_count(); ++number) {
-            const auto lid = static_cast<Lid>(number);
-            routes.begin(lid, tables.unicast.toward(lid));
-            routes.add_waits(waits_);
-        }
-        is_sorted_ = waits_.sort();
-    }
-
-    bool is_free_of_loops() const { return is_sorted_; }
-
-    // Forgets the tree before.
-    RoutesBeside begin_tree() {
-        const auto layers = [this](Port in, ChannelId out) {
-            return in == Port{0} ? layers_.from_hosts(out) : layers_.of(in, out);
-        };
-        return {layers, &with_tree_.emplace(waits_)};
-    }
-
-    // Of all that the tables and the last tree climb, the nearest to `near`.
-    ChannelOrder order(const SwitchGraph& graph, const ChannelOrder* near) {
-        if (near != nullptr)
-            with_tree_->sort([&](ChannelId channel, unsigned layer) {
-                return near->place(channel, std::min(layer, near->layer_count() - 1));
-            });
-        return ChannelOrder::of(graph, *with_tree_, layers_);
-    }
-
-private:
-    Transition alone_;
-    TurnLayers layers_;
-    Dependencies waits_;
-    std::optional<Dependencies> with_tree_;
-    bool is_sorted_ = false;
-};
-
 // No host traffic takes the branch to a switch that has no hosts behind it, so any will do.
 void join_switches_without_hosts(const SwitchGraph& graph, const Hindrances& hindrances, TurnTree& tree) {
     for (std::size_t i = 0; i < tree.order.size(); ++i) {
@@ -81,30 +39,38 @@ void join_switches_without_hosts(const SwitchGraph& graph, const Hindrances& hin
     }
 }
 
-// A spanning tree for which all these ends leave room, with the fixed switches as its last leaves.
-std::optional<TurnTree> find_tree(const SwitchGraph& graph, const Hindrances& hindrances,
-                                  const std::vector<End*>& ends,
-                                  const std::vector<std::span<const ChannelId>>& hints) {
+// A spanning tree for which the tables leave room, with the fixed switches as its last leaves. Its turns are
+// added to their waits.
+std::optional<TurnTree> find_tree(const SwitchGraph& graph, WaitsOfTables& end,
+                                  std::span<const ChannelId> hint) {
+    const Hindrances& hindrances = end.alone.hindrances;
+    if (!end.waits.sort()) return std::nullopt;
     std::vector<SwitchId> roots;
-    for (const std::span<const ChannelId> hint : hints) {
-        if (!hint.empty()) roots.push_back(graph.fabric().channels()[hint.front()].from);
-    }
+    if (!hint.empty()) roots.push_back(graph.fabric().channels()[hint.front()].from);
     for (SwitchId at{0}; at < graph.size(); ++at) roots.push_back(at);
     std::erase_if(roots, [&](SwitchId at) { return hindrances.is_fixed(at); });
     roots.resize(std::min(roots.size(), RerouteTuning::roots_for_a_tree(graph.link_count())));
+    const auto layers = [&](Port in, ChannelId out) {
+        return in == Port{0} ? end.layers.from_hosts(out) : end.layers.of(in, out);
+    };
     for (const SwitchId root : roots) {
-        for (const std::span<const ChannelId> hint : hints) {
-            std::vector<RoutesBeside> all;
-            all.reserve(ends.size());
-            for (End* end : ends) all.push_back(end->begin_tree());
-            TurnTree tree = grow_turn_tree(graph, root, all, hint, hindrances.fixed);
+        for (const std::span<const ChannelId> preferred : {hint, std::span<const ChannelId>()}) {
+            Dependencies with_tree = end.waits;
+            TurnTree tree = grow_turn_tree(graph, root, layers, with_tree, preferred, hindrances.fixed);
             join_switches_without_hosts(graph, hindrances, tree);
             if (tree.order.size() < graph.size()) continue;
             std::ranges::stable_partition(tree.order, [&](SwitchId at) { return !hindrances.is_fixed(at); });
+            end.waits = std::move(with_tree);
             return tree;
         }
     }
     return std::nullopt;
+}
+
+// Of all orders that the waits climb, the nearest to `near`.
+ChannelOrder order_near(const SwitchGraph& graph, WaitsOfTables& end, const ChannelOrder& near) {
+    end.waits.sort([&](ChannelId channel, unsigned) { return near.place(channel, 0); });
+    return ChannelOrder::of(graph, end.waits, end.layers);
 }
 
 // Each switch after its parent in the tree, and otherwise as early as it is in `goal`.
@@ -160,77 +126,89 @@ public:
 
     std::optional<UpdatePlan> plan() && {
         plan_ = plan_to_end_loops({whole_.fabric, held_, whole_.to, whole_.hindrances});
+        plan_.cuts_multicast = true;
         for (const Stage& stage : plan_.stages) stage.apply(held_.unicast);
         if (hindrances_ != whole_.hindrances) plan_.stages.push_back({Stage::Kind::Await});
-        const Tables start = held_;
-        const UpdatePlan prelude = plan_;
-        End from(whole_, start), to(whole_, whole_.to);
-        if (!from.is_free_of_loops() || !to.is_free_of_loops()) return std::nullopt;
-        if (go_by_common_tree(from, to)) return std::move(plan_);
-        held_ = start;
-        plan_ = prelude;
-        if (go_by_up_down(from, to)) return std::move(plan_);
+        const std::pair start(held_, plan_);
+        if (go_by_detours()) return std::move(plan_);
+        // Those detours may have made room for a tree, where the start has none.
+        Tables nearer = std::exchange(held_, start.first);
+        UpdatePlan nearer_plan = std::exchange(plan_, start.second);
+        if (go_by_up_down()) return std::move(plan_);
+        held_ = std::move(nearer);
+        plan_ = std::move(nearer_plan);
+        if (go_by_up_down()) return std::move(plan_);
         return std::nullopt;
     }
 
 private:
-    // Rules that differ little have a tree in common, and then one waypoint is enough.
-    bool go_by_common_tree(End& from, End& to) {
-        const std::optional<TurnTree> tree =
-            find_tree(graph_, hindrances_, {&from, &to}, {whole_.to_tree, whole_.from_tree, {}});
-        if (!tree) return false;
-        const ChannelOrder old_order = from.order(graph_, nullptr), new_order = to.order(graph_, &old_order);
-        return visit(from.order(graph_, &new_order), new_order, *tree, whole_.from.sl2vl) && arrive();
+    // Where the two rules differ little, a few routes are in the way, and only they need a waypoint.
+    bool go_by_detours() {
+        constexpr unsigned kMostRounds = 6;
+        for (unsigned round = 0; round < kMostRounds; ++round) {
+            const std::size_t stages = plan_.stages.size();
+            const Tables waypoint{with_detours({whole_.fabric, held_, whole_.to, hindrances_}, graph_),
+                                  held_.sl2vl};
+            if (waypoint.unicast != held_.unicast && !visit(waypoint)) return false;
+            Leg leg = plan_leg({whole_.fabric, held_, whole_.to, hindrances_});
+            follow(leg.stages, whole_.to.sl2vl);
+            if (leg.arrives) return true;
+            if (plan_.stages.size() == stages) break;
+        }
+        return false;
     }
 
-    bool go_by_up_down(End& from, End& to) {
-        const std::optional<TurnTree> first = find_tree(graph_, hindrances_, {&from}, {whole_.from_tree, {}}),
-                                      last = find_tree(graph_, hindrances_, {&to}, {whole_.to_tree, {}});
-        if (!first || !last) return false;
+    bool go_by_up_down() {
+        const Tables start = held_;
+        WaitsOfTables from(whole_, start), to(whole_, whole_.to);
+        const std::optional<TurnTree> first = find_tree(graph_, from, whole_.from_tree),
+                                      last = first ? find_tree(graph_, to, whole_.to_tree) : std::nullopt;
+        if (!last) return false;
+        const auto visit_common = [&](const ChannelOrder& one, const ChannelOrder& other,
+                                      const TurnTree& tree, const Sl2VlTables& maps) {
+            return visit({common_routes(whole_, graph_, {&one, &other}, tree, held_.unicast), maps});
+        };
         std::vector<SwitchId> switches = order_along(*first, last->order);
         ChannelOrder order = ChannelOrder::up_down(graph_, switches);
-        if (!visit(from.order(graph_, &order), order, *first, whole_.from.sl2vl)) return false;
+        if (!visit_common(order_near(graph_, from, order), order, *first, start.sl2vl)) return false;
         while (!arrive()) {
             if (switches == last->order)
-                return visit(order, to.order(graph_, &order), *last, whole_.to.sl2vl) && arrive();
+                return visit_common(order, order_near(graph_, to, order), *last, whole_.to.sl2vl) && arrive();
             const TurnTree common = step_towards(graph_, switches, last->order);
             switches = common.order;
             const ChannelOrder before = std::exchange(order, ChannelOrder::up_down(graph_, switches));
-            if (!visit(before, order, common, whole_.to.sl2vl)) return false;
+            if (!visit_common(before, order, common, whole_.to.sl2vl)) return false;
         }
         return true;
     }
 
-    bool visit(const ChannelOrder& one, const ChannelOrder& other, const TurnTree& tree,
-               const Sl2VlTables& maps) {
+    bool visit(const Tables& waypoint) {
         const Fabric& fabric = whole_.fabric;
-        const Tables waypoint{common_routes(whole_, graph_, {&one, &other}, tree, held_.unicast), maps};
-        std::optional<UpdatePlan> leg = plan_leg({fabric, held_, waypoint, hindrances_});
-        if (!leg || leg->begins_with_loop) return false;
+        auto [stages, arrives] = plan_leg({fabric, held_, waypoint, hindrances_});
+        if (!arrives) return false;
         // Routes to switches close no credit loop of host traffic, so the next leg need not wait for them.
         const auto is_for_a_switch = [&](const EntryWrite& write) {
             const EndpointId id = fabric.endpoint_of(write.lid);
             return id != kNone && !fabric.endpoints()[id].is_host();
         };
-        while (!leg->stages.empty() && leg->stages.back().kind != Stage::Kind::Sl2Vl &&
-               std::ranges::all_of(leg->stages.back().writes, is_for_a_switch))
-            leg->stages.pop_back();
-        follow(std::move(*leg));
-        held_.sl2vl = maps;
+        while (!stages.empty() && stages.back().kind != Stage::Kind::Sl2Vl &&
+               std::ranges::all_of(stages.back().writes, is_for_a_switch))
+            stages.pop_back();
+        follow(stages, waypoint.sl2vl);
         ++plan_.waypoints;
         return true;
     }
 
     bool arrive() {
-        std::optional<UpdatePlan> leg = plan_leg({whole_.fabric, held_, whole_.to, hindrances_});
-        if (!leg || leg->begins_with_loop) return false;
-        follow(std::move(*leg));
-        return true;
+        Leg leg = plan_leg({whole_.fabric, held_, whole_.to, hindrances_});
+        if (leg.arrives) follow(leg.stages, whole_.to.sl2vl);
+        return leg.arrives;
     }
 
-    void follow(UpdatePlan leg) {
-        for (Stage& stage : leg.stages) {
+    void follow(std::vector<Stage>& stages, const Sl2VlTables& maps) {
+        for (Stage& stage : stages) {
             stage.apply(held_.unicast);
+            if (stage.kind == Stage::Kind::Sl2Vl) held_.sl2vl = maps;
             plan_.stages.push_back(std::move(stage));
         }
     }
