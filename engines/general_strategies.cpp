@@ -85,7 +85,7 @@ void add_up_down(std::vector<Strategy>& to, const Problem& problem, unsigned lay
 void add_level_routing(std::vector<Strategy>& to, const Problem& problem,
                        const std::vector<unsigned>& level) {
     const std::vector<SwitchId> order =
-        level_order(problem.graph, level, problem.budget.level_order_effort, problem.workers);
+        level_order(problem.graph, level, problem.budget.up_down_roots, problem.workers);
     add_strategies(to, problem, "up/down by levels from root " + switch_name(problem.fabric(), order.front()),
                    [&problem, order] { return up_down_rule(problem.graph, order); },
                    {Paths::Minimal, Paths::Detours});

@@ -98,14 +98,13 @@ void add_grid_detours(std::vector<Strategy>& to, const Problem& problem,
     const Tuning& tuning = problem.tuning;
     const bool is_first = to.empty();
     to.push_back(dimension_order("dimension order with detours", problem, grid, grid_rule, Paths::Detours));
-    to.back().tried_above = is_first ? 0 : tuning.one_layer_grid_above;
-    const Tuning::OnGrid& above =
-        grid->shape.kind == ShapeKind::Kns ? tuning.on_kns_above : tuning.on_hyperx_above;
+    to.back().tried_above = is_first ? 0 : tuning.second_choice_above;
+    const bool is_kns = grid->shape.kind == ShapeKind::Kns;
     to.push_back({.name = "free routes under the rule of dimension order",
                   .rule = to.back().rule,
                   .paths = Paths::Detours,
-                  .tried_above = above.free_routes});
-    add_up_down(to, problem, layers, above.up_down);
+                  .tried_above = is_kns ? tuning.free_routes_on_kns_above : tuning.second_choice_above});
+    add_up_down(to, problem, layers, is_kns ? tuning.up_down_on_kns_above : tuning.second_choice_above);
 }
 
 }  // namespace ibweave

@@ -13,7 +13,6 @@ struct Budget {
     // Proposing rules.
     std::size_t up_down_roots = 12;
     unsigned dragonfly_root_groups = 3;
-    std::size_t level_order_effort = 1'000'000;
     std::size_t fitting_effort = 10'000'000;
 
     // Strategies with detours get a short trial each, on a sample of the hosts, and the best a full one; in a
@@ -34,21 +33,16 @@ struct Budget {
     std::size_t small_round = 2'000'000;
     std::size_t large_round = 100'000'000;
 
-    // Rounds over minimal routes. Two workers share them in a fabric so large and well filled that the hosts
-    // of a few switches cannot mislead the other worker. Each swap of loads puts one of the two to sleep.
-    unsigned minimal_rounds = 4;
-    unsigned paired_rounds = 3;
+    // Rounds over minimal routes.
+    unsigned minimal_rounds = 3;
     std::size_t minimal_effort = 60'000'000;
+    // Two workers share the rounds in a fabric so large that the hosts of a few switches cannot mislead the
+    // other worker. Each swap of loads puts one of the two to sleep.
     std::size_t sources_for_pairing = 100;
-    std::size_t lids_per_source_for_pairing = 8;
     unsigned switches_between_swaps = 4;
-    // The steep prices of rounds with detours mislead sooner.
-    std::size_t sources_for_paired_detours = 400;
 
-    // Lowering the peak gives up after this many passes in a row that did not pay, or after a costly one that
-    // left the peak where it was. It makes no costly one near the search bound. Rounds with detours leave it
-    // little to gain.
-    unsigned lowering_patience = 4;
+    // Lowering the peak gives up after a costly pass that left the peak where it was, and makes none near the
+    // search bound. Rounds with detours leave it little to gain.
     std::size_t costly_pass = 10'000'000;
     std::size_t lowering_effort = 150'000'000;
     std::size_t lowering_effort_after_detours = 25'000'000;
@@ -74,7 +68,6 @@ struct Budget {
     std::size_t idle_chain_sweeps = 16;
     std::size_t chain_patience_for_each_link = 2'000;
     std::size_t chain_effort = 300'000'000;
-    unsigned levelling_passes = 24;
     std::size_t levelling_effort = 500'000'000;
     unsigned idle_pressing_rounds = 24;
     std::size_t pressing_effort = 60'000'000;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace ibweave {
 
@@ -19,19 +18,6 @@ double LoadModel::peak(const Loads& loads) const {
     double peak = 0;
     for (const ChannelId channel : links_) peak = std::max(peak, scaled(channel, loads[channel]));
     return peak;
-}
-
-double LoadModel::level_under(double share, const Loads& loads) const {
-    std::vector<double> sorted;
-    sorted.reserve(links_.size());
-    for (const ChannelId channel : links_) sorted.push_back(scaled(channel, loads[channel]));
-    std::ranges::sort(sorted, std::greater{});
-    double level = 0, rest = -share * std::accumulate(sorted.begin(), sorted.end(), 0.0);
-    for (std::size_t count = 0; count < sorted.size() && sorted[count] > level; ++count) {
-        rest += sorted[count];
-        level = std::max(0.0, rest / (count + 1));
-    }
-    return level;
 }
 
 float LoadModel::typical(const Loads& loads) const {

@@ -35,8 +35,6 @@ public:
     float capacity(ChannelId channel) const { return 1 / rate_factor_[channel]; }
     double scaled(ChannelId channel, double load) const { return load * rate_factor_[channel]; }
     double peak(const Loads& loads) const;
-    // The scaled load above which lies that share of all of it.
-    double level_under(double share, const Loads& loads) const;
     // Between the mean scaled load and the peak: the mean that a flow meets. It ranks short trials, whose
     // peak is mostly chance.
     float typical(const Loads& loads) const;

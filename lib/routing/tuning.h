@@ -11,28 +11,22 @@ struct Tuning {
     // A strategy is not tried once the best peak load is within this factor of the search bound.
     struct Tolerance {
         double usual;
-        // Where some switches send far less than others, the fullest set both peak and bound. Other minimal
-        // routes may then have more bandwidth at the same peak; detours never do.
-        double for_uneven_demand;
-        // Where a try is costly, whatever the demand.
+        // Where a try is costly.
         double in_large_fabric;
         bool operator==(const Tolerance&) const = default;
     };
-    Tolerance for_minimal{1.04, 0, 1.25};
-    Tolerance for_detours{1.10, 1.10, 1.5};
+    Tolerance for_minimal{1.04, 1.25};
+    Tolerance for_detours{1.10, 1.5};
+    // Below this, the fullest switches set both peak and bound. Other minimal routes may then have more
+    // bandwidth at the same peak; detours never do.
+    double least_evenness = 0.95;
     // What some strategies seldom get below, as factors of the search bound; see Strategy::tried_above.
     double one_layer_above = 2;
-    double one_layer_grid_above = 1.25;
-    double up_down_on_tree_above = 1.2;
-    struct OnGrid {
-        double free_routes;
-        double up_down;
-        bool operator==(const OnGrid&) const = default;
-    };
-    OnGrid on_hyperx_above{1.3, 1.3};
+    // For those tried after the one that is made for a regular tree or grid.
+    double second_choice_above = 1.25;
     // One lost cable doubles the peak of a KNS on one layer, and up/down halves its bandwidth.
-    OnGrid on_kns_above{2.25, 3.2};
-    double least_evenness = 0.95;
+    double free_routes_on_kns_above = 2.25;
+    double up_down_on_kns_above = 3.2;
     // Within this of the search bound, peak load gives way to bandwidth.
     double near_bound = 1.09;
     // Above this, the log says that a second VL could help.
@@ -49,14 +43,11 @@ struct Tuning {
     float steep_from_peak = 0.8F;
     unsigned first_power = 2;
     unsigned last_power = 16;
-    unsigned power_for_new_hosts = 6;
     // Added to a price, as a share of it, where a port's other LIDs take the same way.
     float overlap_surcharge = 0.5F;
 
     // Lowering the peak: how far below it a pass aims, as a share of it.
     double detour_step = 0.04;
-    // After rounds with detours, the first pass aims at least so low that this share of all load is above it.
-    double spikes_share = 0.002;
     double step_near_bound = 0.02;
     double finest_step = 0.004;
     // On minimal routes the first pass makes most moves. It passes over those whose new route meets more than
@@ -74,19 +65,17 @@ struct Tuning {
     unsigned hops_added = 2;
     unsigned longest_detoured = 12;
 
-    RerouteTuning reroute;
+    RerouteTuning reroute{};
 
     // Known traffic. Senders that fill these shares of a link are placed before lighter ones.
     std::array<double, 2> heavy_shares{0.22, 0.06};
     double first_levelling_aim = 0.9;
     // Levelling ends with a pass that saves less cost than this for each link.
     double least_saving = 1e-6;
-    // Then channels within this share of some job's busiest grow dearer by a factor each round, and others
-    // cheaper.
-    double bottleneck_margin = 0.03;
+    // Then each job's busiest channels grow dearer by a factor each round, and others cheaper.
     float toll_growth = 1.5F;
     float toll_decay = 0.95F;
-    float highest_toll = 1e4F;
+    float highest_toll = 1e4F;  // keeps tolls finite
     // What a detour pays for each hop, for a flow that fills a link.
     double hop_toll = 0.01;
     double gain_for_running_traffic = 0.05;

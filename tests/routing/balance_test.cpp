@@ -38,9 +38,7 @@ TEST_P(Balancing, KeepsItsLoadsTrueFromRoundToRound) {
 }
 
 TEST_P(Balancing, KeepsItsLoadsTrueWhenTwoSidesShareTheRounds) {
-    const Problem paired(
-        fabric, {}, 2, 2, {},
-        {.sources_for_pairing = 1, .lids_per_source_for_pairing = 1, .switches_between_swaps = 1});
+    const Problem paired(fabric, {}, 2, 2, {}, {.sources_for_pairing = 1, .switches_between_swaps = 1});
     Routes shared(paired, routes.rule);
     const Loads loads = balance_minimal(shared, paired.classes.front());
     EXPECT_EQ(loads, count_loads(shared, hosts));

@@ -43,13 +43,6 @@ public:
     }
 
 private:
-    double first_step() const {
-        if (!limits_.is_levelled) return 1;
-        const Tuning& tuning = problem_.tuning;
-        return std::max(tuning.detour_step,
-                        1 - problem_.model.level_under(tuning.spikes_share, loads_) / best_.peak);
-    }
-
     // Each pass aims one step below the peak. A pass that falls well short of its aim halves the step.
     void descend() {
         const Tuning& tuning = problem_.tuning;
@@ -59,10 +52,8 @@ private:
             return limits_.is_levelled ? work() < budget.lowering_effort_after_detours
                                        : work() < budget.lowering_effort || pass < 2;
         };
-        double peak = best_.peak, step = first_step();
-        for (unsigned pass = 0, setbacks = 0; peak > lowest && step >= tuning.finest_step &&
-                                              setbacks < budget.lowering_patience && can_afford(pass);
-             ++pass) {
+        double peak = best_.peak, step = limits_.is_levelled ? tuning.detour_step : 1;
+        for (unsigned pass = 0; peak > lowest && step >= tuning.finest_step && can_afford(pass); ++pass) {
             const std::size_t work_before = work();
             if (peak <= near_bound_) step = std::min(step, tuning.step_near_bound);
             const double aim = std::max(
@@ -70,12 +61,10 @@ private:
             if (!move(aim, pass == 0 && !limits_.is_levelled ? Moves::Choosy : Moves::All)) break;
             const double now = problem_.model.peak(loads_);
             if (peak - now < tuning.least_gain * (peak - aim)) step = (1 - aim / peak) / 2;
-            if (limits_.is_levelled) step = std::min(step, tuning.detour_step);
             if (now == peak && work() - work_before > budget.costly_pass) break;
             const bool paid_off = keep_if_better(now);
             // Near the search bound, each further step costs more bandwidth than the last.
             if (!paid_off && now < peak && now <= near_bound_) break;
-            setbacks = paid_off ? 0 : setbacks + 1;
             peak = now;
         }
     }

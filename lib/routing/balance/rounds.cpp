@@ -156,10 +156,8 @@ unsigned power_in(const Problem& problem, unsigned round) {
            (tuning.last_power - tuning.first_power) * round / (problem.budget.detour_rounds - 1);
 }
 
-bool is_worth_pairing(const Problem& problem, const HostClass& hosts) {
-    const std::size_t sources = problem.demand.toward_all().switches.size();
-    return sources >= problem.budget.sources_for_pairing &&
-           hosts.size() >= problem.budget.lids_per_source_for_pairing * sources &&
+bool is_worth_pairing(const Problem& problem) {
+    return problem.demand.toward_all().switches.size() >= problem.budget.sources_for_pairing &&
            problem.roles.routed_first.empty();
 }
 
@@ -188,9 +186,9 @@ Loads run_ever_steeper(const Routes& routes, const HostClass& hosts,
 
 Loads balance_minimal(Routes& routes, const HostClass& hosts) {
     const Budget& budget = routes.problem->budget;
-    if (is_worth_pairing(*routes.problem, hosts)) {
+    if (is_worth_pairing(*routes.problem)) {
         PairedRounds<MinimalTreeBuilder> paired(routes, hosts);
-        for (unsigned round = 0; round < budget.paired_rounds && paired.work() <= budget.minimal_effort;
+        for (unsigned round = 0; round < budget.minimal_rounds && paired.work() <= budget.minimal_effort;
              ++round)
             paired.run();
         return paired.loads();
@@ -204,10 +202,8 @@ Loads balance_minimal(Routes& routes, const HostClass& hosts) {
 }
 
 Loads balance_with_detours(Routes& routes, const HostClass& hosts) {
-    const Problem& problem = *routes.problem;
-    const std::size_t sources = problem.demand.toward_all().switches.size();
     forget_trees(routes, hosts);
-    if (sources >= problem.budget.sources_for_paired_detours && problem.roles.routed_first.empty()) {
+    if (is_worth_pairing(*routes.problem)) {
         PairedRounds<DetourTreeBuilder> paired(routes, hosts);
         return run_ever_steeper(routes, hosts, [&](PriceCurve curve, bool by_switch) {
             paired.run(curve, by_switch);
@@ -239,7 +235,7 @@ void add_destinations(Routes& routes, const HostClass& added, bool detours, Load
     if (detours) {
         const float usual_load = std::max(expected_load(routes, added), problem.model.typical(loads));
         Rounds<DetourTreeBuilder> rounds(routes, std::move(loads));
-        rounds.run(added, curve_from_usual(problem.tuning, usual_load, problem.tuning.power_for_new_hosts));
+        rounds.run(added, curve_from_usual(problem.tuning, usual_load, problem.tuning.first_power));
         loads = std::move(rounds.loads());
     } else {
         Rounds<MinimalTreeBuilder> rounds(routes, std::move(loads));

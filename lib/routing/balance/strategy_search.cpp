@@ -20,12 +20,11 @@ public:
 
     bool is_worth_a_try(const Strategy& strategy) const {
         const Tuning& tuning = problem_.tuning;
-        const Tuning::Tolerance& tolerance =
-            strategy.paths == Paths::Minimal ? tuning.for_minimal : tuning.for_detours;
+        const bool is_minimal = strategy.paths == Paths::Minimal;
+        const Tuning::Tolerance& tolerance = is_minimal ? tuning.for_minimal : tuning.for_detours;
         const bool is_even = problem_.demand.toward_all().evenness() >= tuning.least_evenness;
-        double factor = round_effort() > budget_.large_round ? tolerance.in_large_fabric
-                        : is_even                            ? tolerance.usual
-                                                             : tolerance.for_uneven_demand;
+        double factor = is_minimal && !is_even ? 0 : tolerance.usual;
+        if (round_effort() > budget_.large_round) factor = tolerance.in_large_fabric;
         if (round_effort() > budget_.small_round) factor = std::max(factor, strategy.tried_above);
         return best_ == nullptr || best_->quality.peak > factor * bound_;
     }

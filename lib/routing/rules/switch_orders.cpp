@@ -87,12 +87,12 @@ std::vector<SwitchId> adjacency_order(const SwitchGraph& graph, SwitchId root) {
 }
 
 std::vector<SwitchId> level_order(const SwitchGraph& graph, const std::vector<unsigned>& level,
-                                  std::size_t effort, const Workers& workers) {
+                                  std::size_t most_roots, const Workers& workers) {
     std::vector<SwitchId> leaves;
     for (SwitchId at{0}; at < graph.size(); ++at) {
         if (level[at] == 0) leaves.push_back(at);
     }
-    const std::size_t tries = std::min(leaves.size(), 4 + effort / (graph.link_count() + 1));
+    const std::size_t tries = std::min(leaves.size(), most_roots);
     std::vector<std::pair<std::size_t, std::vector<SwitchId>>> orders(tries, {SIZE_MAX, {}});
     const auto try_leaf = [&](std::size_t i) {
         orders[i].second = level_order_from(graph, level, leaves[i * leaves.size() / tries]);

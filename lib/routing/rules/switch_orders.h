@@ -14,9 +14,9 @@ namespace ibweave {
 std::vector<SwitchId> adjacency_order(const SwitchGraph& graph, SwitchId root);
 
 // For a tree: one leaf, its ancestors, and then the rest from the top down. Routes that climb the levels and
-// descend stay legal, and the leaf lets spines reach each other. Of the leaves that `effort` lets it try, it
+// descend stay legal, and the leaf lets spines reach each other. Of up to `most_roots` leaves, it
 // takes the one that forbids the fewest such routes.
 std::vector<SwitchId> level_order(const SwitchGraph& graph, const std::vector<unsigned>& level,
-                                  std::size_t effort, const Workers& workers);
+                                  std::size_t most_roots, const Workers& workers);
 
 }  // namespace ibweave

@@ -37,11 +37,10 @@ std::vector<double> busiest_by_owner(Placement& placement) {
     return busiest;
 }
 
-std::vector<bool> bottlenecks(Placement& placement, const std::vector<double>& busiest, double margin) {
+std::vector<bool> bottlenecks(Placement& placement, const std::vector<double>& busiest) {
     std::vector<bool> marked(placement.routes().graph().channel_count());
     for_each_channel_of_owners(placement, [&](std::uint32_t owner, ChannelId channel) {
-        if (placement.load(channel) > std::max(kJustFull, (1 - margin) * busiest[owner]))
-            marked[channel] = true;
+        if (busiest[owner] > kJustFull && placement.load(channel) >= busiest[owner]) marked[channel] = true;
     });
     return marked;
 }

@@ -8,8 +8,8 @@ namespace ibweave {
 // By owner: the load of that channel, and at least 1.
 std::vector<double> busiest_by_owner(Placement& placement);
 
-// By channel: whether it is within `margin` of being that of some owner.
-std::vector<bool> bottlenecks(Placement& placement, const std::vector<double>& busiest, double margin);
+// By channel: whether it is that of some owner.
+std::vector<bool> bottlenecks(Placement& placement, const std::vector<double>& busiest);
 
 // Lower is better: the mean over all traffic of the load that slows it. Unlike the mean bandwidth, it does
 // not pay to starve a job.

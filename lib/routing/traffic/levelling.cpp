@@ -42,22 +42,12 @@ public:
           finder_(placement, RouteFinder::Reach::FirstEntry, detours),
           least_gain_(least_gain) {}
 
-    // Until a pass saves little, or the work has reached `most_work`.
-    void descend(unsigned passes, std::size_t most_work) {
-        const std::vector<Sink>& sinks = placement_.traffic().sinks();
-        for (unsigned pass = 0; pass < passes; ++pass) {
-            double saved = 0;
-            // In their own order, the first switches' hosts would take all the moves.
-            for (const unsigned index : random_.permutation(sinks.size())) {
-                if (placement_.work() > most_work) return;
-                placement_.focus(sinks[index]);
-                for (const SwitchId at : placement_.carriers()) {
-                    if (placement_.weight_behind(at) > 0 && !placement_.is_pinned(at))
-                        saved += move_entry(placement_, finder_, at, least_gain_);
-                }
-            }
-            if (saved <= problem_.tuning.least_saving * static_cast<double>(problem_.graph.link_count()))
-                return;
+    // Until a pass saves little, or the effort is spent.
+    void descend() {
+        const std::size_t most_work = placement_.work() + problem_.budget.levelling_effort;
+        const double little = problem_.tuning.least_saving * static_cast<double>(problem_.graph.link_count());
+        while (placement_.work() <= most_work) {
+            if (pass(most_work) <= little) return;
         }
     }
 
@@ -72,15 +62,14 @@ public:
         for (unsigned idle = 0;
              least > 1 && idle < problem_.budget.idle_pressing_rounds && placement_.work() < most_work;
              ++idle) {
-            const std::vector<bool> is_bottleneck =
-                bottlenecks(placement_, busiest, tuning.bottleneck_margin);
+            const std::vector<bool> is_bottleneck = bottlenecks(placement_, busiest);
             for (std::size_t channel = 0; channel < tolls.size(); ++channel) {
                 tolls[channel] = is_bottleneck[channel]
                                      ? std::min(tolls[channel] * tuning.toll_growth, tuning.highest_toll)
                                      : std::max(1.0F, tolls[channel] * tuning.toll_decay);
             }
             placement_.set_costs(tolls, 1);
-            descend(1, most_work);
+            pass(most_work);
             busiest = busiest_by_owner(placement_);
             if (const double slowdown = mean_slowdown(placement_.traffic(), busiest); slowdown < least) {
                 least = slowdown;
@@ -93,6 +82,22 @@ public:
     }
 
 private:
+    // Returns the cost that it saved before the work reached `most_work`.
+    double pass(std::size_t most_work) {
+        const std::vector<Sink>& sinks = placement_.traffic().sinks();
+        double saved = 0;
+        // In their own order, the first switches' hosts would take all the moves.
+        for (const unsigned index : random_.permutation(sinks.size())) {
+            if (placement_.work() > most_work) break;
+            placement_.focus(sinks[index]);
+            for (const SwitchId at : placement_.carriers()) {
+                if (placement_.weight_behind(at) > 0 && !placement_.is_pinned(at))
+                    saved += move_entry(placement_, finder_, at, least_gain_);
+            }
+        }
+        return saved;
+    }
+
     Placement& placement_;
     const Problem& problem_;
     RouteFinder finder_;
@@ -103,9 +108,7 @@ private:
 }  // namespace
 
 void level_for_own_gain(Placement& placement, bool detours, double least_gain) {
-    const Budget& budget = placement.routes().problem->budget;
-    Levelling(placement, detours, least_gain)
-        .descend(budget.levelling_passes, placement.work() + budget.levelling_effort);
+    Levelling(placement, detours, least_gain).descend();
 }
 
 void level_fully(Placement&& placement, bool detours) {
@@ -116,8 +119,7 @@ void level_fully(Placement&& placement, bool detours) {
     // Aiming lower at first lets spare room travel to where it is needed.
     for (const double aim : {problem.tuning.first_levelling_aim, 1.0}) {
         placement.set_costs(even, aim);
-        levelling.descend(problem.budget.levelling_passes,
-                          placement.work() + problem.budget.levelling_effort);
+        levelling.descend();
     }
     levelling.press_on_bottlenecks(even);
 }
