@@ -1,0 +1,39 @@
+// What one scenario gives under one setting of the constants.
+#pragma once
+
+#include <array>
+#include <map>
+#include <memory>
+
+#include "pipeline/routing_memory.h"
+#include "tests/benchmarks_tuning/scenarios.h"
+
+namespace ibweave::ablation {
+
+enum Figure { Peak, Bisection, Shift, LidSpread, Ring, AllToAll, MovedFlows, ChangedEntries, kFigureCount };
+
+inline constexpr std::array<const char*, kFigureCount> kFigureNames{
+    "peak", "bisection", "shift", "lid_spread", "ring", "alltoall", "moved_flows", "changed_entries"};
+
+// Means over the sweeps that count; zero where a figure does not apply.
+using Figures = std::array<double, kFigureCount>;
+
+struct Outcome {
+    std::vector<std::uint64_t> hashes;  // of each sweep's tables
+    Figures figures{};
+    double seconds = 0;  // of this thread's CPU time
+};
+
+class Meter {
+public:
+    explicit Meter(Sweeps sweeps) : sweeps_(std::move(sweeps)) {}
+
+    // Tables that it has seen before are not measured again.
+    Outcome run(const Tuning& tuning, const Budget& budget);
+
+private:
+    Sweeps sweeps_;
+    std::map<std::vector<std::uint64_t>, Figures> measured_;
+};
+
+}  // namespace ibweave::ablation
