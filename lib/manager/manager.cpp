@@ -12,6 +12,8 @@ namespace {
 
 // For growing_pause().
 constexpr unsigned kFirstPause = 2, kLongestPause = UINT_MAX;
+// From intermediate tables to the next choice. A cable that is being reseated is back by then.
+constexpr std::chrono::seconds kQuietBeforeBalance(30);
 
 bool joins_switches(const FabricPlan& plan, CableId id) {
     return plan.nodes[plan.cables[id].a.node].kind == NodeKind::Switch &&
@@ -94,7 +96,7 @@ void Manager::set_out_for(const Target& target, std::optional<InForce> held) {
     const RoutedFabric& routed = *target.routed;
     const Routing& routing = routed.routing;
     View view{target.routed};
-    Change change{.began = now_, .needs_sweep = routing.is_intermediate || target.may_pass};
+    Change change{.began = now_, .needs_sweep = target.may_pass};
     Growth growth = Growth::Any;
     if (held) view.hindrances = held->hindrances;
     if (held && sending_.is_staged) {
@@ -332,6 +334,7 @@ void Manager::conclude() {
     if (phase_ == Phase::Waiting || change_->needs_sweep)
         return ask_for_sweep(growing_pause(unsettled_sweeps_++));
     unsettled_sweeps_ = 0;
+    if (view_->target->routing.is_intermediate) return ask_for_sweep(kQuietBeforeBalance);
     ask_for_sweep(chooser_.file_faults().empty() ? std::nullopt
                                                  : std::optional(growing_pause(kLongestPause)));
 }

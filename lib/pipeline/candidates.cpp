@@ -100,9 +100,16 @@ Repair EngineCandidates::repair() const {
 const Repaired* EngineCandidates::draft(Option option, double tolerance) {
     if (!repaired_) {
         problem_.progress.note("repairing the routes in use");
-        const RuleSources sources{stored_rules_, setting_.proposal.strategies,
-                                  fresh_ ? &fresh_->routes->rule : nullptr, setting_.avoided,
-                                  old_.is_of_unknown_origin() || setting_.previous->unfinished != nullptr};
+        const RuleSources sources{stored_rules_,
+                                  setting_.proposal.strategies,
+                                  fresh_ ? &fresh_->routes->rule : nullptr,
+                                  setting_.avoided,
+                                  old_.is_of_unknown_origin() || setting_.previous->unfinished != nullptr,
+                                  [this](const Solution& start) {
+                                      Routing routing = finishing_.finish(
+                                          repair().replace_broken(copy_of(start)).solution, baseline_);
+                                      return plan(routing, Ways::Direct);
+                                  }};
         std::optional<Solution> start = rule_for(problem_, old_, sources);
         repaired_.emplace();
         if (start) *repaired_ = repair().replace_broken(std::move(*start));
@@ -140,12 +147,11 @@ std::optional<double> EngineCandidates::imbalance(Option option, double toleranc
         return 1;
     }
     if (option == Option::Keep && !can_keep_all()) {
-        const Routing* kept = verified(option);
+        const Routing *kept = checked(option), *fresh = checked(Option::Fresh);
         if (kept == nullptr) return std::nullopt;
-        return std::max(
-            1.0, kept->verdict.peak_load / std::max(1.0, verified(Option::Fresh) != nullptr
-                                                             ? verified(Option::Fresh)->verdict.peak_load
-                                                             : 0));
+        return fresh != nullptr
+                   ? std::max(1.0, kept->verdict.peak_load / std::max(1.0, fresh->verdict.peak_load))
+                   : 1;
     }
     const Repaired* routes = draft(option, tolerance);
     if (routes == nullptr) return std::nullopt;
@@ -203,12 +209,12 @@ std::string EngineCandidates::fault_of(const Routing& routing) const {
                                                                                        : first_fault(verdict);
 }
 
-void EngineCandidates::plan(Routing& routing) const {
+bool EngineCandidates::plan(Routing& routing, Ways ways) const {
     const Fabric& fabric = problem_.fabric();
     Tables from{in_force_.tables.unicast, in_force_.maps_toward(fabric, routing.tables.sl2vl),
                 in_force_.tables.multicast};
     const bool maps_change = from.sl2vl != routing.tables.sl2vl;
-    if (!maps_change && from.unicast == routing.tables.unicast) return;
+    if (!maps_change && from.unicast == routing.tables.unicast) return true;
     problem_.progress.note("planning the change");
     const Transition transition{fabric,
                                 from,
@@ -221,30 +227,53 @@ void EngineCandidates::plan(Routing& routing) const {
         maps_change || !std::ranges::includes(routing.state.avoided, in_force_.hindrances.fixed);
     const auto stays = [&](ChannelId id) { return !cuts_multicast && routing.backbone.has(fabric, id); };
     for (auto& [group, ports] : from.multicast) cut_back(fabric, ports, stays, in_force_.hindrances.stale);
-    routing.update = plan_update(transition);
+    std::optional<Update> update = ways == Ways::Direct ? plan_directly(transition) : plan_update(transition);
+    if (!update) return false;
+    routing.update = std::move(*update);
     routing.update.plan.cuts_multicast |= cuts_multicast;
+    return true;
+}
+
+Routing* EngineCandidates::checked(Option option) {
+    std::optional<Made>& made = made_[raw(option)];
+    if (made) return made->routing ? &*made->routing : nullptr;
+    std::optional<Routing>& routing = made.emplace(Made{make(option)}).routing;
+    if (!routing) return nullptr;
+    if (std::string fault = fault_of(*routing); !fault.empty()) {
+        setbacks_.push_back(std::move(fault));
+        routing.reset();
+        return nullptr;
+    }
+    routing->kept_previous = option != Option::Fresh;
+    // So that the next change still tries to follow the GUID files.
+    if (const RoutingState* state = setting_.previous_state();
+        routing->kept_previous && situation_.has_new_roles && state != nullptr)
+        routing->state.roles =
+            state->roles.matched(FabricMatch(setting_.previous->fabric, problem_.fabric()));
+    return &*routing;
+}
+
+Routing* EngineCandidates::within_direct_reach(Option option) {
+    Routing* routing = checked(option);
+    Made& made = *made_[raw(option)];
+    if (routing != nullptr && !std::exchange(made.tried, made.tried.value_or(Ways::Direct)))
+        made.has_plan = plan(*routing, Ways::Direct);
+    return made.has_plan && made.tried == Ways::Direct ? routing : nullptr;
 }
 
 Routing* EngineCandidates::verified(Option option) {
-    std::optional<std::optional<Routing>>& slot = verified_[raw(option)];
-    if (!slot) {
-        std::optional<Routing>& routing = slot.emplace(make(option));
-        try {
-            if (const std::string fault = routing ? fault_of(*routing) : ""; !fault.empty())
-                throw Error("{}", fault);
-            if (routing) plan(*routing);
-        } catch (const Error& failure) {
-            setbacks_.emplace_back(failure.what());
-            routing.reset();
-        }
-        if (routing) routing->kept_previous = option != Option::Fresh;
-        // So that the next change still tries to follow the GUID files.
-        if (const RoutingState* state = setting_.previous_state();
-            routing && routing->kept_previous && situation_.has_new_roles && state != nullptr)
-            routing->state.roles =
-                state->roles.matched(FabricMatch(setting_.previous->fabric, problem_.fabric()));
+    Routing* routing = checked(option);
+    Made& made = *made_[raw(option)];
+    if (routing == nullptr || made.has_plan) return routing;
+    try {
+        made.tried = Ways::Any;
+        made.has_plan = plan(*routing, Ways::Any);
+        return routing;
+    } catch (const Error& failure) {
+        setbacks_.emplace_back(failure.what());
+        made.routing.reset();
+        return nullptr;
     }
-    return *slot ? &**slot : nullptr;
 }
 
 }  // namespace ibweave

@@ -19,6 +19,7 @@ public:
     bool can_keep_all() override;
     std::optional<double> imbalance(Option option, double tolerance) override;
     Routing* verified(Option option) override;
+    Routing* within_direct_reach(Option option) override;
 
     // Of the full routing; empty if none was needed.
     const StrategyChoice& strategy_choice() const { return strategy_choice_; }
@@ -37,7 +38,10 @@ private:
     const Baseline& stored_baseline() const;
     std::optional<Routing> make(Option option);
     std::string fault_of(const Routing& routing) const;
-    void plan(Routing& routing) const;
+    enum class Ways : std::uint8_t { Direct, Any };
+    // False if it finds no plan on those ways. Throws Error if none at all is safe.
+    bool plan(Routing& routing, Ways ways) const;
+    Routing* checked(Option option);
 
     const Setting& setting_;
     const Problem& problem_;
@@ -55,7 +59,12 @@ private:
     std::optional<std::optional<Repaired>>
         repaired_;  // the inner one is empty if no rule connects everything
     std::optional<Repaired> improved_;
-    std::array<std::optional<std::optional<Routing>>, 4> verified_;  // by option
+    struct Made {
+        std::optional<Routing> routing;  // empty if it has failed a check
+        std::optional<Ways> tried{};
+        bool has_plan = false;
+    };
+    std::array<std::optional<Made>, 4> made_;  // by option
     std::vector<std::string> setbacks_;
 };
 

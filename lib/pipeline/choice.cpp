@@ -13,8 +13,9 @@ constexpr std::array kOptions{Option::Keep, Option::Repair, Option::Improve, Opt
 // What the change should achieve.
 struct Aim {
     Option least = Option::Keep;
-    double tolerance = 1;      // of imbalance
-    const char* purpose = "";  // why the options before `least` fall short
+    double tolerance = 1;         // of imbalance
+    const char* purpose = "";     // why the options before `least` fall short
+    bool follows_cables = false;  // some have failed, been drained or come back
 };
 
 Aim aim_in(Candidates& candidates, const Request& request) {
@@ -25,9 +26,9 @@ Aim aim_in(Candidates& candidates, const Request& request) {
         tolerance = std::min(tolerance, request.tuning.reroute.threshold_in_mass_boot);
     if (now.has_new_roles) return {Option::Fresh, tolerance, "follow the GUID files"};
     if (now.is_whole_again) return {Option::Fresh, tolerance, "are the best for the intact fabric"};
-    if (now.has_gained_links) return {Option::Improve, tolerance, "use the new cables"};
+    if (now.has_gained_links) return {Option::Improve, tolerance, "use the new cables", true};
     if (!candidates.can_keep_all())
-        return {Option::Repair, tolerance, "keep off the parts that are out of use"};
+        return {Option::Repair, tolerance, "keep off the parts that are out of use", !now.is_mass_boot};
     return {Option::Keep, tolerance};
 }
 
@@ -40,8 +41,19 @@ struct Candidate {
     double dark_pairs() const { return routing->update.verdict.dark_pairs; }
 };
 
-bool suffices(Option option, double imbalance, const Aim& aim) {
-    return option >= aim.least && imbalance <= aim.tolerance;
+bool suffices(Option option, std::optional<double> imbalance, const Aim& aim) {
+    return option >= aim.least && imbalance && *imbalance <= aim.tolerance;
+}
+
+std::vector<Candidate> all_of(Candidates& candidates, Routing* (Candidates::*make)(Option), Option first,
+                              const Aim& aim) {
+    std::vector<Candidate> found;
+    for (const Option option : std::span(kOptions).subspan(raw(first))) {
+        const std::optional<double> imbalance = candidates.imbalance(option, aim.tolerance);
+        if (Routing* routing = imbalance ? (candidates.*make)(option) : nullptr)
+            found.push_back({option, *imbalance, routing});
+    }
+    return found;
 }
 
 template <class Figure>
@@ -81,31 +93,37 @@ std::string forgone_words(const Candidate& taken, const Candidate& better, const
 std::optional<Routing> choose(Candidates& candidates, const Request& request) {
     const Aim aim = aim_in(candidates, request);
 
-    // Nearly always one that suffices loses nothing, and those after it need not be made.
+    // Nearly always an option suffices that loses nothing on a direct way, and those after it need not be
+    // made.
     for (const Option option : kOptions) {
-        const std::optional<double> imbalance =
-            option >= aim.least ? candidates.imbalance(option, aim.tolerance) : std::nullopt;
-        if (!imbalance || !suffices(option, *imbalance, aim)) continue;
-        const Candidate one{option, *imbalance, candidates.verified(option)};
-        if (one.routing != nullptr && one.lost_pairs() == 0 && one.dark_pairs() == 0)
-            return std::move(*one.routing);
+        if (option < aim.least || !suffices(option, candidates.imbalance(option, aim.tolerance), aim))
+            continue;
+        Routing* routing = candidates.within_direct_reach(option);
+        if (routing != nullptr && routing->verdict.hosts.lost_pairs == 0) return std::move(*routing);
+    }
+
+    // Cables fail and come back in bursts, and a way by waypoints costs bandwidth while it lasts. So after
+    // such an event the best direct change goes first, and balance follows once the fabric is quiet.
+    if (aim.follows_cables) {
+        std::vector<Candidate> direct = all_of(candidates, &Candidates::within_direct_reach, aim.least, aim);
+        std::erase_if(direct, [](const Candidate& one) { return one.lost_pairs() > 0; });
+        if (!direct.empty()) {
+            Routing& first = *best_of(direct, aim).routing;
+            first.is_intermediate = true;
+            return std::move(first);
+        }
     }
 
     // Safety comes first, then connectivity, then the traffic that runs, and balance last.
-    std::vector<Candidate> safe;
-    for (const Option option : kOptions) {
-        const std::optional<double> imbalance = candidates.imbalance(option, aim.tolerance);
-        if (Routing* routing = imbalance ? candidates.verified(option) : nullptr)
-            safe.push_back({option, *imbalance, routing});
-    }
+    const std::vector<Candidate> safe = all_of(candidates, &Candidates::verified, Option::Keep, aim);
     if (safe.empty()) return std::nullopt;
     const std::vector<Candidate> connected = with_fewest(safe, &Candidate::lost_pairs);
     const Candidate gentlest = best_of(with_fewest(connected, &Candidate::dark_pairs), aim);
     const Candidate best = best_of(connected, aim);
-
-    const double allowed = request.options.lossy_threshold;
     if (suffices(gentlest.option, gentlest.imbalance, aim) || best.dark_pairs() <= gentlest.dark_pairs())
         return std::move(*gentlest.routing);
+
+    const double allowed = request.options.lossy_threshold;
     if (gentlest.imbalance > allowed || allowed == 1) return std::move(*best.routing);
     gentlest.routing->forgone = forgone_words(gentlest, best, aim);
     gentlest.routing->is_intermediate = gentlest.routing->update.stage_count() > 0;

@@ -37,6 +37,8 @@ public:
     virtual std::optional<double> imbalance(Option option, double tolerance) = 0;
     // With its verdict and its plan. Null if either failed its check.
     virtual Routing* verified(Option option) = 0;
+    // The same, but null too if its plan would take waypoints or let pairs go dark. That is quicker to tell.
+    virtual Routing* within_direct_reach(Option option) = 0;
 };
 
 // Nothing if no candidate is safe, and can be reached safely.

@@ -33,6 +33,11 @@ public:
         }
     }
 
+    std::optional<Update> take_if_lossless() && {
+        if (!best_ || best_->verdict.dark_pairs > 0) return std::nullopt;
+        return std::move(*best_);
+    }
+
     Update take() && {
         if (!best_) throw Error("no safe way leads to the new tables: {}", fault_);
         return std::move(*best_);
@@ -85,6 +90,12 @@ Update plan_update(const Transition& transition) {
     best.try_unless_lossless(plan_by_waypoints);
     best.try_unless_lossless(plan_stages);
     return std::move(best).take();
+}
+
+std::optional<Update> plan_directly(const Transition& transition) {
+    BestPlan best(transition);
+    best.try_unless_lossless(plan_without_blanking);
+    return std::move(best).take_if_lossless();
 }
 
 Update plan_between(const Previous& before, const Previous& after) {

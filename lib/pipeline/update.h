@@ -24,7 +24,9 @@ struct Update {
 // The direct way if no pair goes dark on it, and otherwise that by waypoints, if fewer do. Throws Error if it
 // finds no safe plan.
 Update plan_update(const Transition& transition);
-// The same between stored tables, each with its own fabric. Multicast is left out.
+// Nothing unless the direct way is safe, and no pair goes dark on it.
+std::optional<Update> plan_directly(const Transition& transition);
+// As plan_update() between stored tables, each with its own fabric. Multicast is left out.
 Update plan_between(const Previous& before, const Previous& after);
 
 }  // namespace ibweave

@@ -23,6 +23,10 @@ struct RerouteTuning {
     std::size_t sampled_entries = 2'000'000;
     // The entries that the search among rule variants may inspect.
     std::size_t variants_effort = 20'000'000;
+    // How many more rules are tried where the nearest is out of reach, and the entries that they may have
+    // together: each costs a repair and a plan.
+    std::size_t rules_in_reserve = 6;
+    std::size_t reserve_effort = 1'000'000;
 
     bool operator==(const RerouteTuning&) const = default;
 };

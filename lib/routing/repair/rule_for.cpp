@@ -1,6 +1,7 @@
 #include "routing/repair/rule_for.h"
 
 #include <algorithm>
+#include <map>
 
 #include "routing/repair/fixed_switches.h"
 #include "routing/repair/implied_rule.h"
@@ -23,6 +24,9 @@ public:
         try_completed();
         try_variants();
         try_fitted_orders();
+        if (sources_.may_infer) try_implied();
+        if (!best_ || fewest_ == 0 || sources_.is_within_reach(*best_)) return std::move(best_);
+        if (std::optional<Solution> other = runner_up_within_reach()) return other;
         try_implied();
         return std::move(best_);
     }
@@ -36,13 +40,37 @@ private:
         TurnRule rule = without_transit(graph_, *made, sources_.avoided);
         // Other layers are a change too, if a smaller one than any entry.
         const std::size_t misfits = 2 * old_.illegal_entries(rule) + old_.has_other_layers(rule);
-        if (misfits >= fewest_) return;
+        if (misfits >= fewest_) return keep_in_reserve(misfits, rule);
+        std::optional<Solution> start = under(std::move(rule));
+        if (!start) return;
+        if (best_) keep_in_reserve(fewest_, best_->routes->rule);
+        best_ = std::move(start);
+        fewest_ = misfits;
+    }
+
+    // Nothing if the rule does not connect everything.
+    std::optional<Solution> under(TurnRule rule) const {
         try {
-            best_ = Solution::start(problem_, nullptr, std::move(rule));
-            fewest_ = misfits;
+            return Solution::start(problem_, nullptr, std::move(rule));
         } catch (const Mismatch&) {
-            return;  // it does not connect everything
+            return std::nullopt;
         }
+    }
+
+    void keep_in_reserve(std::size_t misfits, const TurnRule& rule) {
+        runners_up_.emplace(misfits, rule);
+        if (runners_up_.size() > problem_.tuning.reroute.rules_in_reserve)
+            runners_up_.erase(std::prev(runners_up_.end()));
+    }
+
+    std::optional<Solution> runner_up_within_reach() {
+        std::size_t tries =
+            problem_.tuning.reroute.reserve_effort / (old_.destinations().size() * graph_.size());
+        for (auto next = runners_up_.begin(); next != runners_up_.end() && tries-- > 0; ++next) {
+            std::optional<Solution> start = under(std::move(next->second));
+            if (start && sources_.is_within_reach(*start)) return start;
+        }
+        return std::nullopt;
     }
 
     TurnRule up_down(const std::vector<SwitchId>& order, bool frees_first_hop) const {
@@ -96,7 +124,7 @@ private:
     }
 
     void try_implied() {
-        if (fewest_ == 0 || !best_ || !sources_.may_infer) return;
+        if (fewest_ == 0 || !best_) return;
         const TurnRule near = best_->routes->rule;
         consider([&] { return implied_rule(problem_, old_, near, true); });
         const auto frees_management = [](const Strategy& strategy) {
@@ -112,6 +140,8 @@ private:
     const RuleSources& sources_;
     std::optional<Solution> best_;
     std::size_t fewest_ = SIZE_MAX;
+    // By misfits. Rules that tie there are mostly alike, so one stands for them.
+    std::map<std::size_t, TurnRule> runners_up_;
 };
 
 }  // namespace

@@ -155,14 +155,11 @@ bool MixedRoutes::try_port(SwitchId at, Port port, Dependencies& waits) {
         }
     }
     if (is_safe && spread(waits)) return true;
-    take_back(at, waits);
-    return false;
-}
 
-void MixedRoutes::take_back(SwitchId at, Dependencies& waits) {
     for (; !undo_.empty(); undo_.pop_back()) undo_.back().first->carries = undo_.back().second;
-    forget_second_port(at);
+    second = {};
     waits.roll_back();
+    return false;
 }
 
 WaitsOfTables::WaitsOfTables(const Transition& whole, const Tables& tables)

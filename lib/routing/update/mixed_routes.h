@@ -35,10 +35,6 @@ public:
     // After add_waits(). Gives the switch a second port, unless some mix would then have a forwarding loop or
     // a credit loop.
     bool try_port(SwitchId at, Port port, Dependencies& waits);
-    // Undoes the last try_port(), which has succeeded.
-    void take_back(SwitchId at, Dependencies& waits);
-    // Of a switch that no host traffic reaches.
-    void forget_second_port(SwitchId at) { ways_[at][1] = {}; }
 
 private:
     struct Way {

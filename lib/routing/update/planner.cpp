@@ -65,8 +65,6 @@ public:
         return std::move(plan_);
     }
 
-    UpdatePlan& stages_so_far() { return plan_; }
-
     // In one stage, since a stage must leave no loop. The entries that deliver nothing go first.
     const UpdatePlan& end_loops(bool for_target) {
         use(has_old_maps_ ? Maps::Old : Maps::New);
@@ -369,11 +367,10 @@ std::optional<UpdatePlan> plan_without_blanking(const Transition& transition) {
     return best_plan(transition, 0);
 }
 
-Leg plan_leg(const Transition& transition) {
-    Planner planner(transition, First::All);
-    if (std::optional<UpdatePlan> whole = planner.run(0))
-        return {std::move(whole->stages), !whole->begins_with_loop};
-    return {std::move(planner.stages_so_far().stages), false};
+std::optional<std::vector<Stage>> plan_leg(const Transition& transition) {
+    std::optional<UpdatePlan> plan = Planner(transition, First::All).run(0);
+    if (!plan || plan->begins_with_loop) return std::nullopt;
+    return std::move(plan->stages);
 }
 
 UpdatePlan plan_to_end_loops(const Transition& transition) {

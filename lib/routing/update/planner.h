@@ -13,13 +13,9 @@ UpdatePlan plan_stages(const Transition& transition);
 // Nothing if that plan blanks entries, unless it begins with a loop. It stops as soon as it knows.
 std::optional<UpdatePlan> plan_without_blanking(const Transition& transition);
 
-struct Leg {
-    std::vector<Stage> stages;
-    bool arrives = false;
-};
-// From tables without a loop, as far as it gets without blanking. It tries one order only, and takes fewer
-// stages, since repairs and moves go together.
-Leg plan_leg(const Transition& transition);
+// The same from tables without a loop. It tries one order only, and takes fewer stages, since repairs and
+// moves go together.
+std::optional<std::vector<Stage>> plan_leg(const Transition& transition);
 
 // One Blank stage that ends the loops of the tables in force and does no more, or none if they have no loop.
 UpdatePlan plan_to_end_loops(const Transition& transition);

@@ -5,7 +5,6 @@
 
 #include "routing/reroute_tuning.h"
 #include "routing/update/common_routes.h"
-#include "routing/update/detours.h"
 #include "routing/update/mixed_routes.h"
 #include "routing/update/planner.h"
 
@@ -129,35 +128,11 @@ public:
         plan_.cuts_multicast = true;
         for (const Stage& stage : plan_.stages) stage.apply(held_.unicast);
         if (hindrances_ != whole_.hindrances) plan_.stages.push_back({Stage::Kind::Await});
-        const std::pair start(held_, plan_);
-        if (go_by_detours()) return std::move(plan_);
-        // Those detours may have made room for a tree, where the start has none.
-        Tables nearer = std::exchange(held_, start.first);
-        UpdatePlan nearer_plan = std::exchange(plan_, start.second);
-        if (go_by_up_down()) return std::move(plan_);
-        held_ = std::move(nearer);
-        plan_ = std::move(nearer_plan);
         if (go_by_up_down()) return std::move(plan_);
         return std::nullopt;
     }
 
 private:
-    // Where the two rules differ little, a few routes are in the way, and only they need a waypoint.
-    bool go_by_detours() {
-        constexpr unsigned kMostRounds = 6;
-        for (unsigned round = 0; round < kMostRounds; ++round) {
-            const std::size_t stages = plan_.stages.size();
-            const Tables waypoint{with_detours({whole_.fabric, held_, whole_.to, hindrances_}, graph_),
-                                  held_.sl2vl};
-            if (waypoint.unicast != held_.unicast && !visit(waypoint)) return false;
-            Leg leg = plan_leg({whole_.fabric, held_, whole_.to, hindrances_});
-            follow(leg.stages, whole_.to.sl2vl);
-            if (leg.arrives) return true;
-            if (plan_.stages.size() == stages) break;
-        }
-        return false;
-    }
-
     bool go_by_up_down() {
         const Tables start = held_;
         WaitsOfTables from(whole_, start), to(whole_, whole_.to);
@@ -184,8 +159,9 @@ private:
 
     bool visit(const Tables& waypoint) {
         const Fabric& fabric = whole_.fabric;
-        auto [stages, arrives] = plan_leg({fabric, held_, waypoint, hindrances_});
-        if (!arrives) return false;
+        std::optional<std::vector<Stage>> leg = plan_leg({fabric, held_, waypoint, hindrances_});
+        if (!leg) return false;
+        std::vector<Stage>& stages = *leg;
         // Routes to switches close no credit loop of host traffic, so the next leg need not wait for them.
         const auto is_for_a_switch = [&](const EntryWrite& write) {
             const EndpointId id = fabric.endpoint_of(write.lid);
@@ -200,9 +176,9 @@ private:
     }
 
     bool arrive() {
-        Leg leg = plan_leg({whole_.fabric, held_, whole_.to, hindrances_});
-        if (leg.arrives) follow(leg.stages, whole_.to.sl2vl);
-        return leg.arrives;
+        std::optional<std::vector<Stage>> leg = plan_leg({whole_.fabric, held_, whole_.to, hindrances_});
+        if (leg) follow(*leg, whole_.to.sl2vl);
+        return leg.has_value();
     }
 
     void follow(std::vector<Stage>& stages, const Sl2VlTables& maps) {
