@@ -52,8 +52,10 @@ PreviousRoutes EngineCandidates::previous_routes() const {
         routes.rule = &previous.state->rule;
         for (const SwitchId was : previous.state->avoided) {
             const SwitchId at = problem_.fabric().find_switch(previous.fabric.switches()[was].guid);
-            if (at != kNone && !in_force_.hindrances.is_fixed(at)) routes.listening_again.push_back(at);
+            if (at != kNone && std::ranges::count(setting_.avoided, at) == 0)
+                routes.listening_again.push_back(at);
         }
+        std::ranges::sort(routes.listening_again);
     } else if (problem_.layers > 1 && !in_force_.tables.sl2vl.empty()) {
         routes.layer_of = [this, allowance = setting_.request.vl_allowance()](Port in, ChannelId out) {
             return allowance.layer_of(in_force_.tables.sl2vl.turn(in, out),
@@ -224,7 +226,7 @@ bool EngineCandidates::plan(Routing& routing, Ways ways) const {
                                 branches_of(fabric, routing.backbone, routing.state.rule)};
     // The entries of a fixed switch that routes cross may break the rule that the backbone obeys.
     const bool cuts_multicast =
-        maps_change || !std::ranges::includes(routing.state.avoided, in_force_.hindrances.fixed);
+        maps_change || routing.state.avoided.size() != in_force_.hindrances.fixed.size();
     const auto stays = [&](ChannelId id) { return !cuts_multicast && routing.backbone.has(fabric, id); };
     for (auto& [group, ports] : from.multicast) cut_back(fabric, ports, stays, in_force_.hindrances.stale);
     std::optional<Update> update = ways == Ways::Direct ? plan_directly(transition) : plan_update(transition);

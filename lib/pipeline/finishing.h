@@ -16,7 +16,7 @@ struct Setting {
     std::vector<EndpointId> host_order;
     const Previous* previous;       // null for a fabric that carries no traffic yet
     const InForce* in_force;        // likewise
-    std::vector<SwitchId> avoided;  // fixed switches that no route crosses
+    std::vector<SwitchId> avoided;  // outside the main part, since switches take no table
 
     const RoutingState* previous_state() const { return previous != nullptr ? previous->state : nullptr; }
 };

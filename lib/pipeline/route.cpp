@@ -36,9 +36,8 @@ public:
     Routing run(const Engine& proposer) const {
         // The engine recognises the topology and proposes strategies, each with a turn rule.
         Proposal proposal = propose(proposer);
-        const std::vector<SwitchId> avoided = avoidable(problem_.graph, fixed_);
-        proposal.strategies =
-            strategies_round(problem_.graph, std::move(proposal.strategies), avoided, fixed_);
+        const std::vector<SwitchId> avoided = outside_the_main_part(problem_.graph, fixed_);
+        proposal.strategies = strategies_round(problem_.graph, std::move(proposal.strategies), avoided);
         const Setting setting{engine_,   request_,  problem_, proposal, order_hosts(problem_, proposal),
                               previous_, in_force_, avoided};
 

@@ -22,7 +22,7 @@ struct RoutingState {
     TrafficFit fit{};
     // Takes the diversions back. It is not stored, so after a restart they are entries like any other.
     Stage undiverting{};
-    std::vector<SwitchId> avoided{};  // they took no table, and the rule lets no route cross them
+    std::vector<SwitchId> avoided{};  // the rule routes round them, since switches took no table
     bool is_unfinished = false;       // it was stored before the change to its tables, which never ended
 };
 

@@ -1,9 +1,7 @@
 #include "routing/repair/fixed_switches.h"
 
 #include <algorithm>
-#include <deque>
 
-#include "graph/disjoint_sets.h"
 #include "routing/repair/tree_repair.h"
 #include "routing/rules/completed_rule.h"
 #include "routing/update/mixed_routes.h"
@@ -11,48 +9,41 @@
 namespace ibweave {
 namespace {
 
-bool has(const std::vector<SwitchId>& switches, SwitchId at) {
-    return std::ranges::binary_search(switches, at);
+// 0 for the main part, and from 1 on for the switches outside it.
+std::vector<std::int64_t> remoteness(const SwitchGraph& graph, const std::vector<SwitchId>& avoided) {
+    std::vector<std::int64_t> places(graph.size());
+    for (std::size_t i = 0; i < avoided.size(); ++i) places[avoided[i]] = static_cast<std::int64_t>(i) + 1;
+    return places;
 }
 
-// Whether the rest stays connected, with each of `avoided` next to it.
-bool can_do_without(const SwitchGraph& graph, const std::vector<SwitchId>& avoided) {
-    SwitchSets joined(graph.size());
-    std::size_t parts = graph.size() - avoided.size();
-    for (const Link& link : graph.all_links()) {
-        if (!has(avoided, link.to) && !has(avoided, graph.origin(link)))
-            parts -= joined.join(graph.origin(link), link.to);
-    }
-    return parts <= graph.fabric().component_count() && std::ranges::all_of(avoided, [&](SwitchId at) {
-               return !std::ranges::includes(avoided, graph.neighbours(at));
-           });
-}
-
-// Breadth first, with a fixed switch only when nothing else is within reach, and the avoided ones last.
-std::vector<SwitchId> order_round(const SwitchGraph& graph, const std::vector<SwitchId>& avoided,
-                                  const std::vector<SwitchId>& fixed) {
-    std::vector<SwitchId> order;
-    std::vector<bool> is_met(graph.size());
-    std::deque<SwitchId> listening, deaf;
-    const auto meet = [&](SwitchId at) {
-        if (is_met[at] || has(avoided, at)) return;
-        is_met[at] = true;
-        (has(fixed, at) ? deaf : listening).push_back(at);
-    };
-    for (SwitchId root{0}; root < graph.size(); ++root) {
-        for (meet(root); !listening.empty() || !deaf.empty();) {
-            std::deque<SwitchId>& queue = listening.empty() ? deaf : listening;
-            order.push_back(queue.front());
-            queue.pop_front();
-            for (const SwitchId next : graph.neighbours(order.back())) meet(next);
+// Breadth first from `start`, which is met already, over the switches that are not.
+void append_part(const SwitchGraph& graph, SwitchId start, std::vector<bool>& is_met,
+                 std::vector<SwitchId>& order) {
+    is_met[start] = true;
+    order.push_back(start);
+    for (std::size_t i = order.size() - 1; i < order.size(); ++i) {
+        for (const SwitchId next : graph.neighbours(order[i])) {
+            if (is_met[next]) continue;
+            is_met[next] = true;
+            order.push_back(next);
         }
     }
-    order.insert(order.end(), avoided.begin(), avoided.end());
-    return order;
 }
 
-void move_to_the_end(std::vector<SwitchId>& order, const std::vector<SwitchId>& avoided) {
-    std::ranges::stable_partition(order, [&](SwitchId at) { return !has(avoided, at); });
+// The parts that are connected without those switches, each breadth first.
+std::vector<std::vector<SwitchId>> parts_without(const SwitchGraph& graph,
+                                                 const std::vector<SwitchId>& left_out) {
+    std::vector<bool> is_met(graph.size());
+    for (const SwitchId at : left_out) is_met[at] = true;
+    std::vector<std::vector<SwitchId>> parts;
+    for (SwitchId at{0}; at < graph.size(); ++at) {
+        if (!is_met[at]) append_part(graph, at, is_met, parts.emplace_back());
+    }
+    return parts;
+}
+
+void move_to_the_end(std::vector<SwitchId>& order, const std::vector<std::int64_t>& remote) {
+    std::ranges::stable_sort(order, {}, [&](SwitchId at) { return remote[at]; });
 }
 
 // A switch from which packets could come back to it, by either port of an entry in doubt, drops them instead.
@@ -112,14 +103,33 @@ void fit_round(Routes& routes, const ForwardingTables& held, const Hindrances& h
 
 }  // namespace
 
-std::vector<SwitchId> avoidable(const SwitchGraph& graph, const std::vector<SwitchId>& fixed) {
-    if (fixed.empty() || can_do_without(graph, fixed)) return fixed;
-    std::vector<SwitchId> avoided;
-    for (const SwitchId at : fixed) {
-        avoided.push_back(at);
-        if (!can_do_without(graph, avoided)) avoided.pop_back();
+std::vector<SwitchId> outside_the_main_part(const SwitchGraph& graph, const std::vector<SwitchId>& fixed) {
+    if (fixed.empty()) return {};
+    const auto weight = [&](const std::vector<SwitchId>& part) {
+        std::pair<std::size_t, std::size_t> hosts_and_switches{0, part.size()};
+        for (const SwitchId at : part) hosts_and_switches.first += graph.hosts(at);
+        return hosts_and_switches;
+    };
+    const std::vector<std::vector<SwitchId>> parts = parts_without(graph, fixed);
+    std::vector<SwitchId> order =
+        parts.empty() ? std::vector{fixed.front()} : std::ranges::max(parts, {}, weight);
+    const std::size_t inside = parts.empty() ? 0 : order.size();
+
+    // Each further part grows from one switch, so that it is connected by itself.
+    std::vector<bool> is_placed(graph.size()), is_met(graph.size());
+    for (const SwitchId at : order) is_placed[at] = is_met[at] = true;
+    for (const SwitchId at : fixed) is_met[at] = true;
+    for (std::size_t i = 0; i < order.size(); ++i) {
+        for (const SwitchId next : graph.neighbours(order[i])) {
+            if (!is_met[next]) {
+                append_part(graph, next, is_met, order);
+            } else if (std::ranges::binary_search(fixed, next) && !is_placed[next]) {
+                is_placed[next] = true;
+                order.push_back(next);
+            }
+        }
     }
-    return avoided;
+    return {order.begin() + static_cast<std::ptrdiff_t>(inside), order.end()};
 }
 
 TurnRule without_transit(const SwitchGraph& graph, const TurnRule& rule,
@@ -127,14 +137,17 @@ TurnRule without_transit(const SwitchGraph& graph, const TurnRule& rule,
     TurnRule narrowed = rule;
     if (avoided.empty()) return narrowed;
     const unsigned classes = rule.class_count();
+    const std::vector<std::int64_t> remote = remoteness(graph, avoided);
+    const auto first_inside = static_cast<std::int64_t>(avoided.size()) + 1;
     std::vector<std::int64_t> places(graph.channel_count() * classes);
     for (const Link& link : graph.all_links()) {
+        const std::int64_t from = remote[graph.origin(link)], to = remote[link.to];
         for (unsigned k = 0; k < classes; ++k) {
             const std::int64_t own = rule.rank(link.channel, k);
-            places[link.channel * classes + k] = has(avoided, graph.origin(link)) ? 1
-                                                 : has(avoided, link.to)          ? std::int64_t{kTopRank} + 1
-                                                 : own == kClosed                 ? own
-                                                                                  : own + 1;
+            places[link.channel * classes + k] = from > to        ? first_inside - from
+                                                 : from < to      ? first_inside + kTopRank + to
+                                                 : own == kClosed ? own
+                                                                  : first_inside + own;
         }
     }
     const std::vector<Rank> ranks = ranks_by(places);
@@ -142,7 +155,7 @@ TurnRule without_transit(const SwitchGraph& graph, const TurnRule& rule,
         for (unsigned k = 0; k < classes; ++k)
             narrowed.set(link.channel, k, rule.layer(link.channel, k), ranks[link.channel * classes + k]);
     }
-    move_to_the_end(narrowed.growth_order, avoided);
+    move_to_the_end(narrowed.growth_order, remote);
     if (rule.wider_for_multicast)
         narrowed.wider_for_multicast =
             std::make_shared<const TurnRule>(without_transit(graph, *rule.wider_for_multicast, avoided));
@@ -152,19 +165,18 @@ TurnRule without_transit(const SwitchGraph& graph, const TurnRule& rule,
 TurnRule completed_without_transit(const SwitchGraph& graph, const TurnRule& rule,
                                    const std::vector<SwitchId>& avoided) {
     const Fabric& fabric = graph.fabric();
+    const std::vector<std::int64_t> remote = remoteness(graph, avoided);
     std::vector<bool> has_cable(fabric.plan().cables.size());
     for (const Link& link : graph.all_links())
-        has_cable[fabric.channels()[link.channel].cable] =
-            !has(avoided, link.to) && !has(avoided, graph.origin(link));
+        has_cable[fabric.channels()[link.channel].cable] = remote[link.to] + remote[graph.origin(link)] == 0;
     TurnRule start = rule;
-    move_to_the_end(start.growth_order, avoided);
+    move_to_the_end(start.growth_order, remote);
     return without_transit(graph, completed(SwitchGraph(fabric, has_cable), start), avoided);
 }
 
 std::vector<Strategy> strategies_round(const SwitchGraph& graph, std::vector<Strategy> strategies,
-                                       const std::vector<SwitchId>& avoided,
-                                       const std::vector<SwitchId>& fixed) {
-    if (fixed.empty()) return strategies;
+                                       const std::vector<SwitchId>& avoided) {
+    if (avoided.empty()) return strategies;
     const auto narrow = [&](std::function<TurnRule()>& rule) {
         rule = [&graph, avoided, wide = rule] { return without_transit(graph, wide(), avoided); };
     };
@@ -173,12 +185,14 @@ std::vector<Strategy> strategies_round(const SwitchGraph& graph, std::vector<Str
         std::ranges::for_each(strategy.rule_variants, narrow);
         strategy.formula = nullptr;  // it would not heed the narrower rule
     }
-    strategies.push_back({"up/down round the switches that take no table",
-                          [&graph, avoided, fixed] {
-                              return without_transit(
-                                  graph, up_down_rule(graph, order_round(graph, avoided, fixed)), avoided);
-                          },
-                          Paths::Detours});
+    const auto up_down = [&graph, avoided] {
+        std::vector<SwitchId> order;
+        for (const std::vector<SwitchId>& part : parts_without(graph, avoided))
+            order.insert(order.end(), part.begin(), part.end());
+        order.insert(order.end(), avoided.begin(), avoided.end());
+        return without_transit(graph, up_down_rule(graph, order), avoided);
+    };
+    strategies.push_back({"up/down round the switches that take no table", up_down, Paths::Detours});
     return strategies;
 }
 

@@ -1,7 +1,8 @@
 // Routing round switches that take no table. Our own derivation.
 //
-// If no route crosses a switch, nothing waits for the channels that leave it. Its entries can then close no
-// loop, whatever they are, and no later repair needs a change of them.
+// The largest part of the fabric that is connected without them is routed as if it were all. Channels towards
+// that part come first in the order, and those away from it last. So a route that begins and ends there
+// cannot cross a fixed switch, whose entries then close no loop, and no later repair needs a change of them.
 #pragma once
 
 #include "fabric/update_plan.h"
@@ -9,21 +10,20 @@
 
 namespace ibweave {
 
-// Those of `fixed` that the other switches can do without, ascending.
-std::vector<SwitchId> avoidable(const SwitchGraph& graph, const std::vector<SwitchId>& fixed);
+// The fixed switches and all that only they lead to, each after a neighbour that is nearer to the main part.
+std::vector<SwitchId> outside_the_main_part(const SwitchGraph& graph, const std::vector<SwitchId>& fixed);
 
-// Routes may start and end at the `avoided` switches, but not cross them. That may leave pairs without a
-// route.
+// Routes may start and end at the `avoided` switches, which are those of the function above, but not leave
+// the main part and come back. That may leave pairs without a route.
 TurnRule without_transit(const SwitchGraph& graph, const TurnRule& rule,
                          const std::vector<SwitchId>& avoided);
-// The same, after a few channels have moved in the order, so that it connects the other switches.
+// The same, after a few channels have moved in the order, so that it connects the main part.
 TurnRule completed_without_transit(const SwitchGraph& graph, const TurnRule& rule,
                                    const std::vector<SwitchId>& avoided);
 
 // The strategies without transit, and an up/down rule that always connects everything.
 std::vector<Strategy> strategies_round(const SwitchGraph& graph, std::vector<Strategy> strategies,
-                                       const std::vector<SwitchId>& avoided,
-                                       const std::vector<SwitchId>& fixed);
+                                       const std::vector<SwitchId>& avoided);
 
 // Gives the fixed switches the entries of `held`, and turns the other switches away from the entries that
 // do not arrive or are in doubt. Where a route has no other way than through a fixed switch, it takes that
