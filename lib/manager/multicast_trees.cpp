@@ -65,7 +65,8 @@ bool MulticastTrees::stays(ChannelId branch) const {
 bool MulticastTrees::must_be_cut() const {
     if (growth_ == Growth::Any) return false;
     const std::vector<SwitchId> stale = stale_in(routed_->fabric);
-    return has_strangers() || std::ranges::any_of(held_, [&](const auto& tree) {
+    // A switch that has missed its trees once has most likely only lost its directed route.
+    return has_strangers() || stale_ != deaf_ || std::ranges::any_of(held_, [&](const auto& tree) {
                std::vector<ChannelId> left = tree.second;
                cut_back(
                    routed_->fabric, left, [&](ChannelId id) { return stays(id); }, stale);

@@ -82,8 +82,12 @@ RoutedFabric surviving_routes(const RoutedFabric& last, const Fabric& fabric, co
         cut_credit_loops(fabric, routing.tables, in_force.hindrances, last.request.options.threads);
     if (Stage stage = blanks_between(in_force.tables.unicast, routing.tables.unicast);
         !stage.writes.empty()) {
-        routing.update.verdict.entries = stage.writes.size();
         routing.update.plan.stages.push_back(std::move(stage));
+        const Tables from{in_force.tables.unicast, routing.tables.sl2vl};
+        routing.update.verdict =
+            check_plan({fabric, from, routing.tables, in_force.hindrances}, routing.update.plan);
+        // Only that takes a route that works.
+        routing.update.plan.begins_with_loop = routing.update.verdict.dark_pairs > 0;
     }
     return {fabric, last.engine, last.request, std::move(routing), true};
 }

@@ -78,8 +78,9 @@ std::vector<std::string> Update::warnings() const {
     if (plan.begins_with_loop)
         lines.emplace_back("the tables in force have a loop, which the first stage ends");
     if (verdict.dark_pairs > 0) {
-        lines.push_back(fmt::format("no lossless order was found, so {} go dark for a moment",
-                                    counted(verdict.dark_pairs, "host pair")));
+        lines.push_back(fmt::format("no lossless order was found, so {} {} dark for a moment",
+                                    counted(verdict.dark_pairs, "host pair"),
+                                    verdict.dark_pairs == 1 ? "goes" : "go"));
     }
     return lines;
 }

@@ -46,8 +46,7 @@ inline testing::AssertionResult mixes_are_safe(const Transition& transition, con
         }
         apply_some(transition, stage, true, random, held);
     }
-    if (plan.is_complete && held.unicast != transition.to.unicast)
-        return testing::AssertionFailure() << "it stops short";
+    if (held.unicast != transition.to.unicast) return testing::AssertionFailure() << "it stops short";
     return testing::AssertionSuccess();
 }
 

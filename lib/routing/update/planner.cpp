@@ -285,6 +285,21 @@ private:
         return has_blanked;
     }
 
+    // False if there is none.
+    bool blank_ways_into_fixed(std::vector<Port>& ports) const {
+        bool has_blanked = false;
+        for (const SwitchId at : transition_.hindrances.fixed) {
+            for (const Channel& out : fabric_.ports(at)) {
+                if (!out.joins_switches() || transition_.hindrances.is_fixed(out.to) ||
+                    ports[out.to] != out.peer_port)
+                    continue;
+                ports[out.to] = kNoPort;
+                has_blanked = true;
+            }
+        }
+        return has_blanked;
+    }
+
     std::vector<Port> harmless_part(Lid lid, Dependencies& waits) {
         constexpr unsigned kSingleBlanks = 32;  // each costs a walk of the tree
         const std::span<const Port> held = held_.toward(lid), target = target_.toward(lid);
@@ -300,12 +315,14 @@ private:
             waits.roll_back();
             // Of the refused turn's two switches, the one before has fewer sources behind it.
             const auto [at, before] = routes_.refused_at();
-            const Hindrances& hindrances = transition_.hindrances;
-            if (hindrances.is_fixed(at) && hindrances.is_fixed(before))
-                throw Error("a credit loop runs through switches that take no table");
             const bool blanks_before = left[before] != target[before] || left[at] == target[at];
-            left[hindrances.is_fixed(at) || (blanks_before && !hindrances.is_fixed(before)) ? before : at] =
-                kNoPort;
+            const SwitchId first = blanks_before ? before : at, second = blanks_before ? at : before;
+            const Hindrances& hindrances = transition_.hindrances;
+            if (!hindrances.is_fixed(first) || !hindrances.is_fixed(second)) {
+                left[hindrances.is_fixed(first) ? second : first] = kNoPort;
+            } else if (!blank_ways_into_fixed(left)) {
+                return left;
+            }
             for (SwitchId on{0}; attempt == kSingleBlanks && on < left.size(); ++on) {
                 if (left[on] != target[on]) left[on] = kNoPort;
             }

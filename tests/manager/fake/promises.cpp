@@ -39,7 +39,8 @@ void Promises::check_loop(const std::vector<SwitchId>& loop, const char* kind) {
     const std::shared_ptr<const View> view = opensm_.view();
     // Nothing tells where packets go after an entry that was never read.
     const bool is_blind = view && std::ranges::any_of(view->hindrances.doubts, &Doubt::is_unread);
-    require(is_blind, "a {} loop through the switches {}", kind,
+    require(is_blind, "in the phase {}, a {} loop through the switches {}",
+            kPhaseNames[raw(opensm_.standing().phase)], kind,
             fmt::join(std::vector<unsigned>(loop.begin(), loop.end()), " "));
     blind_sweeps += !std::exchange(has_been_blind_, true);
 }
