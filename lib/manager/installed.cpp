@@ -137,14 +137,23 @@ std::vector<Packet> Installed::note_sent(const Fabric& fabric, const Tables& tab
                                          const std::vector<SwitchId>& fixed,
                                          const std::vector<std::pair<Packet, Reply>>& missed) {
     std::vector<Table*> rows;
+    std::vector<Packet> needed;
     for (SwitchId at{0}; at < fabric.switches().size(); ++at) {
         Table& table = tables_.at(fabric.switches()[at].guid);
-        table.set_top(fabric.top_lid());
         rows.push_back(std::ranges::binary_search(fixed, at) ? nullptr : &table);
+        // Blocks above a top that has sunk are blanked. When it rises again, they would forward by entries
+        // that no check has seen.
+        Bytes blank;
+        blank.fill(raw(kNoPort));
+        for (std::uint32_t number = raw(fabric.top_lid()) / kLidsPerBlock + 1; number < table.blocks.size();
+             ++number) {
+            if (rows.back() != nullptr && table.block(number) != blank)
+                needed.push_back({table.seen.guid, Attribute::Lft, number, blank});
+        }
+        table.set_top(fabric.top_lid());
     }
     // What was missed keeps what was known of it, and all else is as it was sent.
     std::set<std::tuple<SwitchId, Attribute, std::uint32_t>> is_missed;
-    std::vector<Packet> needed;
     for (auto [packet, reply] : missed) {
         const SwitchId at = fabric.find_switch(packet.to);
         if (at == kNone || rows[at] == nullptr) continue;

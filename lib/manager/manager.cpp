@@ -111,7 +111,7 @@ void Manager::set_out_for(const Target& target, std::optional<InForce> held) {
     }
     if (target.is_new && !view.start) last_change_ = {now_, 0, 1};
 
-    trees_.adopt(target.routed, growth);
+    trees_.adopt(target.routed, view.hindrances, growth);
     view_ = std::make_shared<const View>(std::move(view));
     change_ = std::move(change);
     unused_ = target.unused;

@@ -44,7 +44,10 @@ void MulticastTrees::describe(const Fabric& fabric, InForce& held) const {
     held.hindrances.stale = stale_in(fabric);
 }
 
-void MulticastTrees::adopt(std::shared_ptr<const RoutedFabric> routed, Growth growth) {
+void MulticastTrees::adopt(std::shared_ptr<const RoutedFabric> routed, const Hindrances& hindrances,
+                           Growth growth) {
+    hindrances_ = hindrances;
+    may_join_.clear();
     if (routed != routed_) {
         built_ = carried_to(routed->fabric, built_);
         held_ = carried_to(routed->fabric, held_);
@@ -72,6 +75,33 @@ bool MulticastTrees::must_be_cut() const {
                    routed_->fabric, left, [&](ChannelId id) { return stays(id); }, stale);
                return left != tree.second;
            });
+}
+
+// The verdict knows neither the entries in doubt nor the routes that a fixed switch drops. The check of plans
+// does.
+bool MulticastTrees::is_safe_beside_fixed_entries(const std::vector<EndpointId>& members) const {
+    const Fabric& fabric = routed_->fabric;
+    const Routing& routing = routed_->routing;
+    const Tables tables{routing.tables.unicast,
+                        routing.tables.sl2vl,
+                        {{kNoLid, routing.backbone.ports_for(fabric, members)}}};
+    return check_plan({fabric, tables, tables, hindrances_}, {{{Stage::Kind::Move}}}).fault.empty();
+}
+
+// Each tree is a part of that of all members, so one check serves all groups.
+void MulticastTrees::find_who_may_join() {
+    const Fabric& fabric = routed_->fabric;
+    may_join_.assign(fabric.endpoints().size(), true);
+    if (hindrances_.fixed.empty() || routed_->is_refused || is_safe_beside_fixed_entries(fabric.hosts()))
+        return;
+    std::vector<EndpointId> inside = fabric.hosts();
+    const auto is_outside = [&](EndpointId id) {
+        return std::ranges::count(routed_->routing.state.avoided, fabric.endpoints()[id].at) > 0;
+    };
+    std::erase_if(inside, is_outside);
+    may_join_.assign(may_join_.size(), false);
+    if (!is_safe_beside_fixed_entries(inside)) return;
+    for (const EndpointId id : inside) may_join_[id] = true;
 }
 
 std::vector<ChannelId> MulticastTrees::whole_tree(Lid group, const std::vector<EndpointId>& members) {
@@ -108,9 +138,11 @@ void MulticastTrees::add_stale_ports(Lid group, std::vector<ChannelId>& ports) c
 std::vector<ChannelId> MulticastTrees::build(Lid group, const std::vector<Guid>& members) {
     if (!routed_) throw Error("no unicast tables are installed; see the refusal above");
     const Fabric& fabric = routed_->fabric;
+    if (may_join_.empty()) find_who_may_join();
     std::vector<EndpointId> ends;
     for (const Guid member : members) {
-        if (const EndpointId id = fabric.find_endpoint(member); id != kNone) ends.push_back(id);
+        if (const EndpointId id = fabric.find_endpoint(member); id != kNone && may_join_[id])
+            ends.push_back(id);
     }
     built_[group].clear();
     std::vector<ChannelId> ports = whole_tree(group, ends);

@@ -26,7 +26,7 @@ public:
     // Those that have failed twice in a row, so that a dead directed route is not the cause.
     const std::set<Guid>& deaf() const { return deaf_; }
 
-    void adopt(std::shared_ptr<const RoutedFabric> routed, Growth growth);
+    void adopt(std::shared_ptr<const RoutedFabric> routed, const Hindrances& hindrances, Growth growth);
     void let_grow() { growth_ = Growth::Any; }
     // Throws Error, and leaves the group without a tree, if the tree fails its check.
     std::vector<ChannelId> build(Lid group, const std::vector<Guid>& members);
@@ -45,15 +45,19 @@ private:
     std::vector<SwitchId> stale_in(const Fabric& fabric) const;
     bool has_strangers() const { return !std::ranges::includes(stale_, strangers_); }
     bool stays(ChannelId branch) const;
+    void find_who_may_join();
+    bool is_safe_beside_fixed_entries(const std::vector<EndpointId>& members) const;
     std::vector<ChannelId> whole_tree(Lid group, const std::vector<EndpointId>& members);
     void add_stale_ports(Lid group, std::vector<ChannelId>& ports) const;
 
     std::shared_ptr<const RoutedFabric> routed_;
+    Hindrances hindrances_;
     Growth growth_ = Growth::Any;
     bool are_grown_ = false;
     MulticastTables built_;
     MulticastTables held_;  // all ports that the switches may have
     std::set<Guid> stale_, deaf_, strangers_;
+    std::vector<bool> may_join_;                // by endpoint
     std::optional<analysis::UsedTurns> turns_;  // of unicast, and of the trees admitted
 };
 

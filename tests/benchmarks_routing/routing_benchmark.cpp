@@ -32,9 +32,8 @@ void stages(benchmark::State& state, bool is_repair) {
     auto from = route_again(whole, "weave", {}, nullptr);
     auto to = route_again(Fabric(without(whole.plan(), {}, {uplink.cable})), "weave", {}, from);
     if (is_repair) to = route_again(whole, "weave", {}, from = to);
-    const Tables held = carried_over(from->fabric, from->routing.tables, to->fabric, {});
     Update update;
-    for ([[maybe_unused]] auto run : state) update = plan_update({to->fabric, held, to->routing.tables});
+    for ([[maybe_unused]] auto run : state) update = plan_between(from->as_previous(), to->as_previous());
     state.counters["stages"] = static_cast<double>(update.plan.stages.size());
     state.counters["entries"] = static_cast<double>(update.verdict.entries);
     state.counters["dark_pairs"] = update.verdict.dark_pairs;

@@ -5,7 +5,7 @@
 
 #include "analysis/metrics/load_bound.h"
 #include "fabric/names.h"
-#include "inputs/operator_files.h"
+#include "frontend/read_files.h"
 #include "pipeline/surviving_routes.h"
 #include "tests/engines/helpers.h"
 
@@ -49,11 +49,12 @@ TEST(FieldCases, AFaultyGuidFileGivesWarningsWithItsLines) {
     const std::string spine = guid_text(fabric.switches()[switch_named(fabric, "S1")].guid);
     std::ofstream(path) << spine << "\r\n0x1234\r\n" << spine << "\r\n";
     Warnings warnings;
-    const Roles roles = read_roles(fabric, {path, path + "-absent", "", ""}, warnings);
+    const Roles roles =
+        steer(fabric, {}, read_or_throw(OperatorFiles::named({path, "", "", ""}, "", {})), warnings)
+            .request.roles;
     std::remove(path.c_str());
     EXPECT_THAT(roles.roots, testing::ElementsAre(switch_named(fabric, "S1")));
-    EXPECT_THAT(warnings, testing::UnorderedElementsAre(HasSubstr(path + ":2"), HasSubstr(path + ":3"),
-                                                        HasSubstr("cn_guid_file is ignored")));
+    EXPECT_THAT(warnings, testing::UnorderedElementsAre(HasSubstr(path + ":2"), HasSubstr(path + ":3")));
 }
 
 TEST(FieldCases, HostsOnSpinesAndSpinesThemselvesReachEachOther) {
@@ -209,7 +210,9 @@ TEST(FieldCases, TheLastGoodTablesKeepOnlyWhatIsUnchanged) {
     const Fabric whole = Sketch::tree(2, 3, 2).build();
     const Fabric damaged = Sketch::tree(2, 3, 2).cut("L1", "S0").build();
     const auto last = route_again(whole, "weave", {}, nullptr);
-    const Verdict verdict = surviving_routes(*last, damaged)->routing.verdict;
+    const Verdict verdict =
+        surviving_routes(*last, damaged, InForce::carried(whole, last->routing.tables, damaged))
+            .routing.verdict;
     EXPECT_EQ(verdict.hosts.lost_pairs, 2 * load_between(whole, last->routing, "L1", "S0"));
     EXPECT_EQ(verdict.hosts.looping_pairs, 0U);
 }
@@ -229,10 +232,11 @@ TEST(FieldCases, TheLastGoodTablesCannotDeadlockOnceLinksHaveLostVls) {
     const auto last = route_again(whole, "weave", with_qos(), nullptr);
     const Fabric narrow = with_vls(whole, 1, 1);
     ASSERT_FALSE(verify(narrow, {last->routing.tables.unicast}).hosts.credit_loop.empty());
-    const auto remnant = surviving_routes(*last, narrow);
-    const Verdict verdict = verify(narrow, {remnant->routing.tables.unicast});
+    const RoutedFabric left =
+        surviving_routes(*last, narrow, InForce::carried(whole, last->routing.tables, narrow));
+    const Verdict verdict = verify(narrow, {left.routing.tables.unicast});
     EXPECT_TRUE(verdict.hosts.credit_loop.empty());
-    EXPECT_EQ(remnant->routing.verdict.hosts.lost_pairs, verdict.hosts.lost_pairs);
+    EXPECT_EQ(left.routing.verdict.hosts.lost_pairs, verdict.hosts.lost_pairs);
     EXPECT_GT(verdict.hosts.lost_pairs, 0);
 }
 

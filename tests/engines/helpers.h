@@ -49,6 +49,13 @@ inline Routing route_from(const Fabric& before, const Routing& old, const Fabric
     return route(after, engine, request, &previous);
 }
 
+// As the tool and the library route: on past intermediate tables.
+inline Settled settle_from(const Fabric& before, const Routing& old, const Fabric& after,
+                           const Request& request = {}) {
+    const Previous previous{before, old.tables, &old.state};
+    return settle(after, std::array{engine_named("weave")}, request, &previous);
+}
+
 inline Fabric less_hosts(const Fabric& fabric, const std::vector<EndpointId>& hosts) {
     std::vector<NodeId> nodes;
     nodes.reserve(hosts.size());

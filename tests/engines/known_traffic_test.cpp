@@ -137,10 +137,10 @@ TEST_P(RunningJobs, MostlyKeepTheirRoutesWhenALargeOneStarts) {
 }
 
 TEST_P(RunningJobs, KeepEveryEntryOverARestart) {
-    const ScratchFolder folder;
     Warnings warnings;
     const StoredState stored =
-        read_state(folder.write("basis", state_text(fabric, fitted.state)), fabric, warnings).value();
+        state_for(fitted.tables.unicast, {"state", state_text(fabric, fitted.state)}, fabric, warnings)
+            .value();
     const Previous previous{stored.fabric, fitted.tables, &stored.state};
     const Routing restarted = route(fabric, "weave", {.workload = all}, &previous);
     EXPECT_TRUE(restarted.tables.unicast == fitted.tables.unicast);
@@ -156,8 +156,8 @@ TEST_P(RunningJobs, AreStillServedAfterAFaultAndItsRepair) {
     const Workload there = scattered_jobs(damaged, 1);
     const Routing repaired = route_from(fabric, fitted, damaged, "weave", {.workload = there});
     EXPECT_GT(service_of(damaged, repaired, there).ring.mean, 0.75);
-    const Routing repaired = route_from(damaged, repaired, fabric, "weave", {.workload = all});
-    EXPECT_EQ(service_of(fabric, repaired, all).ring.slowest, 1);
+    const Routing restored = route_from(damaged, repaired, fabric, "weave", {.workload = all});
+    EXPECT_EQ(service_of(fabric, restored, all).ring.slowest, 1);
 }
 
 TEST_P(RunningJobs, AreServedRoundADrainedCable) {
@@ -199,26 +199,6 @@ TEST(Property, KnownTrafficIsSafeOnAnyTopologyAndNeverBeatsItsBound) {
             }
         },
         100);
-}
-
-TEST(WorkloadWatch, KeepsTheLastGoodContentOfEachFile) {
-    const Fabric fabric = Sketch::tree(2, 2, 2).build();
-    const ScratchFolder folder;
-    WorkloadWatch watch({folder.path() / "jobs", folder.write("flows", "L0-h0 L1-h1 0.5\nL0-h0 nobody\n")});
-    Warnings warnings;
-    EXPECT_EQ(watch.read(fabric, warnings).value().flows.size(), 1);
-    EXPECT_THAT(warnings,
-                testing::ElementsAre(HasSubstr("--jobs-file is not in use yet"), HasSubstr("flows:2: ")));
-
-    folder.write("jobs", "7 L[0-1]-h0\n");
-    const std::optional<Workload> good = watch.read(fabric, warnings);
-    EXPECT_EQ(good.value().jobs.size(), 1);
-    folder.write("jobs", "7 L[0-99999999999]\n");
-    std::filesystem::remove(folder.path() / "flows");
-    EXPECT_TRUE(watch.read(fabric, warnings) == good);
-    EXPECT_THAT(warnings, Contains(HasSubstr("--traffic-file stands as it was last read")));
-    folder.write("jobs", "");
-    EXPECT_TRUE(watch.read(fabric, warnings).value().jobs.empty());
 }
 
 }  // namespace

@@ -1,6 +1,5 @@
 #include "inputs/stored_state.h"
 #include "pipeline/update.h"
-#include "process/scratch_folder.h"
 #include "tests/engines/helpers.h"
 #include "tests/support/shortest_paths.h"
 
@@ -40,10 +39,10 @@ TEST_P(Reroute, ALostCableMovesFewEntriesAndItsRepairFewToo) {
               changed_entries(whole, first, damaged, fresh));
     EXPECT_LT(changed_entries(whole, first, damaged, repaired),
               whole.hosts().size() * whole.switches().size() / 4);
-    const Routing repaired = route_from(damaged, repaired, whole);
-    EXPECT_LT(changed_entries(damaged, repaired, whole, repaired),
+    const Routing restored = route_from(damaged, repaired, whole);
+    EXPECT_LT(changed_entries(damaged, repaired, whole, restored),
               whole.hosts().size() * whole.switches().size() / 4);
-    EXPECT_EQ(repaired.tables.unicast == first.tables.unicast,
+    EXPECT_EQ(restored.tables.unicast == first.tables.unicast,
               !std::string(GetParam()).starts_with("random"));
 }
 
@@ -54,22 +53,21 @@ TEST(Repair, OfOneCableAmongOthersMovesOnlyRoutesOntoIt) {
     const Routing after = route_from(both, before, one);
     const double taken = load_between(one, after, "L1", "S0") + load_between(one, after, "S0", "L1");
     EXPECT_GE(taken, 0.8 * 2 * 42);
-    const Tables held = carried_over(both, before.tables, one, {});
-    const PlanVerdict change = plan_update({one, held, after.tables}).verdict;
+    const PlanVerdict& change = after.update.verdict;
     EXPECT_EQ(change.moved_pairs, taken);
     EXPECT_EQ(change.dark_pairs, 0);
 }
 
 TEST_P(Reroute, FromAStoredStateGivesWhatThePluginWould) {
-    const ScratchFolder folder;
     std::shared_ptr<const RoutedFabric> last = route_again(whole, "path2sl", with_qos(), nullptr);
     for (const unsigned cut : {1, 2, 3}) {
         Warnings warnings;
-        const auto file = folder.write("basis", state_text(last->fabric, last->routing.state));
-        const StoredState stored = read_state(file, last->fabric, warnings).value();
+        const StateFile file{"state", state_text(last->fabric, last->routing.state)};
+        const StoredState stored =
+            state_for(last->routing.tables.unicast, file, last->fabric, warnings).value();
         const Fabric damaged(generate(GetParam(), {.cut = cut, .absent = 2 * cut}));
         const Previous previous{stored.fabric, last->routing.tables, &stored.state};
-        const Routing offline = route(damaged, "path2sl", with_qos(), &previous);
+        const Routing offline = route_again(damaged, "path2sl", with_qos(), nullptr, &previous)->routing;
         last = route_again(damaged, "path2sl", with_qos(), last);
         EXPECT_TRUE(offline.tables.unicast == last->routing.tables.unicast) << cut;
         EXPECT_EQ(state_text(damaged, offline.state), state_text(damaged, last->routing.state)) << cut;
@@ -92,22 +90,19 @@ TEST(KeptRule, StaysWhileItConnectsEverything) {
     }
 }
 
-TEST(KeptRule, GivesWayToBalanceAtTheCostOfDarkPairsOnlyOnRequest) {
+TEST(KeptRule, GivesWayToBalanceInASecondChangeThatDarkensNoPair) {
     const Fabric whole(generate("torus:4,5:1"));
     const Routing first = route(whole, "weave");
-    unsigned lagging = 0;
+    unsigned by_waypoints = 0;
     for (std::uint64_t seed = 1; seed <= 12; ++seed) {
         const Fabric damaged(generate("torus:4,5:1", {.cut = 2, .seed = seed}));
-        const Routing kept = route_from(whole, first, damaged);
-        if (!kept.lags) continue;
-        ++lagging;
-        EXPECT_THAT(kept.advice, Contains(HasSubstr("--lossy-threshold allows that")));
-        const Tables held = carried_over(whole, first.tables, damaged, {});
-        EXPECT_EQ(plan_update({damaged, held, kept.tables}).verdict.dark_pairs, 0) << seed;
-        const Routing moved = route_from(whole, first, damaged, "weave", {.options = {.lossy_threshold = 1}});
-        EXPECT_LT(moved.verdict.peak_load, kept.verdict.peak_load) << seed;
+        const Settled settled = settle_from(whole, first, damaged);
+        const double fresh = route(damaged, "weave").verdict.peak_load;
+        EXPECT_LE(settled.routed->routing.verdict.peak_load, std::max(1.1 * fresh, fresh + 1)) << seed;
+        for (const Update& update : settled.updates) EXPECT_EQ(update.verdict.dark_pairs, 0) << seed;
+        by_waypoints += settled.updates.size() > 1 && settled.updates.back().plan.waypoints > 0;
     }
-    EXPECT_GT(lagging, 0);
+    EXPECT_GT(by_waypoints, 0);
 }
 
 TEST(ForeignTables, WithTheSamePeakButLessBandwidthGiveWayToTheOptimum) {
@@ -150,7 +145,7 @@ TEST(KeptRule, ThatGivesUnsafeTablesIsGivenUpWithAWord) {
     first.state.rule = lax;
     first.tables = shortest_path_tables(ring);
     const Routing routing = route_from(ring, first, ring);
-    EXPECT_THAT(routing.warnings, Contains(HasSubstr("the repaired ones failed their check")));
+    EXPECT_THAT(routing.warnings, Contains(HasSubstr("passed over, as they failed their check")));
     EXPECT_TRUE(routing.verdict.safe());
 }
 
@@ -161,8 +156,8 @@ TEST(Booting, HostByHostEndsBalanced) {
         std::shared_ptr<const RoutedFabric> now;
         while (!off.empty()) {
             off.erase(off.begin() + static_cast<long>(off.size() * 7 / 11));
-            // The rule that suited the ring's first hosts gives way to a better one only with a loss.
-            now = route_again(less_hosts(whole, off), "weave", {.options = {.lossy_threshold = 1.1}}, now);
+            now = route_again(less_hosts(whole, off), "weave", {}, now);
+            EXPECT_EQ(now->routing.update.verdict.dark_pairs, 0) << spec;
         }
         const double fresh = route(whole, "weave").verdict.peak_load;
         EXPECT_LE(now->routing.verdict.peak_load, std::max(1.1 * fresh, fresh + 6)) << spec;

@@ -121,7 +121,8 @@ void fuzz_state(std::string_view input, Warnings& warnings) {
     static const Fabric whole(generate("kns:2,2,1"));
     static const Fabric damaged(generate("kns:2,2,1", {.cut = 1}));
     static const Routing first = route(whole, engine_named("path2sl"));
-    const std::optional<StoredState> stored = read_state(as_file(input), whole, warnings);
+    const std::optional<StoredState> stored =
+        state_for(first.tables.unicast, {"state", std::string(input)}, whole, warnings);
     if (!stored) return;
     const Previous previous{stored->fabric, first.tables, &stored->state};
     const Request request{.options = {.threads = 1}, .qos = true};

@@ -59,6 +59,23 @@ TEST_F(Flaps, ACableThatStaysInactiveForAWholeSweepIsStuckUntilItIsActive) {
     EXPECT_TRUE(damper.stuck(whole, {cable}).empty());
 }
 
+TEST(ManyFlaps, SuppressAtMostHalfTheCablesOfASwitchAndAnEighthOfAll) {
+    const Fabric whole = Sketch::tree(4, 8, 1).build();
+    for (const auto& [leaves, expected] : {std::pair(1, 2), std::pair(8, 4)}) {
+        std::vector<CableId> cables;
+        for (int leaf = 0; leaf < leaves; ++leaf) {
+            for (const char* spine : {"S0", "S1", "S2"})
+                cables.push_back(
+                    whole.channels()[channel_between(whole, "L" + std::to_string(leaf), spine)].cable);
+        }
+        const Fabric cut(without(whole.plan(), {}, cables));
+        FlapDamper damper({});
+        for (int second = 0; second < 6; ++second)
+            damper.observe(second % 2 == 0 ? whole : cut, {}, Time(std::chrono::seconds(second)));
+        EXPECT_EQ(damper.suppressed(whole).size(), expected);
+    }
+}
+
 TEST_F(Flaps, ACountOfZeroHoldsNothing) {
     damper = FlapDamper({.count = 0});
     for (int second = 10; second < 100; second += 10) EXPECT_FALSE(flap(second));

@@ -6,7 +6,7 @@
 #include "formats/folders/folder.h"
 #include "formats/topology/ibnetdiscover.h"
 #include "frontend/options.h"
-#include "frontend/state_file.h"
+#include "frontend/tables_in_use.h"
 #include "testbed/opensm.h"
 #include "tests/formats/samples.h"
 
@@ -164,7 +164,8 @@ TEST_F(Release, StoredRoutingStatesAreReadWhole) {
     const auto expect_whole = [&](const std::filesystem::path& file, const std::filesystem::path& tables) {
         SCOPED_TRACE(file);
         const Fabric fabric = read_fabric(tables, {}, warnings);
-        const std::optional<StoredState> stored = read_state(file, fabric, warnings);
+        const std::optional<StoredState> stored =
+            state_of(read_tables(tables, fabric, warnings).unicast, file, fabric, warnings);
         EXPECT_THAT(warnings, IsEmpty());
         ASSERT_TRUE(stored);
         expect_all_values(pinned_json(file), Json::parse(state_text(stored->fabric, stored->state)));

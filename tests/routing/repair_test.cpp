@@ -1,6 +1,7 @@
 #include "routing/balance/rounds.h"
 #include "routing/repair/old_routes.h"
 #include "routing/repair/tree_repair.h"
+#include "routing/rules/carried_rule.h"
 #include "tests/routing/oracle.h"
 
 namespace ibweave::oracle {
@@ -80,12 +81,13 @@ TEST_P(Repair, SeesWhatALostCableBreaksAndItsReturnGains) {
     bool carried_hosts = false;
     for (const Link& link : graph.all_links())
         carried_hosts |= fabric.channels()[link.channel].cable == last && loads[link.channel] > 0;
-    EXPECT_TRUE(old.has_lost_a_route() || !carried_hosts);
+    ForwardingTables arriving = old.tables();
+    old.clear_unsound(arriving, nullptr);
+    EXPECT_TRUE(arriving != old.tables() || !carried_hosts);
     EXPECT_TRUE(old.gained_links().empty());
-    EXPECT_EQ(old.illegal_entries(old.rule().value()), 0U);
+    EXPECT_EQ(old.illegal_entries(carried(routes.rule, after.graph, FabricMatch(damaged, fabric))), 0U);
     const PreviousRoutes while_damaged{damaged, old.tables()};
     EXPECT_FALSE(OldRoutes(problem, while_damaged).gained_links().empty());
-    EXPECT_FALSE(OldRoutes(problem, previous).has_lost_a_route());
 }
 
 TEST(RepairingATree, ChangesOnlyTheEntriesThatWereBroken) {

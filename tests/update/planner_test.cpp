@@ -12,7 +12,7 @@ using Kind = Stage::Kind;
 Update safely_planned(const Transition& transition) {
     std::mt19937 random;
     Update update = plan_update(transition);
-    EXPECT_EQ(update.setback, "");
+
     EXPECT_TRUE(mixes_are_safe(transition, update.plan, 8, random));
     return update;
 }
@@ -71,10 +71,9 @@ TEST_F(Triangle, BrokenRoutesAreRepairedBeforeAnyOtherMoves) {
 
 TEST_F(Triangle, NoWorkingRouteMovesOntoAnInactiveCable) {
     Transition waiting = transition();
-    waiting.inactive = {before.fabric.channels()[before.channel("A", "C")].cable};
+    waiting.hindrances.inactive = {before.fabric.channels()[before.channel("A", "C")].cable};
     const Update update = plan_update(waiting);
-    EXPECT_FALSE(update.plan.is_complete);
-    EXPECT_TRUE(update.plan.stages.empty());
+    EXPECT_EQ(kinds_in(update), std::vector({Kind::Await, Kind::Move, Kind::Move}));
     EXPECT_THAT(check_plan(waiting, plan_stages(transition())).fault, HasSubstr("be lost"));
 }
 
@@ -111,24 +110,25 @@ TEST(Planner, LeavesACreditLoopByBlankingLessThanADestination) {
     EXPECT_EQ(update.verdict.dark_pairs, 2);  // one turn in each direction
 }
 
-TEST(Planner, ChangesBetweenAnyTwoRules) {
-    unsigned lossy = 0, unsafe_at_once = 0;
-    for (const char* spec : {"torus:5,5:1", "random:20,4,2", "ring:7,1", "dragonfly:3,1,1"}) {
+TEST(Planner, ChangesBetweenAnyTwoRulesWithoutALoss) {
+    unsigned by_waypoints = 0;
+    for (const char* spec : {"torus:5,5:1", "random:20,4,2", "ring:7,1", "dragonfly:3,1,1", "kns:4,2,1"}) {
         const Fabric fabric(generate(spec));
         const Routing from = rooted_at(fabric, 0);
         for (unsigned root = 1; root < 7; ++root) {
             const Routing to = rooted_at(fabric, root);
             const Transition transition{fabric, from.tables, to.tables};
             const Update update = safely_planned(transition);
-            EXPECT_LT(update.verdict.dark_pairs, update.verdict.pairs / 2) << spec;
-            EXPECT_EQ(needs_blanking(transition), update.verdict.dark_pairs > 0) << spec;
-            lossy += update.verdict.dark_pairs > 0;
-            unsafe_at_once += !check_plan(transition, all_at_once(transition)).fault.empty();
-            EXPECT_EQ(check_plan(transition, plan_from_blank(transition)).fault, "");
+            EXPECT_EQ(update.verdict.dark_pairs, 0) << spec;
+            EXPECT_EQ(plan_directly(transition).has_value(), update.plan.waypoints == 0) << spec;
+            by_waypoints += update.plan.waypoints > 0;
+            // The last resort is safe too.
+            const PlanVerdict blanking = check_plan(transition, plan_stages(transition));
+            EXPECT_EQ(blanking.fault, "") << spec;
+            EXPECT_LT(blanking.dark_pairs, blanking.pairs / 2) << spec;
         }
     }
-    EXPECT_GT(lossy, 0);
-    EXPECT_GT(unsafe_at_once, lossy);
+    EXPECT_GT(by_waypoints, 0);
 }
 
 TEST(Planner, LosesNothingUnderOneRule) {
@@ -178,12 +178,12 @@ TEST(Planner, CountsTheMulticastTreesInForce) {
     with_tree.multicast[static_cast<Lid>(kFirstMulticastLid)] = from.backbone.ports_for(ring, ring.hosts());
     const UpdatePlan plan = safely_planned({ring, from.tables, to.tables}).plan;
     EXPECT_THAT(check_plan({ring, with_tree, to.tables}, plan).fault, HasSubstr("credit loop"));
-    EXPECT_THROW(plan_update({ring, with_tree, to.tables}), Error);
+    EXPECT_TRUE(plan_update({ring, with_tree, to.tables}).plan.cuts_multicast);
 
     std::erase_if(with_tree.multicast.begin()->second, [&](ChannelId id) {
         return ring.channels()[id].joins_switches() && !to.backbone.has(ring, id);
     });
-    EXPECT_TRUE(safely_planned({ring, with_tree, to.tables}).plan.is_complete);
+    EXPECT_FALSE(safely_planned({ring, with_tree, to.tables}).plan.cuts_multicast);
 }
 
 }  // namespace

@@ -8,8 +8,7 @@ namespace ibweave {
 namespace {
 
 Update update_between(const Fabric& before, const Routing& old, const Fabric& after, const Routing& now) {
-    const Tables held = carried_over(before, old.tables, after, now.tables.sl2vl);
-    return plan_update({after, held, now.tables});
+    return plan_between({before, old.tables, &old.state}, {after, now.tables, &now.state});
 }
 
 TEST(LostCrossbar, DarkensNoPairAndMovesFew) {
