@@ -18,9 +18,31 @@ groups:
         annotations: {summary: "Hosts have no route, or the tables are not verified; run ibweave status"}
       - alert: IbweaveChangeUnfinished
         expr: ibweave_in_force == 0 and ibweave_master == 1
-        for: 2m
+        # in_force is 0 during every heavy sweep, so only a long spell of it is a fault.
+        for: 5m
         labels: {severity: critical}
-        annotations: {summary: "A switch does not acknowledge its tables; opensm's log names it"}
+        annotations: {summary: "The manager does not settle; ibweave status says what it waits for"}
+      - alert: IbweaveSweepStuck
+        expr: >-
+          time() - ibweave_phase_since_timestamp_seconds > 120 and ibweave_master == 1
+          and on(instance) ibweave_phase_info{phase=~"discovering|reading|routing|sending|multicast"}
+        for: 1m
+        labels: {severity: critical}
+        annotations: {summary: "One phase of a sweep has lasted for minutes; check opensm"}
+      - alert: IbweaveSweepOverdue
+        expr: time() - (ibweave_sweep_overdue_since_timestamp_seconds > 0) > 120 and ibweave_master == 1
+        labels: {severity: critical}
+        annotations: {summary: "A sweep is due and has not begun, so faults are not routed round; check opensm"}
+      - alert: IbweaveSwitchUnresponsive
+        expr: ibweave_unresponsive_switches > 0 and ibweave_master == 1
+        for: 1m
+        labels: {severity: critical}
+        annotations: {summary: "A switch does not take its tables; ibweave status names it"}
+      - alert: IbweaveFileUnreadable
+        expr: ibweave_unreadable_files > 0 and ibweave_master == 1
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "A drain, GUID, jobs or traffic file cannot be read; ibweave status names it"}
       - alert: IbweaveFallback
         expr: ibweave_fallback == 1 and ibweave_master == 1
         labels: {severity: warning}
