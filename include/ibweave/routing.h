@@ -20,8 +20,7 @@ struct RouteOptions {
 Tables route(const Fabric& fabric, const RouteOptions& options = {}, const Demand& demand = {});
 
 // The same, but every entry of `in_use` stays that can, as in the plugin. Their fabric may differ from
-// `fabric`. Where better tables can be reached without loss only through these, a second call leads on to
-// them.
+// `fabric`. The result is where the plugin would settle, which may take it several changes.
 Tables reroute(const Fabric& fabric, const Tables& in_use, const RouteOptions& options = {},
                const Demand& demand = {});
 

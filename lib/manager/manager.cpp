@@ -206,6 +206,7 @@ bool Manager::send_next_stage() {
                 log("warning: " + line, true);
         }
         ++change.next_stage;
+        since_ = now_;  // a long change that makes progress is not stuck
         deliver(Errand::Stage, installed_.writes_for(fabric, *stage, view_->target->routing.tables.sl2vl,
                                                      view_->hindrances));
     }
@@ -409,6 +410,8 @@ Standing Manager::standing() const {
     const bool had_nothing_to_send =
         view_->start && (change_->plan == nullptr || change_->plan->stages.empty());
     now.has_reached_target = change_->is_reached || (had_nothing_to_send && phase_ != Phase::Waiting);
+    // With no stage of ours, what is left of the sweep is OpenSM's work, and no change is under way.
+    if (phase_ == Phase::Sending && had_nothing_to_send) now.phase = Phase::Routing;
     now.has_unknown_entries = !view_->hindrances.doubts.empty();
     now.unresponsive = view_->hindrances.fixed;
     now.unused = unused_;

@@ -64,9 +64,11 @@ TEST(ManyFlaps, SuppressAtMostHalfTheCablesOfASwitchAndAnEighthOfAll) {
     for (const auto& [leaves, expected] : {std::pair(1, 2), std::pair(8, 4)}) {
         std::vector<CableId> cables;
         for (int leaf = 0; leaf < leaves; ++leaf) {
-            for (const char* spine : {"S0", "S1", "S2"})
-                cables.push_back(
-                    whole.channels()[channel_between(whole, "L" + std::to_string(leaf), spine)].cable);
+            for (int spine = leaf; spine < leaf + 3; ++spine) {
+                const ChannelId up =
+                    channel_between(whole, "L" + std::to_string(leaf), "S" + std::to_string(spine % 4));
+                cables.push_back(whole.channels()[up].cable);
+            }
         }
         const Fabric cut(without(whole.plan(), {}, cables));
         FlapDamper damper({});

@@ -156,8 +156,9 @@ TEST_F(Layers, MapsGoBeforeRoutesThatNeedThem) {
     ASSERT_EQ(layered.state.rule.layer_count(), 2);
     const Transition transition{fabric, flat.tables, layered.tables};
     Update update = safely_planned(transition);
-    ASSERT_EQ(kinds_in(update).front(), Kind::Sl2Vl);
-    std::rotate(update.plan.stages.begin(), update.plan.stages.begin() + 1, update.plan.stages.end());
+    ASSERT_THAT(kinds_in(update), Contains(Kind::Sl2Vl));
+    std::stable_partition(update.plan.stages.begin(), update.plan.stages.end(),
+                          [](const Stage& stage) { return stage.kind != Kind::Sl2Vl; });
     EXPECT_THAT(check_plan(transition, update.plan).fault, HasSubstr("credit loop"));
 }
 

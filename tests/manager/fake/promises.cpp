@@ -63,10 +63,24 @@ void Promises::check_dark(const Arrivals& now) {
                         !opensm_.view()->hindrances.inactive.empty() ||
                         !opensm_.view()->hindrances.doubts.empty(),
                     "switch {} has lost host {} for nothing", +from, host);
-            dark_sweeps += !std::exchange(has_gone_dark_, true);
+            if (!std::exchange(has_gone_dark_, true)) check_no_lossless_candidate();
             return;
         }
     }
+}
+
+// A second opinion, from the same tables but without the rule and the history that the manager has.
+void Promises::check_no_lossless_candidate() {
+    ++dark_sweeps;
+    const View& view = *opensm_.view();
+    const RoutedFabric& target = *view.target;
+    const InForce held{*view.start, std::vector<bool>(target.fabric.channels().size()), {}, view.hindrances};
+    Previous previous{target.fabric, held.tables, nullptr};
+    previous.in_force = &held;
+    const Routing other = route(target.fabric, target.engine, target.request, &previous);
+    require(other.update.verdict.dark_pairs > 0 ||
+                other.verdict.hosts.lost_pairs > target.routing.verdict.hosts.lost_pairs,
+            "pairs go dark, and a manager without stored state would lose none");
 }
 
 void Promises::check_packet() {

@@ -35,6 +35,7 @@ private:
     bool listens(SwitchId at) const { return fabric_.at(at).ailment == Ailment::None; }
     void check_loop(const std::vector<SwitchId>& loop, const char* kind);
     void check_dark(const Arrivals& now);
+    void check_no_lossless_candidate();
 
     const FakeFabric& fabric_;
     FakeOpensm& opensm_;
