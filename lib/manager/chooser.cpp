@@ -2,6 +2,7 @@
 
 #include "analysis/verify/judgement.h"
 #include "base/counts.h"
+#include "graph/disjoint_sets.h"
 #include "pipeline/surviving_routes.h"
 
 namespace ibweave {
@@ -54,6 +55,21 @@ void keep_what_is_unknown(const OperatorFiles& files, const Previous& previous, 
             drained.push_back(steered.fabric.channels()[is.channels[id]].cable);
     }
     if (!drained.empty()) steered.fabric = with_unhealthy(steered.fabric, drained);
+}
+
+// A drained or suppressed cable serves on where the only other way is through a switch that takes no table.
+void keep_needed_cables(const Hindrances& hindrances, Fabric& fabric) {
+    if (hindrances.fixed.empty()) return;
+    FabricPlan plan = fabric.plan();
+    SwitchSets joined(fabric.switches().size());
+    for (const bool is_healthy : {true, false}) {
+        for (const Channel& port : fabric.channels()) {
+            if (port.joins_switches() && plan.cables[port.cable].healthy == is_healthy &&
+                !hindrances.is_fixed(port.from) && !hindrances.is_fixed(port.to))
+                plan.cables[port.cable].healthy |= joined.join(port.from, port.to);
+        }
+    }
+    fabric = Fabric(std::move(plan));
 }
 
 void add_verdict(const RoutedFabric& routed, const InForce* held, std::vector<LogLine>& lines) {
@@ -135,6 +151,7 @@ void Chooser::route_for(const event::RouteNow& now, const InForce* held, Time ti
     if (held != nullptr && aimed_) origin.emplace(reached_.get(), aimed_.get(), *held);
     if (held != nullptr && !aimed_) origin.emplace(stored_, now.fabric, *held, warnings);
     if (origin) keep_what_is_unknown(files_, origin->previous(), steered);
+    if (held != nullptr) keep_needed_cables(held->hindrances, steered.fabric);
     std::ranges::copy(file_faults(), std::back_inserter(warnings));
     for (const std::string& line : warnings) target.lines.push_back({"warning: " + line, true});
 

@@ -82,9 +82,15 @@ bool MulticastTrees::must_be_cut() const {
 bool MulticastTrees::is_safe_beside_fixed_entries(const std::vector<EndpointId>& members) const {
     const Fabric& fabric = routed_->fabric;
     const Routing& routing = routed_->routing;
-    const Tables tables{routing.tables.unicast,
-                        routing.tables.sl2vl,
-                        {{kNoLid, routing.backbone.ports_for(fabric, members)}}};
+    std::vector<ChannelId> ports = routing.backbone.ports_for(fabric, members);
+    // Those switches may go on sending any group where they do now.
+    for (const auto& [group, held] : held_) {
+        add_stale_ports(group, ports);
+        for (const SwitchId at : hindrances_.fixed) add_ports(ports, group_ports_at(fabric, held, at));
+    }
+    cut_back(
+        fabric, ports, [](ChannelId) { return true; }, stale_in(fabric));
+    const Tables tables{routing.tables.unicast, routing.tables.sl2vl, {{kNoLid, std::move(ports)}}};
     return check_plan({fabric, tables, tables, hindrances_}, {{{Stage::Kind::Move}}}).fault.empty();
 }
 
@@ -92,7 +98,8 @@ bool MulticastTrees::is_safe_beside_fixed_entries(const std::vector<EndpointId>&
 void MulticastTrees::find_who_may_join() {
     const Fabric& fabric = routed_->fabric;
     may_join_.assign(fabric.endpoints().size(), true);
-    if (hindrances_.fixed.empty() || routed_->is_refused || is_safe_beside_fixed_entries(fabric.hosts()))
+    if ((hindrances_.fixed.empty() && stale_.empty()) || routed_->is_refused ||
+        is_safe_beside_fixed_entries(fabric.hosts()))
         return;
     std::vector<EndpointId> inside = fabric.hosts();
     const auto is_outside = [&](EndpointId id) {

@@ -1,6 +1,7 @@
 #include "pipeline/route.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "pipeline/candidates.h"
 #include "pipeline/diagnosis.h"
@@ -42,6 +43,8 @@ public:
                               previous_, in_force_, avoided};
 
         Routing routing = previous_ == nullptr ? route_in_full(setting) : reroute(setting);
+        if (routing.update.verdict.dark_pairs > 0 && std::isinf(request_.options.lossy_threshold))
+            try_without_the_stored_rule(setting, routing);
         diagnose(problem_, shape_, proposal, request_.qos, routing);
         return routing;
     }
@@ -76,11 +79,28 @@ private:
             routing->warnings.push_back(
                 fmt::format("other tables were passed over, as they failed their check: {}; {}",
                             setbacks.front(), remedy));
-        routing->choice = candidates.strategy_choice();
-        if (!routing->forgone.empty()) routing->advice.push_back(routing->forgone);
+        return completed(std::move(*routing), candidates);
+    }
+
+    Routing completed(Routing routing, const EngineCandidates& candidates) const {
+        routing.choice = candidates.strategy_choice();
+        if (!routing.forgone.empty()) routing.advice.push_back(routing.forgone);
         // What a fixed switch would gain by a further step is not real, and might never end.
-        routing->is_intermediate &= fixed_.empty();
-        return std::move(*routing);
+        routing.is_intermediate &= fixed_.empty();
+        return routing;
+    }
+
+    // The search for a rule starts from the stored one. From the entries alone it may find a gentler way.
+    void try_without_the_stored_rule(Setting setting, Routing& routing) const {
+        if (previous_->state == nullptr) return;
+        const Previous bare{previous_->fabric, previous_->tables, nullptr, in_force_};
+        setting.previous = &bare;
+        EngineCandidates candidates(setting, is_intact(setting.proposal.shape));
+        std::optional<Routing> other = choose(candidates, request_);
+        if (!other || other->verdict.hosts.lost_pairs > routing.verdict.hosts.lost_pairs ||
+            other->update.verdict.dark_pairs >= routing.update.verdict.dark_pairs)
+            return;
+        routing = completed(std::move(*other), candidates);
     }
 
     bool is_intact(const Shape& proposed) const {
