@@ -28,8 +28,8 @@ struct Hindrances {
 
     bool is_fixed(SwitchId at) const { return std::ranges::binary_search(fixed, at); }
     std::span<const Doubt> doubts_of(Lid lid) const {
-        const auto [first, last] = std::ranges::equal_range(doubts, lid, {}, &Doubt::lid);
-        return {first, last};
+        return {std::ranges::lower_bound(doubts, lid, {}, &Doubt::lid),
+                std::ranges::upper_bound(doubts, lid, {}, &Doubt::lid)};
     }
     // Once the subnet manager has made the healthy cables Active.
     Hindrances after_activation(const Fabric& fabric) const {

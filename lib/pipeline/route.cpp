@@ -100,6 +100,8 @@ private:
         if (!other || other->verdict.hosts.lost_pairs > routing.verdict.hosts.lost_pairs ||
             other->update.verdict.dark_pairs >= routing.update.verdict.dark_pairs)
             return;
+        if (other->kept_previous)
+            other->state.roles = previous_->state->roles.matched(FabricMatch(bare.fabric, problem_.fabric()));
         routing = completed(std::move(*other), candidates);
     }
 

@@ -121,6 +121,16 @@ std::vector<Constant> constants_in(Tuning& tuning, Budget& budget) {
         {BUDGET(idle_pressing_rounds), {Jobs}, {0}},
         {BUDGET(pressing_effort), {Jobs}, {kEndless}},
         {BUDGET(tries_to_build), {Graphs}, {1}},
+
+        {TUNING(reroute.mass_boot_share), {Boots}, {1}},
+        {TUNING(reroute.threshold_in_mass_boot), {Boots}, {1.1}, 1},
+        {TUNING(reroute.same_root_stray), {Takeovers}, {1}},
+        {TUNING(reroute.sampled_entries), {Failures}, {kEndless}},
+        {TUNING(reroute.variants_effort), {Changes, Takeovers}, {0}},
+        {TUNING(reroute.rules_in_reserve), {Changes, Takeovers}, {0}},
+        {TUNING(reroute.reserve_effort), {Changes, Takeovers}, {0}},
+        {BUDGET(tiny_round), {Changes}, {0}},
+        {BUDGET(tries_to_repair), {Changes}, {1}},
     };
 #undef TUNING
 #undef BUDGET

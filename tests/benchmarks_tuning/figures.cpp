@@ -6,9 +6,9 @@
 #include "analysis/metrics/link_speeds.h"
 #include "analysis/metrics/permutations.h"
 #include "analysis/verify/trace.h"
+#include "engines/registry.h"
 #include "fabric/stable_hash.h"
 #include "frontend/workload_service.h"
-#include "tests/support/by_name.h"
 
 namespace ibweave::ablation {
 namespace {
@@ -118,21 +118,30 @@ Figures mean_figures(const std::vector<Routed>& sweeps) {
 Outcome Meter::run(const Tuning& tuning, const Budget& budget) {
     Outcome outcome;
     std::vector<Routed> routed;
+    double dark_pairs = 0, stages = 0;
     for (Sweep& sweep : sweeps_) {
         sweep.request.options.threads = 1;
         sweep.request.tuning = tuning;
         sweep.request.budget = budget;
         const double start = thread_seconds();
-        Routed now =
-            route_again(sweep.fabric, "weave", sweep.request, routed.empty() ? nullptr : routed.back());
-        if (now->is_intermediate) now = route_again(sweep.fabric, "weave", sweep.request, now);
-        if (sweeps_.size() == 1 || !routed.empty()) outcome.seconds += thread_seconds() - start;
-        outcome.hashes.push_back(hash_of(now->routing.tables.unicast));
-        routed.push_back(std::move(now));
+        std::optional<Previous> previous;
+        if (!routed.empty()) previous.emplace(routed.back()->as_previous());
+        if (sweep.is_takeover) previous->state = nullptr;
+        const Settled settled = settle(sweep.fabric, std::array{engine_named(sweep.engine)}, sweep.request, previous ? &*previous : nullptr);
+        if (!settled.routed) throw Refusal("{}", settled.refusals.front());
+        for (const Update& update : settled.updates) {
+            dark_pairs += update.verdict.dark_pairs;
+            stages += static_cast<double>(update.stage_count());
+        }
+if (sweeps_.size() == 1 || !routed.empty()) outcome.seconds += thread_seconds() - start;
+        outcome.hashes.push_back(hash_of(settled.routed->routing.tables.unicast));
+        routed.push_back(settled.routed);
     }
     const auto [known, is_new] = measured_.try_emplace(outcome.hashes);
     if (is_new) known->second = mean_figures(routed);
     outcome.figures = known->second;
+    outcome.figures[DarkPairs] = dark_pairs;
+    outcome.figures[Stages] = stages;
     return outcome;
 }
 

@@ -5,17 +5,17 @@
 #include <map>
 #include <memory>
 
-#include "pipeline/routing_memory.h"
+#include "pipeline/settle.h"
 #include "tests/benchmarks_tuning/scenarios.h"
 
 namespace ibweave::ablation {
 
-enum Figure { Peak, Bisection, Shift, LidSpread, Ring, AllToAll, MovedFlows, ChangedEntries, kFigureCount };
+enum Figure { Peak, Bisection, Shift, LidSpread, Ring, AllToAll, MovedFlows, ChangedEntries, DarkPairs, Stages, kFigureCount };
 
 inline constexpr std::array<const char*, kFigureCount> kFigureNames{
-    "peak", "bisection", "shift", "lid_spread", "ring", "alltoall", "moved_flows", "changed_entries"};
+    "peak", "bisection", "shift", "lid_spread", "ring", "alltoall", "moved_flows", "changed_entries", "dark_pairs", "stages"};
 
-// Means over the sweeps that count; zero where a figure does not apply.
+// Means over the sweeps that count, but sums of dark pairs and stages; zero where a figure does not apply.
 using Figures = std::array<double, kFigureCount>;
 
 struct Outcome {

@@ -21,10 +21,10 @@ Sweeps with_io_hosts(const Fabric& fabric) {
     return {{fabric, request}};
 }
 
-// So few that they are routed round the others.
+template <std::size_t kEvery>
 Sweeps with_late_hosts(const Fabric& fabric) {
     std::vector<NodeId> late;
-    for (std::size_t i = 0; i < fabric.hosts().size(); i += 23)
+    for (std::size_t i = 0; i < fabric.hosts().size(); i += kEvery)
         late.push_back(fabric.endpoints()[fabric.hosts()[i]].node);
     return {{Fabric(without(fabric.plan(), late, {}))}, {fabric}};
 }
@@ -42,6 +42,26 @@ Sweeps with_failing_cables(const Fabric& fabric) {
         sweeps.push_back({Fabric(without(fabric.plan(), {}, failed))});
     }
     sweeps.push_back({fabric});
+    return sweeps;
+}
+
+// Cables fail and come back, with up to three out at a time.
+template <bool kQos>
+Sweeps with_churn(const Fabric& fabric) {
+    std::vector<CableId> cables, failed;
+    for (const Channel& channel : fabric.channels()) {
+        if (channel.joins_switches()) cables.push_back(channel.cable);
+    }
+    Shuffler random(1);
+    Sweeps sweeps{{fabric, {.qos = kQos}}};
+    while (sweeps.size() <= 12) {
+        if (failed.size() == 3) {
+            failed.erase(failed.begin());
+        } else {
+            failed.push_back(cables[random.below(cables.size())]);
+        }
+        sweeps.push_back({Fabric(without(fabric.plan(), {}, failed)), {.qos = kQos}});
+    }
     return sweeps;
 }
 
@@ -78,7 +98,22 @@ constexpr Story kPlain{"", [](const Fabric& fabric) { return Sweeps{{fabric}}; }
 constexpr Story kQos{", qos", [](const Fabric& fabric) { return Sweeps{{fabric, {.qos = true}}}; }};
 constexpr Story kIoHosts{", I/O hosts", with_io_hosts};
 constexpr Story kFailingCables{", failing cables", with_failing_cables};
-constexpr Story kLateHosts{", late hosts", with_late_hosts};
+// So few that they are routed round the others.
+constexpr Story kLateHosts{", late hosts", with_late_hosts<23>};
+constexpr Story kMassBoot{", mass boot", with_late_hosts<10>};
+constexpr Story kChurn{", churn", with_churn<false>};
+constexpr Story kChurnOnLayers{", churn, qos", with_churn<true>};
+constexpr Story kTakeover{", takeover", [](const Fabric& fabric) {
+    Sweeps sweeps = with_failing_cables(fabric);
+    for (std::size_t i = 1; i < sweeps.size(); ++i) sweeps[i].is_takeover = true;
+    return sweeps;
+}};
+constexpr Story kFromUpDown{", takeover from updown", [](const Fabric& fabric) {
+    return Sweeps{{fabric, {}, "updown"}, {fabric, {}, "weave", true}};
+}};
+constexpr Story kNewRoot{", takeover with another root", [](const Fabric& fabric) {
+    return Sweeps{{fabric, {.roles = {.roots = {SwitchId{0}}}}, "updown"}, {fabric, {.roles = {.roots = {SwitchId{2}}}}, "updown", true}};
+}};
 constexpr Story kPermutation{", permutation", [](const Fabric& fabric) {
                                  return Sweeps{{fabric, {.workload = permutation_flows(fabric, 1)}}};
                              }};
@@ -161,6 +196,10 @@ std::vector<Scenario> generated_scenarios() {
         on(Failures, "hyperx:12,8:7", kFailingCables),
         on(Failures, "random:64,6,4", kFailingCables),
         on(Failures, "random:128,8,8", kFailingCables),
+        on(Boots, "xgft:12,16:1,6", kMassBoot),
+        on(Boots, "kns:6,2,4", kMassBoot),
+        on(Takeovers, "torus:5,5:2", kNewRoot),
+        on(Takeovers, "random:32,4,4", kNewRoot),
         on(Boots, "random:128,8,8", kLateHosts),
         on(Boots, "torus:6,6,6:2", kLateHosts),
         on(Boots, "random:256,10,6", kLateHosts),
@@ -199,6 +238,12 @@ std::vector<Scenario> generated_scenarios() {
         on(HugeJobs, "xgft:18,18,36:1,18,18", kJobs),
         on(HugeGraphs, "torus:16,16,16:1"),
     };
+    for (const char* spec : {"xgft:4,4,4:1,3,2", "kns:6,2,2", "kns:4,3,1", "hyperx:5,4:3", "torus:5,5:2", "dragonfly:4,2,2", "random:32,4,4"}) {
+        all.push_back(on(Changes, spec, kChurn));
+        all.push_back(on(Changes, spec, kChurnOnLayers));
+        all.push_back(on(Takeovers, spec, kTakeover));
+        all.push_back(on(Takeovers, spec, kFromUpDown));
+    }
     // One of these says little, as a single entry is a large part of its peak.
     for (std::uint64_t seed = 11; seed <= 18; ++seed) {
         all.push_back(on(Tiny, "irregular:6,4", kPlain, {.seed = seed}));

@@ -19,6 +19,8 @@ enum class Group {
     Lids,     // LMC above 0
     Classes,  // compute and I/O hosts
     Failures,
+    Changes,    // failures and repairs in small fabrics, which must often change their rule
+    Takeovers,
     Boots,  // hosts come up
     Flows,  // heavy known traffic
     Jobs,   // also light known traffic
@@ -35,6 +37,8 @@ enum class Group {
 struct Sweep {
     Fabric fabric;
     Request request{};
+    const char* engine = "weave";
+    bool is_takeover = false;  // the routing state of the sweep before is not at hand
 };
 
 // Each is routed from the tables of the one before. Of several, the first only sets the scene.

@@ -1,1 +1,1 @@
-ibweave_test(threads ibweave_engines ibweave_generators)
+ibweave_test(threads ibweave_fake_fabric)

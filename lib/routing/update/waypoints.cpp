@@ -58,7 +58,8 @@ std::optional<TurnTree> find_tree(const SwitchGraph& graph, WaitsOfTables& end,
             TurnTree tree = grow_turn_tree(graph, root, layers, with_tree, preferred, hindrances.fixed);
             join_switches_without_hosts(graph, hindrances, tree);
             if (tree.order.size() < graph.size()) continue;
-            std::ranges::stable_partition(tree.order, [&](SwitchId at) { return !hindrances.is_fixed(at); });
+            std::stable_partition(tree.order.begin(), tree.order.end(),
+                                  [&](SwitchId at) { return !hindrances.is_fixed(at); });
             end.waits = std::move(with_tree);
             return tree;
         }

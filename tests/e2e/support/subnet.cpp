@@ -29,8 +29,9 @@ std::filesystem::path built_file(const std::string& name) {
 OpensmSettings with_engines(const std::string& engines, std::vector<std::string> options) {
     options.push_back(fmt::format("routing_engine {},no_fallback", engines));
     OpensmSettings settings{.options = std::move(options), .plugins = {built_file("libibweave.so")}};
-    if (const std::string runtime = library_with("__asan_init"); !runtime.empty()) {
+    for (const char* sanitizer : {"__asan_init", "__tsan_init"}) {
         // The runtime intercepts exceptions only if libstdc++ is there when it starts.
+        if (const std::string runtime = library_with(sanitizer); !runtime.empty())
         settings.environment["LD_PRELOAD"] = runtime + " libstdc++.so.6";
     }
     return settings;
