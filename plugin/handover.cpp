@@ -38,8 +38,16 @@ void Handover::begin(const View& view) {
 
 // OpenSM sends what differs from its copies, and everything where `need_update` is set: on the subnet, a
 // switch or a port. So the subnet's flag moves to all parts but the fixed switches, whose copies are made to
-// agree.
+// agree. Path queries run meanwhile, and follow `new_lft`, so it is the other copy that yields.
 void Handover::spare(const std::vector<osm_switch_t*>& switches, const View& view) {
+    for (const SwitchId id : view.hindrances.fixed)
+        true_copies_[view.target->fabric.switches()[id].guid].assign(
+            switches[id]->lft, switches[id]->lft + switches[id]->lft_size);
+    // Path queries need some port where an entry could not be read.
+    for (const EntryWrite& guess : view.target->routing.unsent) {
+        if (view.hindrances.is_fixed(guess.at) && raw(guess.lid) < switches[guess.at]->lft_size)
+            switches[guess.at]->new_lft[raw(guess.lid)] = raw(guess.port);
+    }
     if (std::exchange(osm_.subn.need_update, 0) != 0) {
         has_lowered_flag_ = true;
         for (osm_switch_t* at : switches) {
@@ -53,16 +61,20 @@ void Handover::spare(const std::vector<osm_switch_t*>& switches, const View& vie
         osm_switch_t& at = *switches[id];
         at.need_update = 0;
         set_need_update(at, false);
-        std::copy_n(at.lft, at.lft_size, at.new_lft);
+        std::copy_n(at.new_lft, at.lft_size, at.lft);
     }
 }
 
-void Handover::restore_flags() {
+void Handover::restore() {
     if (std::exchange(has_lowered_flag_, false)) osm_.subn.need_update = 1;
+    for (const auto& [guid, copy] : std::exchange(true_copies_, {})) {
+        if (osm_switch_t* at = switch_with(osm_, guid))
+            std::copy_n(copy.begin(), std::min<std::size_t>(copy.size(), at->lft_size), at->lft);
+    }
 }
 
 std::vector<std::pair<Packet, Reply>> Handover::end(const View& view) {
-    restore_flags();
+    restore();
     const Fabric& fabric = view.target->fabric;
     const Tables& sent = view.to_send();
     const std::vector<osm_switch_t*> switches = switches_of(osm_, fabric);
@@ -70,11 +82,7 @@ std::vector<std::pair<Packet, Reply>> Handover::end(const View& view) {
     for (SwitchId id{0}; id < switches.size(); ++id) {
         const osm_switch_t& at = *switches[id];
         const Guid guid = fabric.switches()[id].guid;
-        if (view.hindrances.is_fixed(id)) {
-            for (unsigned lid = 0; lid < at.lft_size; ++lid)
-                at.new_lft[lid] = raw(sent.unicast.port(id, static_cast<Lid>(lid)));
-            continue;
-        }
+        if (view.hindrances.is_fixed(id)) continue;
         add_missed_blocks(at, guid, missed);
         if (sent.sl2vl.empty()) continue;
         for_each_mapped_turn(fabric, id, [&](Port in, ChannelId out) {
@@ -85,11 +93,6 @@ std::vector<std::pair<Packet, Reply>> Handover::end(const View& view) {
                 missed.emplace_back(Packet{guid, Attribute::Sl2Vl, turn_modifier(in, port)},
                                     copy != Sl2VlMap{} ? Reply(bytes_of(copy)) : std::nullopt);
         });
-    }
-    // Path queries need some port where an entry could not be read. None of these is sent.
-    for (const EntryWrite& guess : view.target->routing.unsent) {
-        if (raw(guess.lid) < switches[guess.at]->lft_size)
-            switches[guess.at]->new_lft[raw(guess.lid)] = raw(guess.port);
     }
     return missed;
 }

@@ -2,6 +2,8 @@
 // afterwards what came of that. The caller has OpenSM's lock.
 #pragma once
 
+#include <map>
+
 #include "manager/manager.h"
 #include "plugin/opensm_api.h"
 
@@ -14,14 +16,15 @@ public:
     void begin(const View& view);
     // Returns the blocks and maps for which OpenSM has no acknowledgement of what the view has.
     std::vector<std::pair<Packet, Reply>> end(const View& view);
-    // Also after a sweep that was cut short.
-    void restore_flags();
+    // Undoes what spared the fixed switches. Also after a sweep that was cut short.
+    void restore();
 
 private:
     void spare(const std::vector<osm_switch_t*>& switches, const View& view);
 
     osm_opensm_t& osm_;
     bool has_lowered_flag_ = false;
+    std::map<Guid, std::vector<std::uint8_t>> true_copies_;  // of the fixed switches' tables
 };
 
 }  // namespace ibweave

@@ -37,7 +37,7 @@ SubnetRouter::SubnetRouter(osm_opensm_t& osm)
       control_(osm, log_, options_.control, status_) {}
 
 void SubnetRouter::before_discovery() {
-    handover_.restore_flags();
+    take_back_handover();
     driver_.handle(event::SweepStarted{});
 }
 
@@ -99,6 +99,11 @@ void SubnetRouter::hand_over() {
     handover_.begin(*view());
 }
 
+void SubnetRouter::take_back_handover() {
+    const SubnetLock lock(osm_);
+    handover_.restore();
+}
+
 void SubnetRouter::after_routing(bool is_whole_sweep) {
     event::MaySend sent{.is_first_sweep = osm_.subn.first_time_master_sweep != FALSE,
                         .is_last_step = !is_whole_sweep};
@@ -113,7 +118,7 @@ void SubnetRouter::after_routing(bool is_whole_sweep) {
 }
 
 void SubnetRouter::after_routing_by(const char* other_engine) {
-    handover_.restore_flags();
+    take_back_handover();
     control_.forget();
     driver_.handle(event::OtherEngineRouted{other_engine});
     end_sweep();

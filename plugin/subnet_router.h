@@ -39,6 +39,7 @@ public:
 
 private:
     void read_files(bool with_state);
+    void take_back_handover();
     void end_sweep();
 
     osm_opensm_t& osm_;
