@@ -11,13 +11,20 @@ bool is_active(const osm_physp_t* port) {
     return port != nullptr && osm_physp_get_port_state(port) == IB_LINK_ACTIVE;
 }
 
+// OpenSM is about to forget a switch whose port 0 has not told its state and all its P_Keys. If that one
+// comes back, it gets no multicast block for the groups that it has left, so it must count as a stranger.
+bool will_be_dropped(const osm_physp_t& own) {
+    return own.p_node->discovery_count == 0 || own.p_node->physp_discovered[0] == 0 ||
+           own.pkeys.rcv_blocks_cnt != 0;
+}
+
 }  // namespace
 
 std::vector<SeenSwitch> seen_switches(const osm_opensm_t& osm) {
     std::vector<SeenSwitch> switches;
     for (const osm_switch_t* at : items_of<osm_switch_t>(osm.subn.sw_guid_tbl)) {
         const osm_physp_t* own = osm_node_get_physp_ptr(at->p_node, 0);
-        if (at->p_node->discovery_count == 0 || own == nullptr) continue;
+        if (own == nullptr || will_be_dropped(*own)) continue;
         const auto top =
             static_cast<Lid>(std::min<unsigned>(cl_ntoh16(at->switch_info.lin_top), kMaxUnicastLid));
         SeenSwitch& seen = switches.emplace_back(

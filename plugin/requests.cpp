@@ -112,6 +112,14 @@ void for_each_multicast_block(osm_switch_t& at, const Visit& visit) {
     }
 }
 
+using Masks = std::array<ib_net16_t, IB_MCAST_BLOCK_SIZE>;
+
+Masks masks_of(osm_mcast_tbl_t& table, int block, unsigned position) {
+    Masks masks{};
+    osm_mcast_tbl_get_block(&table, block, position, masks.data());
+    return masks;
+}
+
 // OpenSM only tells that some Set timed out. So the blocks go out again, this time with marks.
 void resend_multicast(osm_opensm_t& osm, std::vector<osm_switch_t*>& switches) {
     const auto first_mask = [](osm_mcast_tbl_t& table, int block, unsigned position) -> std::uint16_t& {
@@ -122,8 +130,7 @@ void resend_multicast(osm_opensm_t& osm, std::vector<osm_switch_t*>& switches) {
         const SubnetLock lock(osm);
         for (osm_switch_t* at : switches) {
             for_each_multicast_block(*at, [&](osm_mcast_tbl_t& table, int block, unsigned position) {
-                std::array<ib_net16_t, IB_MCAST_BLOCK_SIZE> data{};
-                osm_mcast_tbl_get_block(&table, block, position, data.data());
+                const Masks data = masks_of(table, block, position);
                 masks.push_back(data[0]);
                 first_mask(table, block, position) = data[0] ^ kMaskMark;
                 post(osm, *at, IB_MAD_ATTR_MCAST_FWD_TBL, block | position << IB_MCAST_POSITION_SHIFT,
@@ -156,12 +163,13 @@ void widen_multicast_table(const osm_opensm_t& osm, osm_switch_t& at) {
     table.max_block_in_use = static_cast<std::int16_t>((table.num_entries - 1) / IB_MCAST_BLOCK_SIZE);
 }
 
-void narrow_multicast_table(osm_switch_t& at, const std::vector<Lid>& groups) {
-    const int needed =
-        groups.empty() ? -1
-                       : static_cast<int>((raw(groups.back()) - kFirstMulticastLid) / IB_MCAST_BLOCK_SIZE);
-    at.mcast_tbl.max_block_in_use =
-        static_cast<std::int16_t>(std::min<int>(at.mcast_tbl.max_block_in_use, needed));
+// By the masks and not by the groups: one that has ended since the send must still be erased by the next.
+void narrow_multicast_table(osm_switch_t& at) {
+    int last_used = -1;
+    for_each_multicast_block(at, [&](osm_mcast_tbl_t& table, int block, unsigned position) {
+        if (std::ranges::any_of(masks_of(table, block, position), std::identity())) last_used = block;
+    });
+    at.mcast_tbl.max_block_in_use = static_cast<std::int16_t>(last_used);
 }
 
 }  // namespace
@@ -220,7 +228,7 @@ event::MulticastSent send_multicast(osm_opensm_t& osm, const std::vector<Guid>& 
 
     const SubnetLock lock(osm);
     event::MulticastSent sent{{}, multicast_groups(osm)};
-    for (osm_switch_t* at : widened) narrow_multicast_table(*at, sent.groups);
+    for (osm_switch_t* at : widened) narrow_multicast_table(*at);
     for (const osm_switch_t* at : unconfirmed)
         sent.silent.push_back(guid_from(at->p_node->node_info.node_guid));
     return sent;
