@@ -22,7 +22,10 @@ OpensmSurroundings::OpensmSurroundings(osm_opensm_t& osm, PluginLog& log, Status
       driver_({options.routing, options.sending, options.flaps}, *this) {}
 
 event::Replies OpensmSurroundings::run(const command::Exchange& exchange) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(exchange.pause_ms));
+    // In slices, so that a long pause does not keep opensm from ending.
+    constexpr std::chrono::milliseconds kSlice(100);
+    const Time end = now() + std::chrono::milliseconds(exchange.pause_ms);
+    while (now() < end && osm_exit_flag == 0) std::this_thread::sleep_until(std::min(end, now() + kSlice));
     has_written_ |= exchange.packets.front().set.has_value();
     return ibweave::exchange(osm_, exchange.packets);
 }
@@ -32,7 +35,8 @@ event::MulticastSent OpensmSurroundings::run(const command::SendMulticast& send)
 }
 
 void OpensmSurroundings::run(const command::WriteTree& tree) {
-    write_multicast_tree(osm_, driver_.view()->target->fabric, tree.group, tree.ports);
+    if (const std::shared_ptr<const View> view = driver_.view())
+        write_multicast_tree(osm_, view->target->fabric, tree.group, tree.ports);
 }
 
 void OpensmSurroundings::run(const command::AskSweep&) {
