@@ -41,7 +41,7 @@ TEST_F(DumpTest, ListsASwitchThatKeepsItsTableAndSavesTheRest) {
     sim->console(silencing(fabric, "L2", "0x19"));
     const Outcome outcome = dump({"--json"});
     EXPECT_EQ(outcome.status, 1);
-    EXPECT_THAT(outcome.output, HasSubstr("\"description\": \"L2\""));
+    EXPECT_THAT(outcome.output, HasSubstr("\"name\": \"L2\""));
     EXPECT_THAT(text_of(saved / "unanswered.txt"),
                 AllOf(HasSubstr("\"L2\""), HasSubstr("its forwarding table")));
     EXPECT_EQ(read_tables(saved, fabric, warnings).unicast, rest);
