@@ -173,6 +173,15 @@ TEST_F(Controlled, DoesNotThrottleWithoutVictimsOrMeansOrUse) {
     EXPECT_EQ(poll(10, kHotHostWithVictim), (Steps{{8, kWithheld}}));
 }
 
+TEST_F(Controlled, AnObstacleEndsTheTrialOfThrottlingWithoutAVerdict) {
+    allow({"throttle"});
+    EXPECT_EQ(poll(3, kHotHostWithVictim), (Steps{{3, kTaken}}));
+    obstacle = "no switch took the setting";
+    EXPECT_EQ(poll(4, kHotHostWithVictim), (Steps{{1, kWithheld}}));
+    EXPECT_THAT(said, testing::HasSubstr(obstacle));
+    EXPECT_FALSE(last.measures.throttles);
+}
+
 TEST_F(Controlled, DiversionsLieOverTheTablesAndLeaveNoTrace) {
     allow({"reroute"});
     poll(3, kTwoFlowsOnOneCable);
