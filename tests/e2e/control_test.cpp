@@ -46,6 +46,10 @@ protected:
         return trial->sim().run_client(query).output;
     }
 
+    void refuse_congestion_control(SwitchId at) const {
+        devices.write(fmt::format("{}-refuses", raw(fabric.endpoints()[fabric.switches()[at].self].lid)), "");
+    }
+
     // Keeps the counters rising at the rates of `loads` until `done`.
     testing::AssertionResult load_until(const PortLoads& loads, const std::function<bool()>& done) {
         const PortLoads::Rates rates = loads.rates(sides, undiverted);
@@ -176,6 +180,31 @@ TEST_F(Controlling, SaysWhatKeepsItFromThrottling) {
     start("throttle");
     ASSERT_TRUE(load_until_logged(kHotHostWithVictim, "does not throttle hard"));
     EXPECT_THAT(trial->sm().log(), HasSubstr("lacks `congestion_control TRUE`"));
+}
+
+TEST_F(Controlling, SaysHowManySwitchesTookTheThrottling) {
+    refuse_congestion_control(switch_named(fabric, "S1"));
+    start("throttle", kAdministratorsControl);
+    ASSERT_TRUE(load_until(kHotHostWithVictim, [&] {
+        return count_of(file("status.json"), "(7 of 8 switches took the setting)") +
+                   count_of(trial->sm().log(), "takes back") >
+               0;
+    }));
+    EXPECT_THAT(trial->sm().log(), HasSubstr("the controller throttles: 7 of 8 switches took the setting"));
+    EXPECT_THAT(file("status.json"), HasSubstr("(7 of 8 switches took the setting)"));
+}
+
+TEST_F(Controlling, DoesNotBlameThrottlingThatNoSwitchTook) {
+    for (SwitchId at{0}; at < fabric.switches().size(); ++at) refuse_congestion_control(at);
+    start("throttle", kAdministratorsControl);
+    ASSERT_TRUE(load_until(kHotHostWithVictim, [&] {
+        return count_of(trial->sm().log(), "does not throttle hard") +
+                   count_of(trial->sm().log(), "takes back") >
+               0;
+    }));
+    EXPECT_THAT(trial->sm().log(),
+                ContainsRegex("does not throttle hard[^\n]*0 of 8 switches took the setting"));
+    EXPECT_THAT(trial->sm().log(), Not(HasSubstr("takes back")));
 }
 
 TEST_F(Controlling, DoesNothingOnAStandby) {

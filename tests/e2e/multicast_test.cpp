@@ -1,42 +1,18 @@
 #include "analysis/verify/verify.h"
 #include "formats/folders/tables_file.h"
-#include "formats/topology/ibnetdiscover.h"
 #include "generators/generate.h"
+#include "tests/e2e/tap.h"
 #include "tests/e2e/tools.h"
 #include "tests/support/sketch.h"
 
 namespace ibweave {
 namespace {
 
-using Memberships = std::map<Lid, std::vector<Guid>>;
-
-// Every host joins group 1, and every third one group 2 as well.
-Memberships join_groups(Trial& trial, const Fabric& fabric) {
-    Memberships groups;
-    for (std::size_t i = 0; i < fabric.hosts().size(); ++i) {
-        const EndpointId host = fabric.hosts()[i];
-        for (int group = 1; group <= (i % 3 == 0 ? 2 : 1); ++group) {
-            const Outcome joined = trial.sim().run({built_file("join_group"), std::to_string(group)},
-                                                   node_id(fabric.endpoint_node(host)));
-            EXPECT_EQ(joined.status, 0) << joined.errors;
-            groups[static_cast<Lid>(std::stoi(joined.output))].push_back(fabric.endpoints()[host].guid);
-        }
-    }
-    return groups;
-}
-
 void expect_safe_trees(Trial& trial, const Memberships& groups) {
     RecordedSweep sweep = rerouted(trial);
     Warnings warnings;
     sweep.tables.multicast = read_tables(trial.sm().folder().path(), sweep.fabric, warnings).multicast;
-    for (const auto& [group, members] : groups) {
-        std::vector<Guid> reached;
-        for (const ChannelId port : sweep.tables.multicast[group]) {
-            const EndpointId endpoint = sweep.fabric.channels()[port].endpoint;
-            if (endpoint != kNone) reached.push_back(sweep.fabric.endpoints()[endpoint].guid);
-        }
-        EXPECT_THAT(reached, testing::UnorderedElementsAreArray(members));
-    }
+    expect_members_reached(sweep.fabric, sweep.tables, groups);
     EXPECT_TRUE(is_safe(sweep));
     EXPECT_TRUE(ibdmchk_approves(trial.sm().folder(), {"-M"}));
 }
@@ -84,28 +60,28 @@ TEST(Multicast, IsRebuiltAfterARerouteFromTheConsole) {
 
 TEST(Multicast, IsCutBackWhileUnicastRoutesChangeAndGrowsAfterwards) {
     const Fabric fabric = Sketch::tree(2, 3, 2).build();
-    Trial trial(fabric.plan(), watched("weave", {"log_flags 0x43", "transaction_timeout 50",
-                                                 "event_plugin_options --drain-file drain"}));
+    const Tap tap(fabric);
+    Trial trial(fabric.plan(), tap.on(watched("weave", {"event_plugin_options --drain-file drain"})));
     routed(trial);
     const Lid group = join_groups(trial, fabric).begin()->first;
     rerouted(trial);
-    const std::vector<ChannelId> before = tree_sent(trial, fabric, group);
+    const auto tree = [&] { return programmed_tables(trial.sim(), fabric).multicast[group]; };
+    const std::vector<ChannelId> before = tree();
     const bool uses_first = std::ranges::count(before, channel_between(fabric, "L1", "S0")) == 1;
     const ChannelId old_link = channel_between(fabric, "L1", uses_first ? "S0" : "S1");
     const ChannelId new_link = channel_between(fabric, "L1", uses_first ? "S1" : "S0");
 
-    drop_lft_packets(trial, fabric.switch_node(switch_named(fabric, "L1")), 100);
+    tap.hold(UMAD_SM_ATTR_LINEAR_FT);
     trial.sm().folder().write("drain", fmt::format("L1:{}\n", raw(fabric.channels()[old_link].port)));
     trial.sm().process().signal(SIGHUP);
-    // The plugin asks for three more sweeps, and then pauses.
-    await_log(trial.sm(), "sweep ended\n", 6);
-    const std::vector<ChannelId> meanwhile = tree_sent(trial, fabric, group);
+    tap.await_holding();
+    const std::vector<ChannelId> meanwhile = tree();
     EXPECT_THAT(meanwhile, testing::IsSubsetOf(before));
     EXPECT_THAT(meanwhile, testing::Not(testing::Contains(old_link)));
 
-    drop_lft_packets(trial, fabric.switch_node(switch_named(fabric, "L1")), 0);
-    sweep_once(trial);
-    EXPECT_THAT(tree_sent(trial, fabric, group), testing::Contains(new_link));
+    tap.release();
+    await_log(trial.sm(), "sweep ended\n", 3);
+    EXPECT_THAT(tree(), testing::Contains(new_link));
 }
 
 TEST(Multicast, KeepsToTheCablesThatAreLeftWhenTheEngineRefuses) {
@@ -120,6 +96,29 @@ TEST(Multicast, KeepsToTheCablesThatAreLeftWhenTheEngineRefuses) {
     const std::vector<ChannelId> tree = tree_sent(trial, fabric, group);
     EXPECT_THAT(tree, testing::Contains(channel_between(fabric, "K8", "column2")));
     EXPECT_THAT(tree, testing::Not(testing::Contains(channel_between(fabric, "column1", "K4"))));
+}
+
+// OpenSM drops the switch only after discovery, and with it the memberships of its hosts.
+TEST(Multicast, IsErasedFromALeafThatComesBackAfterItAnsweredOnlyInPart) {
+    const Fabric fabric = Sketch::tree(2, 3, 2).build();
+    const SwitchId leaf = switch_named(fabric, "L2");
+    Trial trial(fabric.plan(), watched("weave"));
+    Memberships groups = join_groups(trial, routed(trial).fabric);
+    sweep_once(trial);
+    drop_packets(trial.sim(), fabric.switch_node(leaf), UMAD_SM_ATTR_PORT_INFO, 100);
+    sweep_once(trial);
+    EXPECT_THAT(trial.sm().log(), testing::ContainsRegex("the switch \"L2\"[^\n]* has gone"));
+    drop_packets(trial.sim(), fabric.switch_node(leaf), UMAD_SM_ATTR_PORT_INFO, 0);
+    sweep_once(trial);
+    sweep_until_quiet(trial.sm());
+
+    const auto has_left = [&](Guid port) {
+        return fabric.endpoints()[fabric.find_endpoint(port)].at == leaf;
+    };
+    for (auto& [group, members] : groups) std::erase_if(members, has_left);
+    const Tables held = programmed_tables(trial.sim(), fabric);
+    expect_members_reached(fabric, held, groups);
+    EXPECT_TRUE(is_safe(fabric, held));
 }
 
 TEST(Multicast, NamesASwitchThatHasNoRoomForTheGroup) {

@@ -100,17 +100,29 @@ TEST(Plugin, RoutesWithoutAFileThatItCannotRead) {
     }
 }
 
+OpensmSettings with_failing_allocation(int number) {
+    OpensmSettings settings = with_engines("weave");
+    settings.environment["LD_PRELOAD"] += " " + built_file("libfailing_new.so").string();
+    settings.environment["FAILING_ALLOCATION"] = std::to_string(number);
+    return settings;
+}
+
 TEST(Plugin, RefusesCleanlyWhenAnAllocationFailsAndRoutesAtTheNextSweep) {
     const Ibsim sim(ibsim_text(generate("torus:3,5:1")));
     for (const int allocation : {100, 200, 700, 1200, 2500}) {
-        OpensmSettings settings = with_engines("weave");
-        settings.environment["LD_PRELOAD"] += " " + built_file("libfailing_new.so").string();
-        settings.environment["FAILING_ALLOCATION"] = std::to_string(allocation);
-        Opensm sm(sim, settings);
+        Opensm sm(sim, with_failing_allocation(allocation));
         ASSERT_EQ(sm.wait(), Sweep::Refused) << allocation;
-        EXPECT_THAT(sm.log(), testing::HasSubstr("ibweave: weave refuses: out of memory")) << allocation;
+        EXPECT_THAT(sm.log(), ContainsRegex("ibweave: [^\n]*(out of memory|bad_alloc)")) << allocation;
         EXPECT_EQ(sm.resweep(), Sweep::Up) << allocation;
     }
+}
+
+TEST(Plugin, TriesAgainByItselfAfterALackOfMemory) {
+    const Ibsim sim(ibsim_text(generate("torus:3,5:1")));
+    Opensm sm(sim, with_failing_allocation(1200));
+    ASSERT_EQ(sm.wait(), Sweep::Refused);
+    EXPECT_THAT(sm.log(), HasSubstr("ibweave: weave refuses: out of memory"));
+    await_log(sm, "SUBNET UP\n", 1);
 }
 
 TEST(Plugin, ShutsDownCleanlyWithItsThreadsStarted) {

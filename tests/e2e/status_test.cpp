@@ -1,7 +1,9 @@
 // What the operator sees of a running plugin.
-#include <nlohmann/json.hpp>
+#include <csignal>
+#include <ctime>
 
 #include "formats/folders/folder.h"
+#include "tests/e2e/tap.h"
 #include "tests/e2e/tools.h"
 #include "tests/support/sketch.h"
 
@@ -13,18 +15,18 @@ using testing::HasSubstr;
 const char* const kStatusOptions =
     "event_plugin_options --drain-file drain --status-file status.json --metrics-file m.prom";
 
-std::string shown_status(const ScratchFolder& folder, int exit_code, std::vector<std::string> flags = {}) {
-    flags.insert(flags.begin(), {"status", "status.json"});
-    const Outcome outcome = run_ibweave(folder, flags);
-    EXPECT_EQ(outcome.status, exit_code) << outcome.output << outcome.errors;
-    return outcome.output + outcome.errors;
+// A drain file that is missing turns the status red, and opensm's folder is empty at its start.
+void begin_with_empty_drain_file(Trial& trial) {
+    routed(trial);
+    trial.sm().folder().write("drain", "");
+    rerouted(trial);
 }
 
 TEST(Status, FollowsFaultsAndDrains) {
     const Fabric fabric = Sketch::tree(3, 4, 3).build();
     Trial trial(fabric.plan(), with_engines("weave", {kStatusOptions}));
     const ScratchFolder& folder = trial.sm().folder();
-    routed(trial);
+    begin_with_empty_drain_file(trial);
     EXPECT_EQ(std::filesystem::status(folder.path() / "status.json").permissions(),
               std::filesystem::status(folder.write("plain", "")).permissions());
     EXPECT_THAT(shown_status(folder, 0, {"--strict"}),
@@ -48,7 +50,7 @@ TEST(Status, FollowsFaultsAndDrains) {
 TEST(Status, TellsOfADeadSpineUntilItIsBack) {
     Trial trial(Sketch::tree(3, 4, 3).plan(), with_engines("weave", {kStatusOptions}));
     const ScratchFolder& folder = trial.sm().folder();
-    routed(trial);
+    begin_with_empty_drain_file(trial);
     EXPECT_THAT(trial.sm().log(), HasSubstr("ibweave: SAFE: every route arrives"));
     for (const CableId cable : cables_of(trial.plan(), "S2")) trial.unplug(cable);
     rerouted(trial);
@@ -65,7 +67,7 @@ TEST(Status, TellsOfADeadSpineUntilItIsBack) {
 
 TEST(Status, SaysWhenItIsStaleOrNoStatus) {
     Trial trial(Sketch::tree(2, 3, 2).plan(), with_engines("weave", {kStatusOptions}));
-    routed(trial);
+    begin_with_empty_drain_file(trial);
     const ScratchFolder folder;
     EXPECT_THAT(shown_status(folder, 2), HasSubstr("--status-file"));
     nlohmann::json status = nlohmann::json::parse(trial.sm().folder().read("status.json"));
@@ -78,6 +80,57 @@ TEST(Status, SaysWhenItIsStaleOrNoStatus) {
     EXPECT_THAT(shown_status(folder, 2), HasSubstr("out of range"));
     folder.write("status.json", "[1]");
     EXPECT_THAT(shown_status(folder, 2), HasSubstr("is no status file"));
+}
+
+// What `status` says of a copy in which that time lies further back than a sweep may take.
+std::string shown_much_later(nlohmann::json status, const std::string& key) {
+    const ScratchFolder folder;
+    status[key] = status.at(key).get<long>() - 121;
+    folder.write("status.json", status.dump());
+    return shown_status(folder, 1);
+}
+
+TEST(Status, ShowsThePhaseInWhichTheSweeperHangs) {
+    const Fabric fabric = Sketch::tree(2, 3, 2).build();
+    const Tap tap(fabric);
+    Trial trial(fabric.plan(), tap.on(watched("weave", {kStatusOptions})));
+    const ScratchFolder& folder = trial.sm().folder();
+    begin_with_empty_drain_file(trial);
+    const std::time_t start = std::time(nullptr);
+    tap.hold(UMAD_SM_ATTR_LINEAR_FT);
+    folder.write("drain", "S0\n");
+    trial.sm().process().signal(SIGHUP);
+    tap.await_holding();
+    await_status(trial.sm(), "phase", "sending");
+    const nlohmann::json status = status_in(folder);
+    // It is rounded to seconds.
+    EXPECT_THAT(status["phase_since"].get<long>(),
+                testing::AllOf(testing::Ge(start - 1), testing::Le(std::time(nullptr))));
+    EXPECT_THAT(shown_status(folder, 1), HasSubstr("DO NOT PULL"));
+    EXPECT_THAT(shown_much_later(status, "phase_since"), HasSubstr("stuck in the phase sending"));
+
+    tap.release();
+    await_status(trial.sm(), "phase", "settled");
+    EXPECT_THAT(shown_status(folder, 0), HasSubstr("safe to pull"));
+}
+
+TEST(Status, ShowsASweepThatAHungSweeperDoesNotBegin) {
+    Trial trial(Sketch::tree(2, 3, 2).plan(),
+                watched("weave", {"event_plugin_options --status-file status.json"}));
+    const ScratchFolder& folder = trial.sm().folder();
+    routed(trial);
+    folder.write("hang-after-the-sweep", "");
+    sweep_once(trial);
+    const std::time_t start = std::time(nullptr);
+    trial.sm().process().signal(SIGHUP);
+    ASSERT_TRUE(
+        wait_until([&] { return status_in(folder).value("sweep_overdue_since", 0L) >= start; }, Seconds(30)));
+    EXPECT_THAT(shown_much_later(status_in(folder), "sweep_overdue_since"), HasSubstr("has not begun"));
+
+    remove(folder.path() / "hang-after-the-sweep");
+    await_log(trial.sm(), "sweep ended\n", 3);
+    EXPECT_EQ(status_in(folder)["sweep_overdue_since"], 0);
+    shown_status(folder, 0, {"--strict"});
 }
 
 TEST(Status, NamesTheEngineThatTookOver) {

@@ -1,77 +1,19 @@
 // Tables that change under a running opensm, judged by the blocks that switches acknowledge.
-#include <sstream>
-
+#include "analysis/verify/verify.h"
 #include "fabric/names.h"
 #include "formats/topology/ibnetdiscover.h"
 #include "generators/generate.h"
+#include "tests/e2e/switches.h"
+#include "tests/e2e/tap.h"
 #include "tests/e2e/tools.h"
 #include "tests/support/environment.h"
 #include "tests/support/sketch.h"
-#include "tests/update/mixes.h"
 
 namespace ibweave {
 namespace {
 
 using testing::HasSubstr;
 using testing::Not;
-
-// Follows what the switches hold, from the watcher's list.
-class Switches {
-public:
-    Switches(Opensm& sm, const RecordedSweep& first)
-        : sm_(sm), whole_(first.fabric), held_{first.tables.unicast} {}
-
-    // Since the last call. Batches that change nothing are left out.
-    UpdatePlan stages(Stage::Kind kind = Stage::Kind::Move) {
-        std::string text = sm_.folder().read("blocks.txt", read_);
-        text.erase(text.rfind('\n') + 1);
-        read_ += text.size();
-        std::istringstream lines(text);
-        before_ = held_;
-        had_layers.clear();
-        UpdatePlan plan;
-        std::uint64_t batch = 0, last_batch = 0, guid = 0;
-        for (unsigned layers = 0, block = 0; lines >> batch >> layers >> guid >> block;) {
-            const SwitchId at = whole_.find_switch(static_cast<Guid>(guid));
-            for (unsigned i = 0, port = 0; i < kLidsPerBlock && lines >> port; ++i) {
-                const EntryWrite write{static_cast<Lid>(block * kLidsPerBlock + i), static_cast<Port>(port),
-                                       at};
-                if (held_.unicast.port(at, write.lid) == write.port) continue;
-                if (std::exchange(last_batch, batch) != batch) {
-                    plan.stages.push_back({kind});
-                    had_layers.push_back(layers != 0);
-                }
-                plan.stages.back().writes.push_back(write);
-                held_.unicast.set(at, write.lid, write.port);
-            }
-        }
-        return plan;
-    }
-
-    // For the last stages(), on the fabric less those cables.
-    testing::AssertionResult were_safe(const UpdatePlan& plan, const std::vector<CableId>& out) {
-        const Fabric fabric(without(whole_.plan(), {}, out));
-        return mixes_are_safe({fabric, before_, held_}, plan, 20, random_);
-    }
-
-    const ForwardingTables& held() const { return held_.unicast; }
-    std::vector<bool> had_layers;  // by stage: whether SL 0 was on another VL than 0 anywhere
-
-private:
-    Opensm& sm_;
-    Fabric whole_;
-    Tables before_, held_;
-    std::size_t read_ = 0;
-    std::mt19937 random_;
-};
-
-std::vector<CableId> switch_cables(const Fabric& fabric) {
-    std::vector<CableId> cables;
-    for (const Channel& channel : fabric.channels()) {
-        if (channel.joins_switches() && channel.from < channel.to) cables.push_back(channel.cable);
-    }
-    return cables;
-}
 
 TEST(Updates, AFaultAndItsRepairAreStagedAndLoseNothing) {
     const FabricPlan plan = generate("xgft:3,3,3:1,3,3");
@@ -204,6 +146,8 @@ TEST(Updates, ARestartChangesNoEntryAndGoesOnFromAStageThatWasCutShort) {
             await_log(sm, "sweep ended\n", 1);
             EXPECT_THAT(sm.log(), Not(HasSubstr("have a loop")));
             EXPECT_THAT(sm.log(), HasSubstr("previous routes kept"));
+            // Balance follows the repair.
+            if (!is_settled) sweep_until_quiet(sm);
             const std::string before = std::exchange(lfts, programmed_lfts(trial.sim(), fabric));
             if (is_settled) {
                 EXPECT_EQ(before, lfts) << qos;
@@ -238,34 +182,45 @@ TEST(Updates, ARestartGoesOnFromTheStoredState) {
 TEST(Updates, PathRecordsFollowTheStageInForce) {
     const Fabric fabric =
         Sketch::tree(1, 2, 1).cable("L0", "slow", {.width = 1}).cable("L1", "slow", {.width = 1}).build();
-    Trial trial(fabric.plan(),
-                watched("weave", {"transaction_timeout 50", "event_plugin_options --drain-file drain"}));
+    const Tap tap(fabric);
+    Trial trial(fabric.plan(), tap.on(watched("weave", {"event_plugin_options --drain-file drain"})));
     const Fabric found = routed(trial).fabric;
-    const auto path_rate = [&] {
+    const ScratchFolder& folder = trial.sm().folder();
+    const auto path_rate = [&](const char* from, const char* to) {
         const std::string record =
             trial.sim()
                 .run({"saquery", "--src-to-dst",
-                      fmt::format("{}:{}", raw(lid_named(found, "L1-h0")), raw(lid_named(found, "L0-h0")))})
+                      fmt::format("{}:{}", raw(lid_named(found, from)), raw(lid_named(found, to)))})
                 .output;
-        return record.substr(record.find("\trate."), record.find("\tpkt_life") - record.find("\trate."));
+        const std::size_t field = record.find("\trate.");
+        return field == std::string::npos ? "no path"
+                                          : record.substr(field, record.find('\n', field) - field);
     };
-    const std::string fast = path_rate();
+    const std::string fast = path_rate("L1-h0", "L0-h0");
 
     drop_lft_packets(trial, fabric.switch_node(switch_named(fabric, "L1")), 100);
-    trial.sm().folder().write("drain", "S0\n");
+    folder.write("drain", "S0\n");
+    tap.hold(UMAD_SM_ATTR_LINEAR_FT);
     trial.sm().process().signal(SIGHUP);
-    // The plugin asks for three more sweeps, and then pauses.
-    await_log(trial.sm(), "sweep ended\n", 5);
-    const std::string slow = path_rate();
-    EXPECT_NE(slow, fast);
+    tap.await_holding();
+    const std::string slow = path_rate("L1-h0", "L0-h0");
+    EXPECT_THAT(slow, testing::AllOf(HasSubstr("rate"), testing::Ne(fast)));
+    tap.release();
 
-    // The way back cannot begin until that stage is complete.
-    trial.sm().folder().write("drain", "");
-    sweep_once(trial);
-    EXPECT_EQ(path_rate(), slow);
+    // From the next sweep on, a block that was not acknowledged counts with its old value.
+    await_log(trial.sm(), "routes go round it", 1);
+    EXPECT_EQ(path_rate("L1-h0", "L0-h0"), fast);
+    EXPECT_EQ(path_rate("L0-h0", "L1-h0"), slow);
+
+    // Also while OpenSM sends its own part, in which it sets the packets' lifetime.
+    tap.hold(UMAD_SM_ATTR_SWITCH_INFO);
+    folder.write("opensm.conf", folder.read("opensm.conf") + "packet_life_time 0x11\n");
+    trial.sm().process().signal(SIGHUP);
+    tap.await_holding();
+    EXPECT_EQ(path_rate("L1-h0", "L0-h0"), fast);
     drop_lft_packets(trial, fabric.switch_node(switch_named(fabric, "L1")), 0);
-    sweep_once(trial);
-    EXPECT_EQ(path_rate(), fast);
+    tap.release();
+    EXPECT_TRUE(wait_until([&] { return path_rate("L1-h0", "L0-h0") == slow; }, Seconds(30)));
 }
 
 TEST(Updates, ATakeoverStartsFromTheOtherMastersTablesAndEndsTheirLoop) {
@@ -300,7 +255,7 @@ TEST(Updates, AMasterThatComesBackFromStandbyForgetsWhatItKnew) {
                 testing::ContainsRegex("previous routes kept.*have a loop.*changed tables in"));
 }
 
-TEST(Updates, ACableThatKeepsGoingDownIsHeldAndThenLetBack) {
+TEST(Updates, ACableThatKeepsGoingDownIsSuppressedAndThenLetBack) {
     const Fabric fabric = Sketch::tree(3, 4, 3).build();
     const ChannelId link = channel_between(fabric, "L1", "S0");
     Trial trial(fabric.plan(), watched("weave", {"event_plugin_options --flap-quiet 4"}));
@@ -313,7 +268,7 @@ TEST(Updates, ACableThatKeepsGoingDownIsHeldAndThenLetBack) {
         EXPECT_EQ(verify(sweep.fabric, sweep.tables).load[link] > 0, down < 3);
     }
     EXPECT_THAT(trial.sm().sweep_log(),
-                testing::ContainsRegex("\"L1\".* is held out of use, since it went down 3 times"));
+                testing::ContainsRegex("\"L1\".* is suppressed, since it went down 3 times"));
     await_log(trial.sm(), "sweep ended\n", 7);
     const RecordedSweep sweep = rerouted(trial);
     EXPECT_THAT(trial.sm().sweep_log(), Not(HasSubstr("changed tables")));

@@ -1,6 +1,7 @@
 // Answers the congestion-control class, which ibsim lacks and is damaged by. It sits between rdma-core and
 // ibsim, and keeps what is set in the folder $CC_SETTINGS, where other programs' queries find it. ibsim gets
-// a harmless query in each packet's place, whose reply wakes the program's receiver.
+// a harmless query in each packet's place, whose reply wakes the program's receiver. A port refuses the class
+// if that folder has a file LID-refuses.
 #include <dlfcn.h>
 #include <infiniband/mad.h>
 #include <infiniband/umad.h>
@@ -33,11 +34,13 @@ Answer answer_to(int agent, void* umad) {
     char* mad = answer.mad.data();
     std::memcpy(mad, umad_get_mad(umad), IB_MAD_SIZE);
     const char* folder = std::getenv("CC_SETTINGS");
-    const std::string file = std::string(folder != nullptr ? folder : ".") + '/' +
-                             std::to_string(be16toh(umad_get_mad_addr(umad)->lid)) + '-' +
-                             std::to_string(mad_get_field(mad, 0, IB_MAD_ATTRID_F)) + '-' +
+    const std::string port = std::string(folder != nullptr ? folder : ".") + '/' +
+                             std::to_string(be16toh(umad_get_mad_addr(umad)->lid)) + '-';
+    const std::string file = port + std::to_string(mad_get_field(mad, 0, IB_MAD_ATTRID_F)) + '-' +
                              std::to_string(mad_get_field(mad, 0, IB_MAD_ATTRMOD_F));
-    if (mad_get_field(mad, 0, IB_MAD_METHOD_F) == IB_MAD_METHOD_SET) {
+    if (std::filesystem::exists(port + "refuses")) {
+        mad_set_field(mad, 0, IB_MAD_STATUS_F, IB_MAD_STS_METHOD_ATTR_NOT_SUPPORTED);
+    } else if (mad_get_field(mad, 0, IB_MAD_METHOD_F) == IB_MAD_METHOD_SET) {
         std::ofstream(file + ".new").write(mad + IB_CC_DATA_OFFS, IB_CC_DATA_SZ);
         std::filesystem::rename(file + ".new", file);
     }

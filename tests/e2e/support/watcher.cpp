@@ -6,6 +6,7 @@
 #include <csignal>
 #include <filesystem>
 #include <fstream>
+#include <thread>
 
 #include "plugin/opensm_api.h"
 
@@ -89,6 +90,8 @@ void on_event(void* context, osm_epi_event_id_t event, void* details) {
     if (event == OSM_EVENT_ID_UCAST_ROUTING_DONE && takes("is-rerouting"))
         osm_log(&osm.log, OSM_LOG_ERROR, "rerouted\n");
     if (event == OSM_EVENT_ID_SUBNET_UP) osm_log(&osm.log, OSM_LOG_ERROR, "sweep ended\n");
+    while (event == OSM_EVENT_ID_SUBNET_UP && std::filesystem::exists("hang-after-the-sweep"))
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
     if (event == OSM_EVENT_ID_SUBNET_UP && takes("be-another-master")) be_another_master(osm);
     // As the console's `reroute` does.
     if (event == OSM_EVENT_ID_SUBNET_UP && exists(std::filesystem::path("drain-and-reroute"))) {
