@@ -32,7 +32,7 @@ OpensmSettings with_engines(const std::string& engines, std::vector<std::string>
     for (const char* sanitizer : {"__asan_init", "__tsan_init"}) {
         // The runtime intercepts exceptions only if libstdc++ is there when it starts.
         if (const std::string runtime = library_with(sanitizer); !runtime.empty())
-        settings.environment["LD_PRELOAD"] = runtime + " libstdc++.so.6";
+            settings.environment["LD_PRELOAD"] = runtime + " libstdc++.so.6";
     }
     return settings;
 }
