@@ -4,6 +4,7 @@
 
 #include "engines/registry.h"
 #include "frontend/engine_file.h"
+#include "manager/failure_words.h"
 #include "plugin/perfmgr_events.h"
 #include "plugin/subnet_router.h"
 #include "plugin/vl_callbacks.h"
@@ -30,11 +31,8 @@ bool guarded(void* context, const char* event, const Step& step) noexcept {
     try {
         step(slot);
         return true;
-    } catch (const std::bad_alloc&) {
-        slot.router.log().error(slot.engine.name.data(), event,
-                                "out of memory; give opensm more, or lower --threads");
     } catch (const std::exception& failure) {
-        slot.router.log().error(slot.engine.name.data(), event, failure.what());
+        slot.router.log().error(slot.engine.name.data(), event, reason_of(failure));
     } catch (...) {
         slot.router.log().error(slot.engine.name.data(), event, "an unknown exception; please report this");
     }

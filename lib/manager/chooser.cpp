@@ -3,6 +3,7 @@
 #include "analysis/verify/judgement.h"
 #include "base/counts.h"
 #include "graph/disjoint_sets.h"
+#include "manager/failure_words.h"
 #include "pipeline/surviving_routes.h"
 
 namespace ibweave {
@@ -172,11 +173,8 @@ Target Chooser::choose(const event::RouteNow& now, const InForce* held, Time tim
         route_for(now, held, time, target);
     } catch (const Refusal& refusal) {
         target.refusal = refusal.what();
-    } catch (const std::bad_alloc&) {
-        target.refusal = "out of memory; give opensm more, or lower --threads";
-        target.may_pass = true;
     } catch (const std::exception& failure) {
-        target.refusal = failure.what();
+        target.refusal = reason_of(failure);
         target.may_pass = true;
     }
     if (!target.routed) {

@@ -5,6 +5,7 @@
 
 #include "base/counts.h"
 #include "fabric/names.h"
+#include "manager/failure_words.h"
 #include "routing/update/turn_layers.h"
 
 namespace ibweave {
@@ -37,7 +38,7 @@ std::vector<Command> Manager::on(Event event, Time now) {
     } catch (const std::exception& failure) {
         commands_.clear();
         if (std::holds_alternative<event::RouteNow>(event)) commands_.emplace_back(command::Refuse{});
-        on(event::StepFailed{failure.what()});
+        on(event::StepFailed{reason_of(failure)});
     }
     return std::move(commands_);
 }
@@ -111,8 +112,9 @@ void Manager::set_out_for(const Target& target, std::optional<InForce> held) {
     }
     if (target.is_new && !view.start) last_change_ = {now_, 0, 1};
 
-    trees_.adopt(target.routed, view.hindrances, growth);
-    view_ = std::make_shared<const View>(std::move(view));
+    auto published = std::make_shared<const View>(std::move(view));
+    trees_.adopt(target.routed, published->hindrances, growth);
+    view_ = std::move(published);
     change_ = std::move(change);
     unused_ = target.unused;
     other_engine_.clear();

@@ -112,7 +112,7 @@ TEST(Plugin, RefusesCleanlyWhenAnAllocationFailsAndRoutesAtTheNextSweep) {
     for (const int allocation : {100, 200, 700, 1200, 2500}) {
         Opensm sm(sim, with_failing_allocation(allocation));
         ASSERT_EQ(sm.wait(), Sweep::Refused) << allocation;
-        EXPECT_THAT(sm.log(), ContainsRegex("ibweave: [^\n]*(out of memory|bad_alloc)")) << allocation;
+        EXPECT_THAT(sm.log(), ContainsRegex("ibweave: [^\n]*out of memory")) << allocation;
         EXPECT_EQ(sm.resweep(), Sweep::Up) << allocation;
     }
 }

@@ -131,9 +131,10 @@ TEST_P(Soak, StaysSafeAfterEverySweep) {
     const auto& [soak, cached] = GetParam();
     const Fabric whole(generate(soak.spec));
     const EndpointId sm = whole.hosts().front();
-    OpensmSettings settings = with_engines(
-        soak.engine,
-        {soak.qos ? "qos TRUE" : "qos FALSE", cached ? "use_ucast_cache TRUE" : "use_ucast_cache FALSE"});
+    OpensmSettings settings =
+        with_engines(soak.engine, {soak.qos ? "qos TRUE" : "qos FALSE",
+                                   cached ? "use_ucast_cache TRUE" : "use_ucast_cache FALSE",
+                                   "event_plugin_options --status-file status.json --threads 2"});
     settings.host = node_id(whole.endpoint_node(sm));
     Trial trial(whole.plan(), settings);
     PathQueries queries(trial.sim(), routed(trial).fabric.top_lid());
