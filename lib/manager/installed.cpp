@@ -122,7 +122,8 @@ bool Installed::note_map(Table& table, const Packet& packet, const Reply& reply)
     if (reply) {
         table.maps[turn] = map_of(*reply);
         table.turns[turn] = Knowledge::Acknowledged;
-    } else if (packet.set && map_of(*packet.set) != table.maps[turn]) {
+    } else if (packet.set && table.turns[turn] == Knowledge::Acknowledged &&
+               map_of(*packet.set) != table.maps[turn]) {
         table.turns[turn] = Knowledge::InDoubt;
     }
     return reply && (!packet.set || map_of(*packet.set) == table.maps[turn]);
@@ -220,10 +221,16 @@ Packet Installed::harmless_write(const Packet& packet) const {
 }
 
 void Installed::Table::add_doubts(SwitchId at, const Fabric& fabric, InForce& held) const {
+    // OpenSM raises the top of a fixed switch too, and so uncovers entries that nobody will overwrite.
+    for (unsigned number = raw(top) + 1U;
+         held.hindrances.is_fixed(at) && !seen.active_ports.empty() && number <= raw(fabric.top_lid());
+         ++number)
+        held.hindrances.doubts.push_back({static_cast<Lid>(number), at, kNoPort, true});
     for (std::size_t number = 0; number < blocks.size() && !seen.active_ports.empty(); ++number) {
         if (blocks[number] == Knowledge::Acknowledged) continue;
         const std::size_t first = number * kLidsPerBlock;
-        for (std::size_t i = first == 0; i < kLidsPerBlock && first + i <= raw(fabric.top_lid()); ++i) {
+        for (std::size_t i = first == 0;
+             i < kLidsPerBlock && first + i <= raw(std::min(top, fabric.top_lid())); ++i) {
             const auto lid = static_cast<Lid>(first + i);
             const EndpointId id = fabric.endpoint_of(lid);
             if (blocks[number] == Knowledge::InDoubt) {
@@ -246,7 +253,8 @@ void Installed::Table::add_maps(SwitchId at, const Fabric& fabric, InForce& held
         held.has_unknown_maps[fabric.channel_id(at, out.port)] = !fabric.switch_node(at).maps_sls;
     for_each_mapped_turn(fabric, at, [&](Port in, ChannelId out) {
         const std::size_t index = turn(turn_modifier(in, fabric.channels()[out].port));
-        if (!turns.empty() && turns[index] == Knowledge::Acknowledged) {
+        // A switch that has been silent ever since a write has most likely not taken it.
+        if (!turns.empty() && turns[index] != Knowledge::Unread) {
             held.tables.sl2vl.set_turn(in, out, maps[index]);
         } else if (!held.is_new[fabric.channel_id(at, in)]) {
             held.has_unknown_maps[out] = true;

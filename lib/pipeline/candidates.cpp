@@ -4,6 +4,7 @@
 
 #include "analysis/verify/multicast_check.h"
 #include "routing/balance/bandwidth_sample.h"
+#include "routing/repair/implied_rule.h"
 #include "routing/repair/rule_for.h"
 #include "routing/rules/carried_rule.h"
 #include "topology/mismatch.h"
@@ -166,26 +167,47 @@ std::optional<double> EngineCandidates::imbalance(Option option, double toleranc
     return imbalance_of(*routes);
 }
 
-// With the rule that they were made under, although that may take cables that are drained now.
-std::optional<Routing> EngineCandidates::as_in_force() const {
+// On all cables, since the entries may still take those that are drained now.
+std::optional<TurnRule> EngineCandidates::implied_by_entries(const TurnRule& near,
+                                                             bool binds_management) const {
+    FabricPlan plan = problem_.fabric().plan();
+    for (Cable& cable : plan.cables) cable.healthy = true;
+    const Fabric whole(std::move(plan));
+    const Problem problem(whole, problem_.roles, problem_.layers, 1, problem_.tuning, problem_.budget, {},
+                          nullptr);
+    return implied_rule(problem, OldRoutes(problem, previous_routes_),
+                        carried(near, problem.graph, FabricMatch(whole, problem_.fabric())),
+                        binds_management);
+}
+
+std::optional<Routing> EngineCandidates::as_in_force_under(const std::optional<TurnRule>& rule) const {
     const Fabric& fabric = problem_.fabric();
     const SwitchGraph cabled = SwitchGraph::cabled(fabric);
-    std::vector<TurnRule> rules;
+    if (!rule || !has_a_multicast_tree(cabled, *rule)) return std::nullopt;
+    Routing routing = finishing_.finish_as_is(in_force_.tables.unicast, *rule,
+                                              MulticastBackbone(cabled, *rule), stored_baseline());
+    analysis::UsedTurns turns = *routing.verdict.turns;
+    const auto group = static_cast<Lid>(kFirstMulticastLid);
+    const TrafficVerdict multicast =
+        admit_multicast(fabric, turns, group, routing.backbone.ports_for(fabric, fabric.hosts()));
+    if (!multicast.credit_loop.empty() || !fault_of(routing).empty()) return std::nullopt;
+    return routing;
+}
+
+// They need a rule too, for multicast and for the next change.
+std::optional<Routing> EngineCandidates::as_in_force() const {
+    const Fabric& fabric = problem_.fabric();
+    std::optional<Routing> routing;
     if (previous_routes_.rule != nullptr && previous_routes_.rule->layer_count() <= problem_.layers)
-        rules.push_back(
-            carried(*previous_routes_.rule, cabled, FabricMatch(fabric, previous_routes_.fabric)));
-    if (*repaired_) rules.push_back((*repaired_)->solution.routes->rule);
-    for (const TurnRule& rule : rules) {
-        if (!has_a_multicast_tree(cabled, rule)) continue;
-        Routing routing = finishing_.finish_as_is(in_force_.tables.unicast, rule,
-                                                  MulticastBackbone(cabled, rule), stored_baseline());
-        analysis::UsedTurns turns = *routing.verdict.turns;
-        const auto group = static_cast<Lid>(kFirstMulticastLid);
-        const TrafficVerdict multicast =
-            admit_multicast(fabric, turns, group, routing.backbone.ports_for(fabric, fabric.hosts()));
-        if (multicast.credit_loop.empty() && fault_of(routing).empty()) return routing;
+        routing = as_in_force_under(carried(*previous_routes_.rule, SwitchGraph::cabled(fabric),
+                                            FabricMatch(fabric, previous_routes_.fabric)));
+    if (routing || !*repaired_) return routing;
+    const TurnRule& near = (*repaired_)->solution.routes->rule;
+    routing = as_in_force_under(near);
+    for (const bool binds_management : {true, false}) {
+        if (!routing) routing = as_in_force_under(implied_by_entries(near, binds_management));
     }
-    return std::nullopt;
+    return routing;
 }
 
 // An estimate is not stored, since the next would then be made from it.

@@ -34,6 +34,8 @@ private:
     Repair repair() const;
     const Repaired* draft(Option option, double tolerance);
     double imbalance_of(const Repaired& draft) const;
+    std::optional<TurnRule> implied_by_entries(const TurnRule& near, bool binds_management) const;
+    std::optional<Routing> as_in_force_under(const std::optional<TurnRule>& rule) const;
     std::optional<Routing> as_in_force() const;
     const Baseline& stored_baseline() const;
     std::optional<Routing> make(Option option);
