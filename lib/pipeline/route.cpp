@@ -93,7 +93,7 @@ private:
     // The search for a rule starts from the stored one. From the entries alone it may find a gentler way.
     void try_without_the_stored_rule(Setting setting, Routing& routing) const {
         if (previous_->state == nullptr) return;
-        const Previous bare{previous_->fabric, previous_->tables, nullptr, in_force_};
+        const Previous bare{problem_.fabric(), in_force_->tables, nullptr, in_force_};
         setting.previous = &bare;
         EngineCandidates candidates(setting, is_intact(setting.proposal.shape));
         std::optional<Routing> other = choose(candidates, request_);
@@ -101,7 +101,7 @@ private:
             other->update.verdict.dark_pairs >= routing.update.verdict.dark_pairs)
             return;
         if (other->kept_previous)
-            other->state.roles = previous_->state->roles.matched(FabricMatch(bare.fabric, problem_.fabric()));
+            other->state.roles = previous_->state->roles.matched(FabricMatch(previous_->fabric, bare.fabric));
         routing = completed(std::move(*other), candidates);
     }
 

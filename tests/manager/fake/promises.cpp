@@ -27,6 +27,12 @@ void Promises::begin_sweep() {
     senders_ = active_hosts(fabric_);
     had_loop_ = !at_start_.loop().empty() || !credit_loop(fabric_).empty();
     has_gone_dark_ = has_been_blind_ = false;
+    note_progress();
+    was_cut_short_ = is_in_mid_change_;
+}
+
+void Promises::note_progress() {
+    if (opensm_.standing().target) is_in_mid_change_ = !opensm_.standing().has_reached_target;
 }
 
 bool Promises::is_in_sight(SwitchId at) const {
@@ -58,8 +64,9 @@ void Promises::check_dark(const Arrivals& now) {
             const Update& update = routing.update;
             require(update.verdict.dark_pairs > 0,
                     "switch {} has lost host {}, and the plan told of no dark pair", +from, host);
-            // With nothing to repair and no loop, to keep the tables is a lossless candidate.
-            require(update.plan.begins_with_loop || update.verdict.repaired_pairs > 0 ||
+            // With nothing to repair and no loop, to keep the tables is a lossless candidate. But those of a
+            // change that was cut short may leave no room for a multicast tree.
+            require(was_cut_short_ || update.plan.begins_with_loop || update.verdict.repaired_pairs > 0 ||
                         !opensm_.view()->hindrances.inactive.empty() ||
                         !opensm_.view()->hindrances.doubts.empty(),
                     "switch {} has lost host {} for nothing", +from, host);
@@ -86,6 +93,7 @@ void Promises::check_no_lossless_candidate() {
 }
 
 void Promises::check_packet() {
+    note_progress();
     const Arrivals now(fabric_);
     const std::vector<SwitchId> credit = credit_loop(fabric_);
     check_loop(now.loop(), "forwarding");
@@ -111,6 +119,7 @@ std::uint64_t Promises::lost_pairs() const {
 }
 
 void Promises::check_status() {
+    note_progress();
     if (opensm_.is_outdated() || !opensm_.standing().target) return;
     Status status = opensm_.status();
     const std::uint64_t lost = lost_pairs();

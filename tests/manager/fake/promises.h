@@ -31,6 +31,7 @@ public:
 
 private:
     void begin_sweep();
+    void note_progress();
     bool is_in_sight(SwitchId at) const;
     bool listens(SwitchId at) const { return fabric_.at(at).ailment == Ailment::None; }
     void check_loop(const std::vector<SwitchId>& loop, const char* kind);
@@ -39,10 +40,11 @@ private:
 
     const FakeFabric& fabric_;
     FakeOpensm& opensm_;
+    bool is_in_mid_change_ = false;  // it outlasts a manager that is killed
     // At the start of the sweep.
     Arrivals at_start_;
     std::vector<unsigned> senders_;
-    bool had_loop_ = false;
+    bool had_loop_ = false, was_cut_short_ = false;
     bool has_gone_dark_ = false, has_been_blind_ = false;
 };
 
