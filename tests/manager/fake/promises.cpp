@@ -81,8 +81,10 @@ void Promises::check_no_lossless_candidate() {
     ++dark_sweeps;
     const View& view = *opensm_.view();
     const RoutedFabric& target = *view.target;
-    // The loop may be one of multicast, which the View does not tell.
-    if (target.routing.update.plan.begins_with_loop) return;
+    // The View does not tell the multicast trees, which may be part of a loop or stuck in a fixed switch.
+    if (opensm_.setup.has_multicast &&
+        (target.routing.update.plan.begins_with_loop || !view.hindrances.fixed.empty()))
+        return;
     const InForce held{*view.start, std::vector<bool>(target.fabric.channels().size()), {}, view.hindrances};
     Previous previous{target.fabric, held.tables, nullptr};
     previous.in_force = &held;
