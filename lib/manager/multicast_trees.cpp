@@ -84,6 +84,7 @@ bool MulticastTrees::is_safe_beside_fixed_entries(const std::vector<EndpointId>&
     const Routing& routing = routed_->routing;
     std::vector<ChannelId> ports = routing.backbone.ports_for(fabric, members);
     // Those switches may go on sending any group where they do now.
+    add_stale_ports(kNoLid, ports);
     for (const auto& [group, held] : held_) {
         add_stale_ports(group, ports);
         for (const SwitchId at : hindrances_.fixed) add_ports(ports, group_ports_at(fabric, held, at));

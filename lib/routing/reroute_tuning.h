@@ -8,6 +8,8 @@ namespace ibweave {
 struct RerouteTuning {
     // A plan that has looked at so many entries before its first blank is not tried in other orders.
     static constexpr std::size_t kEffortForOtherOrders = 3'000'000;
+    // The entries of all waypoints of one change together. Planning holds up OpenSM, about 2 µs for each.
+    static constexpr std::size_t kEntriesOfWaypoints = 20'000'000;
     // How many switches are tried as the root of a spanning tree beside given routes.
     static constexpr std::size_t roots_for_a_tree(std::size_t links) { return 1 + 100'000 / (links + 1); }
 

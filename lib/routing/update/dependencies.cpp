@@ -73,11 +73,16 @@ bool Dependencies::add_wait(Vertex holder, Vertex wanted) {
 bool Dependencies::put_before(Vertex first, Vertex second) {
     std::vector<Vertex> later{second}, earlier{first};
     is_met_[second] = kCommitted;
-    for (std::size_t i = 0; i < later.size() && is_met_[first] == 0; ++i) {
-        for_each_wanted(later[i], [&](Vertex next) {
+    // Most searches end in a cycle, and the vertex that is nearest to `first` leads there soonest.
+    std::priority_queue<std::pair<std::uint32_t, Vertex>> ahead;
+    for (ahead.emplace(place_[second], second); !ahead.empty() && is_met_[first] == 0;) {
+        const Vertex at = ahead.top().second;
+        ahead.pop();
+        for_each_wanted(at, [&](Vertex next) {
             if (place_[next] > place_[first] || is_met_[next] != 0) return;
-            is_met_[next] = std::max(is_met_[later[i]], waits_[cell(later[i], next)]);
+            is_met_[next] = std::max(is_met_[at], waits_[cell(at, next)]);
             later.push_back(next);
+            ahead.emplace(place_[next], next);
         });
     }
     const bool closes_cycle = is_met_[first] != 0;

@@ -160,6 +160,8 @@ private:
 
     bool visit(const Tables& waypoint) {
         const Fabric& fabric = whole_.fabric;
+        const std::size_t entries = waypoint.unicast.switch_count() * waypoint.unicast.lid_count();
+        if ((plan_.waypoints + 1) * entries > RerouteTuning::kEntriesOfWaypoints) return false;
         std::optional<std::vector<Stage>> leg = plan_leg({fabric, held_, waypoint, hindrances_});
         if (!leg) return false;
         std::vector<Stage>& stages = *leg;

@@ -44,7 +44,10 @@ void Promises::check_loop(const std::vector<SwitchId>& loop, const char* kind) {
     if (loop.empty() || had_loop_) return;
     const std::shared_ptr<const View> view = opensm_.view();
     // Nothing tells where packets go after an entry that was never read.
-    const bool is_blind = view && std::ranges::any_of(view->hindrances.doubts, &Doubt::is_unread);
+    bool is_blind = view && std::ranges::any_of(view->hindrances.doubts, &Doubt::is_unread);
+    // OpenSM activates a port even if its switch has missed the SL2VL maps for it.
+    is_blind |= view && !view->hindrances.inactive.empty() &&
+                opensm_.standing().waiting_for.find("SL2VL") != std::string::npos;
     require(is_blind, "in the phase {}, a {} loop through the switches {}",
             kPhaseNames[raw(opensm_.standing().phase)], kind,
             fmt::join(std::vector<unsigned>(loop.begin(), loop.end()), " "));
