@@ -177,7 +177,9 @@ bool Manager::send_next_stage() {
     // A loop must end at once, and taking entries away is safe beside any multicast tree.
     const bool ends_a_loop = stage != nullptr && change.next_stage == 0 && change.plan->begins_with_loop &&
                              stage->kind == Stage::Kind::Blank;
-    if (change.is_held_back && !ends_a_loop) return true;
+    // The last master's multicast trees are unknown, and must go before OpenSM activates new links.
+    const bool must_erase = !change.inactive.empty() && trees_.must_be_cut();
+    if (change.is_held_back && !ends_a_loop && !must_erase) return true;
     if (!change.resends.empty()) {
         deliver(Errand::Resends, std::exchange(change.resends, {}));
     } else if (!ends_a_loop && trees_.must_be_cut()) {

@@ -22,6 +22,7 @@
 #include "formats/topology/cable_list.h"
 #include "formats/topology/ibnetdiscover.h"
 #include "frontend/options.h"
+#include "frontend/status_files.h"
 #include "generators/generate.h"
 #include "inputs/stored_state.h"
 #include "live/management_keys.h"
