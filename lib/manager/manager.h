@@ -16,7 +16,8 @@ struct View {
     // What OpenSM itself is to send: the tables in force, from which our stages go on. Unset for the
     // target's.
     std::optional<Tables> start{};
-    Hindrances hindrances{};  // OpenSM is to send no table to the fixed switches
+    Hindrances hindrances{};       // OpenSM is to send no table to the fixed switches
+    bool has_unread_maps = false;  // of such a switch
 
     const Tables& to_send() const { return start ? *start : target->routing.tables; }
 };

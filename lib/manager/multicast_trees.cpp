@@ -42,6 +42,7 @@ std::vector<SwitchId> MulticastTrees::stale_in(const Fabric& fabric) const {
 void MulticastTrees::describe(const Fabric& fabric, InForce& held) const {
     held.tables.multicast = carried_to(fabric, held_);
     held.hindrances.stale = stale_in(fabric);
+    for (auto& [group, ports] : held.tables.multicast) add_ports_of_strangers(fabric, ports);
 }
 
 void MulticastTrees::adopt(std::shared_ptr<const RoutedFabric> routed, const Hindrances& hindrances,
@@ -84,7 +85,7 @@ bool MulticastTrees::is_safe_beside_fixed_entries(const std::vector<EndpointId>&
     const Routing& routing = routed_->routing;
     std::vector<ChannelId> ports = routing.backbone.ports_for(fabric, members);
     // Those switches may go on sending any group where they do now.
-    add_stale_ports(kNoLid, ports);
+    add_ports_of_strangers(fabric, ports);
     for (const auto& [group, held] : held_) {
         add_stale_ports(group, ports);
         for (const SwitchId at : hindrances_.fixed) add_ports(ports, group_ports_at(fabric, held, at));
@@ -131,16 +132,20 @@ std::vector<ChannelId> MulticastTrees::whole_tree(Lid group, const std::vector<E
     return ports;
 }
 
-// Of a stranger that is stale, any port may be in the group.
-void MulticastTrees::add_stale_ports(Lid group, std::vector<ChannelId>& ports) const {
-    const Fabric& fabric = routed_->fabric;
+// Of a stranger that is stale, any port may be in any group.
+void MulticastTrees::add_ports_of_strangers(const Fabric& fabric, std::vector<ChannelId>& ports) const {
     for (const SwitchId at : stale_in(fabric)) {
-        if (const auto held = held_.find(group); held != held_.end())
-            add_ports(ports, group_ports_at(fabric, held->second, at));
         if (!strangers_.contains(fabric.switches()[at].guid)) continue;
         for (const Channel& port : fabric.ports(at))
             add_ports(ports, std::array{fabric.channel_id(at, port.port)});
     }
+}
+
+void MulticastTrees::add_stale_ports(Lid group, std::vector<ChannelId>& ports) const {
+    const Fabric& fabric = routed_->fabric;
+    add_ports_of_strangers(fabric, ports);
+    if (!held_.contains(group)) return;
+    for (const SwitchId at : stale_in(fabric)) add_ports(ports, group_ports_at(fabric, held_.at(group), at));
 }
 
 std::vector<ChannelId> MulticastTrees::build(Lid group, const std::vector<Guid>& members) {

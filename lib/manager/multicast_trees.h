@@ -48,6 +48,7 @@ private:
     void find_who_may_join();
     bool is_safe_beside_fixed_entries(const std::vector<EndpointId>& members) const;
     std::vector<ChannelId> whole_tree(Lid group, const std::vector<EndpointId>& members);
+    void add_ports_of_strangers(const Fabric& fabric, std::vector<ChannelId>& ports) const;
     void add_stale_ports(Lid group, std::vector<ChannelId>& ports) const;
 
     std::shared_ptr<const RoutedFabric> routed_;

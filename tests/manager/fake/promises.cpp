@@ -43,8 +43,9 @@ bool Promises::is_in_sight(SwitchId at) const {
 void Promises::check_loop(const std::vector<SwitchId>& loop, const char* kind) {
     if (loop.empty() || had_loop_) return;
     const std::shared_ptr<const View> view = opensm_.view();
-    // Nothing tells where packets go after an entry that was never read.
-    bool is_blind = view && std::ranges::any_of(view->hindrances.doubts, &Doubt::is_unread);
+    // Nothing tells where packets go after an entry or an SL2VL map that was never read.
+    bool is_blind =
+        view && (view->has_unread_maps || std::ranges::any_of(view->hindrances.doubts, &Doubt::is_unread));
     // OpenSM activates a port even if its switch has missed the SL2VL maps for it.
     is_blind |= view && !view->hindrances.inactive.empty() &&
                 opensm_.standing().waiting_for.find("SL2VL") != std::string::npos;
@@ -65,6 +66,11 @@ void Promises::check_dark(const Arrivals& now) {
                 continue;
             const Routing& routing = opensm_.view()->target->routing;
             const Update& update = routing.update;
+            const Lid lid = whole.endpoints()[whole.hosts()[host]].lid;
+            // The manager cannot know of a route by an entry that was never read.
+            if (update.verdict.dark_pairs == 0 &&
+                std::ranges::any_of(opensm_.view()->hindrances.doubts_of(lid), &Doubt::is_unread))
+                continue;
             require(update.verdict.dark_pairs > 0,
                     "switch {} has lost host {}, and the plan told of no dark pair", +from, host);
             // With nothing to repair and no loop, to keep the tables is a lossless candidate. But those of a
