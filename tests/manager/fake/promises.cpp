@@ -46,9 +46,8 @@ void Promises::check_loop(const std::vector<SwitchId>& loop, const char* kind) {
     // Nothing tells where packets go after an entry or an SL2VL map that was never read.
     bool is_blind =
         view && (view->has_unread_maps || std::ranges::any_of(view->hindrances.doubts, &Doubt::is_unread));
-    // OpenSM activates a port even if its switch has missed the SL2VL maps for it.
-    is_blind |= view && !view->hindrances.inactive.empty() &&
-                opensm_.standing().waiting_for.find("SL2VL") != std::string::npos;
+    // OpenSM activates new links even if a switch has missed what had to come before that.
+    is_blind |= view && !view->hindrances.inactive.empty() && opensm_.standing().phase == Phase::Waiting;
     require(is_blind, "in the phase {}, a {} loop through the switches {}",
             kPhaseNames[raw(opensm_.standing().phase)], kind,
             fmt::join(std::vector<unsigned>(loop.begin(), loop.end()), " "));
