@@ -253,6 +253,8 @@ void Installed::Table::add_maps(SwitchId at, const Fabric& fabric, InForce& held
         held.has_unknown_maps[fabric.channel_id(at, out.port)] = !fabric.switch_node(at).maps_sls;
     for_each_mapped_turn(fabric, at, [&](Port in, ChannelId out) {
         const std::size_t index = turn(turn_modifier(in, fabric.channels()[out].port));
+        held.has_guessed_maps |= (turns.empty() || turns[index] != Knowledge::Acknowledged) &&
+                                 held.hindrances.is_fixed(at) && fabric.channels()[out].joins_switches();
         // A switch that has been silent ever since a write has most likely not taken it.
         if (!turns.empty() && turns[index] != Knowledge::Unread) {
             held.tables.sl2vl.set_turn(in, out, maps[index]);

@@ -100,7 +100,7 @@ void Manager::set_out_for(const Target& target, std::optional<InForce> held) {
     Change change{.began = now_, .needs_sweep = target.may_pass};
     Growth growth = Growth::Any;
     if (held) view.hindrances = held->hindrances;
-    view.has_unread_maps = held && routing.state.layers > 1 && held->has_unread_maps(routed.fabric);
+    view.has_guessed_maps = held && routing.state.layers > 1 && held->has_guessed_maps;
     if (held && sending_.is_staged) {
         view.start = {std::move(held->tables.unicast),
                       held->maps_toward(routed.fabric, routing.tables.sl2vl)};
@@ -417,7 +417,7 @@ Standing Manager::standing() const {
     now.has_reached_target = change_->is_reached || (had_nothing_to_send && phase_ != Phase::Waiting);
     // With no stage of ours, what is left of the sweep is OpenSM's work, and no change is under way.
     if (phase_ == Phase::Sending && had_nothing_to_send) now.phase = Phase::Routing;
-    now.has_unknown_entries = !view_->hindrances.doubts.empty() || view_->has_unread_maps;
+    now.has_unknown_entries = !view_->hindrances.doubts.empty() || view_->has_guessed_maps;
     now.unresponsive = view_->hindrances.fixed;
     now.unused = unused_;
     now.lost_switches = chooser_.watch().lost().switches();

@@ -16,8 +16,8 @@ struct View {
     // What OpenSM itself is to send: the tables in force, from which our stages go on. Unset for the
     // target's.
     std::optional<Tables> start{};
-    Hindrances hindrances{};       // OpenSM is to send no table to the fixed switches
-    bool has_unread_maps = false;  // of such a switch
+    Hindrances hindrances{};        // OpenSM is to send no table to the fixed switches
+    bool has_guessed_maps = false;  // of such a switch, and they bear on credit loops
 
     const Tables& to_send() const { return start ? *start : target->routing.tables; }
 };

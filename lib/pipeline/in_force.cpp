@@ -35,16 +35,6 @@ Sl2VlTables InForce::maps_toward(const Fabric& fabric, const Sl2VlTables& target
     return maps;
 }
 
-bool InForce::has_unread_maps(const Fabric& fabric) const {
-    for (ChannelId out{0}; out < has_unknown_maps.size(); ++out) {
-        const Channel& channel = fabric.channels()[out];
-        if (has_unknown_maps[out] && channel.joins_switches() && hindrances.is_fixed(channel.from) &&
-            fabric.switch_node(channel.from).maps_sls)
-            return true;
-    }
-    return false;
-}
-
 void cut_back(const Fabric& fabric, std::vector<ChannelId>& ports,
               const std::function<bool(ChannelId)>& stays, const std::vector<SwitchId>& stale) {
     const std::vector<ChannelId> whole = ports;

@@ -15,12 +15,12 @@ struct InForce {
     // from or to a new cable has carried nothing, so those have the map of `target` at once. But a new host
     // starts on the old routes, so it gets the old map for packets that start at its switch.
     Sl2VlTables maps_toward(const Fabric& fabric, const Sl2VlTables& target) const;
-    bool has_unread_maps(const Fabric& fabric) const;
 
     Tables tables;
     std::vector<bool> is_new;              // by channel: its cable has carried nothing yet
     std::vector<bool> has_unknown_maps{};  // by channel, or empty; those are taken to be the target's
     Hindrances hindrances{};
+    bool has_guessed_maps = false;  // of a fixed switch, which did not let them be read
 };
 
 // Cuts a multicast tree back to the cables between switches that `stays` allows. The `stale` switches keep

@@ -45,7 +45,7 @@ void Promises::check_loop(const std::vector<SwitchId>& loop, const char* kind) {
     const std::shared_ptr<const View> view = opensm_.view();
     // Nothing tells where packets go after an entry or an SL2VL map that was never read.
     bool is_blind =
-        view && (view->has_unread_maps || std::ranges::any_of(view->hindrances.doubts, &Doubt::is_unread));
+        view && (view->has_guessed_maps || std::ranges::any_of(view->hindrances.doubts, &Doubt::is_unread));
     // OpenSM activates new links even if a switch has missed what had to come before that.
     is_blind |= view && !view->hindrances.inactive.empty() && opensm_.standing().phase == Phase::Waiting;
     require(is_blind, "in the phase {}, a {} loop through the switches {}",
