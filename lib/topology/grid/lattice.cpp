@@ -87,6 +87,8 @@ std::map<unsigned, LatticeMove> find_moves(const SwitchGraph& graph, StepClasses
     std::map<unsigned, LatticeMove> moves;
     for (const auto& [ways, count] : counts) {
         if (ways.first >= ways.second || count * 4 < graph.size()) continue;
+        // In a damaged lattice a way can seem to have two opposites.
+        if (moves.contains(ways.first) || moves.contains(ways.second)) continue;
         const std::size_t dimension = moves.size() / 2;
         moves[ways.first] = {dimension, 1};
         moves[ways.second] = {dimension, -1};
