@@ -127,13 +127,14 @@ Outcome Meter::run(const Tuning& tuning, const Budget& budget) {
         std::optional<Previous> previous;
         if (!routed.empty()) previous.emplace(routed.back()->as_previous());
         if (sweep.is_takeover) previous->state = nullptr;
-        const Settled settled = settle(sweep.fabric, std::array{engine_named(sweep.engine)}, sweep.request, previous ? &*previous : nullptr);
+        const Settled settled = settle(sweep.fabric, std::array{engine_named(sweep.engine)}, sweep.request,
+                                       previous ? &*previous : nullptr);
         if (!settled.routed) throw Refusal("{}", settled.refusals.front());
         for (const Update& update : settled.updates) {
             dark_pairs += update.verdict.dark_pairs;
             stages += static_cast<double>(update.stage_count());
         }
-if (sweeps_.size() == 1 || !routed.empty()) outcome.seconds += thread_seconds() - start;
+        if (sweeps_.size() == 1 || !routed.empty()) outcome.seconds += thread_seconds() - start;
         outcome.hashes.push_back(hash_of(settled.routed->routing.tables.unicast));
         routed.push_back(settled.routed);
     }

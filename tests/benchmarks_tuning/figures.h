@@ -10,10 +10,23 @@
 
 namespace ibweave::ablation {
 
-enum Figure { Peak, Bisection, Shift, LidSpread, Ring, AllToAll, MovedFlows, ChangedEntries, DarkPairs, Stages, kFigureCount };
+enum Figure {
+    Peak,
+    Bisection,
+    Shift,
+    LidSpread,
+    Ring,
+    AllToAll,
+    MovedFlows,
+    ChangedEntries,
+    DarkPairs,
+    Stages,
+    kFigureCount
+};
 
 inline constexpr std::array<const char*, kFigureCount> kFigureNames{
-    "peak", "bisection", "shift", "lid_spread", "ring", "alltoall", "moved_flows", "changed_entries", "dark_pairs", "stages"};
+    "peak",     "bisection",   "shift",           "lid_spread", "ring",
+    "alltoall", "moved_flows", "changed_entries", "dark_pairs", "stages"};
 
 // Means over the sweeps that count, but sums of dark pairs and stages; zero where a figure does not apply.
 using Figures = std::array<double, kFigureCount>;

@@ -104,16 +104,17 @@ constexpr Story kMassBoot{", mass boot", with_late_hosts<10>};
 constexpr Story kChurn{", churn", with_churn<false>};
 constexpr Story kChurnOnLayers{", churn, qos", with_churn<true>};
 constexpr Story kTakeover{", takeover", [](const Fabric& fabric) {
-    Sweeps sweeps = with_failing_cables(fabric);
-    for (std::size_t i = 1; i < sweeps.size(); ++i) sweeps[i].is_takeover = true;
-    return sweeps;
-}};
+                              Sweeps sweeps = with_failing_cables(fabric);
+                              for (std::size_t i = 1; i < sweeps.size(); ++i) sweeps[i].is_takeover = true;
+                              return sweeps;
+                          }};
 constexpr Story kFromUpDown{", takeover from updown", [](const Fabric& fabric) {
-    return Sweeps{{fabric, {}, "updown"}, {fabric, {}, "weave", true}};
-}};
+                                return Sweeps{{fabric, {}, "updown"}, {fabric, {}, "weave", true}};
+                            }};
 constexpr Story kNewRoot{", takeover with another root", [](const Fabric& fabric) {
-    return Sweeps{{fabric, {.roles = {.roots = {SwitchId{0}}}}, "updown"}, {fabric, {.roles = {.roots = {SwitchId{2}}}}, "updown", true}};
-}};
+                             return Sweeps{{fabric, {.roles = {.roots = {SwitchId{0}}}}, "updown"},
+                                           {fabric, {.roles = {.roots = {SwitchId{2}}}}, "updown", true}};
+                         }};
 constexpr Story kPermutation{", permutation", [](const Fabric& fabric) {
                                  return Sweeps{{fabric, {.workload = permutation_flows(fabric, 1)}}};
                              }};
@@ -238,7 +239,8 @@ std::vector<Scenario> generated_scenarios() {
         on(HugeJobs, "xgft:18,18,36:1,18,18", kJobs),
         on(HugeGraphs, "torus:16,16,16:1"),
     };
-    for (const char* spec : {"xgft:4,4,4:1,3,2", "kns:6,2,2", "kns:4,3,1", "hyperx:5,4:3", "torus:5,5:2", "dragonfly:4,2,2", "random:32,4,4"}) {
+    for (const char* spec : {"xgft:4,4,4:1,3,2", "kns:6,2,2", "kns:4,3,1", "hyperx:5,4:3", "torus:5,5:2",
+                             "dragonfly:4,2,2", "random:32,4,4"}) {
         all.push_back(on(Changes, spec, kChurn));
         all.push_back(on(Changes, spec, kChurnOnLayers));
         all.push_back(on(Takeovers, spec, kTakeover));

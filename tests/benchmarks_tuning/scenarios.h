@@ -19,7 +19,7 @@ enum class Group {
     Lids,     // LMC above 0
     Classes,  // compute and I/O hosts
     Failures,
-    Changes,    // failures and repairs in small fabrics, which must often change their rule
+    Changes,  // failures and repairs in small fabrics, which must often change their rule
     Takeovers,
     Boots,  // hosts come up
     Flows,  // heavy known traffic

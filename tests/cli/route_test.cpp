@@ -67,6 +67,10 @@ TEST_F(RouteCommand, ExitsWithTwoOnBadInput) {
                                            {"tree.net", "-e", "minhop"},
                                            {"tree.net", "--without", "nowhere"},
                                            {"tree.net", "--from", "absent"},
+                                           {"tree.net", "--drain-file", "absent"},
+                                           {"tree.net", "--cn-guid-file", "absent"},
+                                           {"tree.net", "--io-guid-file", "absent"},
+                                           {"tree.net", "--root-guid-file", "absent"},
                                            {"tree.net", "--lanes", "many"}};
     for (std::vector<std::string> arguments : cases) {
         const std::string culprit = arguments.back();

@@ -96,9 +96,11 @@ void Promises::check_no_lossless_candidate() {
     const InForce held{*view.start, std::vector<bool>(target.fabric.channels().size()), {}, view.hindrances};
     Previous previous{target.fabric, held.tables, nullptr};
     previous.in_force = &held;
-    const Routing other = route(target.fabric, target.engine, target.request, &previous);
-    require(other.update.verdict.dark_pairs > 0 ||
-                other.verdict.hosts.lost_pairs > target.routing.verdict.hosts.lost_pairs,
+    const Settled other = settle(target.fabric, {&target.engine, 1}, target.request, &previous);
+    require(!other.routed ||
+                std::ranges::any_of(other.updates,
+                                    [](const Update& update) { return update.verdict.dark_pairs > 0; }) ||
+                other.routed->routing.verdict.hosts.lost_pairs > target.routing.verdict.hosts.lost_pairs,
             "pairs go dark, and a manager without stored state would lose none");
 }
 
