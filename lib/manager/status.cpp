@@ -42,6 +42,7 @@ std::vector<std::string> missing_cables(const RoutedFabric& routed,
                                         const std::vector<LostParts::Cable>& lost) {
     const Fabric& fabric = routed.fabric;
     std::vector<std::string> names;
+    names.reserve(lost.size());
     for (const LostParts::Cable& cable : lost) names.push_back(cable.name);
     for (const MissingCable& gap : routed.routing.miscabling.missing) {
         const Guid a = fabric.switches()[std::min(gap.a, gap.b)].guid,

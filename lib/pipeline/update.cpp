@@ -35,7 +35,7 @@ public:
 
     std::optional<Update> take_if_lossless() && {
         if (!best_ || best_->verdict.dark_pairs > 0) return std::nullopt;
-        return std::move(*best_);
+        return std::move(best_);
     }
 
     Update take() && {

@@ -14,6 +14,8 @@ namespace {
 
 using std::chrono::seconds;
 
+constexpr std::size_t kEventsPerEpisode = 25;
+
 struct Tally {
     std::size_t events = 0, packets = 0, kills = 0, dark_sweeps = 0, blind_sweeps = 0;
 };
@@ -122,7 +124,6 @@ private:
 class ManagerSoak : public testing::TestWithParam<std::tuple<const char*, bool, bool>> {};
 
 TEST_P(ManagerSoak, KeepsItsPromises) {
-    constexpr std::size_t kEventsPerEpisode = 25;
     const auto [spec, qos, has_multicast] = GetParam();
     const std::size_t events = from_environment("IBWEAVE_SOAK_EVENTS", 100);
     Tally tally;
@@ -140,6 +141,28 @@ TEST_P(ManagerSoak, KeepsItsPromises) {
         "manager's reach\n",
         tally.events, tally.packets, tally.kills, tally.dark_sweeps, tally.blind_sweeps);
     EXPECT_GT(tally.packets, tally.events);
+}
+
+// Too rare for the short soak. A change to the mishaps gives these seeds other stories.
+TEST(RareEpisodes, KeepThePromisesToo) {
+    struct Rare {
+        const char* story;
+        const char* spec;
+        bool qos, has_multicast;
+        unsigned seed;
+    };
+    for (const Rare& rare : std::initializer_list<Rare>{
+             {"only a drained cable leads round a fixed switch", "kns:3,2,1", false, false, 132},
+             {"a takeover meets a drain", "dragonfly:2,1,2", false, false, 1028},
+             {"the top of a fixed switch rises", "random:10,3,1", false, false, 1099},
+             {"a switch falls silent amid its SL2VL maps", "kns:3,2,1", true, false, 1065},
+             {"a fixed switch sends multicast on old ports", "random:10,3,1", true, true, 25},
+             {"a switch keeps another master's multicast", "hyperx:3,3:1", false, true, 10138},
+             {"hosts come up beside another master's multicast", "kns:3,2,1", true, true, 10073}}) {
+        Tally tally;
+        Episode episode(rare.spec, {.qos = rare.qos, .has_multicast = rare.has_multicast}, rare.seed, tally);
+        EXPECT_NO_THROW(episode.run(kEventsPerEpisode)) << rare.story;
+    }
 }
 
 INSTANTIATE_TEST_SUITE_P(On, ManagerSoak,

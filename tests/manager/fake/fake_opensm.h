@@ -23,7 +23,7 @@ struct OpensmSetup {
 
 class FakeOpensm final : public Surroundings {
 public:
-    FakeOpensm(FakeFabric& fabric, OpensmSetup setup, unsigned seed);
+    FakeOpensm(FakeFabric& fabric, OpensmSetup given, unsigned seed);
 
     // A new manager, which finds the stored routing state or not.
     void restart(bool keeps_state);

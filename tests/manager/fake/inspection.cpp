@@ -48,6 +48,7 @@ public:
             if (!waits_[start].empty() && closes_a_loop(start)) break;
         }
         std::vector<SwitchId> switches;
+        switches.reserve(trail_.size());
         for (const std::size_t vertex : trail_) switches.push_back(whole_.channels()[vertex / kVls].from);
         return switches;
     }
