@@ -47,6 +47,9 @@ Bytes Installed::Table::block(std::size_t number) const {
 
 std::vector<Guid> Installed::discover(const std::vector<SeenSwitch>& switches) {
     std::map<Guid, Table> before = std::exchange(tables_, {});
+    const auto is_running = [](const SeenSwitch& seen) { return !seen.active_ports.empty(); };
+    // A switch that was only cut off keeps its multicast entries, and a first sweep overwrites none.
+    const bool takes_over = before.empty() && std::ranges::any_of(switches, is_running);
     std::vector<Guid> strangers;
     for (const SeenSwitch& seen : switches) {
         Table& table = tables_[seen.guid];
@@ -56,7 +59,7 @@ std::vector<Guid> Installed::discover(const std::vector<SeenSwitch>& switches) {
         if (is_kept) table = std::move(known->second);
         table.seen = seen;
         table.set_top(seen.top);
-        if (!is_kept && !seen.active_ports.empty()) strangers.push_back(seen.guid);
+        if (!is_kept && (takes_over || is_running(seen))) strangers.push_back(seen.guid);
     }
     return strangers;
 }

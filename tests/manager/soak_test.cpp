@@ -158,6 +158,7 @@ TEST(RareEpisodes, KeepThePromisesToo) {
              {"a switch falls silent amid its SL2VL maps", "kns:3,2,1", true, false, 1065},
              {"a fixed switch sends multicast on old ports", "random:10,3,1", true, true, 25},
              {"a switch keeps another master's multicast", "hyperx:3,3:1", false, true, 10138},
+             {"a takeover meets a switch that was cut off", "hyperx:3,3:1", false, true, 70108},
              {"hosts come up beside another master's multicast", "kns:3,2,1", true, true, 10073}}) {
         Tally tally;
         Episode episode(rare.spec, {.qos = rare.qos, .has_multicast = rare.has_multicast}, rare.seed, tally);
