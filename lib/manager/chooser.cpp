@@ -132,7 +132,8 @@ bool Chooser::is_repeat(const Steered& steered, const Engine& engine, const InFo
     const Tables& tables = reached_->routing.tables;
     return reached_->engine.name == engine.name && reached_->request == steered.request &&
            reached_->fabric.plan() == steered.fabric.plan() && hindrances_.fixed == held->hindrances.fixed &&
-           hindrances_.doubts == held->hindrances.doubts && tables.unicast == held->tables.unicast &&
+           hindrances_.stale == held->hindrances.stale && hindrances_.doubts == held->hindrances.doubts &&
+           tables.unicast == held->tables.unicast &&
            tables.sl2vl == held->maps_toward(steered.fabric, tables.sl2vl);
 }
 
