@@ -42,6 +42,26 @@ std::vector<SeenSwitch> seen_switches(const osm_opensm_t& osm) {
     return switches;
 }
 
+Lid highest_lid_to_come(const osm_opensm_t& osm) {
+    const unsigned each = 1U << osm.subn.opt.lmc;
+    unsigned highest = 0, unaddressed = 0;
+    for (const osm_port_t* port : items_of<osm_port_t>(osm.subn.port_guid_tbl)) {
+        const unsigned lid = cl_ntoh16(osm_port_get_base_lid(port));
+        if (lid == 0 || lid > kMaxUnicastLid) {
+            ++unaddressed;
+        } else {
+            highest = std::max(highest, lid + (1U << osm_port_get_lmc(port)) - 1);
+        }
+    }
+    // Such a port gets the LID that OpenSM has kept for it, or a free one, aligned for the LMC.
+    if (unaddressed > 0) {
+        unsigned kept = kMaxUnicastLid;
+        while (kept > highest && osm.sm.lid_mgr.used_lids[kept] == 0) --kept;
+        highest = kept + (unaddressed + 1) * each - 1;
+    }
+    return static_cast<Lid>(std::min<unsigned>(highest, kMaxUnicastLid));
+}
+
 std::vector<CableId> inactive_cables(const osm_opensm_t& osm, const Fabric& fabric) {
     const std::vector<osm_switch_t*> switches = switches_of(osm, fabric);
     std::vector<CableId> cables;

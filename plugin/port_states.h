@@ -8,6 +8,8 @@ namespace ibweave {
 
 // After discovery, while the switches that are gone are still listed.
 std::vector<SeenSwitch> seen_switches(const osm_opensm_t& osm);
+// An upper bound, after discovery and before OpenSM assigns LIDs.
+Lid highest_lid_to_come(const osm_opensm_t& osm);
 // Ascending.
 std::vector<CableId> inactive_cables(const osm_opensm_t& osm, const Fabric& fabric);
 

@@ -63,10 +63,15 @@ ib_slvl_table_t* map_copy(const osm_switch_t& at, const Packet& packet) {
     return port != nullptr ? osm_physp_get_slvl_tbl(port, raw(input_of(packet.modifier))) : nullptr;
 }
 
-// Replies beyond the end of OpenSM's copy would be dropped. Growing it wipes what routing rebuilds.
+// Replies beyond the end of OpenSM's copy would be dropped. Growing it wipes what routing rebuilds, but path
+// queries need the tables until then.
 void make_room(osm_switch_t& at, const Packet& packet) {
     const unsigned last = (packet.modifier + 1) * kLidsPerBlock - 1;
-    if (at.lft_size <= last && osm_switch_prepare_path_rebuild(&at, last) != 0) throw std::bad_alloc();
+    if (at.lft_size > last) return;
+    const std::vector<std::uint8_t> in_use(at.new_lft,
+                                           at.new_lft + (at.new_lft != nullptr ? at.lft_size : 0));
+    if (osm_switch_prepare_path_rebuild(&at, last) != 0) throw std::bad_alloc();
+    std::ranges::copy(in_use, at.new_lft);
 }
 
 // Returns the map that OpenSM had, if the packet is for one.

@@ -65,6 +65,7 @@ void SubnetRouter::after_discovery() {
     {
         const SubnetLock lock(osm_);
         found.switches = seen_switches(osm_);
+        found.top = highest_lid_to_come(osm_);
     }
     if (found.takes_over) control_.forget();
     driver_.handle(found);

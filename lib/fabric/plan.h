@@ -50,7 +50,10 @@ struct Cable {
     LinkRate rate{};
     std::uint8_t vls = 8;  // data VLs
     bool healthy = true;
-    bool active = true;  // false where a capture shows a port that is up, but carries no data yet
+    bool active = true;      // false where a capture shows a port that is up, but carries no data yet
+    bool is_needed = false;  // if so, routes use it even though it is not healthy
+
+    bool is_to_be_used() const { return healthy || is_needed; }
     bool operator==(const Cable&) const = default;
 };
 

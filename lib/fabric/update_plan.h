@@ -31,10 +31,10 @@ struct Hindrances {
         return {std::ranges::lower_bound(doubts, lid, {}, &Doubt::lid),
                 std::ranges::upper_bound(doubts, lid, {}, &Doubt::lid)};
     }
-    // Once the subnet manager has made the healthy cables Active.
+    // Once the subnet manager has made the cables Active that are to be used.
     Hindrances after_activation(const Fabric& fabric) const {
         Hindrances later = *this;
-        std::erase_if(later.inactive, [&](CableId id) { return fabric.plan().cables[id].healthy; });
+        std::erase_if(later.inactive, [&](CableId id) { return fabric.plan().cables[id].is_to_be_used(); });
         return later;
     }
     bool operator==(const Hindrances&) const = default;

@@ -10,13 +10,15 @@ SwitchGraph SwitchGraph::cabled(const Fabric& fabric) {
     return {fabric, std::vector<bool>(fabric.plan().cables.size(), true)};
 }
 
-SwitchGraph SwitchGraph::usable(const Fabric& fabric) {
+SwitchGraph SwitchGraph::usable(const Fabric& fabric, const std::vector<SwitchId>& left_out) {
     std::vector<bool> has_cable(fabric.plan().cables.size());
     std::vector<Channel> unhealthy;
     SwitchSets joined(fabric.switches().size());
     for (const Channel& channel : fabric.channels()) {
-        if (!channel.joins_switches()) continue;
-        if (fabric.plan().cables[channel.cable].healthy) {
+        if (!channel.joins_switches() || std::ranges::binary_search(left_out, channel.from) ||
+            std::ranges::binary_search(left_out, channel.to))
+            continue;
+        if (fabric.plan().cables[channel.cable].is_to_be_used()) {
             has_cable[channel.cable] = true;
             joined.join(channel.from, channel.to);
         } else {

@@ -26,7 +26,8 @@ public:
     // What is plugged in: the graph to recognise.
     static SwitchGraph cabled(const Fabric& fabric);
     // Less the unhealthy cables, except those without which a switch would be cut off: the graph to route.
-    static SwitchGraph usable(const Fabric& fabric);
+    // The switches in `left_out`, which ascend, get no cable.
+    static SwitchGraph usable(const Fabric& fabric, const std::vector<SwitchId>& left_out = {});
     // Only the cables that are marked, by CableId.
     SwitchGraph(const Fabric& fabric, const std::vector<bool>& has_cable);
 

@@ -2,7 +2,6 @@
 
 #include "analysis/verify/judgement.h"
 #include "base/counts.h"
-#include "graph/disjoint_sets.h"
 #include "manager/failure_words.h"
 #include "pipeline/surviving_routes.h"
 
@@ -62,21 +61,24 @@ void keep_what_is_unknown(const OperatorFiles& files, const Previous& previous, 
 void keep_needed_cables(const Hindrances& hindrances, Fabric& fabric) {
     if (hindrances.fixed.empty()) return;
     FabricPlan plan = fabric.plan();
-    SwitchSets joined(fabric.switches().size());
-    for (const bool is_healthy : {true, false}) {
-        for (const Channel& port : fabric.channels()) {
-            if (port.joins_switches() && plan.cables[port.cable].healthy == is_healthy &&
-                !hindrances.is_fixed(port.from) && !hindrances.is_fixed(port.to))
-                plan.cables[port.cable].healthy |= joined.join(port.from, port.to);
-        }
+    const SwitchGraph without_fixed = SwitchGraph::usable(fabric, hindrances.fixed);
+    for (const Link& link : without_fixed.all_links()) {
+        Cable& cable = plan.cables[fabric.channels()[link.channel].cable];
+        cable.is_needed = !cable.healthy;
     }
     fabric = Fabric(std::move(plan));
 }
 
+// Inactive cables bear only on the way to the tables.
+Hindrances lasting(Hindrances hindrances) {
+    hindrances.inactive.clear();
+    return hindrances;
+}
+
+// With unknown entries or maps, the verdict is not that of the switches.
 void add_verdict(const RoutedFabric& routed, const InForce* held, std::vector<LogLine>& lines) {
     const Routing& routing = routed.routing;
-    // An unread entry would count as a lost route.
-    if (held == nullptr || held->hindrances.doubts.empty()) {
+    if (held == nullptr || !held->has_unknowns_for(routing.state.layers)) {
         const Judgement judgement = judge(routed.fabric, routing.tables, routing.verdict);
         for (std::string& line : judgement.lines()) lines.push_back({std::move(line), !judgement.passes()});
     }
@@ -131,8 +133,7 @@ bool Chooser::is_repeat(const Steered& steered, const Engine& engine, const InFo
     if (held == nullptr || !reached_ || reached_ != aimed_ || reached_->routing.is_intermediate) return false;
     const Tables& tables = reached_->routing.tables;
     return reached_->engine.name == engine.name && reached_->request == steered.request &&
-           reached_->fabric.plan() == steered.fabric.plan() && hindrances_.fixed == held->hindrances.fixed &&
-           hindrances_.stale == held->hindrances.stale && hindrances_.doubts == held->hindrances.doubts &&
+           reached_->fabric.plan() == steered.fabric.plan() && hindrances_ == lasting(held->hindrances) &&
            tables.unicast == held->tables.unicast &&
            tables.sl2vl == held->maps_toward(steered.fabric, tables.sl2vl);
 }
@@ -161,7 +162,7 @@ void Chooser::route_for(const event::RouteNow& now, const InForce* held, Time ti
     if (target.is_new) {
         Routing routing =
             route(steered.fabric, now.engine, steered.request, origin ? &origin->previous() : nullptr);
-        hindrances_ = held != nullptr ? held->hindrances : Hindrances{};
+        hindrances_ = held != nullptr ? lasting(held->hindrances) : Hindrances{};
         aimed_ = std::make_shared<RoutedFabric>(RoutedFabric{std::move(steered.fabric), now.engine,
                                                              std::move(steered.request), std::move(routing)});
     }

@@ -31,6 +31,7 @@ struct SweepStarted {};
 struct Discovered {
     bool takes_over = false;  // another master may have written tables
     std::vector<SeenSwitch> switches{};
+    Lid top = kNoLid;  // OpenSM will give no higher LID in this sweep
 };
 struct FilesRead {
     OperatorFiles files;

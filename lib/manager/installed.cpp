@@ -26,15 +26,17 @@ Bytes block_of(const ForwardingTables& tables, SwitchId at, std::size_t number) 
 
 }  // namespace
 
-// Above its old top a switch may hold anything.
+// Above its old top a switch may hold anything that has not been blanked.
 void Installed::Table::set_top(Lid new_top) {
     const std::size_t count = raw(new_top) / kLidsPerBlock + 1, last = raw(top) / kLidsPerBlock;
-    if (new_top > top && raw(top) % kLidsPerBlock + 1 < kLidsPerBlock && last < blocks.size()) {
+    const bool uncovers = new_top > std::max(top, blank_until);
+    if (uncovers && raw(top) % kLidsPerBlock + 1 < kLidsPerBlock && last < blocks.size()) {
         if (blocks[last] == Knowledge::Acknowledged) last_known = top;
         blocks[last] = Knowledge::Unread;
     }
+    if (new_top < top) blank_until = kNoLid;
     top = new_top;
-    blocks.resize(count, Knowledge::Unread);
+    blocks.resize(count, uncovers || blocks.empty() ? Knowledge::Unread : Knowledge::Acknowledged);
     ports.resize(count * kLidsPerBlock, kNoPort);
     std::fill(ports.begin() + raw(top) + 1, ports.end(), kNoPort);
 }
@@ -59,6 +61,8 @@ std::vector<Guid> Installed::discover(const std::vector<SeenSwitch>& switches) {
         if (is_kept) table = std::move(known->second);
         table.seen = seen;
         table.set_top(seen.top);
+        // No manager has set a top since the switch was reset.
+        if (seen.top == kNoLid) table.blank_until = static_cast<Lid>(kMaxUnicastLid);
         if (!is_kept && (takes_over || is_running(seen))) strangers.push_back(seen.guid);
     }
     return strangers;
@@ -86,6 +90,27 @@ std::vector<Packet> Installed::reads() const {
     std::vector<Packet> gets;
     for (const auto& [guid, table] : tables_) std::ranges::copy(table.reads(), std::back_inserter(gets));
     return gets;
+}
+
+std::vector<Packet> Installed::begin_blanking(Lid top, const std::set<Guid>& fixed) {
+    std::vector<Packet> sets;
+    Bytes blank;
+    blank.fill(raw(kNoPort));
+    for (auto& [guid, table] : tables_) {
+        table.blanking_until = kNoLid;
+        if (!table.would_uncover(top) || fixed.contains(guid) || !is_known(guid)) continue;
+        const std::uint32_t last = raw(top) / kLidsPerBlock;
+        for (std::uint32_t number = table.first_unknown_block(); number <= last; ++number)
+            sets.push_back(
+                {guid, Attribute::Lft, number, number < table.blocks.size() ? table.block(number) : blank});
+        table.blanking_until = static_cast<Lid>((last + 1) * kLidsPerBlock - 1);
+    }
+    return sets;
+}
+
+void Installed::end_blanking(const std::vector<Packet>& failures) {
+    for (const Packet& packet : failures) tables_.at(packet.to).blanking_until = kNoLid;
+    for (auto& [guid, table] : tables_) table.blank_until = std::max(table.blank_until, table.blanking_until);
 }
 
 // A switch ignores LID 0 and what is above its top, and may read back anything there.
@@ -139,21 +164,17 @@ bool Installed::note(const Packet& packet, const Reply& reply) {
 
 std::vector<Packet> Installed::note_sent(const Fabric& fabric, const Tables& tables,
                                          const std::vector<SwitchId>& fixed,
-                                         const std::vector<std::pair<Packet, Reply>>& missed) {
+                                         std::vector<std::pair<Packet, Reply>> missed) {
     std::vector<Table*> rows;
     std::vector<Packet> needed;
     for (SwitchId at{0}; at < fabric.switches().size(); ++at) {
         Table& table = tables_.at(fabric.switches()[at].guid);
         rows.push_back(std::ranges::binary_search(fixed, at) ? nullptr : &table);
-        // Blocks above a top that has sunk are blanked. When it rises again, they would forward by entries
-        // that no check has seen.
-        Bytes blank;
-        blank.fill(raw(kNoPort));
-        for (std::uint32_t number = raw(fabric.top_lid()) / kLidsPerBlock + 1; number < table.blocks.size();
-             ++number) {
-            if (rows.back() != nullptr && table.block(number) != blank)
-                needed.push_back({table.seen.guid, Attribute::Lft, number, blank});
-        }
+        // OpenSM takes the blocks that it uncovers to be blank, and may not have sent them.
+        for (std::uint32_t number = table.first_unknown_block();
+             table.would_uncover(fabric.top_lid()) && number <= raw(fabric.top_lid()) / kLidsPerBlock;
+             ++number)
+            missed.emplace_back(Packet{table.seen.guid, Attribute::Lft, number}, std::nullopt);
         table.set_top(fabric.top_lid());
     }
     // What was missed keeps what was known of it, and all else is as it was sent.
@@ -167,7 +188,7 @@ std::vector<Packet> Installed::note_sent(const Fabric& fabric, const Tables& tab
                          ? block_of(tables.unicast, at, packet.modifier)
                          : bytes_of(tables.sl2vl.turn(input_of(packet.modifier),
                                                       fabric.channel_id(at, output_of(packet.modifier))));
-        is_missed.emplace(at, packet.what, packet.modifier);
+        if (!is_missed.emplace(at, packet.what, packet.modifier).second) continue;
         const bool is_held = note(packet, reply);
         const Knowledge known =
             is_block ? rows[at]->blocks[packet.modifier] : rows[at]->turns[rows[at]->turn(packet.modifier)];
@@ -226,7 +247,7 @@ Packet Installed::harmless_write(const Packet& packet) const {
 void Installed::Table::add_doubts(SwitchId at, const Fabric& fabric, InForce& held) const {
     // OpenSM raises the top of a fixed switch too, and so uncovers entries that nobody will overwrite.
     for (unsigned number = raw(top) + 1U;
-         held.hindrances.is_fixed(at) && !seen.active_ports.empty() && number <= raw(fabric.top_lid());
+         held.hindrances.is_fixed(at) && would_uncover(fabric.top_lid()) && number <= raw(fabric.top_lid());
          ++number)
         held.hindrances.doubts.push_back({static_cast<Lid>(number), at, kNoPort, true});
     for (std::size_t number = 0; number < blocks.size() && !seen.active_ports.empty(); ++number) {

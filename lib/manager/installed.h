@@ -16,13 +16,17 @@ public:
     std::vector<Guid> discover(const std::vector<SeenSwitch>& switches);
     // The Gets for all that is unread or in doubt, and bears on traffic.
     std::vector<Packet> reads() const;
+    // A switch may hold anything above its top, and forwards by it as soon as OpenSM raises that. These Sets
+    // blank it up to `top`, on the running switches that are known and not `fixed`.
+    std::vector<Packet> begin_blanking(Lid top, const std::set<Guid>& fixed);
+    void end_blanking(const std::vector<Packet>& failures);
 
     // Whether the switch now holds what the packet set, or has told what it holds.
     bool note(const Packet& packet, const Reply& reply);
     // OpenSM has sent these tables to all but the `fixed` switches. Returns the Sets that are still needed.
     std::vector<Packet> note_sent(const Fabric& fabric, const Tables& tables,
                                   const std::vector<SwitchId>& fixed,
-                                  const std::vector<std::pair<Packet, Reply>>& missed);
+                                  std::vector<std::pair<Packet, Reply>> missed);
 
     bool has_all_of(const Fabric& fabric) const;
     bool carries_traffic() const;
@@ -45,6 +49,12 @@ private:
             return raw(input_of(modifier)) * (seen.port_count + std::size_t{1}) + raw(output_of(modifier));
         }
         void set_top(Lid new_top);
+        bool would_uncover(Lid new_top) const {
+            return !seen.active_ports.empty() && new_top > std::max(top, blank_until);
+        }
+        std::uint32_t first_unknown_block() const {
+            return (raw(std::max(top, blank_until)) + 1U) / kLidsPerBlock;
+        }
         Bytes block(std::size_t number) const;
         std::vector<Packet> reads() const;
         void add_doubts(SwitchId at, const Fabric& fabric, InForce& held) const;
@@ -52,8 +62,10 @@ private:
 
         SeenSwitch seen;
         Lid top = kNoLid;
-        Lid last_known = kNoLid;    // in a block that is unread only because the top has risen into it
-        std::vector<Port> ports{};  // by LID; for a block in doubt, as before the write
+        Lid blank_until = kNoLid;     // no entry above the top and up to this LID has a port
+        Lid blanking_until = kNoLid;  // the same, once the Sets under way are acknowledged
+        Lid last_known = kNoLid;      // in a block that is unread only because the top has risen into it
+        std::vector<Port> ports{};    // by LID; for a block in doubt, as before the write
         std::vector<Knowledge> blocks{};
         std::map<std::size_t, Bytes> attempted{};  // for the blocks in doubt
         std::vector<Sl2VlMap> maps{};              // by turn; empty until one is known

@@ -63,6 +63,7 @@ void Manager::on(const event::Discovered& found) {
     enter(Phase::Reading);
     trees_.note_strangers(installed_.discover(found.switches));
     suspects_.keep_only(found.switches);
+    coming_top_ = other_engine_.empty() ? found.top : kNoLid;
     deliver(Errand::Reads, installed_.reads());
 }
 
@@ -100,7 +101,8 @@ void Manager::set_out_for(const Target& target, std::optional<InForce> held) {
     Change change{.began = now_, .needs_sweep = target.may_pass};
     Growth growth = Growth::Any;
     if (held) view.hindrances = held->hindrances;
-    view.has_guessed_maps = held && routing.state.layers > 1 && held->has_guessed_maps;
+    view.has_guessed_maps = held && held->has_guessed_maps_for(routing.state.layers);
+    view.has_unknowns = held && held->has_unknowns_for(routing.state.layers);
     if (held && sending_.is_staged) {
         view.start = {std::move(held->tables.unicast),
                       held->maps_toward(routed.fabric, routing.tables.sl2vl)};
@@ -190,7 +192,7 @@ bool Manager::send_next_stage() {
     } else if (stage->kind == Stage::Kind::Await) {
         if (!change.is_sweep_over) return true;
         const auto is_needed = [&](CableId id) {
-            return fabric.plan().cables[id].healthy && joins_switches(fabric.plan(), id);
+            return fabric.plan().cables[id].is_to_be_used() && joins_switches(fabric.plan(), id);
         };
         if (const auto late = std::ranges::find_if(change.inactive, is_needed);
             late != change.inactive.end()) {
@@ -254,9 +256,10 @@ void Manager::end_errand() {
     }
     if (errand_ == Errand::Tests) {
         suspects_.end_tests(failures);
-        return;
+        return deliver(Errand::Blanks, installed_.begin_blanking(coming_top_, suspects_.fixed()));
     }
     for (const Packet& packet : failures) suspects_.note_failure(packet, !is_sweep_due_, now_);
+    if (errand_ == Errand::Blanks) return installed_.end_blanking(failures);
     if (!failures.empty()) {
         // Repairs elsewhere wait for the next sweep, so that comes at once. The suspects have pauses of their
         // own.
@@ -417,7 +420,7 @@ Standing Manager::standing() const {
     now.has_reached_target = change_->is_reached || (had_nothing_to_send && phase_ != Phase::Waiting);
     // With no stage of ours, what is left of the sweep is OpenSM's work, and no change is under way.
     if (phase_ == Phase::Sending && had_nothing_to_send) now.phase = Phase::Routing;
-    now.has_unknown_entries = !view_->hindrances.doubts.empty() || view_->has_guessed_maps;
+    now.has_unknown_entries = view_->has_unknowns;
     now.unresponsive = view_->hindrances.fixed;
     now.unused = unused_;
     now.lost_switches = chooser_.watch().lost().switches();

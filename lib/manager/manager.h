@@ -18,6 +18,7 @@ struct View {
     std::optional<Tables> start{};
     Hindrances hindrances{};        // OpenSM is to send no table to the fixed switches
     bool has_guessed_maps = false;  // of such a switch, and they bear on credit loops
+    bool has_unknowns = false;      // such maps, or entries in doubt
 
     const Tables& to_send() const { return start ? *start : target->routing.tables; }
 };
@@ -35,7 +36,7 @@ public:
     Standing standing() const;
 
 private:
-    enum class Errand : std::uint8_t { Reads, Tests, Resends, Stage };
+    enum class Errand : std::uint8_t { Reads, Tests, Blanks, Resends, Stage };
 
     // The way from the tables in force to the View's target.
     struct Change {
@@ -87,6 +88,7 @@ private:
     std::string waiting_for_;
 
     Installed installed_;
+    Lid coming_top_ = kNoLid;  // up to which this sweep blanks the switches
     Suspects suspects_;
     MulticastTrees trees_;
     Chooser chooser_;

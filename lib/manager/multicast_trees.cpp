@@ -4,15 +4,10 @@
 #include <utility>
 
 #include "analysis/verify/multicast_check.h"
+#include "routing/repair/fixed_switches.h"
 
 namespace ibweave {
 namespace {
-
-void add_ports(std::vector<ChannelId>& ports, std::span<const ChannelId> more) {
-    ports.insert(ports.end(), more.begin(), more.end());
-    std::ranges::sort(ports);
-    ports.erase(std::unique(ports.begin(), ports.end()), ports.end());
-}
 
 void keep_only(std::vector<ChannelId>& ports, const std::vector<ChannelId>& allowed) {
     std::erase_if(ports, [&](ChannelId id) { return !std::ranges::binary_search(allowed, id); });
@@ -80,37 +75,28 @@ bool MulticastTrees::must_be_cut() const {
 
 // The verdict knows neither the entries in doubt nor the routes that a fixed switch drops. The check of plans
 // does.
-bool MulticastTrees::is_safe_beside_fixed_entries(const std::vector<EndpointId>& members) const {
+bool MulticastTrees::try_room_for(const std::vector<EndpointId>& members) {
     const Fabric& fabric = routed_->fabric;
     const Routing& routing = routed_->routing;
     std::vector<ChannelId> ports = routing.backbone.ports_for(fabric, members);
-    // Those switches may go on sending any group where they do now.
     add_ports_of_strangers(fabric, ports);
-    for (const auto& [group, held] : held_) {
-        add_stale_ports(group, ports);
-        for (const SwitchId at : hindrances_.fixed) add_ports(ports, group_ports_at(fabric, held, at));
-    }
-    cut_back(
-        fabric, ports, [](ChannelId) { return true; }, stale_in(fabric));
-    const Tables tables{routing.tables.unicast, routing.tables.sl2vl, {{kNoLid, std::move(ports)}}};
-    return check_plan({fabric, tables, tables, hindrances_}, {{{Stage::Kind::Move}}}).fault.empty();
+    add_stuck_ports(fabric, held_, {.fixed = hindrances_.fixed, .stale = stale_in(fabric)}, ports);
+    const Tables tables{routing.tables.unicast, routing.tables.sl2vl, {{kNoLid, ports}}};
+    if (!check_plan({fabric, tables, tables, hindrances_}, {{{Stage::Kind::Move}}}).fault.empty())
+        return false;
+    for (const EndpointId id : members) may_join_[id] = true;
+    checked_ports_ = std::move(ports);
+    return true;
 }
 
 // Each tree is a part of that of all members, so one check serves all groups.
 void MulticastTrees::find_who_may_join() {
     const Fabric& fabric = routed_->fabric;
-    may_join_.assign(fabric.endpoints().size(), true);
-    if ((hindrances_.fixed.empty() && stale_.empty()) || routed_->is_refused ||
-        is_safe_beside_fixed_entries(fabric.hosts()))
-        return;
-    std::vector<EndpointId> inside = fabric.hosts();
-    const auto is_outside = [&](EndpointId id) {
-        return std::ranges::count(routed_->routing.state.avoided, fabric.endpoints()[id].at) > 0;
-    };
-    std::erase_if(inside, is_outside);
-    may_join_.assign(may_join_.size(), false);
-    if (!is_safe_beside_fixed_entries(inside)) return;
-    for (const EndpointId id : inside) may_join_[id] = true;
+    const bool is_unhindered = (hindrances_.fixed.empty() && stale_.empty()) || routed_->is_refused;
+    may_join_.assign(fabric.endpoints().size(), is_unhindered);
+    checked_ports_.reset();
+    if (!is_unhindered && !try_room_for(fabric.hosts()))
+        try_room_for(hosts_in_the_main_part(fabric, routed_->routing.state.avoided));
 }
 
 std::vector<ChannelId> MulticastTrees::whole_tree(Lid group, const std::vector<EndpointId>& members) {
@@ -159,6 +145,7 @@ std::vector<ChannelId> MulticastTrees::build(Lid group, const std::vector<Guid>&
     }
     built_[group].clear();
     std::vector<ChannelId> ports = whole_tree(group, ends);
+    if (checked_ports_) keep_only(ports, *checked_ports_);
     if (growth_ != Growth::Any) keep_only(ports, held_[group]);
     std::vector<ChannelId> allowed = ports;
     add_stale_ports(group, allowed);

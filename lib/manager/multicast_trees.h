@@ -46,7 +46,7 @@ private:
     bool has_strangers() const { return !std::ranges::includes(stale_, strangers_); }
     bool stays(ChannelId branch) const;
     void find_who_may_join();
-    bool is_safe_beside_fixed_entries(const std::vector<EndpointId>& members) const;
+    bool try_room_for(const std::vector<EndpointId>& members);
     std::vector<ChannelId> whole_tree(Lid group, const std::vector<EndpointId>& members);
     void add_ports_of_strangers(const Fabric& fabric, std::vector<ChannelId>& ports) const;
     void add_stale_ports(Lid group, std::vector<ChannelId>& ports) const;
@@ -58,7 +58,9 @@ private:
     MulticastTables built_;
     MulticastTables held_;  // all ports that the switches may have
     std::set<Guid> stale_, deaf_, strangers_;
-    std::vector<bool> may_join_;                // by endpoint
+    std::vector<bool> may_join_;  // by endpoint
+    std::optional<std::vector<ChannelId>>
+        checked_ports_;                         // beside fixed or stale switches, no tree has others
     std::optional<analysis::UsedTurns> turns_;  // of unicast, and of the trees admitted
 };
 

@@ -20,6 +20,7 @@ Solution copy_of(const Solution& solution) {
 
 EngineCandidates::EngineCandidates(const Setting& setting, bool is_intact)
     : setting_(setting),
+      is_intact_(is_intact),
       problem_(setting.problem),
       in_force_(*setting.in_force),
       finishing_(setting),
@@ -184,8 +185,7 @@ std::optional<Routing> EngineCandidates::as_in_force_under(const std::optional<T
     const Fabric& fabric = problem_.fabric();
     const SwitchGraph cabled = SwitchGraph::cabled(fabric);
     if (!rule || !has_a_multicast_tree(cabled, *rule)) return std::nullopt;
-    Routing routing = finishing_.finish_as_is(in_force_.tables.unicast, *rule,
-                                              MulticastBackbone(cabled, *rule), stored_baseline());
+    Routing routing = finishing_.finish_in_force(*rule, MulticastBackbone(cabled, *rule), stored_baseline());
     analysis::UsedTurns turns = *routing.verdict.turns;
     const auto group = static_cast<Lid>(kFirstMulticastLid);
     const TrafficVerdict multicast =
@@ -246,11 +246,16 @@ bool EngineCandidates::plan(Routing& routing, Ways ways) const {
                                 in_force_.hindrances,
                                 setting_.previous->backbone_in(fabric),
                                 branches_of(fabric, routing.backbone, routing.state.rule)};
-    // The entries of a fixed switch that routes cross may break the rule that the backbone obeys.
-    const bool cuts_multicast =
-        maps_change || routing.state.avoided.size() != in_force_.hindrances.fixed.size();
-    const auto stays = [&](ChannelId id) { return !cuts_multicast && routing.backbone.has(fabric, id); };
-    for (auto& [group, ports] : from.multicast) cut_back(fabric, ports, stays, in_force_.hindrances.stale);
+    const auto cut_to = [&](const auto& stays) {
+        for (auto& [group, ports] : from.multicast)
+            cut_back(fabric, ports, stays, in_force_.hindrances.stale);
+    };
+    // The entries of a fixed switch that routes cross may break the rule that the backbone obeys, and so may
+    // the ports of a stale one.
+    bool cuts_multicast = maps_change || routing.state.avoided.size() != in_force_.hindrances.fixed.size();
+    cut_to([&](ChannelId id) { return routing.backbone.has(fabric, id); });
+    cuts_multicast = cuts_multicast || (!in_force_.hindrances.stale.empty() && !plan_directly(transition));
+    if (cuts_multicast) cut_to([](ChannelId) { return false; });
     std::optional<Update> update = ways == Ways::Direct ? plan_directly(transition) : plan_update(transition);
     if (!update) return false;
     routing.update = std::move(*update);
@@ -269,12 +274,18 @@ Routing* EngineCandidates::checked(Option option) {
         return nullptr;
     }
     routing->kept_previous = option != Option::Fresh;
-    // So that the next change still tries to follow the GUID files.
-    if (const RoutingState* state = setting_.previous_state();
-        routing->kept_previous && situation_.has_new_roles && state != nullptr)
-        routing->state.roles =
-            state->roles.matched(FabricMatch(setting_.previous->fabric, problem_.fabric()));
     return &*routing;
+}
+
+Candidates* EngineCandidates::from_entries_alone() {
+    if (setting_.previous_state() == nullptr) return nullptr;
+    if (!alone_) {
+        Setting& setting = setting_alone_.emplace(setting_);
+        setting.previous =
+            &entries_alone_.emplace(Previous{problem_.fabric(), in_force_.tables, nullptr, &in_force_});
+        alone_ = std::make_unique<EngineCandidates>(setting, is_intact_);
+    }
+    return alone_.get();
 }
 
 Routing* EngineCandidates::within_direct_reach(Option option) {

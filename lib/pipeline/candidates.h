@@ -20,6 +20,7 @@ public:
     std::optional<double> imbalance(Option option, double tolerance) override;
     Routing* verified(Option option) override;
     Routing* within_direct_reach(Option option) override;
+    Candidates* from_entries_alone() override;
 
     // Of the full routing; empty if none was needed.
     const StrategyChoice& strategy_choice() const { return strategy_choice_; }
@@ -46,6 +47,7 @@ private:
     Routing* checked(Option option);
 
     const Setting& setting_;
+    const bool is_intact_;
     const Problem& problem_;
     const InForce& in_force_;
     const Finishing finishing_;
@@ -68,6 +70,10 @@ private:
     };
     std::array<std::optional<Made>, 4> made_;  // by option
     std::vector<std::string> setbacks_;
+
+    std::optional<Previous> entries_alone_;
+    std::optional<Setting> setting_alone_;
+    std::unique_ptr<EngineCandidates> alone_;
 };
 
 }  // namespace ibweave

@@ -32,12 +32,19 @@ Aim aim_in(Candidates& candidates, const Request& request) {
     return {Option::Keep, tolerance};
 }
 
+// What the switches that listen could serve weighs more than what only a fixed switch can.
+using Losses = std::pair<std::size_t, std::uint64_t>;
+
+Losses losses_of(const Routing& routing) {
+    return {routing.gaps, routing.verdict.hosts.lost_pairs};
+}
+
 struct Candidate {
     Option option;
     double imbalance;
     Routing* routing;
 
-    std::uint64_t lost_pairs() const { return routing->verdict.hosts.lost_pairs; }
+    Losses losses() const { return losses_of(*routing); }
     double dark_pairs() const { return routing->update.verdict.dark_pairs; }
 };
 
@@ -61,6 +68,22 @@ std::vector<Candidate> with_fewest(std::vector<Candidate> candidates, Figure fig
     const auto fewest = std::invoke(figure, std::ranges::min(candidates, {}, figure));
     std::erase_if(candidates, [&](const Candidate& one) { return std::invoke(figure, one) > fewest; });
     return candidates;
+}
+
+// The search for a rule starts from the stored one. Where that does harm, the entries alone may lead to a
+// gentler one.
+std::vector<Candidate> all_safe(Candidates& candidates, const Aim& aim) {
+    std::vector<Candidate> safe = all_of(candidates, &Candidates::verified, Option::Keep, aim);
+    const auto is_harmless = [](const Candidate& one) {
+        return one.routing->gaps == 0 && one.dark_pairs() == 0;
+    };
+    if (!safe.empty() && std::ranges::any_of(with_fewest(safe, &Candidate::losses), is_harmless)) return safe;
+    if (Candidates* others = candidates.from_entries_alone()) {
+        std::ranges::copy(all_of(*others, &Candidates::verified, Option::Keep, aim),
+                          std::back_inserter(safe));
+        std::ranges::stable_sort(safe, {}, &Candidate::option);
+    }
+    return safe;
 }
 
 // The first that suffices, or else the nearest to that.
@@ -99,14 +122,14 @@ std::optional<Routing> choose(Candidates& candidates, const Request& request) {
         if (option < aim.least || !suffices(option, candidates.imbalance(option, aim.tolerance), aim))
             continue;
         Routing* routing = candidates.within_direct_reach(option);
-        if (routing != nullptr && routing->verdict.hosts.lost_pairs == 0) return std::move(*routing);
+        if (routing != nullptr && losses_of(*routing) == Losses{}) return std::move(*routing);
     }
 
     // Cables fail and come back in bursts, and a way by waypoints costs bandwidth while it lasts. So after
     // such an event the best direct change goes first, and balance follows once the fabric is quiet.
     if (aim.follows_cables) {
         std::vector<Candidate> direct = all_of(candidates, &Candidates::within_direct_reach, aim.least, aim);
-        std::erase_if(direct, [](const Candidate& one) { return one.lost_pairs() > 0; });
+        std::erase_if(direct, [](const Candidate& one) { return one.losses() != Losses{}; });
         if (!direct.empty()) {
             Routing& first = *best_of(direct, aim).routing;
             first.is_intermediate = true;
@@ -115,9 +138,9 @@ std::optional<Routing> choose(Candidates& candidates, const Request& request) {
     }
 
     // Safety comes first, then connectivity, then the traffic that runs, and balance last.
-    const std::vector<Candidate> safe = all_of(candidates, &Candidates::verified, Option::Keep, aim);
+    const std::vector<Candidate> safe = all_safe(candidates, aim);
     if (safe.empty()) return std::nullopt;
-    const std::vector<Candidate> connected = with_fewest(safe, &Candidate::lost_pairs);
+    const std::vector<Candidate> connected = with_fewest(safe, &Candidate::losses);
     const Candidate gentlest = best_of(with_fewest(connected, &Candidate::dark_pairs), aim);
     const Candidate best = best_of(connected, aim);
     if (suffices(gentlest.option, gentlest.imbalance, aim) || best.dark_pairs() <= gentlest.dark_pairs())

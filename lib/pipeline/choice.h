@@ -10,7 +10,7 @@ namespace ibweave {
 
 // From the fewest changes to the most.
 enum class Option : std::uint8_t {
-    Keep,     // the tables in force
+    Keep,     // the tables in force, with the gaps beside fixed switches closed
     Repair,   // with their broken entries replaced
     Improve,  // with working entries moved too, under the same turn rule
     Fresh,    // a full routing
@@ -39,6 +39,8 @@ public:
     virtual Routing* verified(Option option) = 0;
     // The same, but null too if its plan would take waypoints or let pairs go dark. That is quicker to tell.
     virtual Routing* within_direct_reach(Option option) = 0;
+    // The same options, made without the stored rule. Null if there is none.
+    virtual Candidates* from_entries_alone() = 0;
 };
 
 // Nothing if no candidate is safe, and can be reached safely.

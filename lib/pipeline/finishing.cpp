@@ -2,12 +2,13 @@
 
 #include "pipeline/vl_assignment.h"
 #include "routing/repair/fixed_switches.h"
+#include "routing/repair/gaps.h"
 
 namespace ibweave {
 namespace {
 
 void keep_fixed_maps(const Fabric& fabric, const InForce& held, Sl2VlTables& maps) {
-    if (maps.empty() || held.hindrances.fixed.empty()) return;
+    if (maps.empty()) return;
     const Sl2VlTables before = held.maps_toward(fabric, maps);
     for (const SwitchId at : held.hindrances.fixed) {
         for (const Channel& out : fabric.ports(at)) {
@@ -62,19 +63,33 @@ TrafficFit Finishing::fit_to_workload(Routes& routes, Paths paths) const {
     return fit_to_known_traffic(routes, detours, &before);
 }
 
+bool Finishing::has_fixed_switches() const {
+    return setting_.in_force != nullptr && !setting_.in_force->hindrances.fixed.empty();
+}
+
+// The SL2VL maps, and one tree for all groups: that of the main part, with the ports that may be stuck.
+Tables Finishing::beside_entries(const TurnRule& rule, const MulticastBackbone& backbone) const {
+    const Fabric& fabric = setting_.problem.fabric();
+    const InForce& held = *setting_.in_force;
+    Sl2VlTables maps =
+        VlPlan(fabric, setting_.request.vl_allowance(), rule.layer_count(), false).tables(fabric, rule);
+    keep_fixed_maps(fabric, held, maps);
+    std::vector<ChannelId> ports =
+        backbone.ports_for(fabric, hosts_in_the_main_part(fabric, setting_.avoided));
+    add_stuck_ports(fabric, held.tables.multicast, held.hindrances, ports);
+    return {{}, std::move(maps), {{kNoLid, std::move(ports)}}};
+}
+
 Routing Finishing::finish(Solution solution, const Baseline& baseline) const {
     Routes& routes = *solution.routes;
     TrafficFit fit = fit_to_workload(routes, baseline.paths);
     Stage undiverting =
         divert(setting_.problem.graph, routes.rule, setting_.request.diversions, routes.tables);
     std::vector<EntryWrite> unsent;
-    if (const InForce* held = setting_.in_force; held != nullptr && !held->hindrances.fixed.empty()) {
-        const Fabric& fabric = setting_.problem.fabric();
-        Sl2VlTables maps = VlPlan(fabric, setting_.request.vl_allowance(), routes.rule.layer_count(), false)
-                               .tables(fabric, routes.rule);
-        keep_fixed_maps(fabric, *held, maps);
-        unsent = keep_fixed_entries(routes, held->tables.unicast, maps, held->hindrances);
-    }
+    if (has_fixed_switches())
+        unsent =
+            keep_fixed_entries(routes, setting_.in_force->tables.unicast,
+                               beside_entries(routes.rule, solution.backbone), setting_.in_force->hindrances);
     ForwardingTables tables = std::move(routes.tables);
     TurnRule rule = std::move(routes.rule);
     solution.routes.reset();
@@ -86,6 +101,16 @@ Routing Finishing::finish(Solution solution, const Baseline& baseline) const {
     routing.state.avoided = setting_.avoided;
     routing.unsent = std::move(unsent);
     return routing;
+}
+
+Routing Finishing::finish_in_force(TurnRule rule, MulticastBackbone backbone,
+                                   const Baseline& baseline) const {
+    const InForce& held = *setting_.in_force;
+    Tables tables = has_fixed_switches() ? beside_entries(rule, backbone) : Tables{};
+    tables.unicast = held.tables.unicast;
+    if (has_fixed_switches())
+        close_gaps(setting_.problem.graph, held.hindrances, Transit::ThroughFixed, tables);
+    return finish_as_is(std::move(tables.unicast), std::move(rule), std::move(backbone), baseline);
 }
 
 Routing Finishing::finish_as_is(ForwardingTables tables, TurnRule rule, MulticastBackbone backbone,
@@ -105,7 +130,10 @@ Routing Finishing::finish_as_is(ForwardingTables tables, TurnRule rule, Multicas
     const PathSlScheme usual = setting_.engine.spreads_paths ? PathSlScheme::Path2Sl : PathSlScheme::None;
     assign_vls(problem, setting_.proposal.shape, request.options.lanes.value_or(usual),
                request.vl_allowance(), setting_.previous_state(), routing);
-    if (setting_.in_force != nullptr) keep_fixed_maps(fabric, *setting_.in_force, routing.tables.sl2vl);
+    if (has_fixed_switches()) {
+        keep_fixed_maps(fabric, *setting_.in_force, routing.tables.sl2vl);
+        routing.gaps = count_gaps(problem.graph, routing.tables.unicast, setting_.in_force->hindrances);
+    }
     routing.verdict = verify(fabric, routing.tables, request.options.threads);
     routing.state.fingerprint = fingerprint(fabric, routing.tables.unicast);
     return routing;

@@ -29,11 +29,14 @@ public:
     const ForwardingTables& uniform_in_force() const;
 
     Routing finish(Solution solution, const Baseline& baseline) const;
-    // For tables that stay exactly as they are.
-    Routing finish_as_is(ForwardingTables tables, TurnRule rule, MulticastBackbone backbone,
-                         const Baseline& baseline) const;
+    // The entries in force as they are, but for the gaps beside fixed switches.
+    Routing finish_in_force(TurnRule rule, MulticastBackbone backbone, const Baseline& baseline) const;
 
 private:
+    Routing finish_as_is(ForwardingTables tables, TurnRule rule, MulticastBackbone backbone,
+                         const Baseline& baseline) const;
+    bool has_fixed_switches() const;
+    Tables beside_entries(const TurnRule& rule, const MulticastBackbone& backbone) const;
     const ForwardingTables& previous_fitted() const;
     TrafficFit fit_to_workload(Routes& routes, Paths paths) const;
 

@@ -49,4 +49,21 @@ void cut_back(const Fabric& fabric, std::vector<ChannelId>& ports,
     });
 }
 
+void add_ports(std::vector<ChannelId>& ports, std::span<const ChannelId> more) {
+    ports.insert(ports.end(), more.begin(), more.end());
+    std::ranges::sort(ports);
+    ports.erase(std::unique(ports.begin(), ports.end()), ports.end());
+}
+
+void add_stuck_ports(const Fabric& fabric, const MulticastTables& held, const Hindrances& hindrances,
+                     std::vector<ChannelId>& ports) {
+    for (const auto& [group, tree] : held) {
+        for (const std::vector<SwitchId>* switches : {&hindrances.fixed, &hindrances.stale}) {
+            for (const SwitchId at : *switches) add_ports(ports, group_ports_at(fabric, tree, at));
+        }
+    }
+    cut_back(
+        fabric, ports, [](ChannelId) { return true; }, hindrances.stale);
+}
+
 }  // namespace ibweave

@@ -16,6 +16,12 @@ struct InForce {
     // starts on the old routes, so it gets the old map for packets that start at its switch.
     Sl2VlTables maps_toward(const Fabric& fabric, const Sl2VlTables& target) const;
 
+    // Maps bear on credit loops only where a rule may have several layers.
+    bool has_guessed_maps_for(unsigned layers) const { return has_guessed_maps && layers > 1; }
+    bool has_unknowns_for(unsigned layers) const {
+        return !hindrances.doubts.empty() || has_guessed_maps_for(layers);
+    }
+
     Tables tables;
     std::vector<bool> is_new;              // by channel: its cable has carried nothing yet
     std::vector<bool> has_unknown_maps{};  // by channel, or empty; those are taken to be the target's
@@ -27,5 +33,11 @@ struct InForce {
 // their ports, and get no packet that they could pass on to a switch.
 void cut_back(const Fabric& fabric, std::vector<ChannelId>& ports,
               const std::function<bool(ChannelId)>& stays, const std::vector<SwitchId>& stale);
+// Adds to a tree the ports of `held` that the fixed and the stale switches may keep, in any group, and cuts
+// it back from the stale ones.
+void add_stuck_ports(const Fabric& fabric, const MulticastTables& held, const Hindrances& hindrances,
+                     std::vector<ChannelId>& ports);
+// The result ascends.
+void add_ports(std::vector<ChannelId>& ports, std::span<const ChannelId> more);
 
 }  // namespace ibweave

@@ -1,8 +1,5 @@
 #include "pipeline/route.h"
 
-#include <algorithm>
-#include <cmath>
-
 #include "pipeline/candidates.h"
 #include "pipeline/diagnosis.h"
 #include "pipeline/host_order.h"
@@ -30,21 +27,18 @@ public:
         in_force_ = previous->in_force != nullptr
                         ? previous->in_force
                         : &carried_.emplace(InForce::carried(previous->fabric, previous->tables, fabric));
-        fixed_ = in_force_->hindrances.fixed;
     }
 
     // Throws Refusal if the fabric is not the proposer's kind, and Mismatch if it gives no safe tables.
     Routing run(const Engine& proposer) const {
         // The engine recognises the topology and proposes strategies, each with a turn rule.
         Proposal proposal = propose(proposer);
-        const std::vector<SwitchId> avoided = outside_the_main_part(problem_.graph, fixed_);
+        const std::vector<SwitchId> avoided = outside_the_main_part(problem_.graph, fixed());
         proposal.strategies = strategies_round(problem_.graph, std::move(proposal.strategies), avoided);
         const Setting setting{engine_,   request_,  problem_, proposal, order_hosts(problem_, proposal),
                               previous_, in_force_, avoided};
 
         Routing routing = previous_ == nullptr ? route_in_full(setting) : reroute(setting);
-        if (routing.update.verdict.dark_pairs > 0 && std::isinf(request_.options.lossy_threshold))
-            try_without_the_stored_rule(setting, routing);
         diagnose(problem_, shape_, proposal, request_.qos, routing);
         return routing;
     }
@@ -73,36 +67,25 @@ private:
         EngineCandidates candidates(setting, is_intact(setting.proposal.shape));
         std::optional<Routing> routing = choose(candidates, request_);
         const std::vector<std::string>& setbacks = candidates.setbacks();
-        const char* remedy = fixed_.empty() ? "please report this" : "check the switches that take no table";
+        const char* remedy = fixed().empty() ? "please report this" : "check the switches that take no table";
         if (!routing) throw Mismatch("its tables failed their check: {}; {}", setbacks.at(0), remedy);
         if (!setbacks.empty())
             routing->warnings.push_back(
                 fmt::format("other tables were passed over, as they failed their check: {}; {}",
                             setbacks.front(), remedy));
-        return completed(std::move(*routing), candidates);
-    }
-
-    Routing completed(Routing routing, const EngineCandidates& candidates) const {
-        routing.choice = candidates.strategy_choice();
-        if (!routing.forgone.empty()) routing.advice.push_back(routing.forgone);
+        routing->choice = candidates.strategy_choice();
+        if (!routing->forgone.empty()) routing->advice.push_back(routing->forgone);
         // What a fixed switch would gain by a further step is not real, and might never end.
-        routing.is_intermediate &= fixed_.empty();
-        return routing;
+        routing->is_intermediate &= fixed().empty();
+        // So that the next change still tries to follow the GUID files.
+        if (routing->kept_previous && candidates.situation().has_new_roles && previous_->state != nullptr)
+            routing->state.roles =
+                previous_->state->roles.matched(FabricMatch(previous_->fabric, problem_.fabric()));
+        return std::move(*routing);
     }
 
-    // The search for a rule starts from the stored one. From the entries alone it may find a gentler way.
-    void try_without_the_stored_rule(Setting setting, Routing& routing) const {
-        if (previous_->state == nullptr) return;
-        const Previous bare{problem_.fabric(), in_force_->tables, nullptr, in_force_};
-        setting.previous = &bare;
-        EngineCandidates candidates(setting, is_intact(setting.proposal.shape));
-        std::optional<Routing> other = choose(candidates, request_);
-        if (!other || other->verdict.hosts.lost_pairs > routing.verdict.hosts.lost_pairs ||
-            other->update.verdict.dark_pairs >= routing.update.verdict.dark_pairs)
-            return;
-        if (other->kept_previous)
-            other->state.roles = previous_->state->roles.matched(FabricMatch(previous_->fabric, bare.fabric));
-        routing = completed(std::move(*other), candidates);
+    std::vector<SwitchId> fixed() const {
+        return in_force_ != nullptr ? in_force_->hindrances.fixed : std::vector<SwitchId>();
     }
 
     bool is_intact(const Shape& proposed) const {
@@ -112,7 +95,7 @@ private:
         return (shape.kind != ShapeKind::General || !shape.coordinates.empty()) &&
                shape.miscabling.missing.empty() && shape.miscabling.surplus.empty() &&
                shape.miscabling.stray_switches.empty() &&
-               problem_.graph.link_count() == cabled_.link_count() && fixed_.empty();
+               problem_.graph.link_count() == cabled_.link_count() && fixed().empty();
     }
 
     const Engine& engine_;
@@ -123,7 +106,6 @@ private:
     Problem problem_;
     std::optional<InForce> carried_;
     const InForce* in_force_ = nullptr;
-    std::vector<SwitchId> fixed_;
 };
 
 Routing without_switches(const Fabric& fabric) {

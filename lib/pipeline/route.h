@@ -34,6 +34,7 @@ struct Routing {
     Update update;  // from the tables in force; empty if there were none, or they stay
     // What better tables would gain and cost, where they were forgone because pairs would go dark.
     std::string forgone;
+    std::size_t gaps = 0;            // routes that are missing, although they need cross no fixed switch
     bool is_intermediate = false;    // better tables may follow, once these are in force
     std::vector<EntryWrite> unsent;  // what the unread entries of fixed switches would have got
     std::string fallback;            // which engine routed in the named one's place, and why

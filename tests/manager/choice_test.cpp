@@ -48,6 +48,7 @@ private:
     Routing* within_direct_reach(Option option) override {
         return offered[option].dark_pairs + offered[option].waypoints == 0 ? verified(option) : nullptr;
     }
+    Candidates* from_entries_alone() override { return nullptr; }
 };
 
 TEST_F(Choice, TakesTheFirstThatIsBalancedAndMakesNoOther) {

@@ -159,7 +159,15 @@ TEST(RareEpisodes, KeepThePromisesToo) {
              {"a fixed switch sends multicast on old ports", "random:10,3,1", true, true, 25},
              {"a switch keeps another master's multicast", "hyperx:3,3:1", false, true, 10138},
              {"a takeover meets a switch that was cut off", "hyperx:3,3:1", false, true, 70108},
-             {"hosts come up beside another master's multicast", "kns:3,2,1", true, true, 10073}}) {
+             {"hosts come up beside another master's multicast", "kns:3,2,1", true, true, 10073},
+             {"the top rises over entries that a killed manager left", "torus:3,4:1", false, true, 50137},
+             {"two switches catch up with their multicast", "random:10,3,1", true, true, 70138},
+             {"the tables in force lose the fewest pairs, but have gaps", "kns:3,2,1", false, false, 10076},
+             {"a route in doubt has another way", "xgft:3,5:1,3", false, false, 70008},
+             {"stuck multicast ports meet routes through a fixed switch", "xgft:2,2,3:1,2,2", false, true,
+              80074},
+             {"a minor part leads to a fixed switch", "dragonfly:2,1,2", false, false, 10039},
+             {"a drained cable that is needed comes up", "xgft:3,5:1,3", false, false, 90057}}) {
         Tally tally;
         Episode episode(rare.spec, {.qos = rare.qos, .has_multicast = rare.has_multicast}, rare.seed, tally);
         EXPECT_NO_THROW(episode.run(kEventsPerEpisode)) << rare.story;

@@ -94,7 +94,9 @@ nlohmann::ordered_json routing_json(const Fabric& fabric, const RouteOutcome& ou
         json["host_entries_changed"] = outcome.changed_host_entries;
         json["plan"] = update_json(outcome.updates.front());
     }
-    if (outcome.updates.size() > 1) json["next_plan"] = update_json(outcome.updates.back());
+    if (outcome.updates.size() > 1) json["next_plan"] = update_json(outcome.updates[1]);
+    for (std::size_t i = 2; i < outcome.updates.size(); ++i)
+        json["later_plans"].push_back(update_json(outcome.updates[i]));
     json.update(verdict_json(fabric, routing.verdict, outcome.judgement));
     return json;
 }

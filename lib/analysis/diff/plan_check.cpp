@@ -92,6 +92,19 @@ private:
         return worst;
     }
 
+    // An entry in doubt may have just the port that has ceased to work, even if its other one now does.
+    bool has_worsened_beyond_a_doubt(Lid lid, const std::vector<Worst>& was,
+                                     const std::vector<Worst>& is) const {
+        for (const Doubt& doubt : hindrances_.doubts_of(lid)) {
+            for (const Port port : {held_.port(doubt.at, lid), doubt.other}) {
+                if (raw(port) > fabric_.switches()[doubt.at].port_count) continue;
+                const Channel& out = fabric_.channel(doubt.at, port);
+                if (out.joins_switches() && !is_inactive(out) && is[out.to] > was[out.to]) return true;
+            }
+        }
+        return false;
+    }
+
     bool is_host(Lid lid) const {
         return fabric_.endpoint_of(lid) != kNone && fabric_.endpoints()[fabric_.endpoint_of(lid)].is_host();
     }
@@ -165,9 +178,11 @@ private:
             add_turns(lid, other, after, turns);
             if (!changes && verdict_.dark_pairs == 0 && !blanks) continue;
             const std::vector<Worst> was = worst_of(lid, before, before), is = worst_of(lid, other, after);
+            const bool is_doubt_worse = has_worsened_beyond_a_doubt(lid, at_start_[i], is);
             for (SwitchId at{0}; at < is.size(); ++at) {
                 if (is[at] == Worst::Arrives) continue;
-                if (is[at] > at_start_[i][at]) dark += pairs_from(senders_, at, lid);
+                if (is[at] > at_start_[i][at] || (is_doubt_worse && at_start_[i][at] == Worst::InDoubt))
+                    dark += pairs_from(senders_, at, lid);
                 if (is[at] != Worst::Loops && (blanks || is[at] <= was[at])) continue;
                 return fmt::format("packets from {} to LID {} can {}", switch_name(fabric_, at), raw(lid),
                                    is[at] == Worst::Loops ? "loop" : "be lost");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "routing/repair/gaps.h"
 #include "routing/repair/tree_repair.h"
 #include "routing/rules/completed_rule.h"
 #include "routing/update/mixed_routes.h"
@@ -101,6 +102,31 @@ void fit_round(Routes& routes, const ForwardingTables& held, const Hindrances& h
     }
 }
 
+// Takes the routes of `crossing` for each LID where they close no loop, but loses no route for them.
+void add_transit(const Fabric& fabric, const ForwardingTables& crossing, const Hindrances& hindrances,
+                 Tables& tables) {
+    WaitsOfTables safe({fabric, tables, tables, hindrances}, tables);
+    if (!safe.sort_with_multicast()) return;
+    for (std::size_t number = 1; number < crossing.lid_count(); ++number) {
+        const auto lid = static_cast<Lid>(number);
+        const Tree tree = tables.unicast.toward(lid);
+        if (fabric.endpoint_of(lid) == kNone || std::ranges::equal(tree, crossing.toward(lid))) continue;
+        std::vector<Port> mix(crossing.toward(lid).begin(), crossing.toward(lid).end());
+        const std::vector<bool> was_served = served_switches(fabric, lid, tree, hindrances),
+                                is_served = served_switches(fabric, lid, mix, hindrances);
+        for (SwitchId at{0}; at < mix.size(); ++at) {
+            if (was_served[at] && !is_served[at]) mix[at] = tree[at];
+        }
+        safe.waits.commit();
+        safe.routes.begin(lid, mix);
+        if (safe.routes.add_waits(safe.waits)) {
+            std::ranges::copy(mix, tree.begin());
+        } else {
+            safe.waits.roll_back();
+        }
+    }
+}
+
 }  // namespace
 
 std::vector<SwitchId> outside_the_main_part(const SwitchGraph& graph, const std::vector<SwitchId>& fixed) {
@@ -130,6 +156,13 @@ std::vector<SwitchId> outside_the_main_part(const SwitchGraph& graph, const std:
         }
     }
     return {order.begin() + static_cast<std::ptrdiff_t>(inside), order.end()};
+}
+
+std::vector<EndpointId> hosts_in_the_main_part(const Fabric& fabric, const std::vector<SwitchId>& avoided) {
+    std::vector<EndpointId> hosts = fabric.hosts();
+    std::erase_if(hosts,
+                  [&](EndpointId id) { return std::ranges::count(avoided, fabric.endpoints()[id].at) > 0; });
+    return hosts;
 }
 
 TurnRule without_transit(const SwitchGraph& graph, const TurnRule& rule,
@@ -196,29 +229,22 @@ std::vector<Strategy> strategies_round(const SwitchGraph& graph, std::vector<Str
     return strategies;
 }
 
-std::vector<EntryWrite> keep_fixed_entries(Routes& routes, const ForwardingTables& held,
-                                           const Sl2VlTables& maps, const Hindrances& hindrances) {
-    const Fabric& fabric = routes.problem->fabric();
+std::vector<EntryWrite> keep_fixed_entries(Routes& routes, const ForwardingTables& held, Tables beside,
+                                           const Hindrances& hindrances) {
     const ForwardingTables wanted = routes.tables;
     std::vector<EntryWrite> unsent;
     for (const Doubt& doubt : hindrances.doubts) {
         if (doubt.is_unread) unsent.push_back({doubt.lid, wanted.port(doubt.at, doubt.lid), doubt.at});
     }
-    // Without any transit there is no loop. To those routes come the others, LID by LID.
+    // Without any transit there is no loop. To those routes come the others.
     fit_round(routes, held, hindrances, false);
-    const Tables without{std::exchange(routes.tables, wanted), maps};
+    beside.unicast = std::exchange(routes.tables, wanted);
+    close_gaps(routes.graph(), hindrances, Transit::None, beside);
     fit_round(routes, held, hindrances, true);
-    if (routes.tables == without.unicast) return unsent;
-    WaitsOfTables safe({fabric, without, without, hindrances}, without);
-    safe.waits.sort();
-    for (std::size_t number = 1; number < held.lid_count(); ++number) {
-        const auto lid = static_cast<Lid>(number);
-        safe.waits.commit();
-        safe.routes.begin(lid, routes.tables.toward(lid));
-        if (safe.routes.add_waits(safe.waits)) continue;
-        safe.waits.roll_back();
-        std::ranges::copy(without.unicast.toward(lid), routes.tables.toward(lid).begin());
-    }
+    if (routes.tables != beside.unicast)
+        add_transit(routes.graph().fabric(), routes.tables, hindrances, beside);
+    close_gaps(routes.graph(), hindrances, Transit::ThroughFixed, beside);
+    routes.tables = std::move(beside.unicast);
     return unsent;
 }
 

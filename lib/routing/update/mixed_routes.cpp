@@ -162,6 +162,24 @@ bool MixedRoutes::try_port(SwitchId at, Port port, Dependencies& waits) {
     return false;
 }
 
+Dependencies multicast_waits(const Fabric& fabric, const MulticastTables& trees, const TurnLayers& layers) {
+    Dependencies waits(fabric, layers.count());
+    for (const auto& [group, ports] : trees) {
+        for (const ChannelId held : ports) {
+            const Channel& channel = fabric.channels()[held];
+            if (!channel.joins_switches()) continue;
+            LayerSet on = 0;
+            for (const ChannelId in : group_ports_at(fabric, ports, channel.from))
+                on |= in == held ? 0 : layers.of(fabric.channels()[in].port, held);
+            for (const ChannelId out : group_ports_at(fabric, ports, channel.to)) {
+                if (out != channel.reverse && fabric.channels()[out].joins_switches())
+                    waits.add(held, on, out, layers.of(channel.peer_port, out));
+            }
+        }
+    }
+    return waits;
+}
+
 WaitsOfTables::WaitsOfTables(const Transition& whole, const Tables& tables)
     : alone{whole.fabric, tables, tables, whole.hindrances},
       layers(alone),
@@ -172,6 +190,14 @@ WaitsOfTables::WaitsOfTables(const Transition& whole, const Tables& tables)
         routes.begin(lid, tables.unicast.toward(lid));
         routes.add_waits(waits);
     }
+}
+
+bool WaitsOfTables::sort_with_multicast() {
+    Dependencies both = waits;
+    both.merge(multicast_waits(alone.fabric, alone.from.multicast, layers));
+    if (!both.sort()) return waits.sort();
+    waits = std::move(both);
+    return true;
 }
 
 }  // namespace ibweave

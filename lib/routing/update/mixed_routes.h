@@ -74,11 +74,17 @@ private:
     std::uint64_t search_ = 0;
 };
 
+// Not sorted yet. A tree's packets may come from any of its ports.
+Dependencies multicast_waits(const Fabric& fabric, const MulticastTables& trees, const TurnLayers& layers);
+
 // The waits of all host traffic on one side of a transition, not sorted yet.
 struct WaitsOfTables {
     WaitsOfTables(const Transition& whole, const Tables& tables);
     WaitsOfTables(const WaitsOfTables&) = delete;
     WaitsOfTables& operator=(const WaitsOfTables&) = delete;
+
+    // Sorts the waits, with those of the tables' multicast trees if they close no cycle. False on a cycle.
+    bool sort_with_multicast();
 
     Transition alone;
     TurnLayers layers;

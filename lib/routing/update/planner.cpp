@@ -93,29 +93,10 @@ private:
         routes_.add_waits(waits);
     }
 
-    // A tree's packets may come from any of its ports.
-    Dependencies multicast_waits() const {
-        Dependencies waits(fabric_, layers_.count());
-        for (const auto& [group, ports] : transition_.from.multicast) {
-            for (const ChannelId held : ports) {
-                const Channel& channel = fabric_.channels()[held];
-                if (!channel.joins_switches()) continue;
-                LayerSet on = 0;
-                for (const ChannelId in : group_ports_at(fabric_, ports, channel.from))
-                    on |= in == held ? 0 : layers_.of(fabric_.channels()[in].port, held);
-                for (const ChannelId out : group_ports_at(fabric_, ports, channel.to)) {
-                    if (out != channel.reverse && fabric_.channels()[out].joins_switches())
-                        waits.add(held, on, out, layers_.of(channel.peer_port, out));
-                }
-            }
-        }
-        return waits;
-    }
-
     // Sorts the LIDs into settled and pending ones, and finds the waits under these maps.
     void use(Maps maps) {
         layers_.use(maps);
-        settled_ = multicast_waits();
+        settled_ = multicast_waits(fabric_, transition_.from.multicast, layers_);
         pending_.clear();
         for (std::size_t number = 1; number < target_.lid_count(); ++number) {
             const auto lid = static_cast<Lid>(number);
@@ -269,7 +250,7 @@ private:
         Dependencies waits = final_;
         std::vector<Lid> lids = pending_;
         if (!for_target || !waits.sort()) {
-            (waits = multicast_waits()).sort();
+            (waits = multicast_waits(fabric_, transition_.from.multicast, layers_)).sort();
             lids.clear();
             for (std::size_t lid = 1; lid < held_.lid_count(); ++lid) lids.push_back(static_cast<Lid>(lid));
         }

@@ -51,7 +51,7 @@ std::vector<CableId> FakeOpensm::inactive_in(const Fabric& found) const {
 }
 
 event::Discovered FakeOpensm::discovered(const Fabric& found) const {
-    event::Discovered all{is_first_sweep_};
+    event::Discovered all{is_first_sweep_, {}, found.top_lid()};
     for (SwitchId at{0}; at < found.switches().size(); ++at) {
         const SwitchId id = fabric_.find(found.switches()[at].guid);
         SeenSwitch& seen = all.switches.emplace_back(

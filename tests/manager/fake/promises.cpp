@@ -166,7 +166,7 @@ void Promises::check_status() {
 std::string Promises::unserved_pair() const {
     const Fabric& whole = fabric_.whole();
     const Fabric& found = opensm_.view()->target->fabric;
-    // Cables that are drained or suppressed need not serve.
+    // A cable that is drained or suppressed need serve only to join switches that listen.
     std::vector<bool> is_usable(whole.plan().cables.size());
     const std::vector<CableId> in_whole = fabric_.cables_in_whole(found);
     for (CableId cable{0}; cable < in_whole.size(); ++cable) {
@@ -175,7 +175,7 @@ std::string Promises::unserved_pair() const {
     }
     SwitchSets joined(whole.switches().size());
     for (const Channel& port : whole.channels()) {
-        if (port.joins_switches() && is_usable[port.cable] && listens(port.from) && listens(port.to))
+        if (port.joins_switches() && fabric_.is_active(port.cable) && listens(port.from) && listens(port.to))
             joined.join(port.from, port.to);
     }
     const auto leads_into = [&](const Channel& port, SwitchId part) {
