@@ -42,8 +42,11 @@ bool guarded(void* context, const char* event, const Step& step) noexcept {
 void update_sl2vl(void* context, osm_physp_t* port, std::uint8_t in, std::uint8_t,
                   ib_slvl_table_t* table) noexcept {
     guarded(context, "left an SL2VL table as configured", [&](const EngineSlot& slot) {
-        if (const std::shared_ptr<const View> view = slot.router.view())
-            update_sl2vl_map(*view, *port, static_cast<Port>(in), *table);
+        const std::shared_ptr<const View> view = slot.router.view();
+        if (!view) return;
+        update_sl2vl_map(*view, *port, static_cast<Port>(in), *table);
+        if (port->p_node->sw == nullptr && uses_other_vls(*port, *table))
+            slot.router.handover().await_vl_table(*port, osm_physp_get_slvl_tbl(port, 0)->raw_vl_by_sl);
     });
 }
 
@@ -51,9 +54,13 @@ void update_vlarb(void* context, osm_physp_t* port, std::uint8_t, ib_vl_arb_tabl
                   unsigned block) noexcept {
     guarded(context, "left a VL arbitration table as configured", [&](const EngineSlot& slot) {
         const std::shared_ptr<const View> view = slot.router.view();
-        if (!view ||
-            update_arbitration_block(view->target->routing.vl_plan, *port, {table->vl_entry, length}, block))
-            return;
+        if (!view) return;
+        const std::span entries(table->vl_entry, length);
+        const bool fits = update_arbitration_block(view->target->routing.vl_plan, *port, entries, block);
+        if (std::ranges::any_of(entries, &ib_vl_arb_element_t::weight))
+            slot.router.handover().await_vl_table(
+                *port, {reinterpret_cast<const std::uint8_t*>(&port->vl_arb[block]), entries.size_bytes()});
+        if (fits) return;
         slot.router.log().once(
             {fmt::format("warning: VL arbitration tables of {} entries cannot serve all VLs, so the last "
                          "ones can starve; lower max_op_vls, or list fewer VLs in qos_vlarb_low",

@@ -8,18 +8,23 @@
 
 namespace ibweave {
 
-// Work on files, which a hung mount can block for ever. The sweeper waits for it only so long.
+// Work on files, which a hung mount can block for ever. The caller waits for it only so long.
 template <class Result>
 class Errand {
 public:
-    static constexpr std::chrono::seconds kPatience{2};
+    explicit Errand(std::chrono::milliseconds patience = std::chrono::seconds(2)) : patience_(patience) {}
+
+    // Of the last job, if that has ended after run() gave up on it.
+    std::optional<Result> take_late_result() {
+        if (!result_.valid() || is_running()) return std::nullopt;
+        return result_.get();
+    }
 
     // Nothing if the job takes longer, or the last one still runs. It must own all that it uses, since it may
     // outlive the plugin.
     template <class Job>
     std::optional<Result> run(Job job) {
-        if (result_.valid() && result_.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
-            return std::nullopt;
+        if (result_.valid() && is_running()) return std::nullopt;
         const auto task = std::make_shared<std::packaged_task<Result()>>(std::move(job));
         result_ = task->get_future();
         try {
@@ -27,11 +32,14 @@ public:
         } catch (const std::system_error&) {
             (*task)();
         }
-        if (result_.wait_for(kPatience) != std::future_status::ready) return std::nullopt;
+        if (result_.wait_for(patience_) != std::future_status::ready) return std::nullopt;
         return result_.get();
     }
 
 private:
+    bool is_running() const { return result_.wait_for(std::chrono::seconds(0)) != std::future_status::ready; }
+
+    std::chrono::milliseconds patience_;
     std::future<Result> result_;
 };
 

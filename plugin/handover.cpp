@@ -32,6 +32,7 @@ void add_missed_blocks(const osm_switch_t& at, Guid guid, std::vector<std::pair<
 
 void Handover::begin(const View& view) {
     const Fabric& fabric = view.target->fabric;
+    vl_copies_.clear();
     write_forwarding_tables(osm_, fabric, view.to_send().unicast, view.target->request.options.threads);
     if (!view.hindrances.fixed.empty()) spare(switches_of(osm_, fabric), view);
 }
@@ -63,6 +64,17 @@ void Handover::spare(const std::vector<osm_switch_t*>& switches, const View& vie
         set_need_update(at, false);
         std::copy_n(at.new_lft, at.lft_size, at.lft);
     }
+}
+
+void Handover::await_vl_table(const osm_physp_t& port, std::span<const std::uint8_t> copy) {
+    vl_copies_.emplace_back(guid_from(port.p_node->node_info.node_guid), copy);
+}
+
+std::optional<Guid> Handover::first_without_vl_table() const {
+    for (const auto& [node, copy] : vl_copies_) {
+        if (std::ranges::none_of(copy, std::identity())) return node;
+    }
+    return std::nullopt;
 }
 
 void Handover::restore() {

@@ -86,8 +86,8 @@ void StatusWriter::look() noexcept {
         const Standing standing = standing_;
         const Status::Control control = control_;
         lock.unlock();
-        write_files(standing, control);
         last_written_ = now;
+        write_files(standing, control);
         lock.lock();
         written_ = published;
         has_written_.notify_all();
@@ -107,16 +107,23 @@ void StatusWriter::write_files(const Standing& standing, const Status::Control& 
 
 void StatusWriter::replace(const std::string& path, const std::string& text) {
     if (path.empty()) return;
-    std::string failure;
-    try {
-        // Opening a pipe could wait for ever.
-        if (std::filesystem::exists(path) && !std::filesystem::is_regular_file(path))
-            throw Error("{} is not a regular file; name one", printable(path));
-        write_file(path, text);
-    } catch (const std::runtime_error& reason) {
-        failure = reason.what();
-    }
-    if (std::exchange(failures_[path], failure) != failure && !failure.empty())
+    const auto write = [path, text]() -> std::string {
+        try {
+            // Opening a pipe could wait for ever.
+            if (std::filesystem::exists(path) && !std::filesystem::is_regular_file(path))
+                throw Error("{} is not a regular file; name one", printable(path));
+            write_file(path, text);
+            return "";
+        } catch (const std::runtime_error& reason) {
+            return reason.what();
+        }
+    };
+    File& file = files_[path];
+    const std::optional<std::string> outcome = file.writing.run(write);
+    if (!outcome) last_written_.reset();  // so the next look tries again
+    const std::string failure =
+        outcome.value_or(printable(path) + " does not answer in time; check its file system");
+    if (std::exchange(file.failure, failure) != failure && !failure.empty())
         log_.error("the status", "was not written", failure.c_str());
 }
 

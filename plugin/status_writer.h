@@ -6,6 +6,7 @@
 #include "frontend/options.h"
 #include "manager/status.h"
 #include "plugin/alarm.h"
+#include "plugin/errand.h"
 #include "plugin/log.h"
 
 namespace ibweave {
@@ -42,7 +43,11 @@ private:
     std::int64_t overdue_since_ = 0;
     StatusComposer composer_;
     std::optional<Time> last_written_;
-    std::map<std::string, std::string> failures_;  // by path, so that each is told once
+    struct File {
+        Errand<std::string> writing;  // a hung mount must not keep opensm from ending
+        std::string failure;          // the last, so that each is told once
+    };
+    std::map<std::string, File> files_;  // by path
     Alarm alarm_{[this] { look(); }};
 };
 

@@ -44,6 +44,8 @@ void SubnetRouter::before_discovery() {
 void SubnetRouter::read_files(bool with_state) {
     OperatorFiles named =
         OperatorFiles::named(role_files_of(osm_.subn.opt), options_.drain_file, options_.workload_files);
+    // Files that are always slow thus count from the next sweep on.
+    event::FilesRead late = reading_.take_late_result().value_or(event::FilesRead{named});
     std::optional<event::FilesRead> read =
         reading_.run([named, with_state, state = dump_file(osm_, kStateName)] {
             return event::FilesRead{read_what_can_be_read(named),
@@ -51,11 +53,11 @@ void SubnetRouter::read_files(bool with_state) {
         });
     const auto blame = [](auto& file) {
         if (!file.path.empty())
-            file.fault = fmt::format("{} or another file does not answer; check their file system",
+            file.fault = fmt::format("{} or another file does not answer in time; check their file system",
                                      printable(file.path));
     };
-    if (!read) OperatorFiles::for_each(blame, named);
-    driver_.handle(read ? std::move(*read) : event::FilesRead{std::move(named)});
+    if (!read) OperatorFiles::for_each(blame, late.files);
+    driver_.handle(read ? std::move(*read) : std::move(late));
     has_read_files_ = true;
 }
 
@@ -112,6 +114,7 @@ void SubnetRouter::after_routing(bool is_whole_sweep) {
         const std::shared_ptr<const View> handed_over = view();
         const SubnetLock lock(osm_);
         sent.missed = handover_.end(*handed_over);
+        sent.without_vl_table = handover_.first_without_vl_table();
     }
     driver_.handle(std::move(sent));
     surroundings_.take_has_written();

@@ -33,6 +33,7 @@ public:
     // Null until tables have been chosen. Safe from any thread.
     std::shared_ptr<const View> view() const { return driver_.view(); }
     const Options& options() const { return options_; }
+    Handover& handover() { return handover_; }
     ControlLoop& control() { return control_; }
     osm_opensm_t& osm() const { return osm_; }
     PluginLog& log() { return log_; }

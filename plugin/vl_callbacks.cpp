@@ -38,6 +38,13 @@ void update_sl2vl_map(const View& view, const osm_physp_t& port, Port in, ib_slv
     }
 }
 
+bool uses_other_vls(const osm_physp_t& port, const ib_slvl_table_t& table) {
+    for (unsigned sl = 0; sl < kSlCount; ++sl) {
+        if (ib_slvl_table_get(&table, sl) % operational_vls(port) != 0) return true;
+    }
+    return false;
+}
+
 bool update_arbitration_block(const VlPlan& plan, const osm_physp_t& port,
                               std::span<ib_vl_arb_element_t> entries, unsigned block) {
     std::vector<ArbitrationEntry> configured;

@@ -55,6 +55,8 @@ struct MaySend {
     std::vector<std::pair<Packet, Reply>> missed{};
     bool is_first_sweep = false;  // no path query is answered until it is over
     bool is_last_step = false;    // of a reroute without discovery, which activates no link
+    // A node that has not acknowledged a VL table which only OpenSM sends, and sends again in each sweep.
+    std::optional<Guid> without_vl_table{};
 };
 // The sweep is over.
 struct LinksActive {

@@ -128,6 +128,7 @@ void Manager::on(const event::MaySend& sent) {
     if (phase_ != Phase::Routing || !change_) return;
     change_->resends =
         installed_.note_sent(view_->target->fabric, view_->to_send(), view_->hindrances.fixed, sent.missed);
+    change_->without_vl_table = sent.without_vl_table;
     change_->is_held_back = sent.is_first_sweep;
     change_->is_sweep_over = sent.is_last_step;
     change_->inactive = view_->hindrances.inactive;
@@ -320,19 +321,25 @@ void Manager::record_change(const char* outcome) {
     log(fmt::format("{} {}; {:.3f} s", outcome, update.summary(), last_change_.seconds));
 }
 
+// Why the fabric is not settled although the change is complete. Empty if it is.
+std::string Manager::loose_end() const {
+    const Fabric& fabric = view_->target->fabric;
+    const Hindrances& hindrances = view_->hindrances;
+    if (!hindrances.fixed.empty())
+        return fmt::format("{} did not take its tables, and routes go round it; check the switch",
+                           switch_list(fabric, hindrances.fixed));
+    if (!hindrances.stale.empty()) return switch_list(fabric, hindrances.stale) + " missed a multicast table";
+    const auto& nodes = fabric.plan().nodes;
+    const auto node = std::ranges::find(nodes, change_->without_vl_table, &Node::guid);
+    if (node == nodes.end()) return "";
+    return node_name(*node) +
+           " did not acknowledge an SL2VL or VL arbitration table; if that lasts, check it";
+}
+
 // At the end of each sweep that we have routed.
 void Manager::conclude() {
-    const std::vector<SwitchId>& fixed = view_->hindrances.fixed;
-    if (phase_ != Phase::Waiting && !fixed.empty()) {
-        const std::string cause =
-            fmt::format("{} did not take its tables, and routes go round it; check the switch",
-                        switch_list(view_->target->fabric, fixed));
+    if (const std::string cause = phase_ != Phase::Waiting ? loose_end() : ""; !cause.empty()) {
         if (std::exchange(waiting_for_, cause) != cause) log("warning: " + cause, true);
-        enter(Phase::Waiting);
-    }
-    if (phase_ != Phase::Waiting && !view_->hindrances.stale.empty()) {
-        waiting_for_ =
-            switch_list(view_->target->fabric, view_->hindrances.stale) + " missed a multicast table";
         enter(Phase::Waiting);
     }
     if (phase_ != Phase::Waiting) {

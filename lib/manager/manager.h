@@ -50,6 +50,7 @@ private:
         bool is_reached = false;
         bool needs_sweep = false;
         std::vector<CableId> inactive{};  // at the end of the sweep
+        std::optional<Guid> without_vl_table{};
     };
 
     void on(const event::SweepStarted&);
@@ -78,6 +79,7 @@ private:
     void arrive();
     void halt(const std::string& cause);
     void record_change(const char* outcome);
+    std::string loose_end() const;
     void conclude();
     void ask_for_sweep(std::optional<std::chrono::seconds> after);
     void log(std::string text, bool is_error = false);

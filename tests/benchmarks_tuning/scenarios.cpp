@@ -29,12 +29,18 @@ Sweeps with_late_hosts(const Fabric& fabric) {
     return {{Fabric(without(fabric.plan(), late, {}))}, {fabric}};
 }
 
-// Three cables fail, one after the other, and then all are repaired.
-Sweeps with_failing_cables(const Fabric& fabric) {
-    std::vector<CableId> cables, failed;
+std::vector<CableId> cable_of_each_link(const Fabric& fabric) {
+    std::vector<CableId> cables;
     for (const Channel& channel : fabric.channels()) {
         if (channel.joins_switches()) cables.push_back(channel.cable);
     }
+    return cables;
+}
+
+// Three cables fail, one after the other, and then all are repaired.
+Sweeps with_failing_cables(const Fabric& fabric) {
+    const std::vector<CableId> cables = cable_of_each_link(fabric);
+    std::vector<CableId> failed;
     Shuffler random(1);
     Sweeps sweeps{{fabric}};
     while (failed.size() < 3) {
@@ -48,10 +54,8 @@ Sweeps with_failing_cables(const Fabric& fabric) {
 // Cables fail and come back, with up to three out at a time.
 template <bool kQos>
 Sweeps with_churn(const Fabric& fabric) {
-    std::vector<CableId> cables, failed;
-    for (const Channel& channel : fabric.channels()) {
-        if (channel.joins_switches()) cables.push_back(channel.cable);
-    }
+    const std::vector<CableId> cables = cable_of_each_link(fabric);
+    std::vector<CableId> failed;
     Shuffler random(1);
     Sweeps sweeps{{fabric, {.qos = kQos}}};
     while (sweeps.size() <= 12) {

@@ -83,6 +83,24 @@ TEST_F(LostSl2Vl, IsSentAgainWithoutStaging) {
     expect_noticed_and_sent_again(sm, 2);
 }
 
+TEST(Sending, AVlTableThatOnlyOpensmSendsIsAwaitedToo) {
+    const Fabric fabric = Sketch::tree(2, 3, 2).build();
+    const Node &leaf = fabric.switch_node(switch_named(fabric, "L1")),
+               &host = fabric.endpoint_node(endpoint_named(fabric, "L2-h1"));
+    for (const auto& [node, attribute] :
+         {std::pair{&leaf, UMAD_SM_ATTR_VL_ARB_TABLE}, std::pair{&host, UMAD_SM_ATTR_SLVL_TABLE}}) {
+        SCOPED_TRACE(node->description);
+        Ibsim sim(ibsim_text(fabric.plan()));
+        drop_packets(sim, *node, attribute, 100);
+        Opensm sm(sim, watched("path2sl", {"qos TRUE", "event_plugin_options --status-file status.json"}));
+        await_log(sm, "did not acknowledge an SL2VL or VL arbitration table", 1);
+        await_status(sm, "phase", "waiting");
+        EXPECT_THAT(shown_status(sm.folder(), 1), testing::HasSubstr(node->description));
+        drop_packets(sim, *node, attribute, 0);
+        await_status(sm, "in_force", true);
+    }
+}
+
 TEST(Sending, APauseSpacesTheStages) {
     constexpr std::chrono::milliseconds kPause(200);
     const Fabric fabric(generate("kns:4,2,1"));

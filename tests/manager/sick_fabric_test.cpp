@@ -341,6 +341,31 @@ TEST(Restart, ReadsTheSwitchesSideBySideAndGivesUpEarlyOnASilentOne) {
 }
 
 // The fake reads back port 1 for LID 0 and above the top.
+TEST(Restart, BlanksWhatAnotherMasterLeftAboveTheTopBeforeThatRises) {
+    FabricPlan plan = tree();
+    std::ranges::find(plan.nodes, "L7-h7", &Node::description)->addresses.back().lid = Lid{200};
+    Cluster cluster(plan);
+    const Lid top = cluster.whole().top_lid();
+    const CableId last = cluster.cable_of(cluster.whole().endpoint_of(top));
+    cluster.fabric.unplug(last);
+    cluster.run();
+    ASSERT_LT(cluster.fabric.at(cluster.named("S0")).top, top);
+    for (const auto& [from, to] : {std::pair{"L1", "S0"}, std::pair{"S0", "L1"}}) {
+        const FakeSwitch& own = cluster.fabric.at(cluster.named(from));
+        Packet loop{own.guid, Attribute::Lft, static_cast<std::uint32_t>(raw(top) / kLidsPerBlock), Bytes{}};
+        for (std::size_t i = 0; i < kLidsPerBlock; ++i)
+            (*loop.set)[i] = raw(own.lft[loop.modifier * kLidsPerBlock + i]);
+        (*loop.set)[raw(top) % kLidsPerBlock] =
+            raw(cluster.whole().channels()[channel_between(cluster.whole(), from, to)].port);
+        ASSERT_TRUE(cluster.fabric.send(loop));
+    }
+    cluster.opensm.restart(false);
+    cluster.fabric.plug(last);
+    cluster.run();
+    cluster.promises.check_settled();
+    EXPECT_EQ(cluster.promises.blind_sweeps, 0);
+}
+
 TEST(Replies, CountOnlyUpToTheTop) {
     Cluster cluster(tree());
     cluster.fabric.unplug(cluster.cable("L1", "S0"));

@@ -92,6 +92,20 @@ TEST_F(Triangle, TheCheckRefusesAForwardingLoopADeadEndAndAShortPlan) {
     EXPECT_EQ(lossy.dark_pairs, 5);
 }
 
+TEST_F(Triangle, TheCheckCountsDarkPairsBehindEitherPortOfAnEntryInDoubt) {
+    const EntryWrite other = write("A", "C");
+    const Hindrances hindrances{{before.fabric.channels()[before.channel("A", "C")].cable},
+                                {other.at},
+                                {{other.lid, other.at, other.port}}};
+    const Stage repair{Kind::Repair, {write("B", "C")}};
+    Stage blank{Kind::Blank, repair.writes};
+    blank.writes[0].port = kNoPort;
+    const PlanVerdict verdict = check_plan({before.fabric, before.tables, before.tables, hindrances},
+                                           {{{Kind::Await}, blank, repair}});
+    EXPECT_EQ(verdict.fault, "");
+    EXPECT_EQ(verdict.dark_pairs, 5);  // the three hosts of B, and the two of A
+}
+
 TEST_F(Triangle, AForwardingLoopInForceIsEndedFirst) {
     before.send("B", "C-h0", "A");
     const Update update = safely_planned(transition());
