@@ -18,7 +18,7 @@ std::optional<CounterSample> read_sample(const Sides& sides, const std::filesyst
     const std::optional<CounterSample> sample = read_counters(path, own, warnings);
     if (!sample) return std::nullopt;
     CounterSample carried = sample->carried(own, sides);
-    if (carried.port_count() == 0 && sample->port_count() > 0)
+    if (carried.port_count() + carried.uncabled.size() == 0 && sample->port_count() > 0)
         throw Error("{} is of another fabric; give two samples of the same one", file_name(path));
     return carried;
 }

@@ -12,6 +12,12 @@ TablesInUse read_tables_in_use(const std::filesystem::path& path, const Fabric& 
     TablesInUse in_use;
     in_use.fabric = has_topology ? read_fabric(path, {}, warnings, &in_use.notes) : present;
     in_use.tables = read_tables(path, in_use.fabric, warnings, &in_use.notes);
+    if (in_use.tables.has_choices()) {
+        warnings.push_back(
+            "the tables in use route adaptively. What is kept, and the plan, are those of their static "
+            "ports, "
+            "and hold only once adaptive routing is off");
+    }
     in_use.adopt_state(path / kStateName, warnings);
     return in_use;
 }

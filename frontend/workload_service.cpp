@@ -6,8 +6,7 @@
 
 namespace ibweave {
 
-WorkloadService::WorkloadService(const Fabric& fabric, const ForwardingTables& tables,
-                                 const Workload& workload)
+WorkloadService::WorkloadService(const Fabric& fabric, TablesView tables, const Workload& workload)
     : ring(measure_service(fabric, tables, workload, JobPattern::Ring)),
       all_to_all(workload.jobs.empty() ? ring
                                        : measure_service(fabric, tables, workload, JobPattern::AllToAll)) {}

@@ -8,7 +8,10 @@
 namespace ibweave {
 
 struct WorkloadService {
-    WorkloadService(const Fabric& fabric, const ForwardingTables& tables, const Workload& workload);
+    WorkloadService(const Fabric& fabric, TablesView tables, const Workload& workload);
+
+    WorkloadService(PatternService of_ring, PatternService of_all_to_all)
+        : ring(std::move(of_ring)), all_to_all(std::move(of_all_to_all)) {}
 
     // "12 jobs: 98% of line rate in rings (the slowest 50%, bound 100%), 95% in all-to-all (…)"
     std::string summary() const;

@@ -33,6 +33,10 @@ std::optional<counters::Report> report_in(osm_epi_event_id_t event, const void* 
     report.rise[Counter::RemoteErrors] = errors.rcv_rem_phys_err;
     report.rise[Counter::Discards] = errors.xmit_discards;
     report.rise[Counter::RelayErrors] = errors.rcv_switch_relay_err;
+    report.rise[Counter::BufferOverruns] = errors.buffer_overrun;
+    report.rise[Counter::RefusedIn] = errors.rcv_constraint_err;
+    report.rise[Counter::RefusedOut] = errors.xmit_constraint_err;
+    report.rise[Counter::ManagementDrops] = errors.vl15_dropped;
     return report;
 }
 

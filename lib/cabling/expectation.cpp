@@ -98,9 +98,53 @@ std::size_t count_unnamed(const FabricPlan& present, const Expectation& found) {
     });
 }
 
-void compare_nodes(const Fabric& expected, const Fabric& fabric, Expectation& found) {
+// "hub" of "MF0;hub:MCS8500/L07/U1", and nothing for a switch that is no chip of a chassis.
+std::string chassis_of(const Node& node) {
+    const std::string name = node.description.starts_with("MF0;") ? without_model(node.description) : "";
+    return name.find('/') == std::string::npos ? "" : name.substr(0, name.find('/'));
+}
+
+// The member of `omits` that is about such a cable.
+bool& omission_of(const FabricPlan& plan, const Cable& cable, Expectation::Omissions& omits) {
+    const Node &a = plan.nodes[cable.a.node], &b = plan.nodes[cable.b.node];
+    if (a.kind != NodeKind::Switch || b.kind != NodeKind::Switch) return omits.to_hosts;
+    return !chassis_of(a).empty() && chassis_of(a) == chassis_of(b) ? omits.inside_chassis
+                                                                    : omits.between_switches;
+}
+
+// Sites keep the cables to hosts in a file of their own, and nobody lays those inside a chassis. By present
+// cable.
+std::vector<bool> omitted_cables(const Fabric& fabric, Expectation& found) {
+    std::vector<bool> is_omitted(fabric.plan().cables.size());
+    if (std::ranges::none_of(found.plan.nodes, is_from_list, &Node::system_guid)) return is_omitted;
+    FabricPlan matched = found.plan;
+    for (NodeId id{0}; id < matched.nodes.size(); ++id) {
+        if (found.present[id] != kNone) matched.nodes[id] = fabric.plan().nodes[found.present[id]];
+    }
+    Expectation::Omissions lacked{true, true, true};
+    for (const Cable& cable : matched.cables) omission_of(matched, cable, lacked) = false;
+    for (CableId id{0}; id < is_omitted.size(); ++id) {
+        is_omitted[id] = omission_of(fabric.plan(), fabric.plan().cables[id], lacked);
+        omission_of(fabric.plan(), fabric.plan().cables[id], found.omits) = is_omitted[id];
+    }
+    return is_omitted;
+}
+
+// Those that the plan would not name, as it omits all their cables but those to a switch's own service.
+std::set<NodeId> omitted_nodes(const Fabric& fabric, const std::vector<bool>& is_omitted) {
+    const std::set<NodeId> services = service_nodes(fabric);
+    std::set<NodeId> with_omitted = services, with_others;
+    for (CableId id{0}; id < is_omitted.size(); ++id) {
+        const Cable& cable = fabric.plan().cables[id];
+        if (!services.contains(cable.a.node) && !services.contains(cable.b.node))
+            (is_omitted[id] ? with_omitted : with_others).insert({cable.a.node, cable.b.node});
+    }
+    std::erase_if(with_omitted, [&](NodeId id) { return with_others.contains(id); });
+    return with_omitted;
+}
+
+void compare_nodes(const Fabric& expected, const Fabric& fabric, std::set<NodeId> known, Expectation& found) {
     const std::set<NodeId> expected_services = service_nodes(expected);
-    std::set<NodeId> known = service_nodes(fabric);
     for (NodeId id{0}; id < found.present.size(); ++id) {
         if (found.present[id] != kNone) {
             known.insert(found.present[id]);
@@ -142,7 +186,7 @@ std::vector<CableId> cables_at(const FabricPlan& plan, const std::set<NodeId>& n
     return cables;
 }
 
-void compare_cables(const FabricPlan& present, Expectation& found) {
+void compare_cables(const FabricPlan& present, const std::vector<bool>& is_omitted, Expectation& found) {
     std::set<NodeId> absent(found.absent_switches.begin(), found.absent_switches.end());
     absent.insert(found.absent_hosts.begin(), found.absent_hosts.end());
     found.cables_of_absent_nodes = cables_at(found.plan, absent);
@@ -157,7 +201,8 @@ void compare_cables(const FabricPlan& present, Expectation& found) {
     const std::set<NodeId> matched(found.present.begin(), found.present.end());
     for (CableId id{0}; id < present.cables.size(); ++id) {
         const Cable& cable = present.cables[id];
-        if (matched.contains(cable.a.node) && matched.contains(cable.b.node)) laid.push_back({id, cable});
+        if (!is_omitted[id] && matched.contains(cable.a.node) && matched.contains(cable.b.node))
+            laid.push_back({id, cable});
     }
     CablePairing pairing = pair_cables(wanted, laid);
     found.swaps = std::move(pairing.swaps);
@@ -202,8 +247,9 @@ Expectation compare_with_expected(std::string source, const Fabric& expected, co
             "name the nodes alike with --node-name-map",
             found.source);
     }
-    compare_nodes(expected, fabric, found);
-    compare_cables(fabric.plan(), found);
+    const std::vector<bool> is_omitted = omitted_cables(fabric, found);
+    compare_nodes(expected, fabric, omitted_nodes(fabric, is_omitted), found);
+    compare_cables(fabric.plan(), is_omitted, found);
     return found;
 }
 

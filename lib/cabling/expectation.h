@@ -15,6 +15,11 @@ struct Expectation {
     ListBy<NodeId, NodeId> present;  // by expected node; kNone for one that is absent
     ListBy<CableId, CableId> meant;  // by present cable: the expected one that it is taken for, or kNone
 
+    // The kinds of cable that a plan has none of, and that are therefore not compared.
+    struct Omissions {
+        bool to_hosts = false, between_switches = false, inside_chassis = false;
+    } omits;
+
     std::vector<NodeId> absent_switches, absent_hosts;  // expected
     std::vector<NodeId> extra_nodes;                    // present
     std::size_t unnamed_count = 0;  // those of them that, for all their names tell, are the absent ones

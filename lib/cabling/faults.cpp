@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/counts.h"
+#include "base/printable.h"
 #include "cabling/parts.h"
 #include "fabric/names.h"
 
@@ -47,63 +48,71 @@ public:
 
     void add_differences(const Expectation& expected) {
         const NodeLines absent(expected.plan, "belongs in"), extra(plan_, "leads to");
-        add(expected.absent_switches, "absent switch", "absent switches", absent);
-        add(expected.absent_hosts, "absent host", "absent hosts", absent);
-        add_cables(expected.plan, expected.absent_cables, "missing cable", "missing cables");
+        add("absent_switches", expected.absent_switches, "absent switch", "absent switches", absent);
+        add("absent_hosts", expected.absent_hosts, "absent host", "absent hosts", absent);
+        add_cables("absent_cables", expected.plan, expected.absent_cables, "missing cable", "missing cables");
         add_inactive();
         add_moves(expected.swaps, expected.moved_cables, false);
-        add(expected.slowed_cables, "cable is slower than expected", "cables are slower than expected",
-            [&](std::pair<CableId, CableId> ids) {
-                return slow_lines(ids.second, expected.plan.cables[ids.first].rate);
+        add("slowed_cables", expected.slowed_cables, "cable is slower than expected",
+            "cables are slower than expected", [&](std::pair<CableId, CableId> ids) {
+                return slow_words(plan_, ids.second, expected.plan.cables[ids.first].rate);
             });
         add_slow();
         std::vector<NodeId> switches, hosts;
         for (const NodeId id : expected.extra_nodes)
             (switch_of(fabric_, id) != kNone ? switches : hosts).push_back(id);
-        add(switches, "stray switch", "stray switches", extra);
-        add_cables(plan_, expected.extra_cables, "extra cable", "extra cables");
-        add(hosts, "extra host", "extra hosts", extra);
+        add("stray_switches", switches, "stray switch", "stray switches", extra);
+        add_cables("extra_cables", plan_, expected.extra_cables, "extra cable", "extra cables");
+        add("extra_hosts", hosts, "extra host", "extra hosts", extra);
     }
 
     void add_inferences() {
-        add(found_.islands, "part has no cable to the rest", "parts have no cable to the rest",
+        add("unjoined_parts", found_.islands, "part has no cable to the rest",
+            "parts have no cable to the rest",
             [&](NodeId id) { return Lines{"the part with " + node_words(plan_.nodes[id])}; });
         add_inactive();
         add_moves(found_.swaps, found_.moves, true);
-        add_cables(plan_, found_.suspects, "cable may be swapped (inferred)",
+        add_cables("suspect_cables", plan_, found_.suspects, "cable may be swapped (inferred)",
                    "cables of which two seem swapped (inferred)");
         add_gaps();
-        add(found_.shortfalls, "switch lacks uplinks, perhaps to a switch that is down (inferred)",
+        add("missing_uplinks", found_.shortfalls,
+            "switch lacks uplinks, perhaps to a switch that is down (inferred)",
             "switches lack uplinks, perhaps to a switch that is down (inferred)",
             [&](const Shortfall& each) { return Lines{gap_end_words(each.end, each.count)}; });
         add_slow();
-        add(found_.stray_switches, "stray switch (inferred)", "stray switches (inferred)",
+        add("missing_rails", found_.short_of_rails, "server lacks a rail (inferred)",
+            "servers lack a rail (inferred)", missing_rail_words);
+        add("crossed_rails", found_.crossed_rails, "adapter is on another rail's leaf (inferred)",
+            "adapters are on another rail's leaf (inferred)",
+            [&](const CrossedRail& crossed) { return crossed_rail_words(fabric_, crossed); });
+        add("stray_switches", found_.stray_switches, "stray switch (inferred)", "stray switches (inferred)",
             NodeLines(plan_, "leads to"));
-        add(found_.surplus, "extra cable (inferred)", "extra cables (inferred)", [&](ChannelId id) {
-            const CableId cable = fabric_.channels()[id].cable;
-            return Lines{cable_words(plan_, cable) + twin_words(cable)};
-        });
-        add_cables(plan_, found_.looped_cables, "cable from a switch to itself",
+        add("unexpected_cables", found_.surplus, "extra cable (inferred)", "extra cables (inferred)",
+            [&](ChannelId id) {
+                const CableId cable = fabric_.channels()[id].cable;
+                return Lines{cable_words(plan_, cable) + twin_words(cable)};
+            });
+        add_cables("looped_cables", plan_, found_.looped_cables, "cable from a switch to itself",
                    "cables from a switch to itself");
     }
 
-    std::vector<FaultGroup> groups;
+    Findings findings;
 
 private:
     template <class Items, class Word>
-    void add(const Items& items, std::string_view one, std::string_view many, const Word& lines_of) {
-        if (items.empty()) return;
-        groups.push_back({counted(items.size(), one, many), {}});
-        for (const auto& item : items) groups.back().faults.push_back(lines_of(item));
+    void add(std::string_view kind, const Items& items, std::string_view one, std::string_view many,
+             const Word& lines_of) {
+        add_finding(findings, Topic::Cabling, kind, items, one, many, lines_of);
     }
 
-    void add_cables(const FabricPlan& plan, const std::vector<CableId>& cables, std::string_view one,
-                    std::string_view many) {
-        add(cables, one, many, [&](CableId id) { return Lines{cable_words(plan, id)}; });
+    void add_cables(std::string_view kind, const FabricPlan& plan, const std::vector<CableId>& cables,
+                    std::string_view one, std::string_view many) {
+        add(kind, cables, one, many, [&](CableId id) { return Lines{cable_words(plan, id)}; });
     }
 
     void add_inactive() {
-        add_cables(plan_, found_.inactive_cables, "link is not Active", "links are not Active");
+        add_cables("inactive_cables", plan_, found_.inactive_cables, "link is not Active",
+                   "links are not Active");
     }
 
     // The shape does not tell parallel cables apart.
@@ -120,10 +129,11 @@ private:
         const auto line = [&](const Move& move) {
             return move_words(plan_, move) + (inferred ? twin_words(move.cable) : "");
         };
-        add(swaps, "swapped pair of cables" + mark, "swapped pairs of cables" + mark, [&](const Swap& swap) {
-            return Lines{line(swap[0]), line(swap[1])};
-        });
-        add(moves, "misplaced cable" + mark, "misplaced cables" + mark,
+        add("swapped_cables", swaps, "swapped pair of cables" + mark, "swapped pairs of cables" + mark,
+            [&](const Swap& swap) {
+                return Lines{line(swap[0]), line(swap[1])};
+            });
+        add("moved_cables", moves, "misplaced cable" + mark, "misplaced cables" + mark,
             [&](const Move& move) { return Lines{line(move)}; });
     }
 
@@ -137,23 +147,19 @@ private:
         std::ranges::stable_sort(gaps, std::greater{}, &Gap::count);
         std::size_t cables = 0;
         for (const Gap& gap : gaps) cables += gap.count;
-        add(gaps, "", "", [&](const Gap& gap) {
+        add("missing_cables", gaps, "", "", [&](const Gap& gap) {
             return Lines{fmt::format("{}{} to {}",
                                      gap.count > 1 ? counted(gap.count, "cable") + " from " : "",
                                      gap_end_words(gap.a, gap.count), gap_end_words(gap.b, gap.count))};
         });
-        if (cables > 0)
-            groups.back().title = counted(cables, "missing cable") + " (inferred, as are the ports)";
-    }
-
-    Lines slow_lines(CableId id, LinkRate due) const {
-        return {fmt::format("{} runs at {}, not {}", cable_words(plan_, id),
-                            rate_words(plan_.cables[id].rate), rate_words(due))};
+        if (cables == 0) return;
+        findings.back().count = cables;
+        findings.back().title = counted(cables, "missing cable") + " (inferred, as are the ports)";
     }
 
     void add_slow() {
-        add(found_.slow_cables, "slow cable", "slow cables", [&](const SlowCable& slow) {
-            return slow_lines(fabric_.channels()[slow.channel].cable, slow.usual);
+        add("slow_cables", found_.slow_cables, "slow cable", "slow cables", [&](const SlowCable& slow) {
+            return slow_words(plan_, fabric_.channels()[slow.channel].cable, slow.usual);
         });
     }
 
@@ -162,24 +168,79 @@ private:
     const Inspection& found_;
 };
 
+std::string device_words(const Device& device) {
+    if (device.first.empty()) return fmt::format("port {}", raw(device.second));
+    return printable(device.first) +
+           (device.second == Port{1} ? "" : fmt::format(" port {}", raw(device.second)));
+}
+
+void add_omissions(const Expectation::Omissions& omits, Lines& lines) {
+    if (omits.to_hosts) lines.emplace_back("The plan has no hosts, so their cables were not compared.");
+    if (omits.between_switches)
+        lines.emplace_back("The plan has no cables between switches, so those were not compared.");
+    if (omits.inside_chassis)
+        lines.emplace_back("The plan has no links inside a chassis, so those were not compared.");
+}
+
 }  // namespace
 
-std::vector<FaultGroup> fault_groups(const Fabric& fabric, const Inspection& inspection) {
+std::string slow_words(const FabricPlan& plan, CableId id, LinkRate due) {
+    return fmt::format("{} runs at {}, not {}", cable_words(plan, id), rate_words(plan.cables[id].rate),
+                       rate_words(due));
+}
+
+std::string missing_rail_words(const InferredServer& server) {
+    Lines missing;
+    for (std::size_t rail = 0; rail < server.adapters.size(); ++rail) {
+        if (server.adapters[rail] == kNone) missing.push_back(device_words(server.devices[rail]));
+    }
+    return fmt::format("\"{}\" has {} of {} adapters: {} {} missing", printable(server.name),
+                       server.adapters.size() - missing.size(), server.adapters.size(),
+                       fmt::join(missing, ", "), missing.size() == 1 ? "is" : "are");
+}
+
+std::string crossed_rail_words(const Fabric& fabric, const CrossedRail& crossed) {
+    return fmt::format("{} is on {}, a leaf for the rail of {}", endpoint_name(fabric, crossed.adapter),
+                       port_name(fabric, fabric.channel_to(fabric.endpoints()[crossed.adapter])),
+                       device_words(crossed.usual));
+}
+
+Findings findings_of(const Fabric& fabric, const Inspection& inspection) {
     FaultLister lister(fabric, inspection);
     if (inspection.expectation) {
         lister.add_differences(*inspection.expectation);
     } else {
         lister.add_inferences();
     }
-    return std::move(lister.groups);
+    return std::move(lister.findings);
 }
 
-std::vector<std::string> caveats(const Inspection& inspection) {
+std::vector<std::string> caveats(const Fabric& fabric, const Inspection& inspection) {
+    const FabricPlan& plan = fabric.plan();
     Lines lines;
+    if (const std::vector<SlowCable>& old = inspection.at_their_best; !old.empty()) {
+        lines.push_back(
+            fmt::format("{} below the usual rate, but at the best that the ports can do, first {} at {}.",
+                        counted(old.size(), "cable runs", "cables run"),
+                        cable_words(plan, fabric.channels()[old.front().channel].cable),
+                        rate_words(fabric.cable_of(old.front().channel).rate)));
+    }
+    if (!inspection.unrated_cables.empty()) {
+        lines.push_back(fmt::format("{} an unknown speed, and may be slow, first {}.",
+                                    counted(inspection.unrated_cables.size(), "cable has", "cables have"),
+                                    cable_words(plan, inspection.unrated_cables.front())));
+    }
+    if (!inspection.cabled_otherwise.empty()) {
+        lines.push_back(
+            fmt::format("{} cabled otherwise than their peers, so regularly that it seems meant, first {}.",
+                        counted(inspection.cabled_otherwise.size(), "switch is", "switches are"),
+                        node_words(plan.nodes[inspection.cabled_otherwise.front()])));
+    }
     if (inspection.slow_as_expected > 0)
         lines.push_back(counted(inspection.slow_as_expected, "cable is", "cables are") +
                         " slow, as expected.");
     if (inspection.expectation) {
+        add_omissions(inspection.expectation->omits, lines);
         if (const std::size_t count = inspection.expectation->unnamed_count; count > 0) {
             lines.push_back(counted(count, "unexpected node has", "unexpected nodes have") +
                             " no unique name, and may be what seems absent; give names with "

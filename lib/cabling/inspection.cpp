@@ -5,6 +5,7 @@
 #include <set>
 
 #include "cabling/port_habits.h"
+#include "fabric/listed_guids.h"
 #include "topology/faults/recognise.h"
 
 namespace ibweave::cabling {
@@ -66,6 +67,53 @@ void infer_swaps(const Fabric& fabric, Inspection& found) {
     std::erase_if(found.surplus, [&](ChannelId id) { return swapped.contains(fabric.channels()[id].cable); });
 }
 
+// A switch may have two cables to half of the switches above it by design, while its like has two to the
+// others. Swaps explain that too, but they take all of its uplinks, and would leave its cables in unusual
+// ports.
+void drop_swaps_by_design(const Fabric& fabric, Inspection& found) {
+    const std::vector<unsigned>& level = found.shape.level;
+    const PortHabits habits(fabric, found.shape);
+    struct Involved {
+        std::size_t swaps = 0;
+        bool mends_to_habit = true;
+    };
+    std::map<NodeId, Involved> involved;
+    const auto lower_first = [&](const Cable& cable) {
+        const bool a_is_lower =
+            level[switch_of(fabric, cable.a.node)] < level[switch_of(fabric, cable.b.node)];
+        return a_is_lower ? std::pair(cable.a, cable.b) : std::pair(cable.b, cable.a);
+    };
+    for (const Move& move : moves_of(found.swaps, {})) {
+        const auto [low, high] = lower_first(move.wanted);
+        ++involved[low.node].swaps;
+        involved[low.node].mends_to_habit &=
+            habits.is_usual(switch_of(fabric, low.node), low.port, switch_of(fabric, high.node));
+    }
+    const auto is_wholly_otherwise = [&](NodeId node) {
+        const SwitchId at = switch_of(fabric, node);
+        const std::size_t uplinks = std::ranges::count_if(fabric.ports(at), [&](const Channel& channel) {
+            return channel.joins_switches() && level[channel.to] > level[at];
+        });
+        return uplinks > 0 && involved[node].swaps > 1 && 2 * involved[node].swaps >= uplinks;
+    };
+    std::set<NodeId> otherwise;
+    std::erase_if(found.swaps, [&](const Swap& swap) {
+        const NodeId a = lower_first(swap[0].wanted).first.node, b = lower_first(swap[1].wanted).first.node;
+        if (!is_wholly_otherwise(a) || !is_wholly_otherwise(b) ||
+            (involved[a].mends_to_habit && involved[b].mends_to_habit))
+            return false;
+        otherwise.insert({a, b});
+        return true;
+    });
+    found.cabled_otherwise.assign(otherwise.begin(), otherwise.end());
+}
+
+void infer_rails(const Fabric& fabric, Inspection& found) {
+    found.short_of_rails = infer_servers(fabric);
+    found.crossed_rails = find_crossed_rails(fabric, found.short_of_rails);
+    std::erase_if(found.short_of_rails, [](const InferredServer& server) { return !server.lacks_a_rail(); });
+}
+
 // The far end of the switch's only gap, if no empty port accounts for that gap.
 const GapEnd* wanted_from(SwitchId at, const std::vector<Gap>& gaps) {
     const Gap* only = nullptr;
@@ -112,6 +160,12 @@ std::vector<NodeId> find_islands(const Fabric& fabric) {
 Inspection observe(const Fabric& fabric) {
     Inspection found{.shape = recognise_shape(fabric), .slow_cables = find_slow_cables(fabric)};
     found.inactive_cables = inactive_cables(fabric.plan());
+    found.at_their_best = find_cables_at_their_best(fabric);
+    for (CableId id{0}; id < fabric.plan().cables.size(); ++id) {
+        const Cable& cable = fabric.plan().cables[id];
+        if (!cable.rate.is_known() && !is_from_list(fabric.plan().nodes[cable.a.node].system_guid))
+            found.unrated_cables.push_back(id);
+    }
     return found;
 }
 
@@ -150,7 +204,9 @@ Inspection inspect(const Fabric& fabric) {
         return strays.contains(fabric.channels()[id].from) || strays.contains(fabric.channels()[id].to);
     });
     infer_swaps(fabric, found);
+    drop_swaps_by_design(fabric, found);
     infer_moves(fabric, found);
+    infer_rails(fabric, found);
     found.islands = find_islands(fabric);
     for (CableId id{0}; id < fabric.plan().cables.size(); ++id) {
         const Cable& cable = fabric.plan().cables[id];

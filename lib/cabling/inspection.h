@@ -5,7 +5,8 @@
 
 #include "cabling/expectation.h"
 #include "cabling/shortfalls.h"
-#include "topology/slow_cables.h"
+#include "fabric/rails.h"
+#include "fabric/slow_cables.h"
 
 namespace ibweave::cabling {
 
@@ -21,12 +22,17 @@ struct Inspection {
     std::vector<Shortfall> shortfalls{};
     std::vector<ChannelId> surplus{};
     std::vector<NodeId> stray_switches{};
+    std::vector<InferredServer> short_of_rails{};
+    std::vector<CrossedRail> crossed_rails{};
+    std::vector<NodeId> cabled_otherwise{};  // so regularly that it seems to be by design
     std::size_t unexplained = 0;
 
     // Seen in the capture, and neither expected nor among the expectation's findings.
     std::vector<NodeId> islands{};  // a switch of each part that has no cable to the part with most hosts
     std::vector<SlowCable> slow_cables{};
     std::vector<CableId> inactive_cables{}, looped_cables{};
+    std::vector<SlowCable> at_their_best{};
+    std::vector<CableId> unrated_cables{};
     std::size_t slow_as_expected = 0;
 };
 

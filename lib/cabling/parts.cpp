@@ -17,10 +17,6 @@ std::string without_model(std::string_view description) {
     return name;
 }
 
-bool is_nameless(std::string_view description) {
-    return description.empty() || description.ends_with("Mellanox Technologies");
-}
-
 SwitchId switch_of(const Fabric& fabric, NodeId node) {
     const Node& found = fabric.plan().nodes[node];
     return found.kind == NodeKind::Switch ? fabric.find_switch(found.guid) : SwitchId(kNone);

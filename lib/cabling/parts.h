@@ -11,9 +11,6 @@ namespace ibweave::cabling {
 // A managed switch's "MF0;NAME:MODEL/L01/U1" as "NAME/L01"; any other description as it is.
 std::string without_model(std::string_view description);
 
-// Empty, or as the factory left it.
-bool is_nameless(std::string_view description);
-
 // kNone unless the node is a switch.
 SwitchId switch_of(const Fabric& fabric, NodeId node);
 // The ends of a cable: a switch before any other node, and otherwise in order of name.

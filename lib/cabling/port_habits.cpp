@@ -26,6 +26,11 @@ std::vector<Port> PortHabits::empty_ports_to_level(SwitchId at, unsigned level) 
     return winners_empty_on(at, poll->second);
 }
 
+bool PortHabits::is_usual(SwitchId at, Port port, SwitchId far) const {
+    Poll poll = same_cable_poll(at, far);
+    return 2 * poll.votes[port] > poll.voters;
+}
+
 unsigned PortHabits::support(ChannelId id) const {
     const Channel& channel = fabric_.channels()[id];
     return same_cable_poll(channel.from, channel.to).votes[channel.port] +

@@ -17,6 +17,8 @@ public:
     std::vector<Port> empty_ports_toward(SwitchId at, SwitchId far) const;
     // Those that most use for any cable to that level.
     std::vector<Port> empty_ports_to_level(SwitchId at, unsigned level);
+    // Whether most peers use that port for the same cable as one to `far`.
+    bool is_usual(SwitchId at, Port port, SwitchId far) const;
     // How many peers of either end have the same cable at the same port.
     unsigned support(ChannelId id) const;
 

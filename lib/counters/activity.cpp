@@ -43,6 +43,7 @@ bool is_all_ones(const PortReadings& port) {
     return full >= kFewestToTell;
 }
 
+// `side` is kNone for a port without a cable.
 ByCounter<Count> judged(const Sides& sides, const WaitTicks& ticks, SideId side, const PortReadings& port) {
     constexpr double kTenYears = 10 * 365 * 24 * 3600.0, kMostErrors = 0x1p48;
     const bool is_garbage = is_all_ones(port);
@@ -50,7 +51,9 @@ ByCounter<Count> judged(const Sides& sides, const WaitTicks& ticks, SideId side,
     for (const CounterInfo& counter : kCounters) {
         const Reading reading = port.counters[counter.id];
         if (reading.is_absent()) continue;
-        double most = kTenYears * highest_rate(sides, ticks, side, {.tick = port.tick}, counter.id);
+        double most = side == kNone
+                          ? kMostErrors
+                          : kTenYears * highest_rate(sides, ticks, side, {.tick = port.tick}, counter.id);
         if (counter.kind != CounterKind::Traffic) most = std::min(most, kMostErrors);
         counts[counter.id] =
             is_garbage || static_cast<double>(reading.value) > most
@@ -65,6 +68,9 @@ Activity totals_of(const Sides& sides, const WaitTicks& ticks, const CounterSamp
     for (SideId side{0}; side < sides.size(); ++side)
         activity.ports.push_back(
             {.total = judged(sides, ticks, side, sample.ports[side]), .tick = sample.ports[side].tick});
+    for (const auto& [key, port] : sample.uncabled)
+        activity.uncabled[key].total = judged(sides, ticks, kNone, port);
+    activity.lists_only_errors = sample.listed_above.has_value();
     return activity;
 }
 
@@ -94,6 +100,21 @@ ByCounter<Count> rises(const PortReadings& earlier, const ByCounter<Count>& from
                             cleared[raw(later.counters[counter.id].width)] ? Doubt::Cleared : after.doubt};
     }
     return rise;
+}
+
+// What the samples' tools hide: the errors that one did not list, and the waiting that one could not count.
+void amend_rises(const CounterSample& earlier, const CounterSample& later, SideId side, PortActivity& port) {
+    for (const CounterInfo& counter : kCounters) {
+        const Count total = port.total[counter.id];
+        if (!earlier.listed_above || counter.kind == CounterKind::Traffic || total.value == 0 ||
+            !earlier.ports[side].counters[counter.id].is_absent())
+            continue;
+        const std::uint64_t most_before = (*earlier.listed_above)[counter.id];
+        port.rise[counter.id] = {total.value - std::min(total.value, most_before), total.doubt};
+    }
+    Count& wait = port.rise[Counter::XmitWait];
+    if (later.sums_narrow_readings && wait.is_exact() && wait.value >= kMayHaveFilled)
+        wait.doubt = Doubt::Stuck;
 }
 
 // Where the interval is only roughly known, two readings above line rate show that it was longer.
@@ -156,6 +177,7 @@ Activity activity_between(const Sides& sides, const CounterSample& earlier, cons
         const PortReadings &from = earlier.ports[side], &to = later.ports[side];
         PortActivity& port = activity.ports[side];
         port.rise = rises(from, judged(sides, ticks, side, from), to, port.total);
+        amend_rises(earlier, later, side, port);
         const bool has_own_times = from.time && to.time;
         const double stated = has_own_times ? *to.time - *from.time : usual;
         if (has_own_times) ++(stated < 0 ? backwards : forwards);
@@ -174,7 +196,6 @@ Activity activity_between(const Sides& sides, const CounterSample& earlier, cons
 }
 
 void derive_rates(const Sides& sides, Activity& activity) {
-    constexpr std::uint64_t kLongWait = 1U << 30;
     const WaitTicks ticks(sides);
     const auto share_of = [&](SideId side, Counter id) -> std::optional<double> {
         const PortActivity& port = activity.ports[side];
@@ -200,7 +221,7 @@ void derive_rates(const Sides& sides, Activity& activity) {
         if (!port.busy) port.busy = share_of(far_side(side), Counter::RcvData);
         port.waiting = share_of(side, Counter::XmitWait);
         const Count wait = port.rise[Counter::XmitWait];
-        port.has_filled_wait = port.seconds > 0 && wait.doubt == Doubt::Stuck && wait.value >= kLongWait;
+        port.has_filled_wait = port.seconds > 0 && wait.doubt == Doubt::Stuck && wait.value >= kMayHaveFilled;
     }
     std::ranges::sort(seconds);
     activity.seconds = seconds.empty() ? 0 : seconds[seconds.size() / 2];

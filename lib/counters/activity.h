@@ -8,6 +8,9 @@ namespace ibweave::counters {
 // Shares of a port's time. The figures are ours.
 inline constexpr double kFull = 0.85, kWaiting = 0.05, kIdle = 0.01;
 
+// A poller clears a counter of 32 bits only past three quarters, so a rise of a quarter may have filled it.
+inline constexpr std::uint64_t kMayHaveFilled = 1U << 30;
+
 enum class Doubt : std::uint8_t {
     None,
     Absent,
@@ -50,6 +53,10 @@ struct Activity {
     ListBy<SideId, PortActivity> ports{};
     Interval interval = Interval::None;
     double seconds = 0;  // the ports' median
+
+    // The totals of ports without a cable, and of kAllPorts.
+    std::map<PortKey, PortActivity> uncabled{};
+    bool lists_only_errors = false;  // so a port without counters has none worth listing
 
     bool has_rises() const { return interval != Interval::None; }
     bool has_rates() const { return seconds > 0; }

@@ -16,14 +16,25 @@ struct PortErrors {
     bool is_only_stuck = false;  // all that speaks against it are counters at all ones
 };
 
+// Errors of a cable's own that belong to no cable of the fabric.
+struct UnplacedErrors {
+    CableEnd
+        at{};  // a port that is down, or kAllPorts for what a switch's sum has beyond its ports' own counts
+    PortActivity errors{};
+};
+
 struct CableFindings {
     // Each worst first: those that rise by their rise, and then the others by their total.
     std::vector<PortErrors> bad;
     std::vector<PortErrors> old;       // over a limit, but without an error in a long interval
     std::vector<PortErrors> arriving;  // ports over a limit in errors that are not their cable's
+    std::vector<PortErrors> downed;  // over the limit only in their total of link failures, as after reboots
+    std::vector<UnplacedErrors> down_ports, sums;
+    std::size_t without_counters = 0;  // cables that have no counter of errors at either end
+    bool were_judged = false;          // false if no counter of errors was given
 };
 
-CableFindings judge_cables(const Activity& activity);
+CableFindings judge_cables(const Sides& sides, const Activity& activity);
 
 // At both sides of the cable.
 double rise_of(const Activity& activity, CableId cable, CounterKind kind);

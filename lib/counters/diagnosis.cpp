@@ -11,6 +11,9 @@
 namespace ibweave::counters {
 namespace {
 
+// Every port waits now and then.
+constexpr double kLeastShareRanked = 0.001, kLeastSecondsRanked = 0.01;
+
 template <class Test>
 std::size_t ports_with(const Activity& activity, const Test& test) {
     return std::ranges::count_if(activity.ports, test);
@@ -41,7 +44,7 @@ Diagnosis::Diagnosis(Sides of_sides, Activity of_activity, const ForwardingTable
       activity(std::move(of_activity)),
       jobs(std::move(of_jobs)),
       had_tables(tables != nullptr),
-      cables(judge_cables(activity)),
+      cables(judge_cables(sides, activity)),
       seconds_waited(sides.size()) {
     const FlowView view(sides, activity, tables);
     roots = find_roots(view);
@@ -60,18 +63,60 @@ Diagnosis::Diagnosis(Sides of_sides, Activity of_activity, const ForwardingTable
         const PortActivity& port = activity.ports[side];
         const Count total = port.total[Counter::XmitWait];
         seconds_waited[side] = static_cast<double>(total.value) / ticks.per_second(side, port.tick);
-        if (risen(side) > 0) waiting_now.push_back(side);
-        if (total.value > 0) (total.is_exact() ? waited_in_all : stuck_waits).push_back(side);
+        if (risen(side) >= (port.waiting ? kLeastShareRanked : kLeastSecondsRanked))
+            waiting_now.push_back(side);
+        if (total.doubt == Doubt::Stuck) stuck_waits.push_back(side);
+        if (total.is_exact() && seconds_waited[side] >= kLeastSecondsRanked) waited_in_all.push_back(side);
     }
     std::ranges::stable_sort(waiting_now, std::greater(), risen);
     std::ranges::stable_sort(waited_in_all, std::greater(),
                              [&](SideId side) { return seconds_waited[side]; });
 }
 
+Findings Diagnosis::findings() const {
+    const FabricPlan& plan = sides.fabric().plan();
+    Findings all;
+    add_finding(all, Topic::Counters, "bad_cables", cables.bad, "bad cable", "",
+                [&](const PortErrors& cable) {
+                    return sides.name(cable.side) + ": " + cable_error_words(activity, cable.side);
+                });
+    add_finding(all, Topic::Counters, "down_ports", cables.down_ports, "port is down after errors",
+                "ports are down after errors", [&](const UnplacedErrors& port) {
+                    return fmt::format(
+                        "{} is down: {}. Check its cable, or clear its counters if it is meant to be empty",
+                        cable_end_name(plan, port.at), error_words(port.errors, true));
+                });
+    add_finding(all, Topic::Counters, "errors_in_sums", cables.sums, "switch has errors on some port",
+                "switches have errors on some port", [&](const UnplacedErrors& sum) {
+                    const Node& node = plan.nodes[sum.at.node];
+                    return fmt::format("{} has {} on some port. `ibqueryerrors -G {}` tells which",
+                                       node_name(node), error_words(sum.errors, true), guid_text(node.guid));
+                });
+    add_finding(all, Topic::Counters, "roots", roots, "root of congestion", "roots of congestion",
+                [&](const Root& root) { return root_words(sides, activity, root); });
+    return all;
+}
+
 std::string Diagnosis::headline() const {
-    const std::string bad = cables.bad.empty() ? "no bad cable" : counted(cables.bad.size(), "bad cable");
-    if (!activity.has_rates()) return bad + "; roots of congestion cannot be told without rates";
-    return bad + " and " + (roots.empty() ? "no root" : counted(roots.size(), "root")) + " of congestion";
+    std::vector<std::string> parts;
+    for (const Finding& finding : findings()) {
+        if (finding.kind != "roots") parts.push_back(finding.title);
+    }
+    if (parts.empty() && !cables.were_judged)
+        parts.emplace_back("no error counters were given, so cables were not judged");
+    if (parts.empty() && cables.without_counters > 0)
+        parts.push_back(fmt::format("no bad cable among the {} of {} that have counters",
+                                    count_text(sides.size() / 2 - cables.without_counters),
+                                    count_text(sides.size() / 2)));
+    if (parts.empty()) parts.emplace_back("no bad cable");
+    std::string words = fmt::to_string(fmt::join(parts, ", "));
+    if (activity.has_rates())
+        words += fmt::format("{} {} of congestion", cables.were_judged ? " and" : ";",
+                             roots.empty() ? "no root" : counted(roots.size(), "root"));
+    if (!cables.arriving.empty())
+        words +=
+            "; " + counted(cables.arriving.size(), "port has", "ports have") + " errors of another origin";
+    return activity.has_rates() ? words : words + "; roots of congestion cannot be told without rates";
 }
 
 std::vector<std::string> Diagnosis::caveats() const {
@@ -87,7 +132,8 @@ std::vector<std::string> Diagnosis::caveats() const {
         lines.emplace_back(
             "The time between the samples is not known, so there are no rates: give --interval");
     }
-    note(activity.ports.size() - ports_with(activity, has_counters), "no counters were given");
+    if (!activity.lists_only_errors)
+        note(activity.ports.size() - ports_with(activity, has_counters), "no counters were given");
     note(ports_in_doubt(activity, Doubt::Stuck),
          "a counter is stuck at all ones, which is a lower bound and gives no rate");
     note(ports_in_doubt(activity, Doubt::Cleared), "cleared between the samples, which gives no rate");
@@ -98,7 +144,8 @@ std::vector<std::string> Diagnosis::caveats() const {
              "no rate of data or of waiting, so a root there may be missed");
     }
     if (!roots.empty() && !had_tables)
-        lines.emplace_back("Without tables, trees may be too large and victims are not named");
+        lines.emplace_back(
+            "Without tables that fix each route, trees may be too large and victims are not named");
     return lines;
 }
 
@@ -129,7 +176,10 @@ std::vector<SideId> Diagnosis::ports_by_waiting() const {
     };
     for (const std::vector<SideId>* list : {&waiting_now, &waited_in_all, &stuck_waits})
         std::ranges::for_each(*list, add);
+    const auto ranked = static_cast<std::ptrdiff_t>(ports.size());
     for (SideId side{0}; side < sides.size(); ++side) add(side);
+    std::stable_sort(ports.begin() + ranked, ports.end(),
+                     [&](SideId a, SideId b) { return seconds_waited[a] > seconds_waited[b]; });
     return ports;
 }
 

@@ -3,6 +3,7 @@
 
 #include "counters/bad_cables.h"
 #include "counters/roots.h"
+#include "fabric/finding.h"
 
 namespace ibweave::counters {
 
@@ -12,7 +13,13 @@ struct Diagnosis {
     Diagnosis(Sides of_sides, Activity of_activity, const ForwardingTables* tables,
               std::vector<Job> of_jobs = {});
 
-    bool has_findings() const { return !cables.bad.empty() || !roots.empty(); }
+    Findings findings() const;
+    bool has_bad_cables() const {
+        return !cables.bad.empty() || !cables.down_ports.empty() || !cables.sums.empty();
+    }
+    bool has_findings() const { return has_bad_cables() || !roots.empty(); }
+    // Neither cables nor congestion could be judged.
+    bool tells_nothing() const { return !cables.were_judged && !activity.has_rates(); }
     // "2 bad cables and 1 root of congestion"
     std::string headline() const;
     // What has been left out, and what cannot be known.
@@ -22,7 +29,7 @@ struct Diagnosis {
     // All that have a counter, each once: as the three lists below have them, and then the others.
     std::vector<SideId> ports_by_waiting() const;
     const std::vector<SideId>& waiting_most() const {
-        return activity.has_rises() ? waiting_now : waited_in_all;
+        return waiting_now.empty() ? waited_in_all : waiting_now;
     }
 
     Sides sides;
@@ -32,7 +39,7 @@ struct Diagnosis {
     CableFindings cables;
     std::vector<Root> roots;
     std::vector<RootJobs> jobs_by_root;
-    // Each the worst first: by the share of the interval, and by the seconds in all.
+    // Each the worst first: by the share of the interval, and by the seconds in all. Trifles are left out.
     std::vector<SideId> waiting_now, waited_in_all;
     std::vector<SideId> stuck_waits;
     std::vector<double> seconds_waited;  // by side, in all

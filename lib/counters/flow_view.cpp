@@ -51,7 +51,7 @@ bool FlowView::can_feed(SideId in, SideId out) const {
     const ChannelId channel = sides.channel(in);
     // A switch that routes adaptively may take any port, whatever its table says.
     if (tables == nullptr || channel == kNone || onward_[channel].none() ||
-        sides.node(in).routes_adaptively || sides.node(out).routes_adaptively)
+        sides.node(in).adaptivity == Adaptivity::On || sides.node(out).adaptivity == Adaptivity::On)
         return true;
     return onward_[channel][raw(sides.end(out).port)];
 }

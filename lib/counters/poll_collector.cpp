@@ -25,9 +25,6 @@ std::optional<PollCollector::Poll> PollCollector::take(double now, double quiet_
 }
 
 Activity activity_of(const Sides& sides, const PollCollector::Poll& poll) {
-    // The poller clears a counter of 32 bits only past three quarters, so a rise of a quarter may have filled
-    // it.
-    constexpr std::uint64_t kMayHaveFilled = 1U << 30;
     Activity activity{ListBy<SideId, PortActivity>(sides.size()), Activity::Interval::Stated};
     for (const auto& [key, rises] : poll) {
         const SideId side = sides.find(key.first);

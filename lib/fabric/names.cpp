@@ -10,6 +10,10 @@ bool in_name_order(const std::string& a, const std::string& b) {
     return strverscmp(a.c_str(), b.c_str()) < 0;
 }
 
+bool is_nameless(std::string_view description) {
+    return description.empty() || description.ends_with("Mellanox Technologies");
+}
+
 std::string guid_text(Guid guid) {
     return fmt::format("0x{:016x}", raw(guid));
 }

@@ -12,6 +12,9 @@ namespace ibweave {
 // The one order of names: "leaf2" comes before "leaf10".
 bool in_name_order(const std::string& a, const std::string& b);
 
+// Empty, or as the factory left it.
+bool is_nameless(std::string_view description);
+
 // 0x0002c90200000010
 std::string guid_text(Guid guid);
 // "leaf-3" (0x0002c90200000010)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,9 @@ namespace ibweave {
 inline constexpr const char* kServiceMark = "Aggregation Node";
 
 enum class NodeKind : std::uint8_t { Switch, Adapter, Router };
+
+// Whether a switch routes adaptively, as far as a capture tells.
+enum class Adaptivity : std::uint8_t { Untold, Off, On };
 
 struct Address {
     Port port{};
@@ -33,8 +37,8 @@ struct Node {
     std::vector<Address> addresses{};
     bool maps_sls = true;                       // false for a switch whose SL2VL table cannot be programmed
     std::map<Port, std::string> port_labels{};  // as printed on the case, where a capture tells; untrusted
-    bool routes_adaptively = false;             // where a capture tells
-    std::string own_description{};              // where a node name map has replaced it; untrusted
+    Adaptivity adaptivity = Adaptivity::Untold;
+    std::string own_description{};  // where a node name map has replaced it; untrusted
     bool operator==(const Node&) const = default;
 };
 
@@ -50,8 +54,9 @@ struct Cable {
     LinkRate rate{};
     std::uint8_t vls = 8;  // data VLs
     bool healthy = true;
-    bool active = true;      // false where a capture shows a port that is up, but carries no data yet
-    bool is_needed = false;  // if so, routes use it even though it is not healthy
+    bool active = true;              // false where a capture shows a port that is up, but carries no data yet
+    bool is_needed = false;          // if so, routes use it even though it is not healthy
+    std::optional<LinkRate> best{};  // that both ports can do, where a capture tells
 
     bool is_to_be_used() const { return healthy || is_needed; }
     bool operator==(const Cable&) const = default;

@@ -11,16 +11,24 @@ std::size_t CounterSample::port_count() const {
 }
 
 CounterSample CounterSample::carried(const Sides& from, const Sides& to) const {
-    CounterSample there{source,
-                        ListBy<SideId, PortReadings>(to.size()),
-                        time,
-                        saved,
-                        ListBy<SideId, PortReadings>(deltas.empty() ? 0 : to.size()),
-                        delta_seconds};
+    CounterSample there = *this;
+    there.ports.assign(to.size(), {});
+    there.deltas.assign(deltas.empty() ? 0 : to.size(), {});
+    there.uncabled.clear();
+    const auto place = [&](const PortKey& key, const PortReadings& readings) {
+        const SideId side = to.find(key);
+        if (side != kNone) there.ports[side] = readings;
+        if (side == kNone && to.node_with(key.first) != kNone) there.uncabled[key] = readings;
+        return side;
+    };
+    for (const auto& [key, readings] : uncabled) place(key, readings);
+    for (SideId was{0}; was < from.size(); ++was) {
+        const SideId side = place(from.key(was), ports[was]);
+        if (side != kNone && !deltas.empty()) there.deltas[side] = deltas[was];
+    }
+    // Some formats know an adapter by its port GUID alone.
     for (SideId side{0}; side < to.size(); ++side) {
-        const SideId was = from.find(to.key(side));
-        if (was != kNone) there.ports[side] = ports[was];
-        if (was != kNone && !deltas.empty()) there.deltas[side] = deltas[was];
+        if (const SideId was = from.find(to.key(side)); was != kNone) there.ports[side] = ports[was];
     }
     return there;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
 
 #include "fabric/sides.h"
@@ -20,13 +21,17 @@ enum class Counter : std::uint8_t {
     RemoteErrors,
     Discards,
     RelayErrors,
+    BufferOverruns,
+    RefusedIn,
+    RefusedOut,
+    ManagementDrops,
 };
 
 enum class CounterKind : std::uint8_t {
     Traffic,
     OwnError,  // of this cable
     LinkDown,  // a fault of this cable, or a reboot
-    Arriving,  // caused elsewhere
+    Arriving,  // caused elsewhere, or by a setting
 };
 
 struct CounterInfo {
@@ -38,7 +43,7 @@ struct CounterInfo {
 };
 
 // In the order of Counter.
-inline constexpr std::array<CounterInfo, 11> kCounters{{
+inline constexpr std::array<CounterInfo, 15> kCounters{{
     {Counter::XmitData, CounterKind::Traffic, "PortXmitData", "word sent", 32},
     {Counter::RcvData, CounterKind::Traffic, "PortRcvData", "word received", 32},
     {Counter::XmitWait, CounterKind::Traffic, "PortXmitWait", "tick", 32},
@@ -51,6 +56,10 @@ inline constexpr std::array<CounterInfo, 11> kCounters{{
      16},
     {Counter::Discards, CounterKind::Arriving, "PortXmitDiscards", "discard", 16},
     {Counter::RelayErrors, CounterKind::Arriving, "PortRcvSwitchRelayErrors", "relay error", 16},
+    {Counter::BufferOverruns, CounterKind::Arriving, "ExcessiveBufferOverrunErrors", "buffer overrun", 4},
+    {Counter::RefusedIn, CounterKind::Arriving, "PortRcvConstraintErrors", "refused incoming packet", 8},
+    {Counter::RefusedOut, CounterKind::Arriving, "PortXmitConstraintErrors", "refused outgoing packet", 8},
+    {Counter::ManagementDrops, CounterKind::Arriving, "VL15Dropped", "dropped management packet", 16},
 }};
 
 template <class Value>
@@ -70,6 +79,14 @@ struct Reading {
     bool operator==(const Reading&) const = default;
 };
 
+// Of one counter in both its widths. A device that lacks the wide one may give zeros or ones for it.
+inline Reading truer_reading(Reading narrow, Reading wide) {
+    return (wide.value == 0 && narrow.value > 0) || wide.value >= UINT64_MAX - 1 ? narrow : wide;
+}
+
+// The number under which a switch gives the sum of all its ports.
+inline constexpr Port kAllPorts{255};
+
 struct PortReadings {
     ByCounter<Reading> counters{};
     std::optional<double> time{};        // in seconds, where the port has its own
@@ -85,9 +102,14 @@ struct CounterSample {
     // ibdiagnet's own changes, over about `delta_seconds`; empty without them.
     ListBy<SideId, PortReadings> deltas{};
     double delta_seconds = 1;
+    // Ports of the fabric's nodes that have no cable in it, and kAllPorts.
+    std::map<PortKey, PortReadings> uncabled{};
+    // Where the tool lists only the counts of errors above these.
+    std::optional<ByCounter<std::uint64_t>> listed_above{};
+    bool sums_narrow_readings = false;  // as PerfMgr does, which loses what overflows between two polls
 
     std::size_t port_count() const;
-    // For another capture of the fabric. Ports that it lacks are left out.
+    // For another capture of the fabric. Nodes that it lacks are left out.
     CounterSample carried(const Sides& from, const Sides& to) const;
 };
 

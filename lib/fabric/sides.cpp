@@ -33,6 +33,12 @@ SideId Sides::find(const PortKey& key) const {
     return found == by_key_.end() ? SideId(kNone) : found->second;
 }
 
+NodeId Sides::node_with(Guid guid) const {
+    if (const SwitchId id = fabric_->find_switch(guid); id != kNone) return fabric_->switches()[id].node;
+    const auto found = by_key_.lower_bound({guid, Port{0}});
+    return found != by_key_.end() && found->first.first == guid ? end(found->second).node : NodeId(kNone);
+}
+
 EndpointId Sides::host(SideId side) const {
     const ChannelId toward = channel(far_side(side));
     return toward == kNone ? EndpointId(kNone) : fabric_->channels()[toward].endpoint;

@@ -35,6 +35,8 @@ public:
     SideId of(EndpointId host) const;
     // By the GUID of the node or of the port, which for a switch is port 0. kNone if there is none.
     SideId find(const PortKey& key) const;
+    // Likewise, by its own GUID or that of a port.
+    NodeId node_with(Guid guid) const;
 
     // kNone at an adapter.
     ChannelId channel(SideId side) const { return channels_[side]; }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "fabric/forwarding_tables.h"
+#include "fabric/partitions.h"
 #include "fabric/port_groups.h"
 #include "fabric/sl2vl_tables.h"
 
@@ -52,6 +53,9 @@ struct Unseen {
     std::size_t private_table_switches = 0;  // have further LFTs, for some of their input ports
     bool multicast = false;                  // no file had it
     bool sl2vl = false;                      // likewise
+    bool adaptivity = false;                 // no file tells whether adaptive routing is on
+
+    bool hides_routes() const { return adaptive_switches + private_table_switches > 0; }
 };
 
 struct Tables {
@@ -61,7 +65,23 @@ struct Tables {
     ArbitrationTables arbitration{};
     PathSls path_sl{};  // null: SL 0 for every path
     Unseen unseen{};
-    std::shared_ptr<const PortGroups> adaptive{};  // of captured tables; null where no group is known
+    std::shared_ptr<const PortGroups> adaptive{};    // of captured tables; null where no group is known
+    std::shared_ptr<const Partitions> partitions{};  // likewise; without them, any port may talk to any
+    std::shared_ptr<const PartitionRules> partition_rules{};  // what those should be, where that is known
+
+    // Whether packets may take other ports than the forwarding tables name.
+    bool has_choices() const { return adaptive || unseen.hides_routes(); }
+};
+
+// What decides where a unicast packet goes, and whether it is taken. It only refers to them.
+struct TablesView {
+    TablesView(const ForwardingTables& tables) : unicast(tables) {}
+    TablesView(const Tables& tables)
+        : unicast(tables.unicast), groups(tables.adaptive.get()), partitions(tables.partitions.get()) {}
+
+    const ForwardingTables& unicast;
+    const PortGroups* groups = nullptr;
+    const Partitions* partitions = nullptr;
 };
 
 }  // namespace ibweave

@@ -9,8 +9,9 @@
 namespace ibweave {
 
 struct Server {
-    std::string name;                  // as the scheduler has it; untrusted
-    std::vector<EndpointId> adapters;  // by rail, or kNone; each has a LID
+    std::string name;  // as the scheduler has it; untrusted
+    // By rail, or kNone; each has a LID. Where the server has lost an adapter, another of its own stands in.
+    std::vector<EndpointId> adapters;
     bool operator==(const Server&) const = default;
 };
 

@@ -103,8 +103,10 @@ FabricPlan without_parts(const Fabric& fabric, const std::vector<std::string>& n
     std::vector<NodeId> nodes;
     std::vector<Part> parts;
     for (const std::string& name : names) {
-        const Part& part = parts.emplace_back(find_part(fabric, name));
-        if (!part.port) nodes.push_back(fabric.switches()[part.at].node);
+        for (const Part& part : find_parts(fabric, name)) {
+            parts.push_back(part);
+            if (!part.port) nodes.push_back(fabric.switches()[part.at].node);
+        }
     }
     return without(fabric.plan(), nodes, cables_of(fabric, parts));
 }

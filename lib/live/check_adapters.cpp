@@ -10,7 +10,7 @@
 namespace ibweave {
 namespace {
 
-Finding port_finding(const std::string& name, const ibv_port_attr& port) {
+CheckResult port_finding(const std::string& name, const ibv_port_attr& port) {
     if (port.link_layer == IBV_LINK_LAYER_ETHERNET)
         return {name, Health::Ok, "Ethernet, which needs no subnet manager"};
     if (port.state <= IBV_PORT_DOWN)
@@ -30,12 +30,12 @@ Finding port_finding(const std::string& name, const ibv_port_attr& port) {
     return {name, Health::Ok, fmt::format("{}up to {} data VLs", state, vls)};
 }
 
-void check_adapter(ibv_device* device, Findings& findings) {
+void check_adapter(ibv_device* device, CheckResults& findings) {
     const std::string name = printable(ibv_get_device_name(device));
     const std::unique_ptr<ibv_context, decltype(&ibv_close_device)> context(ibv_open_device(device),
                                                                             ibv_close_device);
-    const Finding closed{name, Health::Warning, "cannot be queried",
-                         "check the access to /dev/infiniband/uverbs*"};
+    const CheckResult closed{name, Health::Warning, "cannot be queried",
+                             "check the access to /dev/infiniband/uverbs*"};
     ibv_device_attr attributes{};
     if (!context || ibv_query_device(context.get(), &attributes) != 0) return findings.push_back(closed);
     for (unsigned number = 1; number <= attributes.phys_port_cnt; ++number) {
@@ -47,14 +47,14 @@ void check_adapter(ibv_device* device, Findings& findings) {
 
 }  // namespace
 
-Findings check_adapters() {
+CheckResults check_adapters() {
     int count = 0;
     const std::unique_ptr<ibv_device*[], decltype(&ibv_free_device_list)> devices(ibv_get_device_list(&count),
                                                                                   ibv_free_device_list);
     if (!devices || count == 0) {
         return {{"adapters", Health::Ok, "none on this host; only `dump` and the subnet manager need one"}};
     }
-    Findings findings;
+    CheckResults findings;
     for (int index = 0; index < count; ++index) check_adapter(devices[index], findings);
     return findings;
 }

@@ -57,7 +57,7 @@ std::filesystem::path plugin_found_by(const std::filesystem::path& opensm, bool 
     return libraries.substr(first, libraries.find(" (0x", first) - first);
 }
 
-Finding version_finding(const std::filesystem::path& plugin, const std::string& installed) {
+CheckResult version_finding(const std::filesystem::path& plugin, const std::string& installed) {
     const std::string name = printable(plugin.string());
     const std::string built_for = plugin_version(plugin);
     if (built_for.empty()) {
@@ -73,7 +73,7 @@ Finding version_finding(const std::filesystem::path& plugin, const std::string& 
 }
 
 void check_plugin(const std::filesystem::path& opensm, const std::string& version,
-                  const std::filesystem::path& given, Findings& findings) {
+                  const std::filesystem::path& given, CheckResults& findings) {
     const std::filesystem::path found = plugin_found_by(opensm, true);
     const std::string found_name = printable(found.string());
     const std::string remedy = "install the plugin's package, or run `cmake --install build` and `ldconfig`";
@@ -100,7 +100,7 @@ void check_plugin(const std::filesystem::path& opensm, const std::string& versio
 
 }  // namespace
 
-Findings check_installation(const std::string& opensm, const std::filesystem::path& plugin) {
+CheckResults check_installation(const std::string& opensm, const std::filesystem::path& plugin) {
     std::filesystem::path program;
     std::string version;
     try {
@@ -126,7 +126,7 @@ Findings check_installation(const std::string& opensm, const std::filesystem::pa
         return {{"opensm", Health::Problem, identity + ", which takes no routing engines from plugins",
                  "install OpenSM 3.3.23 or later"}};
     }
-    Findings findings{{"opensm", Health::Ok, identity}};
+    CheckResults findings{{"opensm", Health::Ok, identity}};
     check_plugin(program, version, plugin, findings);
     return findings;
 }

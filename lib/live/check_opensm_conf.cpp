@@ -46,8 +46,8 @@ public:
         if (!options_.outside_engine.empty()) engines_.push_back(options_.outside_engine);
     }
 
-    Findings findings() {
-        Findings all{plugin_name(), routing_engine(), fallback(), qos()};
+    CheckResults findings() {
+        CheckResults all{plugin_name(), routing_engine(), fallback(), qos()};
         add_options(all);
         return all;
     }
@@ -57,7 +57,7 @@ private:
         return settings_[key].empty() ? "is not set" : fmt::format("is \"{}\"", printable(settings_[key]));
     }
 
-    Finding plugin_name() {
+    CheckResult plugin_name() {
         const char* key = "event_plugin_name";
         if (is_among(words_of(settings_[key], ','), "ibweave")) return {key, Health::Ok, "loads ibweave"};
         return {key, Health::Problem, stated(key) + ", so opensm does not load ibweave",
@@ -65,7 +65,7 @@ private:
                             settings_[key].empty() ? "" : " ")};
     }
 
-    Finding routing_engine() {
+    CheckResult routing_engine() {
         const char* key = "routing_engine";
         const std::string remedy =
             fmt::format("set `{} weave,no_fallback`, or use another of {}", key, fmt::join(engines_, ", "));
@@ -87,7 +87,7 @@ private:
         return {key, Health::Ok, stated(key)};
     }
 
-    Finding fallback() const {
+    CheckResult fallback() const {
         if (is_among(listed_, kNoFallback)) return {"no_fallback", Health::Ok, "minhop cannot take over"};
         return {"no_fallback", Health::Problem,
                 "is missing, so minhop, which can deadlock, takes over if the plugin does not load",
@@ -95,7 +95,7 @@ private:
     }
 
     // All plugins share the options, so with a second plugin a word that we cannot use may be right.
-    void add_options(Findings& all) {
+    void add_options(CheckResults& all) {
         const std::string key = "event_plugin_options";
         const bool is_shared = words_of(settings_["event_plugin_name"], ',').size() > 1;
         for (std::string_view complaint : options_.complaints) {
@@ -112,7 +112,7 @@ private:
         return is_among(listed_, "path2sl") ? "path2sl" : "";
     }
 
-    Finding qos() {
+    CheckResult qos() {
         const std::string& value = settings_["qos"];
         if (value == "TRUE") return {"qos", Health::Ok, "is on, so the engine can use several VLs"};
         const std::string off = value.empty() || value == "FALSE"
@@ -152,7 +152,7 @@ std::filesystem::path usual_opensm_conf() {
     return !exists(debian, ignored) && exists(red_hat, ignored) ? red_hat : debian;
 }
 
-Findings check_opensm_conf(const std::filesystem::path& file, const PluginFacts& plugin) {
+CheckResults check_opensm_conf(const std::filesystem::path& file, const PluginFacts& plugin) {
     Settings settings;
     try {
         settings = read_settings(file);
@@ -161,8 +161,8 @@ Findings check_opensm_conf(const std::filesystem::path& file, const PluginFacts&
                  "name it with --config, or create it with the lines `event_plugin_name ibweave` and "
                  "`routing_engine weave,no_fallback`"}};
     }
-    Findings findings = ConfCheck(std::move(settings), plugin).findings();
-    Finding first{"opensm.conf", Health::Ok, file_name(file)};
+    CheckResults findings = ConfCheck(std::move(settings), plugin).findings();
+    CheckResult first{"opensm.conf", Health::Ok, file_name(file)};
     if (starts_with_byte_order_mark(file)) {
         first = {first.check, Health::Problem,
                  first.message + " starts with a byte-order mark, which hides its first line from opensm",

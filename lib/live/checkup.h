@@ -12,17 +12,17 @@ namespace ibweave {
 
 enum class Health { Ok, Warning, Problem };
 
-struct Finding {
+struct CheckResult {
     std::string check;
     Health health = Health::Ok;
     std::string message;
     std::string remedy{};
 };
 
-using Findings = std::vector<Finding>;
+using CheckResults = std::vector<CheckResult>;
 
 // Whether that opensm would find the plugin, or `plugin` if it is given, and accept its version.
-Findings check_installation(const std::string& opensm, const std::filesystem::path& plugin);
+CheckResults check_installation(const std::string& opensm, const std::filesystem::path& plugin);
 
 // What the plugin makes of event_plugin_options.
 struct OptionsReading {
@@ -39,9 +39,9 @@ struct PluginFacts {
 // Where the distribution's opensm looks for it.
 std::filesystem::path usual_opensm_conf();
 // Reads the file as OpenSM does.
-Findings check_opensm_conf(const std::filesystem::path& file, const PluginFacts& plugin);
+CheckResults check_opensm_conf(const std::filesystem::path& file, const PluginFacts& plugin);
 
 // Each local InfiniBand port's state, VLs and subnet manager.
-Findings check_adapters();
+CheckResults check_adapters();
 
 }  // namespace ibweave

@@ -1,4 +1,4 @@
-// Reads every cabled port's counters. It sends only Get, so none is cleared.
+// Reads every port's counters. It sends only Get, so none is cleared.
 #pragma once
 
 #include "live/snapshot.h"

@@ -112,12 +112,12 @@ bool Discovery::ask_again(const SmpPort& smp) {
             if (!is_switch && node.ports[number] == nullptr) continue;
             if (port_info(id, port) == nullptr && !is_silent) {
                 const Reply reply = smp.get(target(id, port), IB_ATTR_PORT_INFO, number);
-                if (reply.kind == Reply::Kind::Answered) port_infos_[{id, port}] = reply.data;
-                is_silent = is_switch && number == 0 && reply.kind == Reply::Kind::Silent;
+                if (reply.kind == Answer::Given) port_infos_[{id, port}] = reply.data;
+                is_silent = is_switch && number == 0 && reply.kind == Answer::None;
             }
             if (!has_more && leads_to_silence(id, port)) {
                 const Target beyond{one_hop_on(node.path_portid, number), target(id, port).guid};
-                has_more = smp.get(beyond, IB_ATTR_NODE_INFO, 0).kind == Reply::Kind::Answered;
+                has_more = smp.get(beyond, IB_ATTR_NODE_INFO, 0).kind == Answer::Given;
             }
         }
         if (node.nodedesc[0] == '\0' && !is_silent) {

@@ -23,6 +23,10 @@ public:
     // Whether the port is up, and nothing answered through it.
     bool leads_to_silence(NodeId id, Port port) const;
     Target target(NodeId id, Port port) const;
+    // The entries in the P_Key table of each of an adapter's ports.
+    unsigned pkey_capacity(NodeId id) const {
+        return mad_get_field(nodes_[id]->info, 0, IB_NODE_PARTITION_CAP_F);
+    }
 
 private:
     void discover(const SnapshotOptions& options, Guid local_port);

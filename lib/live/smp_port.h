@@ -6,6 +6,7 @@
 #include <array>
 #include <memory>
 
+#include "live/mad_port.h"
 #include "live/snapshot.h"
 
 namespace ibweave {
@@ -23,8 +24,7 @@ struct Target {
 };
 
 struct Reply {
-    enum class Kind { Answered, Refused, Silent };
-    Kind kind = Kind::Silent;
+    Answer kind = Answer::None;
     Attribute data{};
 };
 

@@ -16,7 +16,7 @@ namespace {
 // timeouts.
 struct NoAnswer {
     const char* topic;
-    Reply::Kind kind;
+    Answer kind;
 };
 
 class TableQueries {
@@ -29,6 +29,7 @@ public:
           tables_(snapshot.tables),
           with_vl_tables_(options.with_vl_tables) {
         tables_.unicast = ForwardingTables(fabric_);
+        tables_.partitions = partitions_;
         if (!with_vl_tables_) return;
         tables_.sl2vl = Sl2VlTables(fabric_);
         tables_.arbitration.by_channel.resize(fabric_.channels().size());
@@ -43,12 +44,15 @@ public:
         switch_info_ = {};
         ask([&] { read_unicast(at); });
         ask([&] { read_multicast(at); });
-        if (!with_vl_tables_) return;
-        ask([&] { read_switch_sl2vl(at); });
-        ask([&] { read_switch_arbitration(at); });
+        if (with_vl_tables_) {
+            ask([&] { read_switch_sl2vl(at); });
+            ask([&] { read_switch_arbitration(at); });
+        }
         for (EndpointId id = own.self + 1; id < own.self + own.endpoint_count; ++id) {
             const CableEnd end{fabric_.endpoints()[id].node, fabric_.endpoints()[id].node_port};
             turn_to(id);
+            ask([&] { read_pkeys(id); });
+            if (!with_vl_tables_) continue;
             ask([&] {
                 tables_.sl2vl.set_injection(
                     id, read_sl2vl_map(0, end, fabric_.channel_id(at, fabric_.endpoints()[id].switch_port)));
@@ -73,7 +77,7 @@ private:
         try {
             if (!is_silent_) questions();
         } catch (const NoAnswer& failure) {
-            is_silent_ = failure.kind == Reply::Kind::Silent;
+            is_silent_ = failure.kind == Answer::None;
             has_met_silence_ |= is_silent_;
             snapshot_.silences.push_back(
                 {asked_, fmt::format("{} {} when asked for its {}", endpoint_name(fabric_, asked_),
@@ -83,7 +87,7 @@ private:
 
     Attribute query(const char* topic, unsigned attribute, unsigned modifier) const {
         const Reply reply = smp_.get(target_, attribute, modifier);
-        if (reply.kind != Reply::Kind::Answered) throw NoAnswer{topic, reply.kind};
+        if (reply.kind != Answer::Given) throw NoAnswer{topic, reply.kind};
         return reply.data;
     }
 
@@ -148,6 +152,19 @@ private:
         }
     }
 
+    // Half a table would bar the port from partitions that it is in.
+    void read_pkeys(EndpointId id) {
+        constexpr unsigned kKeysInBlock = 32;
+        std::vector<std::uint16_t> keys;
+        const unsigned capacity = discovery_.pkey_capacity(fabric_.endpoints()[id].node);
+        for (unsigned block = 0; keys.size() < capacity; ++block) {
+            const Attribute data = query("P_Key table", IB_ATTR_PKEY_TBL, block);
+            for (unsigned at = 0; at < kKeysInBlock && keys.size() < capacity; ++at)
+                keys.push_back(data[2 * at] << 8 | data[2 * at + 1]);
+        }
+        for (const std::uint16_t key : keys) partitions_->add(id, key);
+    }
+
     bool lacks_sl_mapping() const {
         constexpr unsigned kHasSlMapping = 1U << 6;
         const Endpoint& endpoint = fabric_.endpoints()[asked_];
@@ -158,8 +175,8 @@ private:
     // For packets that leave by `out`, over the cable of `channel`.
     Sl2VlMap read_sl2vl_map(unsigned modifier, CableEnd out, ChannelId channel) {
         const Reply reply = smp_.get(target_, IB_ATTR_SLVL_TABLE, modifier);
-        if (reply.kind == Reply::Kind::Refused && lacks_sl_mapping()) return {};
-        if (reply.kind != Reply::Kind::Answered) throw NoAnswer{"SL2VL table", reply.kind};
+        if (reply.kind == Answer::Refused && lacks_sl_mapping()) return {};
+        if (reply.kind != Answer::Given) throw NoAnswer{"SL2VL table", reply.kind};
         Sl2VlMap map;
         for (std::uint8_t sl = 0; sl < kSlCount; ++sl)
             map.set(Sl{sl}, static_cast<Vl>(reply.data[sl / 2] >> (sl % 2 == 0 ? 4 : 0) & 15));
@@ -222,6 +239,7 @@ private:
     const Fabric& fabric_;
     Tables& tables_;
     bool with_vl_tables_;
+    std::shared_ptr<Partitions> partitions_ = std::make_shared<Partitions>(fabric_);
     Sl2VlReview review_;
     bool has_met_silence_ = false;
 

@@ -8,7 +8,7 @@
 #include "base/counts.h"
 #include "counters/diagnosis.h"
 #include "fabric/names.h"
-#include "topology/slow_cables.h"
+#include "fabric/slow_cables.h"
 
 namespace ibweave {
 namespace {

@@ -100,6 +100,10 @@ std::optional<Update> plan_directly(const Transition& transition) {
 }
 
 Update plan_between(const Previous& before, const Previous& after) {
+    if (before.tables.has_choices() || after.tables.has_choices())
+        throw Error(
+            "stages are planned for static routes only; turn adaptive routing off first, and capture the "
+            "tables again");
     const Fabric& fabric = after.fabric;
     InForce held = InForce::carried(before.fabric, before.tables, fabric);
     held.tables.sl2vl = held.maps_toward(fabric, after.tables.sl2vl);

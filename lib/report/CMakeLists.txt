@@ -1,4 +1,4 @@
-ibweave_library(report ibweave_analysis ibweave_cabling ibweave_counters nlohmann_json::nlohmann_json)
+ibweave_library(report ibweave_findings nlohmann_json::nlohmann_json)
 
 # The page's style and script become string constants. A script may use those before it.
 function(read_assets variable)

@@ -5,12 +5,12 @@
 #include <vector>
 
 #include "cabling/parts.h"
+#include "fabric/names.h"
 #include "topology/shape.h"
 
 namespace ibweave::report {
 
 using cabling::cable_words;
-using cabling::is_nameless;
 using cabling::rate_words;
 using cabling::switch_first;
 using cabling::switch_of;

@@ -10,24 +10,11 @@
 namespace ibweave::report {
 namespace {
 
-std::vector<std::string> cabling_hints(const Fabric& fabric, Miscabling miscabling) {
-    miscabling.missing.clear();
-    miscabling.surplus.clear();
-    return describe(fabric, miscabling);
-}
-
-std::optional<Judgement> judge_cabling(const Fabric& fabric) {
-    Verdict verdict;
-    verdict.unjoined_host_pairs = unjoined_host_pairs(fabric);
-    if (verdict.unjoined_host_pairs == 0 && fabric.hosts().size() > 1) return std::nullopt;
-    Judgement judgement = judge(fabric, Tables{}, verdict);
-    judgement.unchecked = {"routes, since no tables were given"};
-    return judgement;
-}
-
-Routing survey_routing(const Fabric& fabric, const Tables& tables) {
+Routing survey_routing(const Fabric& fabric, const Tables& tables, const Verdict& verdict) {
     Routing routing;
-    routing.verdict = verify(fabric, tables);
+    routing.verdict = verdict;
+    routing.is_spread = tables.adaptive != nullptr;
+    routing.knows_routes = !tables.unseen.hides_routes();
     routing.metrics = measure(fabric, tables, routing.verdict);
     const std::vector<double> speeds = relative_speeds(fabric);
     routing.weighted_load.resize(speeds.size());
@@ -58,56 +45,31 @@ double Routing::peak_of(const Fabric& fabric, const std::vector<ChannelId>& cabl
     return peak;
 }
 
-void Survey::expect(std::string expected_source, const Fabric& expected) {
-    const Expectation& found =
-        expectation.emplace(cabling::compare_with_expected(std::move(expected_source), expected, *fabric));
-    cabling::close_gaps(*fabric, found.unmet_cables(), gaps);
-}
-
-void Survey::run(const Workload& workload, const ForwardingTables& tables) {
-    running = {workload.jobs, measure_service(*fabric, tables, workload, JobPattern::Ring),
-               measure_service(*fabric, tables, workload, JobPattern::AllToAll)};
-}
-
-std::size_t Survey::missing_cable_count() const {
-    std::size_t count = 0;
-    for (const Gap& gap : gaps) count += gap.count;
-    return count;
-}
-
-std::vector<CableId> Survey::slow_or_unhealthy_cables() const {
-    std::vector<CableId> cables = unhealthy_cables;
-    for (const SlowCable& cable : slow_cables) cables.push_back(fabric->channels()[cable.channel].cable);
-    return cables;
-}
-
-std::vector<CableId> Survey::surplus_cables() const {
+std::vector<CableId> Survey::slow_cables() const {
     std::vector<CableId> cables;
-    cables.reserve(shape.miscabling.surplus.size());
-    for (const ChannelId id : shape.miscabling.surplus) cables.push_back(fabric->channels()[id].cable);
+    for (const SlowCable& cable : inspection.slow_cables)
+        cables.push_back(fabric->channels()[cable.channel].cable);
+    if (!inspection.expectation) return cables;
+    for (const auto& [expected, present] : inspection.expectation->slowed_cables) cables.push_back(present);
     return cables;
 }
 
-bool Survey::passes() const {
-    return (!judgement || judgement->passes()) && !(expectation && expectation->lacks_parts());
+std::vector<CableId> Survey::misplaced_cables() const {
+    std::vector<CableId> cables = inspection.suspects;
+    for (const ChannelId id : inspection.surplus) cables.push_back(fabric->channels()[id].cable);
+    for (const cabling::Move& move : cabling::moves_of(inspection.swaps, inspection.moves))
+        cables.push_back(move.cable);
+    for (const CrossedRail& crossed : inspection.crossed_rails)
+        cables.push_back(fabric->channels()[fabric->channel_to(fabric->endpoints()[crossed.adapter])].cable);
+    return cables;
 }
 
 Survey survey_fabric(std::string source, const Fabric& fabric, const Tables* tables) {
-    Survey survey{std::move(source), &fabric, recognise_shape(fabric), find_slow_cables(fabric)};
-    survey.gaps = cabling::locate_gaps(fabric, survey.shape);
-    survey.hints = cabling_hints(fabric, survey.shape.miscabling);
-    survey.inactive_cables = inactive_cables(fabric.plan());
-    for (CableId id{0}; id < fabric.plan().cables.size(); ++id) {
-        const Cable& cable = fabric.plan().cables[id];
-        if (!cable.healthy) survey.unhealthy_cables.push_back(id);
-        if (!cable.rate.is_known()) survey.unrated_cables.push_back(id);
-    }
-    if (tables != nullptr) {
-        survey.routing = survey_routing(fabric, *tables);
-        survey.judgement = judge(fabric, *tables, survey.routing->verdict);
-    } else {
-        survey.judgement = judge_cabling(fabric);
-    }
+    Survey survey(fabric);
+    survey.source = std::move(source);
+    if (tables == nullptr) return survey;
+    survey.check(*tables);
+    survey.routing = survey_routing(fabric, *tables, survey.verdict.value());
     return survey;
 }
 

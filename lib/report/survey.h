@@ -1,4 +1,4 @@
-// All that the report and the exports say about one fabric and one set of tables.
+// The account of a fabric, with the figures and origins that the report and the exports add.
 #pragma once
 
 #include <array>
@@ -6,14 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/metrics/job_bandwidth.h"
 #include "analysis/metrics/metrics.h"
-#include "analysis/verify/judgement.h"
-#include "cabling/expectation.h"
-#include "cabling/gaps.h"
-#include "counters/diagnosis.h"
-#include "topology/shape.h"
-#include "topology/slow_cables.h"
+#include "findings/account.h"
 
 namespace ibweave::report {
 
@@ -46,7 +40,10 @@ struct Routing {
     std::vector<double> weighted_load;
     double fastest_gbps = 0;  // between switches
 
-    bool has_load() const { return metrics.busiest_by_speed != kNone; }
+    bool knows_routes = true;
+    bool is_spread = false;  // by adaptive routing
+
+    bool has_load() const { return knows_routes && metrics.busiest_by_speed != kNone; }
     // A lost packet loads no link, so tables that lose some look better than they are.
     bool has_true_loads() const { return verdict.hosts.lost_pairs == 0; }
     double times_bound(double load) const;
@@ -55,38 +52,17 @@ struct Routing {
     double peak_of(const Fabric& fabric, const std::vector<ChannelId>& cables) const;
 };
 
-struct RunningJobs {
-    std::vector<Job> jobs;
-    PatternService ring, all_to_all;
-};
+struct Survey : Account {
+    using Account::Account;
 
-struct Survey {
-    std::string source;  // the files that it came from
-    const Fabric* fabric = nullptr;
-    Shape shape{};
-    std::vector<SlowCable> slow_cables{};
-    std::vector<Gap> gaps{};
-    std::vector<std::string> hints{};  // on what is neither a gap nor one surplus cable, such as a loopback
-    std::vector<CableId> unhealthy_cables{}, inactive_cables{}, unrated_cables{};
-    std::optional<Routing> routing{};  // none without tables
-    // That of the tables. Without them, there is one only where no tables could change it.
-    std::optional<Judgement> judgement{};
+    // Those that are surplus, swapped, moved or on the wrong rail, by the inferred shape.
+    std::vector<CableId> misplaced_cables() const;
+    std::vector<CableId> slow_cables() const;
 
+    std::string source;              // the files that it came from
+    std::optional<Routing> routing;  // none without tables
     std::vector<std::string>
-        origins{};  // a line on each file that was read, with its date; the caller adds them
-    std::optional<Expectation> expectation{};
-    RunningJobs running{};
-    std::optional<counters::Diagnosis> counters{};
-
-    // Sets `expectation`. What it shows as a fact is no longer among the gaps.
-    void expect(std::string expected_source, const Fabric& expected);
-    // Sets `running`.
-    void run(const Workload& workload, const ForwardingTables& tables);
-    std::size_t missing_cable_count() const;
-    std::vector<CableId> slow_or_unhealthy_cables() const;
-    std::vector<CableId> surplus_cables() const;
-    // No judgement fails, and nothing that was expected is absent.
-    bool passes() const;
+        origins;  // a line on each file that was read, with its date; the caller adds them
 };
 
 // `tables` may be null. The fabric must outlive the result.

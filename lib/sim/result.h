@@ -25,8 +25,9 @@ struct Delivery {
     double throughput = 0;  // as a share of the senders' link rates
     double slowest = 0;     // the same for the sender that got least
     double gbps = 0;
-    double fairness = 0;  // Jain's index, over what each stream got of what it offered
-    Latency latency{};    // from when a packet starts to leave its host until all of it has arrived
+    double least_share = 0;  // the least that a stream got of what it would offer at full load
+    double fairness = 0;     // Jain's index, over what each stream got of what it offered
+    Latency latency{};       // from when a packet starts to leave its host until all of it has arrived
 };
 
 // Shares of the time after the warm-up.

@@ -66,18 +66,19 @@ std::string Tally::explain(const Packet& packet, const Loss& loss) const {
 Delivery Tally::delivery(Senders senders, const std::vector<double>& stream_gbps,
                          const LatencyHistogram& latency) const {
     std::map<EndpointId, double> gbps_by_host;
-    double streams = 0, shares = 0, squares = 0;
+    double streams = 0, shares = 0, squares = 0, least_share = 1;
     for (std::uint32_t id = 0; id < stream_gbps.size(); ++id) {
         const Stream& stream = scenario_.traffic.streams[id];
         if (senders != Senders::All && stream.hot != (senders == Senders::Hot)) continue;
         gbps_by_host[stream.source] += stream_gbps[id];
         const double share = stream_gbps[id] / (stream.share * line_gbps(scenario_.fabric, stream.source));
         ++streams;
+        least_share = std::min(least_share, share);
         shares += share;
         squares += share * share;
     }
     if (gbps_by_host.empty()) return {};
-    Delivery sum{.senders = gbps_by_host.size(), .slowest = 1};
+    Delivery sum{.senders = gbps_by_host.size(), .slowest = 1, .least_share = least_share};
     double capacity = 0;
     for (const auto& [host, gbps] : gbps_by_host) {
         sum.gbps += gbps;

@@ -112,8 +112,8 @@ TEST_F(Drawing, FaultMarksStayWhenASwitchIsChosen) {
 
 TEST_F(Drawing, ShowsAMissingCableAsInferredWithItsPorts) {
     open(Routed(modern(Sketch::tree(3, 5, 2).cut("L3", "S1").plan())));
-    EXPECT_THAT(text(".verdict"),
-                AllOf(HasSubstr("1 missing cable (inferred)"), HasSubstr("leaves (inferred)")));
+    EXPECT_THAT(text(".verdict"), AllOf(HasSubstr("1 missing cable (inferred, as are the ports)"),
+                                        HasSubstr("leaves (inferred)")));
     EXPECT_THAT(text(".legend"), HasSubstr("missing (inferred)"));
     click("link('port 4 [1/4/1]', '#cabling')");
     EXPECT_EQ(text("output"),

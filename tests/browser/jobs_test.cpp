@@ -11,7 +11,7 @@ TEST_F(JobsSection, ShowsOneJobsHostsAndCables) {
     for (const char* host : {"L0-h0", "L0-h1", "L2-h0"})
         job.servers.push_back({host, {endpoint_named(routed.fabric, host)}});
     Survey survey = survey_fabric("today", routed.fabric, &routed.tables);
-    survey.run({{job}}, routed.tables.unicast);
+    survey.run({{job}}, routed.tables);
     browser().open(report_page(survey, "2026-01-01"));
     click("one('a[href$=\"ring-0\"]')");
     EXPECT_THAT(text("output"),

@@ -93,8 +93,10 @@ void Reader::hover(const std::string& element) {
 }
 
 void Reader::press(const std::string& key) {
-    browser().call("Input.dispatchKeyEvent",
-                   {{"type", "keyDown"}, {"key", key}, {"text", key.size() == 1 ? key : ""}});
+    browser().call("Input.dispatchKeyEvent", {{"type", "keyDown"},
+                                              {"key", key},
+                                              {"text", key.size() == 1 ? key : ""},
+                                              {"windowsVirtualKeyCode", key == "Tab" ? 9 : 0}});
 }
 
 void Reader::find(const std::string& query) {

@@ -163,8 +163,8 @@ TEST_F(Page, NamesADeadSpineWithItsPorts) {
     Survey survey = survey_fabric("now", now.fabric, &now.tables);
     survey.expect("plan", whole);
     browser().open(report_page(survey, ""));
-    EXPECT_THAT(text(".verdict.caution"), HasSubstr("1 expected switch is absent: \"S1\""));
-    click("link('expected switch')");
+    EXPECT_THAT(text(".verdict.caution"), HasSubstr("1 absent switch: \"S1\""));
+    click("link('absent switch')");
     EXPECT_THAT(texts("#cabling td:nth-child(2)"),
                 AllOf(testing::SizeIs(4), testing::Each("port 4 [1/4/1]")));
     EXPECT_EQ(value("isOnScreen(one('#cabling td')) && all('[data-layer=absent] circle').length"), 4);

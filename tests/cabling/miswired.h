@@ -24,7 +24,7 @@ inline std::set<std::set<Plug>> wiring_of(const FabricPlan& plan) {
 
 inline std::vector<std::string> titles(const Fabric& fabric, const Inspection& found) {
     std::vector<std::string> all;
-    for (const FaultGroup& group : fault_groups(fabric, found)) all.push_back(group.title);
+    for (const Finding& group : findings_of(fabric, found)) all.push_back(group.title);
     return all;
 }
 

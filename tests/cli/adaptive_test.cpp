@@ -1,10 +1,12 @@
-// `verify` on ibdiagnet's folder of a fabric that routes adaptively.
+// The commands on ibdiagnet's folder of a fabric that routes adaptively.
 #include "tests/cli/tool.h"
 #include "tests/formats/ibdiagnet_tables.h"
+#include "tests/support/count_of.h"
 
 namespace ibweave {
 namespace {
 
+using testing::AllOf;
 using testing::HasSubstr;
 using testing::StartsWith;
 
@@ -100,6 +102,7 @@ TEST_F(Adaptive, ChoicesThatArriveCanCloseACreditLoop) {
     remove(folder_.path() / "run/ibdiagnet2.fdbs");
     const nlohmann::json result = verdict_on(far(), 1);
     EXPECT_EQ(result["grade"], "unsafe");
+    EXPECT_THAT(result["headline"].get<std::string>(), HasSubstr("needs the adaptive ports"));
     EXPECT_EQ(result["hosts"]["lost_pairs"], 0);
     EXPECT_EQ(result["hosts"]["credit_loop"].size(), 4);
 }
@@ -114,6 +117,97 @@ TEST_F(Adaptive, AGroupThatCannotBeReadLeavesTheTablesUnverified) {
     EXPECT_EQ(verdict_on(std::string(9, '\0'), 1)["grade"], "unverified");
     EXPECT_THAT(printed(1, {"report", "run", "-o", "page.html"}), HasSubstr("UNVERIFIED"));
     EXPECT_EQ(json(0, {"route", "run", "--from", "run"})["grade"], "safe");
+}
+
+// The static routes of both jobs take S0.
+class AdaptiveJobs : public Adaptive {
+protected:
+    AdaptiveJobs() {
+        for (const auto& [leaf, far] : {std::pair("L0", "L1"), std::pair("L1", "L0")}) {
+            for (const char* host : {"-h0", "-h1"}) tree.send(leaf, far + std::string(host), "S0");
+        }
+        save("static", tree);
+        remove(folder_.path() / "run/ibdiagnet2.fdbs");
+        folder_.write("run/ibdiagnet2.far", far());
+        folder_.write("jobs", "1 L0-h0,L1-h0\n2 L0-h1,L1-h1\n");
+    }
+};
+
+TEST_F(AdaptiveJobs, SpreadOverTheGroupsAndSoDoNotCollide) {
+    EXPECT_EQ(json(0, {"jobs", "static", "--jobs-file", "jobs"})["jobs"][0]["causes"].at(0)["kind"],
+              "neighbour");
+    const nlohmann::json job = json(0, {"jobs", "run", "--jobs-file", "jobs"})["jobs"][0];
+    EXPECT_EQ(job["ring"]["bandwidth"], 1);
+    EXPECT_EQ(job["verdict"], "none");
+    const auto simulated = [&](const char* tables) -> double {
+        return json(0, {"simulate", tables, "--jobs-file", "jobs", "--warmup", "500", "--duration",
+                        "500"})["runs"][0]["all"]["throughput"];
+    };
+    EXPECT_NEAR(simulated("static"), 0.5, 0.03);
+    EXPECT_GT(simulated("run"), 0.95);
+}
+
+TEST_F(AdaptiveJobs, HaveEvenLoadsThatNoStaticTablesBeat) {
+    const nlohmann::json figures = json(0, {"verify", "run"});
+    EXPECT_EQ(figures["peak_load"], 4);
+    EXPECT_NEAR(figures["bisection_bandwidth"], 1, 1e-9);
+    printed(0, {"route", "run", "-o", "weave"});
+    printed(0, {"report", "run", "--after", "weave"});
+    EXPECT_THAT(folder_.read("report.html"),
+                AllOf(HasSubstr("lower: worse"), testing::Not(HasSubstr("class=\"better\""))));
+    const nlohmann::json difference = json(1, {"diff", "run", "static"});
+    EXPECT_EQ(difference["adaptive_groups_changed"], 12);
+    EXPECT_FALSE(difference.contains("plan"));
+}
+
+TEST_F(AdaptiveJobs, ShowTheirChoicesInATrace) {
+    EXPECT_THAT(printed(0, {"trace", "run", "L0-h0", "L1-h0"}),
+                testing::ContainsRegex("^ARRIVES, whichever.*\"L0\"[^\n]*: 3, 4\n.*\"S1\""));
+    tree.set_entry("S1", "L1-h0", kNoPort);
+    folder_.write("run/ibdiagnet2.far", far());
+    EXPECT_THAT(printed(1, {"trace", "run", "L0-h0", "L1-h0"}),
+                StartsWith("LOST: at the worst choice of adaptive ports, \"S1\""));
+}
+
+TEST_F(AdaptiveJobs, GetNoFigureAndNoPraiseWithoutTheGroups) {
+    groups[{"L0", "L1-h0"}] = {};
+    folder_.write("run/ibdiagnet2.far", far());
+    EXPECT_TRUE(json(1, {"verify", "run"})["bisection_bandwidth"].is_null());
+    EXPECT_THAT(printed(1, {"trace", "run", "L0-h0", "L1-h0"}), StartsWith("UNVERIFIED"));
+    EXPECT_THAT(printed(1, {"jobs", "run", "--jobs-file", "jobs"}),
+                AllOf(HasSubstr("UNKNOWN"), testing::Not(HasSubstr("%"))));
+    EXPECT_THAT(printed(2, {"simulate", "run"}), HasSubstr("groups of ports are not known"));
+    EXPECT_THAT(printed(1, {"diff", "run", "static"}), HasSubstr("not known -> "));
+    printed(0, {"report", "run", "--after", "static"});
+    EXPECT_THAT(folder_.read("report.html"),
+                testing::Not(testing::ContainsRegex("class=\"(better|worse)\"")));
+    EXPECT_THAT(run({"verify", "run", "--adaptive-routing", "off"}).output, StartsWith("UNVERIFIED"));
+}
+
+TEST_F(Adaptive, FilesThatCannotTellSaySoOnceAndTakeAFlag) {
+    FabricPlan plan = Sketch::tree(2, 3, 2).plan();
+    save("old", Routed(plan));
+    for (Cable& cable : plan.cables) cable.rate = {4, SignallingRate::Hdr};
+    save("new", Routed(plan));
+    const auto doubts = [&](const std::vector<std::string>& command) {
+        const Outcome outcome = run(command);
+        EXPECT_EQ(outcome.status, 0) << outcome.errors;
+        return count_of(outcome.output + outcome.errors, "--adaptive-routing");
+    };
+    for (std::vector<std::string> command :
+         std::vector<std::vector<std::string>>{{"verify", "new"},
+                                               {"diff", "new", "new"},
+                                               {"report", "new", "--after", "new"},
+                                               {"trace", "new", "L0-h0", "L1-h0"},
+                                               {"jobs", "new", "--hosts", "L0-h0,L1-h0"},
+                                               {"simulate", "new", "--duration", "9"}}) {
+        EXPECT_EQ(doubts(command), 1) << command[0];
+        command.insert(command.end(), {"--adaptive-routing", "off"});
+        EXPECT_EQ(doubts(command), 0) << command[0];
+    }
+    EXPECT_EQ(json(1, {"verify", "new", "--adaptive-routing", "on"})["grade"], "unverified");
+    printed(0, {"route", "new", "-o", "ours"});
+    EXPECT_EQ(doubts({"verify", "ours"}) + doubts({"verify", "old"}), 0);
 }
 
 TEST_F(Adaptive, PrivateLftsLeaveTheTablesUnverified) {

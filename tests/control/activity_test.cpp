@@ -123,7 +123,8 @@ TEST_F(TwoSamples, RankCablesByTheirOwnErrorsAndNotByReboots) {
 }
 
 TEST_F(TwoSamples, OneAloneRanksTotalsAndSaysWhatItCannotTell) {
-    set(first, Counter::XmitWait, 0, 5);
+    set(first, Counter::XmitWait, 0, 500'000);
+    set(second, Counter::XmitWait, 0, 5);
     const Diagnosis found(sides, activity_in(sides, later), &tables);
     EXPECT_THAT(found.waited_in_all, ElementsAre(sender, side("L0-h1", "L0"), first));
     EXPECT_FALSE(found.has_findings());

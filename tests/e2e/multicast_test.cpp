@@ -8,7 +8,7 @@
 namespace ibweave {
 namespace {
 
-void expect_safe_trees(Trial& trial, const Memberships& groups) {
+void expect_safe_trees(Trial& trial, const GroupMembers& groups) {
     RecordedSweep sweep = rerouted(trial);
     Warnings warnings;
     sweep.tables.multicast = read_tables(trial.sm().folder().path(), sweep.fabric, warnings).multicast;
@@ -20,7 +20,7 @@ void expect_safe_trees(Trial& trial, const Memberships& groups) {
 void expect_safe_multicast(const FabricPlan& plan) {
     Trial trial(plan, with_engines("weave", {"log_flags 0x43"}));
     const Fabric fabric = routed(trial).fabric;
-    const Memberships groups = join_groups(trial, fabric);
+    const GroupMembers groups = join_groups(trial, fabric);
     ASSERT_EQ(groups.size(), 2);
     expect_safe_trees(trial, groups);
 
@@ -103,7 +103,7 @@ TEST(Multicast, IsErasedFromALeafThatComesBackAfterItAnsweredOnlyInPart) {
     const Fabric fabric = Sketch::tree(2, 3, 2).build();
     const SwitchId leaf = switch_named(fabric, "L2");
     Trial trial(fabric.plan(), watched("weave"));
-    Memberships groups = join_groups(trial, routed(trial).fabric);
+    GroupMembers groups = join_groups(trial, routed(trial).fabric);
     sweep_once(trial);
     drop_packets(trial.sim(), fabric.switch_node(leaf), UMAD_SM_ATTR_PORT_INFO, 100);
     sweep_once(trial);

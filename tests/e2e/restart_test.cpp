@@ -74,7 +74,7 @@ TEST(Restart, ErasesTheLastMastersMulticastTreesBeforeItsFirstStage) {
     const Fabric fabric = Sketch::tree(2, 3, 2).build();
     Trial trial(fabric.plan(), watched("weave"));
     const RecordedSweep first = routed(trial);
-    const Memberships groups = join_groups(trial, fabric);
+    const GroupMembers groups = join_groups(trial, fabric);
     rerouted(trial);
     trial.sm().terminate();
     expect_members_reached(fabric, programmed_tables(trial.sim(), fabric), groups);

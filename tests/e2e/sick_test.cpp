@@ -30,7 +30,7 @@ TEST(Sick, ADeafLeafKeepsNothingElseFromBeingRepaired) {
     Trial trial(whole.plan(), watched("weave", {kWithStatus}), {late});
     Opensm& sm = trial.sm();
     const RecordedSweep first = routed(trial);
-    Memberships groups = join_groups(trial, first.fabric);
+    GroupMembers groups = join_groups(trial, first.fabric);
     const Node& deaf = whole.switch_node(switch_named(whole, "L1"));
 
     drop_lft_packets(trial, deaf, 100);

@@ -72,15 +72,15 @@ std::string drain_lines(const Fabric& fabric, const std::vector<std::size_t>& nu
     return lines;
 }
 
-void join_group(const Ibsim& sim, const Fabric& fabric, EndpointId host, int group, Memberships& groups) {
+void join_group(const Ibsim& sim, const Fabric& fabric, EndpointId host, int group, GroupMembers& groups) {
     const Outcome joined =
         sim.run({built_file("join_group"), std::to_string(group)}, node_id(fabric.endpoint_node(host)));
     if (joined.status != 0) throw Error("{} did not join: {}", endpoint_name(fabric, host), joined.errors);
     groups[static_cast<Lid>(std::stoi(joined.output))].push_back(fabric.endpoints()[host].guid);
 }
 
-Memberships join_groups(Trial& trial, const Fabric& fabric) {
-    Memberships groups;
+GroupMembers join_groups(Trial& trial, const Fabric& fabric) {
+    GroupMembers groups;
     for (std::size_t i = 0; i < fabric.hosts().size(); ++i) {
         for (int group = 1; group <= (i % 3 == 0 ? 2 : 1); ++group)
             join_group(trial.sim(), fabric, fabric.hosts()[i], group, groups);
@@ -88,7 +88,7 @@ Memberships join_groups(Trial& trial, const Fabric& fabric) {
     return groups;
 }
 
-void expect_members_reached(const Fabric& fabric, const Tables& tables, const Memberships& groups) {
+void expect_members_reached(const Fabric& fabric, const Tables& tables, const GroupMembers& groups) {
     for (const auto& [group, members] : groups) {
         std::vector<Guid> reached;
         for (const ChannelId port : tables.multicast.at(group)) {

@@ -25,12 +25,12 @@ CableId cable_between(const Fabric& fabric, const std::string& from, const std::
 // A drain file for the switch_cables() with those numbers.
 std::string drain_lines(const Fabric& fabric, const std::vector<std::size_t>& numbers);
 
-using Memberships = std::map<Lid, std::vector<Guid>>;
-void join_group(const Ibsim& sim, const Fabric& fabric, EndpointId host, int group, Memberships& groups);
+using GroupMembers = std::map<Lid, std::vector<Guid>>;
+void join_group(const Ibsim& sim, const Fabric& fabric, EndpointId host, int group, GroupMembers& groups);
 // Every host joins group 1, and every third one group 2 as well.
-Memberships join_groups(Trial& trial, const Fabric& fabric);
+GroupMembers join_groups(Trial& trial, const Fabric& fabric);
 // Each group's tree has the ports of its members, and of no other host.
-void expect_members_reached(const Fabric& fabric, const Tables& tables, const Memberships& groups);
+void expect_members_reached(const Fabric& fabric, const Tables& tables, const GroupMembers& groups);
 
 // A 3x3 KNS of routers "K0".., which the engine kns refuses while the first cable of "bridge" is in.
 Sketch kns_with_annex();

@@ -1,9 +1,9 @@
 // What real captures hold besides plain cables, in every format that can hold it.
+#include "fabric/slow_cables.h"
 #include "tests/formats/ibdiagnet_tables.h"
 #include "tests/formats/samples.h"
 #include "tests/support/shortest_paths.h"
 #include "tests/support/sketch.h"
-#include "topology/slow_cables.h"
 
 namespace ibweave {
 namespace {

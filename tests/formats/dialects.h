@@ -181,7 +181,7 @@ public:
             if (is_switch(id)) {
                 ports += fmt::format("{},{},0,{},0,0,0,0,0,0{}\n", guid, guid_text(own.addresses[0].guid),
                                      lid({id, Port{0}}), rest);
-                adaptive += fmt::format("{},{:d},0\n", guid, own.routes_adaptively);
+                adaptive += fmt::format("{},{:d},0\n", guid, own.adaptivity == Adaptivity::On);
             }
             for_each_port(id, [&](CableEnd end, const Cable* cable) {
                 constexpr unsigned kSpeeds[]{1, 2, 4, 0x10004, 0x104, 0x204, 0x404, 0x804, 0x1000000, 0};

@@ -71,7 +71,7 @@ TEST_F(IbdiagnetTest, IsFoundOneLevelDownAndUnderAnotherPrefix) {
 
 TEST_F(IbdiagnetTest, FilesThatOnlyLookLikeTablesAreIgnored) {
     const Tables read = tables();
-    EXPECT_THAT(read.unseen, testing::FieldsAre(0, 0, true, true));
+    EXPECT_THAT(read.unseen, testing::FieldsAre(0, 0, true, true, false));
     EXPECT_TRUE(read.sl2vl.empty() && read.multicast.empty());
     EXPECT_THAT(notes, ElementsAre(testing::EndsWith("ibdiagnet2.fdbs, ibdiagnet2.far")));
     EXPECT_THAT(warnings, IsEmpty());
@@ -85,7 +85,7 @@ TEST_F(IbdiagnetTest, ReadsMulticastAndSl2vl) {
     rewrite("mcfdbs", fmt::format("{}Switch {}\nLID    : Out Port(s)\n0xc000 : 0x001 0x002\n",
                                   kIbdiagnetHeading, guid_text(fabric.switches()[0].guid)));
     const Tables read = tables();
-    EXPECT_THAT(read.unseen, testing::FieldsAre(0, 0, false, false));
+    EXPECT_THAT(read.unseen, testing::FieldsAre(0, 0, false, false, false));
     EXPECT_THAT(read.multicast.at(Lid{0xC000}), ElementsAre(ChannelId{1}, ChannelId{2}));
     EXPECT_EQ(read.sl2vl.turn(Port{1}, ChannelId{2}).vl(Sl{1}), Vl{1});
 }
@@ -137,7 +137,7 @@ TEST_F(IbdiagnetTest, APrivateLftDoesNotOverwriteTableZero) {
 
 TEST_F(IbdiagnetTest, OurOwnTablesInTheFolderAreNotMixedWithItsOwn) {
     write_tables(run, fabric, {.unicast = unicast});
-    EXPECT_THAT(tables().unseen, testing::FieldsAre(0, 0, false, true));
+    EXPECT_THAT(tables().unseen, testing::FieldsAre(0, 0, false, true, true));
     EXPECT_THAT(notes, IsEmpty());
 }
 

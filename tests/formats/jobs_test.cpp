@@ -17,10 +17,10 @@ TEST(Hostlist, ExpandsAsSlurmDoes) {
 }
 
 TEST(Hostlist, RefusesWhatIsBrokenOrPastALimit) {
-    const std::pair<std::string, const char*> cases[]{{"n[0-99999999999]", "limit of 65,536 hosts"},
-                                                      {"n[0-18446744073709551615]", "limit of 65,536 hosts"},
-                                                      {"a[1-999]b[1-999]c[1-999]", "limit of 65,536 hosts"},
-                                                      {"n[1-65536],x", "limit of 65,536 hosts"},
+    const std::pair<std::string, const char*> cases[]{{"n[0-99999999999]", "limit of 65,536 names"},
+                                                      {"n[0-18446744073709551615]", "limit of 65,536 names"},
+                                                      {"a[1-999]b[1-999]c[1-999]", "limit of 65,536 names"},
+                                                      {"n[1-65536],x", "limit of 65,536 names"},
                                                       {"n[3-1]", "rising numbers"},
                                                       {"n[]", "bad range"},
                                                       {"n[1;2]", "by commas"},

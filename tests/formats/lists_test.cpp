@@ -70,6 +70,28 @@ TEST_F(ListsTest, RefusesAnUnknownOrAmbiguousPart) {
     EXPECT_THAT(refusal([&] { find_part(twins, "left:1"); }), HasSubstr("same description"));
 }
 
+TEST_F(ListsTest, TakesRangesAndCommasAmongParts) {
+    const Fabric fabric = Sketch::tree(3, 3, 2).build();
+    const auto parts = [&](const std::string& text) {
+        std::string names;
+        for (const Part& part : find_parts(fabric, text))
+            names += fabric.switch_node(part.at).description +
+                     (part.port ? fmt::format(":{} ", raw(*part.port)) : " ");
+        return names;
+    };
+    EXPECT_EQ(parts("S[1-2]"), "S1 S2 ");
+    for (const char* text : {"L1:3-4", "L1:3,4", "L1:[3-4]", "L1[3-4]", "L1:3, L1:4"})
+        EXPECT_EQ(parts(text), "L1:3 L1:4 ") << text;
+    EXPECT_EQ(parts("S0,L[0,2]:3-4,S2"), "S0 L0:3 L0:4 L2:3 L2:4 S2 ");
+    EXPECT_THAT(refusal([&] { parts("S[1-3]"); }), HasSubstr("\"S3\" names no switch"));
+    EXPECT_THAT(refusal([&] { parts("L1:5-6"); }), HasSubstr("not 6"));
+    EXPECT_THAT(refusal([&] { parts("S[0-99999]"); }), HasSubstr("limit"));
+    EXPECT_EQ(
+        parts_in(read_list_file(folder.write("drain", "S[0-1] # row 2\nL2:3-5\n")), fabric, warnings).size(),
+        5);
+    EXPECT_THAT(warnings, IsEmpty());
+}
+
 TEST_F(ListsTest, ReadsADrainFile) {
     const auto file = folder.write("drain", sample("part_list/drain") + "gone\nleft\nright #2 # all of it\n");
     EXPECT_THAT(parts_in(read_list_file(file), sample_fabric(), warnings),

@@ -16,6 +16,7 @@
 #include "formats/lists/guid_list.h"
 #include "formats/lists/node_name_map.h"
 #include "formats/lists/part_list.h"
+#include "formats/lists/partitions_conf.h"
 #include "formats/lists/servers.h"
 #include "formats/opensm_conf.h"
 #include "formats/tables/table_formats.h"
@@ -82,8 +83,7 @@ void fuzz_topology(std::string_view input, Warnings& warnings) {
 void fuzz_cable_list(std::string_view input, Warnings& warnings) {
     const Fabric plan = read_fabric(as_file(input), {.labelled = &seed_fabric()}, warnings);
     cable_list_text(plan);
-    for (const cabling::FaultGroup& group :
-         fault_groups(seed_fabric(), cabling::inspect(seed_fabric(), "plan", plan))) {
+    for (const Finding& group : findings_of(seed_fabric(), cabling::inspect(seed_fabric(), "plan", plan))) {
         for (const std::vector<std::string>& lines : group.faults)
             warnings.insert(warnings.end(), lines.begin(), lines.end());
     }
@@ -96,6 +96,7 @@ void fuzz_tables(std::string_view input, Warnings& warnings) {
     write_fdbs(nowhere, seed_fabric(), tables.unicast);
     write_mcfdbs(nowhere, seed_fabric(), tables.multicast);
     write_vlarb(nowhere, seed_fabric(), tables.arbitration);
+    if (tables.partitions) write_pkeys(nowhere, seed_fabric(), *tables.partitions);
     if (tables.path_sl) write_path_sls(nowhere, seed_fabric(), tables.path_sl);
 }
 
@@ -194,7 +195,7 @@ void fuzz_counters(std::string_view input, Warnings& warnings) {
                 require(!share || (*share >= 0 && *share <= 1), "a share of time is out of range");
             warnings.push_back(found.wait_words(side) + cable_error_words(activity, side));
         }
-        for (const counters::Root& root : found.roots) warnings.push_back(root_words(sides, activity, root));
+        for (const Finding& finding : found.findings()) warnings.push_back(finding.faults.front().front());
     }
 }
 
@@ -206,6 +207,7 @@ const std::pair<std::string_view, Target> kTargets[]{
     {"db_csv", fuzz_topology},
     {"net_dump", fuzz_topology},
     {"cable_list", fuzz_cable_list},
+    {"topo_file", fuzz_cable_list},
     {"far", fuzz_tables},
     {"lfts", fuzz_tables},
     {"fdbs", fuzz_tables},
@@ -213,6 +215,11 @@ const std::pair<std::string_view, Target> kTargets[]{
     {"sl2vl", fuzz_further_tables},
     {"vlarb", fuzz_further_tables},
     {"path_sls", fuzz_further_tables},
+    {"pkeys", fuzz_further_tables},
+    {"partitions_conf",
+     [](std::string_view input, Warnings& warnings) {
+         read_partitions_conf(as_file(input), seed_fabric(), warnings);
+     }},
     {"guid_list",
      [](std::string_view input, Warnings& warnings) {
          guids_in(read_list_file(as_file(input)), warnings, &seed_fabric());

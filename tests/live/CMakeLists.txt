@@ -1,4 +1,4 @@
-ibweave_test(live ibweave_live ibweave_generators ibweave_testbed)
+ibweave_test(live ibweave_findings ibweave_live ibweave_generators ibweave_testbed)
 # Stands in for libibverbs, so that `doctor` never meets the host's adapters.
 add_library(ibweave_mock_verbs MODULE mock/verbs.cpp)
 add_library(ibweave_mock_smp MODULE mock/smp_faults.cpp)

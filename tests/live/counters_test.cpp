@@ -65,6 +65,32 @@ TEST_F(LiveCounters, StopAskingForATickThatNoNodeTells) {
     EXPECT_FALSE(read(saved).ports[trunk].tick);
 }
 
+TEST_F(LiveCounters, KeepANarrowCountWhoseWideOneIsZero) {
+    set(trunk, "PortCounters.SymbolErrorCounter=700");
+    // CapabilityMask2 promises all counters in 64 bits, and ibsim leaves those at zero.
+    ASSERT_EQ(dump({"--counters"}, "pm-set -1 1 -1 -1 7 64").status, 0);
+    EXPECT_EQ(read(saved).ports[trunk].counters[Counter::SymbolErrors].value, 700);
+    EXPECT_EQ(read(saved).ports[trunk].counters[Counter::RcvErrors].width, Reading::Width::Wide);
+}
+
+TEST_F(LiveCounters, AreAskedForAgainOnTheirOwnDevice) {
+    const Outcome outcome =
+        dump({"--counters"}, "pm-gsi -1 -1 -1 -1 0 0\npm-lose -1 18 -1 2 0 0\npm-busy -1 29 -1 2 0 0");
+    EXPECT_EQ(outcome.status, 0) << outcome.output;
+    EXPECT_EQ(read(saved).port_count(), sides.size());
+    EXPECT_THAT(dump({"--counters"}, "pm-lose -1 29 -1 3 0 0").output,
+                HasSubstr("did not give its 64-bit counters"));
+}
+
+TEST_F(LiveCounters, OfAPortThatIsDownAreSavedToo) {
+    set(trunk, "PortCounters.SymbolErrorCounter=700");
+    sim->console(fmt::format("Unlink \"{}\"[{}]", node_id(sides.node(trunk)), raw(sides.end(trunk).port)));
+    ASSERT_EQ(manager->resweep(), Sweep::Up);
+    ASSERT_EQ(dump({"--counters"}).status, 0);
+    EXPECT_THAT(sim->run({IBWEAVE_BINARY_DIR "/ibweave", "counters", saved}).output,
+                HasSubstr("port 18 is down: 700 symbol errors"));
+}
+
 TEST_F(LiveCounters, OfAnEarlierDumpDoNotOutliveOneWithout) {
     ASSERT_EQ(dump({"--counters"}).status, 0);
     ASSERT_EQ(dump().status, 0);

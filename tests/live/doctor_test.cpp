@@ -10,9 +10,9 @@ using testing::Not;
 class DoctorTest : public FilesTest {
 protected:
     // All that is not fine.
-    static std::vector<std::string> complaints(const Findings& findings) {
+    static std::vector<std::string> complaints(const CheckResults& findings) {
         std::vector<std::string> lines;
-        for (const Finding& finding : findings) {
+        for (const CheckResult& finding : findings) {
             if (finding.health == Health::Ok) continue;
             lines.push_back(fmt::format("{} {}: {}; {}",
                                         finding.health == Health::Problem ? "problem" : "warning",
@@ -88,7 +88,7 @@ TEST_F(DoctorTest, FindsThePluginAsTheLoaderWould) {
     copy_file(std::filesystem::path(IBWEAVE_BINARY_DIR "/libibweave_mock_verbs.so"),
               folder.path() / "libibweave.so");
     setenv("LD_LIBRARY_PATH", folder.path().c_str(), 1);
-    const Findings findings = check_installation(IBWEAVE_OPENSM_PROGRAM, "");
+    const CheckResults findings = check_installation(IBWEAVE_OPENSM_PROGRAM, "");
     unsetenv("LD_LIBRARY_PATH");
     EXPECT_THAT(complaints(findings),
                 Contains(HasSubstr((folder.path() / "libibweave.so only through LD_LIBRARY_PATH").string())));

@@ -46,11 +46,11 @@ TEST_F(Report, JudgesASplitFabricWithoutTables) {
             "UNSAFE: 8 host pairs cannot reach each other (no cables join them).\nNot checked: routes"));
 }
 
-TEST_F(Report, PassesOnHintsOnTheCabling) {
+TEST_F(Report, NamesASwitchThatIsCabledToItself) {
     save("t", Routed(Sketch::tree(2, 3, 2).cable("L1", "L1")));
     EXPECT_THAT(printed(0, {"report", "t"}),
-                ContainsRegex("1 hint on the cabling: \"L1\" .* is cabled to itself"));
-    EXPECT_THAT(folder_.read("report.html"), ContainsRegex("<td>[^<]*is cabled to itself"));
+                ContainsRegex("1 cable from a switch to itself: \"L1\" .* port 6"));
+    EXPECT_THAT(folder_.read("report.html"), HasSubstr("<h3>1 cable from a switch to itself"));
 }
 
 TEST_F(Report, NamesItsFilesWithTheirDates) {
@@ -71,14 +71,13 @@ TEST_F(Report, NamesADeadSpineGivenAPlanOrAnEarlierCapture) {
     EXPECT_THAT(printed(0, {"report", "now"}), testing::Not(HasSubstr("spine-")));
     for (const char* expected : {"plan.net", "earlier"}) {
         EXPECT_THAT(printed(1, {"report", "now", "--expected", expected}),
-                    ContainsRegex(
-                        "1 expected switch is absent: \"spine-.*\"leaf-0\" .* port [567] and 5 more ports"));
+                    ContainsRegex("1 absent switch: \"spine-.*\"leaf-0\" .* port [567], and 5 more"));
     }
     const nlohmann::json found = json(1, {"report", "now", "--expected", "plan.net"})["expected"];
     EXPECT_EQ(found["absent_switches"].size(), 1);
     EXPECT_EQ(found["cables_of_absent_nodes"].size(), 6);
     EXPECT_THAT(printed(0, {"report", "earlier", "--after", "now"}), HasSubstr("1 node lost: \"spine-"));
-    EXPECT_THAT(printed(0, {"report", "earlier", "--expected", "now"}), HasSubstr("1 node was not expected"));
+    EXPECT_THAT(printed(0, {"report", "earlier", "--expected", "now"}), HasSubstr("1 stray switch"));
     EXPECT_THAT(printed(2, {"report", "-", "--expected", "-"}), HasSubstr("only one input"));
 }
 

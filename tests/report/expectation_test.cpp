@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "generators/generate.h"
-#include "report/findings.h"
+#include "report/summary.h"
 #include "tests/support/sketch.h"
 
 namespace ibweave::report {
@@ -10,25 +10,25 @@ namespace {
 
 using testing::ElementsAre;
 using testing::MatchesRegex;
+using testing::StartsWith;
 
 std::vector<std::string> departures(const FabricPlan& expected, const FabricPlan& present) {
     const Fabric fabric(present);
     Survey survey = survey_fabric("", fabric, nullptr);
     survey.expect("plan", Fabric(expected));
     std::vector<std::string> lines;
-    for (const Finding& finding : cabling_findings(survey)) lines.push_back(finding.what + finding.example);
+    for (const Finding& finding : survey.findings()) lines.push_back(finding.title + example_of(finding));
     return lines;
 }
 
 TEST(Expectation, ACutCableIsAFactAndNoLongerAnInference) {
     EXPECT_THAT(departures(Sketch::tree(3, 5, 2).plan(), Sketch::tree(3, 5, 2).cut("L3", "S0").plan()),
-                ElementsAre(MatchesRegex(R"(1 expected cable is absent: "L3" .* port 3 to "S0" .* port 4)")));
+                ElementsAre(MatchesRegex(R"(1 missing cable: "L3" .* port 3 to "S0" .* port 4)")));
 }
 
 TEST(Expectation, NamesAnAbsentHostWithItsPort) {
-    EXPECT_THAT(
-        departures(Sketch::tree(2, 3, 2).adapter("io1", "L1").plan(), Sketch::tree(2, 3, 2).plan()),
-        ElementsAre(MatchesRegex(R"(1 expected host is absent: "io1" .*, which belongs on "L1" .* port 5)")));
+    EXPECT_THAT(departures(Sketch::tree(2, 3, 2).adapter("io1", "L1").plan(), Sketch::tree(2, 3, 2).plan()),
+                ElementsAre(MatchesRegex(R"(1 absent host: "io1" .* belongs in "L1" .* port 5)")));
 }
 
 TEST(Expectation, APlanNeedsNeitherRealGuidsNorAdapterNamesNorAggregationNodes) {
@@ -53,11 +53,10 @@ TEST(Expectation, TellsSwappedSlowedAndExtraPartsApart) {
     std::swap(plan.cables[0].a.port, plan.cables[1].a.port);
     const FabricPlan present =
         Sketch().hosts("A", 2).hosts("B", 1).cable("A", "B").cable("A", "B").hosts("B", 1).plan();
-    EXPECT_THAT(departures(plan, present),
-                testing::IsSupersetOf({"1 cable is slower than expected", "1 node was not expected",
-                                       "1 cable was not expected"}));
-    EXPECT_THAT(departures(plan, present),
-                testing::Contains(testing::StartsWith("1 pair of cables is swapped")));
+    EXPECT_THAT(
+        departures(plan, present),
+        ElementsAre(StartsWith("1 swapped pair of cables"), StartsWith("1 cable is slower than expected"),
+                    StartsWith("1 extra cable"), StartsWith("1 extra host")));
 }
 
 TEST(Expectation, RefusesAnotherFabric) {

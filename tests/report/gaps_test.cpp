@@ -14,15 +14,15 @@ TEST(Gaps, HaveThePortsOfTheCablesThatWereCut) {
             SCOPED_TRACE(testing::Message() << spec << ", seed " << seed);
             const Fabric cut(generate(spec, {.cut = 3, .seed = seed}));
             const Survey survey = survey_fabric("", cut, nullptr);
-            EXPECT_EQ(survey.gaps.size(), 3);
-            for (const Gap& gap : survey.gaps) {
+            EXPECT_EQ(survey.inspection.gaps.size(), 3);
+            for (const Gap& gap : survey.inspection.gaps) {
                 for (const auto& [end, far] : {std::pair(gap.a, gap.b), std::pair(gap.b, gap.a)}) {
                     const auto leads_there = [&, at = end.at, to = far.at](Port port) {
                         return whole.channel(at, port).to == to;
                     };
                     EXPECT_TRUE(std::ranges::any_of(end.ports, leads_there));
                     // The switches of a generated HyperX differ in the order of their ports.
-                    EXPECT_LE(end.ports.size(), survey.shape.kind == ShapeKind::HyperX ? 2 : 1);
+                    EXPECT_LE(end.ports.size(), survey.inspection.shape.kind == ShapeKind::HyperX ? 2 : 1);
                 }
             }
         }
@@ -32,8 +32,8 @@ TEST(Gaps, HaveThePortsOfTheCablesThatWereCut) {
 TEST(Gaps, NeverNameAPortInUse) {
     const Fabric fabric(generate("xgft:2,12:1,4", {.cut = 2, .scramble = true}));
     const Survey survey = survey_fabric("", fabric, nullptr);
-    ASSERT_EQ(survey.gaps.size(), 2);
-    for (const Gap& gap : survey.gaps) {
+    ASSERT_EQ(survey.inspection.gaps.size(), 2);
+    for (const Gap& gap : survey.inspection.gaps) {
         for (const GapEnd& end : {gap.a, gap.b}) {
             for (const Port port : end.ports) EXPECT_EQ(fabric.channel(end.at, port).cable, kNone);
         }

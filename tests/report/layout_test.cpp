@@ -18,7 +18,7 @@ double distance(Point a, Point b) {
 }
 
 void expect_no_overlap(const Fabric& fabric) {
-    const Layout layout = lay_out(fabric, survey_fabric("", fabric, nullptr).shape);
+    const Layout layout = lay_out(fabric, survey_fabric("", fabric, nullptr).inspection.shape);
     ASSERT_EQ(layout.places.size(), fabric.switches().size());
     for (const Place& a : layout.places) {
         for (const Place* b = layout.places.data(); b != &a; ++b) {
@@ -71,10 +71,11 @@ TEST(Lattices, AreFoundWithTheirMissingCables) {
          {std::pair{"torus:8,6:1", "torus"}, {"torus:5,3,6:1", "torus"}, {"mesh:7,6,3:1", "mesh"}}) {
         const Fabric fabric(generate(spec, {.cut = 3, .scramble = true}));
         const Survey survey = survey_fabric("", fabric, nullptr);
-        EXPECT_EQ(survey.shape.summary, summary) << spec;
-        EXPECT_EQ(survey.missing_cable_count(), 3) << spec;
+        EXPECT_EQ(survey.inspection.shape.summary, summary) << spec;
+        EXPECT_EQ(survey.inspection.gaps.size(), 3) << spec;
     }
-    EXPECT_FALSE(has_structure(survey_fabric("", Fabric(generate("random:64,4,1")), nullptr).shape));
+    EXPECT_FALSE(
+        has_structure(survey_fabric("", Fabric(generate("random:64,4,1")), nullptr).inspection.shape));
 }
 
 TEST(SlowCables, AreThoseBelowTheUsualRateAtBothEnds) {

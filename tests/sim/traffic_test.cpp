@@ -54,6 +54,14 @@ TEST(Patterns, AHotSpotCountsItsVictimsApart) {
     EXPECT_GT(result.hot.latency.p90, result.victims.latency.p50);
 }
 
+TEST(Patterns, ThatGetNearlyAllThatTheyOfferHaveNoRootOfCongestion) {
+    Rig rig(Sketch().hosts("A", 16));
+    rig.options = {};
+    const SimResult result = rig.pattern({}).run();
+    EXPECT_GT(result.all.throughput, 0.97);
+    EXPECT_THAT(result.roots, testing::IsEmpty());
+}
+
 TEST(Patterns, KeepToTheLargestPartOfASplitFabric) {
     EXPECT_EQ(active_hosts(Sketch().hosts("A", 2).hosts("B", 3).build()).size(), 3);
 }

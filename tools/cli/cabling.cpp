@@ -4,6 +4,7 @@
 
 #include "cabling/faults.h"
 #include "formats/text/line_reader.h"
+#include "tools/cli/common/accounts.h"
 #include "tools/cli/common/cabling_json.h"
 #include "tools/cli/common/command.h"
 #include "tools/cli/common/inputs.h"
@@ -14,54 +15,47 @@ namespace {
 
 struct CablingArguments {
     Inputs inputs;
-    std::string expected;
+    std::vector<std::string> expected;
     bool detail = false;
 };
 
-std::string cabling_headline(const cabling::Inspection& found, bool differs) {
+std::string cabling_headline(const cabling::Inspection& found, bool differs, bool has_bad_cables) {
     if (found.expectation) {
-        return fmt::format("{} {}.",
-                           differs ? "DIFFERENT: the cabling departs from" : "SAME: the cabling matches",
-                           found.expectation->source);
+        return fmt::format(
+            "{} {}.{}", differs ? "DIFFERENT: the cabling departs from" : "SAME: the cabling matches",
+            found.expectation->source, has_bad_cables ? " The counters show cables with errors." : "");
     }
-    return differs ? "ODD: some of the cabling needs a look." : "FINE: no fault was found in the cabling.";
-}
-
-void print_fault_group(const cabling::FaultGroup& group, bool detail) {
-    const std::size_t most_faults = detail ? SIZE_MAX : 10, most_lines = detail ? SIZE_MAX : 5;
-    const auto print_rest = [](std::string_view indent, std::size_t count, std::size_t most) {
-        if (count > most) fmt::print("{}and {} more; --detail lists all\n", indent, count_text(count - most));
-    };
-    fmt::print("\n{}:\n", group.title);
-    for (std::size_t fault = 0; fault < std::min(group.faults.size(), most_faults); ++fault) {
-        const std::vector<std::string>& lines = group.faults[fault];
-        for (std::size_t line = 0; line < std::min(lines.size(), most_lines); ++line)
-            fmt::print("  {} {}\n", line == 0 ? '-' : ' ', lines[line]);
-        print_rest("    ", lines.size(), most_lines);
-    }
-    print_rest("  ", group.faults.size(), most_faults);
+    return differs || has_bad_cables ? "ODD: some of the cabling needs a look."
+                                     : "FINE: no fault was found in the cabling.";
 }
 
 ExitCode run_cabling(const CablingArguments& arguments) {
     const Fabric fabric = load_fabric(arguments.inputs);
-    const cabling::Inspection found =
-        arguments.expected.empty()
-            ? cabling::inspect(fabric)
-            : cabling::inspect(fabric, file_name(arguments.expected),
-                               load_expected(arguments.expected, arguments.inputs, fabric));
-    const std::vector<cabling::FaultGroup> groups = fault_groups(fabric, found);
-    const std::string headline = cabling_headline(found, !groups.empty());
-    const std::vector<std::string> notes = caveats(found);
+    Account account(fabric);
+    add_expectation(account, arguments.expected, arguments.inputs);
+    add_counters(account, arguments.inputs);
+    const cabling::Inspection& found = account.inspection;
+    Findings findings = account.findings();
+    // Without the tables, the roots would not be those that `counters` finds.
+    std::erase_if(findings, [](const Finding& finding) {
+        return finding.topic == Topic::Routes || finding.kind == "roots";
+    });
+    const bool differs = std::ranges::count(findings, Topic::Cabling, &Finding::topic) > 0;
+    const bool has_bad_cables = account.counters && account.counters->has_bad_cables();
+    const std::string headline = cabling_headline(found, differs, has_bad_cables);
+    const std::vector<std::string> notes = caveats(fabric, found);
     if (arguments.inputs.json) {
-        nlohmann::ordered_json json{{"same", groups.empty()}, {"headline", headline}, {"notes", notes}};
+        nlohmann::ordered_json json{{"same", !differs}, {"headline", headline}, {"notes", notes}};
         json.update(inspection_json(fabric, found));
+        json["findings"] = findings_json(findings);
         print_json(json);
     } else {
         fmt::print("{}\nFabric: {}; {} (inferred).\n", headline, fabric_words(fabric), found.shape.summary);
-        for (const cabling::FaultGroup& group : groups) print_fault_group(group, arguments.detail);
+        for (const Finding& finding : findings)
+            fmt::print("{}", finding_text(finding, arguments.detail, "--detail"));
         if (!notes.empty()) fmt::print("\n{}\n", fmt::join(notes, "\n"));
     }
-    return groups.empty() ? ExitCode::Fine : ExitCode::Finding;
+    return differs || (has_bad_cables && !found.expectation) ? ExitCode::Finding : ExitCode::Fine;
 }
 
 }  // namespace

@@ -23,8 +23,8 @@ struct DoctorArguments {
     bool json = false;
 };
 
-void print_findings(const Findings& findings, std::size_t problems) {
-    for (const Finding& finding : findings) {
+void print_findings(const CheckResults& findings, std::size_t problems) {
+    for (const CheckResult& finding : findings) {
         fmt::print("{:<8} {:<20} {}\n", kHealthNames[raw(finding.health)], finding.check, finding.message);
         if (!finding.remedy.empty()) fmt::print("{:<29} To repair: {}\n", "", finding.remedy);
     }
@@ -32,9 +32,9 @@ void print_findings(const Findings& findings, std::size_t problems) {
                problems == 1 ? "" : "s");
 }
 
-void print_findings_json(const Findings& findings, std::size_t problems) {
+void print_findings_json(const CheckResults& findings, std::size_t problems) {
     auto checks = nlohmann::ordered_json::array();
-    for (const Finding& finding : findings) {
+    for (const CheckResult& finding : findings) {
         checks.push_back({{"check", finding.check},
                           {"status", kHealthNames[raw(finding.health)]},
                           {"message", finding.message},
@@ -58,14 +58,14 @@ OptionsReading read_options_as_plugin(const std::string& text) {
 
 ExitCode run_doctor(const DoctorArguments& given) {
     const std::vector<std::string_view> ours = engine_names();
-    Findings findings = check_installation(given.opensm, given.plugin);
-    for (const Findings& more :
+    CheckResults findings = check_installation(given.opensm, given.plugin);
+    for (const CheckResults& more :
          {check_opensm_conf(given.config, {ours, read_options_as_plugin}), check_adapters()}) {
         findings.insert(findings.end(), more.begin(), more.end());
     }
-    const std::size_t problems = std::count_if(findings.begin(), findings.end(), [](const Finding& finding) {
-        return finding.health == Health::Problem;
-    });
+    const std::size_t problems =
+        std::count_if(findings.begin(), findings.end(),
+                      [](const CheckResult& finding) { return finding.health == Health::Problem; });
     (given.json ? print_findings_json : print_findings)(findings, problems);
     return problems == 0 ? ExitCode::Fine : ExitCode::Finding;
 }

@@ -40,6 +40,8 @@ public:
         for (const ChangeCounts& counts : diff_.by_switch) diff_.changed += counts;
         compare_routes();
         if (before_.tables.path_sl || after_.tables.path_sl) compare_path_sls();
+        if (before_.tables.adaptive || after_.tables.adaptive) compare_groups();
+        if (before_.tables.partitions && after_.tables.partitions) compare_partitions();
         compare_multicast();
         diff_.transition_loop =
             find_credit_loop(after_.fabric, [&](Grain grain) { return joint_waits(grain); });
@@ -147,6 +149,31 @@ private:
                     &from != &to && sl(before_.tables.path_sl, from.before.lid, to.before.lid) !=
                                         sl(after_.tables.path_sl, from.after.lid, to.after.lid);
             }
+        }
+    }
+
+    void compare_groups() {
+        const auto choice = [](const Tables& tables, SwitchId at, Lid lid) {
+            const std::span<const Port> ports =
+                tables.adaptive ? tables.adaptive->at(at, lid) : std::span<const Port>();
+            return ports.first(ports.size() > 1 ? ports.size() : 0);
+        };
+        for (unsigned number = 1; number < was_.lids.size(); ++number) {
+            const auto lid = static_cast<Lid>(number);
+            for (SwitchId at{0}; was_.lid(lid) != kNoLid && at < was_.switches.size(); ++at) {
+                if (was_.switches[at] == kNone) continue;
+                diff_.groups_changed += !std::ranges::equal(
+                    choice(before_.tables, was_.switches[at], was_.lid(lid)), choice(after_.tables, at, lid));
+            }
+        }
+    }
+
+    void compare_partitions() {
+        for (const EndpointId host : after_.fabric.hosts()) {
+            if (was_.endpoints[host] == kNone) continue;
+            const Memberships &then = before_.tables.partitions->of[was_.endpoints[host]],
+                              &now = after_.tables.partitions->of[host];
+            diff_.pkey_tables_changed += !then.empty() && !now.empty() && then != now;
         }
     }
 

@@ -31,6 +31,8 @@ struct TablesDiff {
     std::uint64_t host_pairs_lost = 0;      // those of them that arrived at every LID, and no longer do
     std::uint64_t host_pairs_restored = 0;  // and the reverse
     std::uint64_t path_sls_changed = 0;     // ordered host pairs
+    std::uint64_t groups_changed = 0;       // entries that leave adaptive routing another choice of ports
+    std::uint64_t pkey_tables_changed = 0;  // of hosts, where both sides know them
     std::vector<Lid> multicast_changed;
 
     // A loop among the old and new host routes together, as while packets of both are in flight.
@@ -40,8 +42,8 @@ struct TablesDiff {
         return host_pairs_rerouted - std::min(host_pairs_rerouted, host_pairs_lost + host_pairs_restored);
     }
     bool empty() const {
-        return fabric.empty() && changed == ChangeCounts{} && path_sls_changed == 0 &&
-               multicast_changed.empty();
+        return fabric.empty() && changed == ChangeCounts{} &&
+               path_sls_changed + groups_changed + pkey_tables_changed == 0 && multicast_changed.empty();
     }
 };
 

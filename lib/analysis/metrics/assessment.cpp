@@ -8,6 +8,7 @@ Assessment assess(const Fabric& fabric, const Tables& tables, Verdict verdict, S
                           .fixed_sl = fixed_sl,
                           .has_sl2vl = !tables.sl2vl.empty(),
                           .has_path_sls = static_cast<bool>(tables.path_sl),
+                          .has_groups = tables.adaptive != nullptr,
                           .multicast_groups = tables.multicast.size()};
     assessment.metrics = measure(fabric, tables, assessment.verdict, threads);
     assessment.granted = verify_granted(fabric, tables, threads);

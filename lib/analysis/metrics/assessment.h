@@ -15,6 +15,7 @@ struct Assessment {
     // What the tables held.
     bool has_sl2vl = false;
     bool has_path_sls = false;
+    bool has_groups = false;
     std::size_t multicast_groups = 0;
 };
 

@@ -1,11 +1,13 @@
 #include "analysis/metrics/job_bandwidth.h"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <utility>
 
 #include "analysis/metrics/traffic_bound.h"
-#include "analysis/verify/path.h"
+#include "analysis/verify/spreader.h"
+#include "fabric/slow_cables.h"
 
 namespace ibweave {
 namespace {
@@ -15,40 +17,44 @@ constexpr double kFullButForRounding = 1 + 1e-9;
 
 class ServiceMeter {
 public:
-    ServiceMeter(const Fabric& fabric, const ForwardingTables& tables)
+    ServiceMeter(const Fabric& fabric, TablesView tables)
         : fabric_(fabric),
-          tables_(tables),
+          partitions_(tables.partitions),
+          spreader_(fabric, tables),
           bound_(fabric),
+          is_spread_(tables.groups != nullptr),
           loads_{std::vector<double>(fabric.channels().size()),
                  std::vector<double>(fabric.channels().size())},
-          last_user_(fabric.channels().size()) {}
+          own_(loads_) {
+        for (const SlowCable& slow : find_slow_cables(fabric)) due_gbps_[slow.channel] = slow.usual.gbps();
+    }
 
     Service run(const Job& job, JobPattern pattern) {
-        begin();
         for (const Rail& rail : job.rails()) {
             const double gbps = line_gbps(fabric_, rail);
-            for (const EndpointId host : rail) leave(host, gbps);
+            note_partitions(rail);
+            note_slow_adapter(rail);
+            for (const EndpointId host : rail) carry({port_of(host), true}, gbps);
             if (pattern == JobPattern::AllToAll) {
                 send_all_to_all(rail, gbps);
                 continue;
             }
-            for (std::size_t i = 0; i < rail.size(); ++i)
-                send(rail[i], rail[(i + 1) % rail.size()], gbps, true);
+            for (std::size_t i = 0; i < rail.size(); ++i) send(rail[i], rail[(i + 1) % rail.size()], gbps);
         }
-        return std::move(service_);
+        return take_service();
     }
 
     Service run(const Flow& flow) {
-        begin();
         const double gbps = flow.share * line_gbps(fabric_, flow.source);
-        leave(flow.source, gbps);
-        send(flow.source, flow.destination, gbps, true);
-        return std::move(service_);
+        note_partitions({flow.source, flow.destination});
+        service_.offered_gbps = gbps;
+        carry({port_of(flow.source), true}, gbps);
+        send(flow.source, flow.destination, gbps);
+        return take_service();
     }
 
     // Once all have run.
     void settle(Service& service) const {
-        std::sort(service.ways.begin(), service.ways.end());
         const auto weight = [&](Way way) {
             const bool joins_switches = fabric_.channels()[way.port].joins_switches();
             return joins_switches                       ? load_of(way) * kFullButForRounding
@@ -56,15 +62,19 @@ public:
                                                         : 0;
         };
         if (service.ways.empty()) return;
-        service.busiest = std::ranges::max(service.ways, {}, weight);
-        service.busiest_load = load_of(service.busiest);
+        for (std::size_t i = 0; i < service.ways.size(); ++i) service.loads[i].all = load_of(service.ways[i]);
+        const Way busiest = std::ranges::max(service.ways, {}, weight);
+        if (load_of(busiest) > service.busiest_load) {
+            service.busiest = busiest;
+            service.busiest_load = load_of(busiest);
+        }
         service.bandwidth = service.is_cut                               ? 0
                             : service.busiest_load > kFullButForRounding ? 1 / service.busiest_load
                                                                          : 1;
     }
 
     double least_peak() const {
-        double peak = bound_.least_peak();
+        double peak = std::max(bound_.least_peak(), worst_adapter_);
         for (const EndpointId id : fabric_.hosts()) {
             for (const bool is_from_host : {false, true})
                 peak = std::max(peak, load_of({port_of(id), is_from_host}));
@@ -75,9 +85,36 @@ public:
     const std::vector<double>& loads() const { return loads_[0]; }
 
 private:
-    void begin() {
-        service_ = {};
-        ++user_;
+    Service take_service() {
+        std::sort(service_.ways.begin(), service_.ways.end());
+        for (const Way way : service_.ways)
+            service_.loads.push_back({std::exchange(own_[way.is_from_host][way.port], 0) /
+                                      fabric_.cable_of(way.port).rate.gbps()});
+        return std::exchange(service_, {});
+    }
+
+    void note_partitions(const Rail& rail) {
+        if (partitions_ != nullptr && !partitions_->all_may_talk(rail))
+            service_.is_barred = service_.is_cut = true;
+    }
+
+    // The rail keeps the pace of its slowest adapter, so no link shows that one as overloaded.
+    void note_slow_adapter(const Rail& rail) {
+        std::vector<double> rates;
+        for (const EndpointId host : rail) {
+            const auto due = due_gbps_.find(port_of(host));
+            rates.push_back(due == due_gbps_.end() ? line_gbps(fabric_, host) : due->second);
+        }
+        std::ranges::sort(rates);
+        const double line_rate = rates[rates.size() / 2];
+        service_.offered_gbps += line_rate * static_cast<double>(rail.size());
+        for (const EndpointId host : rail) {
+            const double load = line_rate / line_gbps(fabric_, host);
+            if (load <= std::max(kFullButForRounding, service_.busiest_load)) continue;
+            service_.busiest = {port_of(host), true};
+            service_.busiest_load = load;
+            worst_adapter_ = std::max(worst_adapter_, load);
+        }
     }
 
     ChannelId port_of(EndpointId id) const {
@@ -87,62 +124,71 @@ private:
         return loads_[way.is_from_host][way.port] / fabric_.cable_of(way.port).rate.gbps();
     }
 
-    void leave(EndpointId host, double gbps) {
-        service_.offered_gbps += gbps;
-        service_.ways.push_back({port_of(host), true});
-        loads_[1][port_of(host)] += gbps;
+    void carry(Way way, double gbps) {
+        double& own = own_[way.is_from_host][way.port];
+        if (own == 0 && gbps > 0) service_.ways.push_back(way);
+        own += gbps;
+        loads_[way.is_from_host][way.port] += gbps;
     }
 
     // The hosts of one switch share their routes, so one stands for them.
-    void send_all_to_all(Rail rail, double gbps) {
-        const auto switch_of = [&](EndpointId id) { return fabric_.endpoints()[id].at; };
+    void send_all_to_all(const Rail& rail, double gbps) {
         const double each = gbps / static_cast<double>(rail.size() - 1);
-        std::sort(rail.begin(), rail.end());
-        std::vector<std::pair<EndpointId, unsigned>> senders;
-        for (const EndpointId host : rail) {
-            if (senders.empty() || switch_of(senders.back().first) != switch_of(host))
-                senders.emplace_back(host, 0);
-            ++senders.back().second;
-        }
+        std::map<SwitchId, unsigned> senders;
+        for (const EndpointId host : rail) ++senders[fabric_.endpoints()[host].at];
+        std::vector<Spreader::Inflow> inflows;
         for (const EndpointId to : rail) {
-            for (const auto& [from, count] : senders) {
-                const unsigned others = count - (switch_of(from) == switch_of(to) ? 1 : 0);
-                if (others > 0) send(from, to, each * others, false);
+            inflows.clear();
+            for (const auto& [at, count] : senders) {
+                const unsigned others = count - (at == fabric_.endpoints()[to].at ? 1 : 0);
+                if (others > 0) inflows.push_back({at, each * others});
             }
+            deliver(to, inflows, false);
         }
     }
 
-    void send(EndpointId from, EndpointId to, double gbps, bool is_one_flow) {
-        bound_.add(fabric_.endpoints()[from].at, fabric_.endpoints()[to].at, gbps, is_one_flow);
-        const PacketPath path = follow_path(fabric_, tables_, from, fabric_.endpoints()[to].lid);
-        if (path.end != PathEnd::Arrives) {
+    void send(EndpointId from, EndpointId to, double gbps) {
+        const Spreader::Inflow inflow{fabric_.endpoints()[from].at, gbps};
+        deliver(to, {&inflow, 1}, !is_spread_);
+    }
+
+    void deliver(EndpointId to, std::span<const Spreader::Inflow> inflows, bool is_one_flow) {
+        const Endpoint& receiver = fabric_.endpoints()[to];
+        for (const Spreader::Inflow& inflow : inflows)
+            bound_.add(inflow.at, receiver.at, inflow.amount, is_one_flow);
+        if (!spreader_.spread(receiver.lid, inflows)) {
             service_.is_cut = true;
             return;
         }
-        for (const ChannelId channel : path.channels) {
-            loads_[0][channel] += gbps;
-            if (std::exchange(last_user_[channel], user_) != user_) service_.ways.push_back({channel});
-        }
+        for (const auto& [channel, gbps] : spreader_.carried()) carry({channel}, gbps);
     }
 
     const Fabric& fabric_;
-    const ForwardingTables& tables_;
+    const Partitions* partitions_;
+    Spreader spreader_;
     analysis::TrafficBound bound_;
-    std::array<std::vector<double>, 2> loads_;  // out of each channel, and into it from a host
-    std::vector<std::size_t> last_user_;
-    std::size_t user_ = 0;
+    bool is_spread_;
+    // Out of each channel, and into it from a host: of all so far, and of the present service.
+    std::array<std::vector<double>, 2> loads_, own_;
+    std::map<ChannelId, double> due_gbps_;  // of slow cables
+    double worst_adapter_ = 1;
     Service service_;
 };
 
 }  // namespace
 
-std::vector<std::size_t> PatternService::sharing_with(std::size_t job) const {
+double Service::own_load_on(Way way) const {
+    const auto found = std::lower_bound(ways.begin(), ways.end(), way);
+    return found != ways.end() && *found == way ? loads[found - ways.begin()].own : 0;
+}
+
+std::vector<std::size_t> PatternService::sharing(Way way, std::size_t job) const {
     std::vector<std::size_t> others;
     for (std::size_t other = 0; other < jobs.size(); ++other) {
-        const std::vector<Way>& ways = jobs[other].ways;
-        if (other != job && std::binary_search(ways.begin(), ways.end(), jobs[job].busiest))
-            others.push_back(other);
+        if (other != job && jobs[other].own_load_on(way) > 0) others.push_back(other);
     }
+    std::ranges::stable_sort(others, std::greater(),
+                             [&](std::size_t other) { return jobs[other].own_load_on(way); });
     return others;
 }
 
@@ -155,7 +201,7 @@ std::vector<std::size_t> slowest_first(const PatternService& ring, const Pattern
     return order;
 }
 
-PatternService measure_service(const Fabric& fabric, const ForwardingTables& tables, const Workload& workload,
+PatternService measure_service(const Fabric& fabric, TablesView tables, const Workload& workload,
                                JobPattern pattern) {
     ServiceMeter meter(fabric, tables);
     PatternService result;

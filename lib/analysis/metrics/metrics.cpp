@@ -54,7 +54,7 @@ void measure_hops(const Fabric& fabric, const ForwardingTables& tables, unsigned
     if (shortest > 0) metrics.stretch = static_cast<double>(taken) / shortest;
 }
 
-void measure_loads(const Fabric& fabric, const Verdict& verdict, Metrics& metrics) {
+void measure_loads(const Fabric& fabric, const Verdict& verdict, bool is_spread, Metrics& metrics) {
     const std::vector<double> speeds = relative_speeds(fabric);
     for (ChannelId id{0}; id < speeds.size(); ++id) {
         metrics.mixed_speeds |= speeds[id] > 0 && speeds[id] < 1;
@@ -66,7 +66,7 @@ void measure_loads(const Fabric& fabric, const Verdict& verdict, Metrics& metric
         metrics.busiest_by_speed = id;
     }
     const auto achieved = [&](double peak) {
-        return verdict.hosts.lost_pairs == 0 ? peak : std::numeric_limits<double>::infinity();
+        return verdict.hosts.lost_pairs == 0 && !is_spread ? peak : std::numeric_limits<double>::infinity();
     };
     metrics.load_bound = peak_load_bound(fabric, achieved(verdict.peak_load));
     metrics.load_bound_by_speed = metrics.mixed_speeds
@@ -80,8 +80,8 @@ void measure_loads(const Fabric& fabric, const Verdict& verdict, Metrics& metric
 Metrics measure(const Fabric& fabric, const Tables& tables, const Verdict& verdict, unsigned threads) {
     Metrics metrics;
     analysis::measure_hops(fabric, tables.unicast, threads, metrics);
-    analysis::measure_permutations(fabric, tables.unicast, threads, metrics);
-    analysis::measure_loads(fabric, verdict, metrics);
+    analysis::measure_permutations(fabric, tables, threads, metrics);
+    analysis::measure_loads(fabric, verdict, tables.adaptive != nullptr, metrics);
     return metrics;
 }
 

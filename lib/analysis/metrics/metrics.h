@@ -23,7 +23,7 @@ struct Metrics {
     unsigned shift_worst = 1;  // the most flows on one channel in any of those shifts
 
     ChannelId busiest = kNone;  // the first channel with the peak load, if any has load
-    double load_bound = 0;      // no tables have a lower peak load
+    double load_bound = 0;      // no static tables have a lower peak load
 
     // With each load scaled by the fastest switch-to-switch rate over the channel's own.
     ChannelId busiest_by_speed = kNone;

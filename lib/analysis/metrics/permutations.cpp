@@ -1,7 +1,9 @@
 #include "analysis/metrics/permutations.h"
 
 #include <algorithm>
+#include <cmath>
 
+#include "analysis/verify/spreader.h"
 #include "base/parallel.h"
 #include "base/shuffler.h"
 #include "fabric/names.h"
@@ -23,8 +25,7 @@ struct FlowHop {
 
 class PermutationMeter {
 public:
-    PermutationMeter(const Fabric& fabric, const ForwardingTables& tables)
-        : fabric_(fabric), tables_(tables) {
+    PermutationMeter(const Fabric& fabric, TablesView tables) : fabric_(fabric), tables_(tables) {
         std::vector<EndpointId> ids = fabric.hosts();
         std::erase_if(ids, [&](EndpointId id) { return fabric.endpoints()[id].lid_count == 0; });
         std::stable_sort(ids.begin(), ids.end(), [&](EndpointId a, EndpointId b) {
@@ -43,15 +44,10 @@ public:
 
     // senders[i] sends to host i, in order of name.
     Sharing measure(const std::vector<unsigned>& senders, std::vector<FlowHop>& hops) const {
-        std::vector<double> shares = walk(senders, hops);
-        std::vector<std::uint16_t> flows(next_.size());
-        for (const FlowHop& hop : hops) flows[hop.channel] += shares[hop.flow] != 0;
         Sharing sharing;
-        for (const FlowHop& hop : hops) {
-            if (shares[hop.flow] == 0) continue;
-            shares[hop.flow] = std::min(shares[hop.flow], rates_[hop.channel] / flows[hop.channel]);
-            sharing.worst = std::max<unsigned>(sharing.worst, flows[hop.channel]);
-        }
+        const std::vector<double> shares = tables_.groups != nullptr
+                                               ? spread_shares(senders, sharing.worst)
+                                               : static_shares(senders, hops, sharing.worst);
         for (std::size_t flow = 0; flow < hosts_.size(); ++flow) {
             sharing.bandwidth += std::min({shares[flow], rates_[fabric_.channel_to(hosts_[flow])],
                                            rates_[fabric_.channel_to(hosts_[senders[flow]])]});
@@ -60,7 +56,53 @@ public:
         return sharing;
     }
 
+    // Spreading a flow costs far more than walking it, and leaves far less to chance.
+    std::size_t affordable(std::size_t permutations) const {
+        constexpr std::size_t kFewest = 4, kMostSteps = 200'000'000;
+        if (tables_.groups == nullptr) return permutations;
+        Spreader spreader(fabric_, tables_);
+        const Spreader::Inflow farthest{hosts_.front().at, 1};
+        spreader.spread(hosts_.back().lid, {&farthest, 1});
+        return std::min(permutations,
+                        std::max(kFewest, kMostSteps / hosts_.size() / (2 * spreader.carried().size() + 1)));
+    }
+
 private:
+    std::vector<double> spread_shares(const std::vector<unsigned>& senders, unsigned& worst) const {
+        Spreader spreader(fabric_, tables_);
+        std::vector<double> flows(next_.size()), shares(hosts_.size());
+        const auto for_each_hop = [&](const auto& visit) {
+            for (std::size_t flow = 0; flow < hosts_.size(); ++flow) {
+                const Spreader::Inflow whole{hosts_[senders[flow]].at, 1};
+                if (!spreader.spread(hosts_[flow].lid, {&whole, 1})) continue;
+                shares[flow] = 1;
+                for (const Spreader::Carried& hop : spreader.carried()) {
+                    if (next_[hop.channel] != kNone) visit(flow, hop);
+                }
+            }
+        };
+        for_each_hop([&](std::size_t, const Spreader::Carried& hop) { flows[hop.channel] += hop.amount; });
+        for_each_hop([&](std::size_t flow, const Spreader::Carried& hop) {
+            shares[flow] = std::min(shares[flow], rates_[hop.channel] / flows[hop.channel]);
+        });
+        constexpr double kRounding = 1e-6;
+        worst = std::max<unsigned>(worst, std::ceil(std::ranges::max(flows) - kRounding));
+        return shares;
+    }
+
+    std::vector<double> static_shares(const std::vector<unsigned>& senders, std::vector<FlowHop>& hops,
+                                      unsigned& worst) const {
+        std::vector<double> shares = walk(senders, hops);
+        std::vector<std::uint16_t> flows(next_.size());
+        for (const FlowHop& hop : hops) flows[hop.channel] += shares[hop.flow] != 0;
+        for (const FlowHop& hop : hops) {
+            if (shares[hop.flow] == 0) continue;
+            shares[hop.flow] = std::min(shares[hop.flow], rates_[hop.channel] / flows[hop.channel]);
+            worst = std::max<unsigned>(worst, flows[hop.channel]);
+        }
+        return shares;
+    }
+
     // Of the hosts' cables. One slow or fast host does not move it.
     double median_rate() const {
         std::vector<double> rates;
@@ -85,7 +127,7 @@ private:
         std::vector<double> arrived(hosts_.size());
         hops.clear();
         for (unsigned cables = 2; cables <= kMaxHops && !underway.empty(); ++cables) {
-            for (Underway& one : underway) one.port = tables_.port(one.at, hosts_[one.flow].lid);
+            for (Underway& one : underway) one.port = tables_.unicast.port(one.at, hosts_[one.flow].lid);
             std::size_t kept = 0;
             for (const Underway one : underway) {
                 if (raw(one.port) > fabric_.switches()[one.at].port_count) continue;
@@ -104,7 +146,7 @@ private:
     }
 
     const Fabric& fabric_;
-    const ForwardingTables& tables_;
+    TablesView tables_;
     std::vector<Endpoint> hosts_;
     std::vector<SwitchId> next_;
     std::vector<double> rates_;  // by channel, as a share of line rate
@@ -138,16 +180,16 @@ Sharing mean_sharing(const PermutationMeter& meter, std::size_t count, unsigned 
 
 }  // namespace
 
-void measure_permutations(const Fabric& fabric, const ForwardingTables& tables, unsigned threads,
-                          Metrics& metrics) {
+void measure_permutations(const Fabric& fabric, TablesView tables, unsigned threads, Metrics& metrics) {
     const PermutationMeter meter(fabric, tables);
     const std::size_t hosts = meter.host_count();
     if (hosts < 2) return;
-    metrics.bisection_bandwidth = mean_sharing(meter, kPairings, threads, [&](std::size_t i) {
-                                      return random_pairing(hosts, i);
-                                  }).bandwidth;
+    metrics.bisection_bandwidth =
+        mean_sharing(meter, meter.affordable(kPairings), threads, [&](std::size_t i) {
+            return random_pairing(hosts, i);
+        }).bandwidth;
     // Odd, so that the distances sampled do not keep step with the leaves.
-    const std::size_t stride = hosts / kShiftsSampled | 1;
+    const std::size_t stride = hosts / meter.affordable(kShiftsSampled) | 1;
     const Sharing shifts = mean_sharing(meter, (hosts - 2) / stride + 1, threads,
                                         [&](std::size_t i) { return shifted_by(hosts, 1 + i * stride); });
     metrics.shift_bandwidth = shifts.bandwidth;

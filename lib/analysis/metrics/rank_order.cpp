@@ -118,17 +118,16 @@ private:
 
 }  // namespace
 
-Job in_rank_order(const Fabric& fabric, const ForwardingTables& tables, const Job& job,
-                  std::span<const double> others) {
-    RingSearch search(fabric, tables, others, by_nearness(fabric, job));
-    search.run();
+Job in_rank_order(const Fabric& fabric, TablesView tables, const Job& job, std::span<const double> others) {
+    RingSearch search(fabric, tables.unicast, others, by_nearness(fabric, job));
+    // Adaptive routing parts the flows by itself.
+    if (tables.groups == nullptr) search.run();
     Job ordered{job.name, {}};
     for (const Server* server : search.ring()) ordered.servers.push_back(*server);
     return ordered;
 }
 
-RankOrder best_rank_order(const Fabric& fabric, const ForwardingTables& tables, Workload workload,
-                          std::size_t job) {
+RankOrder best_rank_order(const Fabric& fabric, TablesView tables, Workload workload, std::size_t job) {
     const auto rings_with = [&](Job order) {
         workload.jobs[job] = std::move(order);
         return measure_service(fabric, tables, workload, JobPattern::Ring);

@@ -22,23 +22,27 @@ bool has_lmc(const Fabric& fabric) {
 // The verdict counts a pair once for each LID that it loses.
 std::uint64_t lost_host_pairs(const Fabric& fabric, const Tables& tables, const Verdict& verdict) {
     if (verdict.hosts.lost_pairs == 0 || !has_lmc(fabric)) return verdict.hosts.lost_pairs;
-    const std::vector<unsigned> senders = analysis::addressed_hosts(fabric);
     const ForwardingTables worst =
         tables.adaptive ? analysis::worst_ports(fabric, tables.unicast, *tables.adaptive, 1) : tables.unicast;
     analysis::RouteTree tree(fabric, worst);
     std::uint64_t pairs = 0;
     for (const EndpointId id : fabric.hosts()) {
         const Endpoint& to = fabric.endpoints()[id];
-        std::vector<bool> loses(senders.size());
+        std::vector<bool> loses(fabric.switches().size());
         for (unsigned offset = 0; offset < to.lid_count; ++offset) {
             tree.follow(to.lid_at(offset));
-            for (SwitchId at{0}; at < senders.size(); ++at) {
+            for (SwitchId at{0}; at < fabric.switches().size(); ++at) {
                 if (!tree.arrives(at) || tree.depth(at) + 2 > kMaxHops) loses[at] = true;
             }
         }
-        for (SwitchId at{0}; at < senders.size(); ++at) {
-            if (loses[at] && fabric.switches()[at].component == fabric.switches()[to.at].component)
-                pairs += senders[at] - (at == to.at);
+        for (SwitchId at{0}; at < fabric.switches().size(); ++at) {
+            const Switch& leaf = fabric.switches()[at];
+            if (!loses[at] || leaf.component != fabric.switches()[to.at].component) continue;
+            for (EndpointId from = leaf.self; from < leaf.self + leaf.endpoint_count; ++from) {
+                const Endpoint& source = fabric.endpoints()[from];
+                pairs += from != id && source.is_host() && source.lid_count > 0 &&
+                         (!tables.partitions || tables.partitions->may_talk(from, id));
+            }
         }
     }
     return pairs;
@@ -87,9 +91,7 @@ private:
                 unchecked(), unreachable_pairs(), knows_every_route()};
     }
 
-    bool knows_every_route() const {
-        return tables_.unseen.adaptive_switches + tables_.unseen.private_table_switches == 0;
-    }
+    bool knows_every_route() const { return !tables_.unseen.hides_routes(); }
 
     std::uint64_t pairs_without_lid() const {
         const std::uint64_t all = fabric_.hosts().size();
@@ -142,7 +144,10 @@ private:
     std::vector<std::string> host_faults() const {
         const TrafficVerdict& hosts = verdict_.hosts;
         std::vector<std::string> faults;
-        if (!hosts.credit_loop.empty()) faults.emplace_back("host traffic can deadlock");
+        if (!hosts.credit_loop.empty())
+            faults.emplace_back(verdict_.loop_needs_choices
+                                    ? "host traffic can deadlock, by a loop that needs the adaptive ports"
+                                    : "host traffic can deadlock");
         if (hosts.blocking_maps > 0)
             faults.push_back(counted(hosts.blocking_maps, "SL2VL table") + " blocking traffic");
         if (hosts.broken_groups > 0)
@@ -193,8 +198,8 @@ private:
                 unseen.private_table_switches > 0 ? ""
                                                   : "; give ibdiagnet's folder with its whole .far file"));
         }
-        if (tables_.adaptive)
-            things.emplace_back("load under adaptive routing; the figures are those of the static ports");
+        if (std::string doubt = doubt_on_adaptivity(fabric_, tables_); !doubt.empty())
+            things.push_back(std::move(doubt));
         if (unseen.private_table_switches > 0) {
             things.push_back(fmt::format("the private LFTs of {}; only table 0 was read",
                                          switches(unseen.private_table_switches)));
@@ -230,6 +235,27 @@ std::vector<std::string> Judgement::lines() const {
     std::vector<std::string> all{headline};
     for (const std::string& thing : unchecked) all.push_back(fmt::format("Not checked: {}.", thing));
     return all;
+}
+
+// Each switch that can do EDR or more, from Switch-IB on, can also route adaptively.
+std::string doubt_on_adaptivity(const Fabric& fabric, const Tables& tables) {
+    const auto is_recent = [](const Cable& cable) {
+        return cable.rate.counted_speed() >= SignallingRate::Edr;
+    };
+    if (!tables.unseen.adaptivity || fabric.switches().size() < 2 ||
+        std::ranges::none_of(fabric.plan().cables, is_recent))
+        return "";
+    return "whether adaptive routing is on. These switches can do it, and the files do not tell, so it is "
+           "taken to be "
+           "off; give ibdiagnet's folder, or --adaptive-routing on or off";
+}
+
+std::string hidden_route_words(const Unseen& unseen) {
+    if (unseen.adaptive_switches == 0)
+        return counted(unseen.private_table_switches, "switch has", "switches have") +
+               " private LFTs, which were not read";
+    return fmt::format("adaptive routing is on in {}, and the groups of ports are not known",
+                       counted(unseen.adaptive_switches, "switch", "switches"));
 }
 
 Judgement judge(const Fabric& fabric, const Tables& tables, const Verdict& verdict, bool strict,

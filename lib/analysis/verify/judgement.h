@@ -33,6 +33,13 @@ struct Judgement {
     std::vector<std::string> lines() const;
 };
 
+// Completes "Not checked: " where no file tells whether adaptive routing is on, and some switches are of a
+// kind that has it. Otherwise empty.
+std::string doubt_on_adaptivity(const Fabric& fabric, const Tables& tables);
+// "adaptive routing is on in 12 switches, and their groups of ports are not known", for tables that hide
+// routes.
+std::string hidden_route_words(const Unseen& unseen);
+
 // `verdict` is that of verify() on the same tables. `strict` counts a credit loop of management traffic too.
 Judgement judge(const Fabric& fabric, const Tables& tables, const Verdict& verdict, bool strict = false,
                 unsigned threads = 0);

@@ -7,9 +7,10 @@
 
 namespace ibweave::analysis {
 
-Losses::Losses(const Fabric& fabric, const ForwardingTables& tables)
+Losses::Losses(const Fabric& fabric, const ForwardingTables& tables, const Partitions* partitions)
     : fabric_(fabric),
       tables_(tables),
+      partitions_(partitions),
       component_sizes_(fabric.component_count()),
       hosts_(raw(fabric.top_lid()) + 1),
       management_(hosts_.size()) {
@@ -30,6 +31,8 @@ void Losses::count(const RouteTree& tree) {
             const Endpoint& source = fabric_.endpoints()[from];
             if (source.lid_count == 0 || &source == &destination) continue;
             if (cables + cables_to_switch(source) <= kMaxHops) continue;
+            if (partitions_ != nullptr && !partitions_->may_talk(from, fabric_.endpoint_of(tree.lid())))
+                continue;
             Lost& lost = (source.is_host() && destination.is_host() ? hosts_ : management_)[raw(tree.lid())];
             if (lost.pairs++ == 0) lost.first_source = from;
             lost.looping += tree.loops(id);

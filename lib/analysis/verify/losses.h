@@ -8,7 +8,8 @@ namespace ibweave::analysis {
 
 class Losses {
 public:
-    Losses(const Fabric& fabric, const ForwardingTables& tables);
+    // Hosts that the partitions keep apart lose nothing. They may be null.
+    Losses(const Fabric& fabric, const ForwardingTables& tables, const Partitions* partitions);
 
     // Safe from many threads, each with a LID of its own.
     void count(const RouteTree& tree);
@@ -25,6 +26,7 @@ private:
 
     const Fabric& fabric_;
     const ForwardingTables& tables_;
+    const Partitions* partitions_;
     std::vector<std::size_t> component_sizes_;
     std::vector<Lost> hosts_, management_;  // by LID
 };

@@ -8,6 +8,7 @@
 #include "analysis/verify/losses.h"
 #include "analysis/verify/multicast_check.h"
 #include "analysis/verify/sl_carrier.h"
+#include "analysis/verify/spreader.h"
 #include "analysis/verify/worst_ports.h"
 #include "base/parallel.h"
 
@@ -84,7 +85,7 @@ private:
 void follow_unicast(const Fabric& fabric, const Tables& tables, unsigned threads, UsedTurns& turns,
                     Verdict& verdict) {
     FlowCounter flows(fabric, threads);
-    Losses losses(fabric, tables.unicast);
+    Losses losses(fabric, tables.unicast, tables.partitions.get());
     std::optional<SlCarrier> carrier;
     if (turns.sl2vl().depth() > 1 || !turns.sl2vl().passes_every_sl()) {
         carrier.emplace(fabric, turns, kEverySl, nullptr, threads);
@@ -98,14 +99,14 @@ void follow_unicast(const Fabric& fabric, const Tables& tables, unsigned threads
                   });
     if (carrier) carrier->finish();
     if (!tables.adaptive) losses.report(verdict);
-    verdict.load = flows.load();
+    verdict.load = tables.adaptive ? spread_load(fabric, tables) : flows.load();
     for (const double load : verdict.load) verdict.peak_load = std::max(verdict.peak_load, load);
 }
 
 void follow_groups(const Fabric& fabric, const Tables& tables, unsigned threads, UsedTurns& turns,
                    Verdict& verdict) {
     const ForwardingTables worst = worst_ports(fabric, tables.unicast, *tables.adaptive, threads);
-    Losses losses(fabric, worst);
+    Losses losses(fabric, worst, tables.partitions.get());
     for_each_tree(fabric, worst, Destinations::All, threads,
                   [&](const RouteTree& tree, unsigned) { losses.count(tree); });
     losses.report(verdict);
@@ -113,7 +114,9 @@ void follow_groups(const Fabric& fabric, const Tables& tables, unsigned threads,
         for (std::string& problem : traffic->problems)
             problem.insert(0, "at the worst choice of adaptive ports, ");
     }
+    const bool had_loop = !turns.credit_loop(fabric, kHostTraffic).empty();
     add_turns_over_groups(fabric, *tables.adaptive, kEverySl, nullptr, threads, turns);
+    verdict.loop_needs_choices = !had_loop && !turns.credit_loop(fabric, kHostTraffic).empty();
 }
 
 void add_multicast_turns(const Fabric& fabric, const MulticastTables& groups, SlSet sls, UsedTurns& turns) {
@@ -187,9 +190,9 @@ Verdict verify(const Fabric& fabric, const Tables& tables, unsigned threads) {
     Verdict verdict;
     const auto turns = std::make_shared<UsedTurns>(fabric, tables.sl2vl);
     follow_unicast(fabric, tables, threads, *turns, verdict);
+    add_multicast_turns(fabric, tables.multicast, kEverySl, *turns);
     if (tables.adaptive) follow_groups(fabric, tables, threads, *turns, verdict);
     check_multicast_trees(fabric, tables.multicast, verdict.hosts);
-    add_multicast_turns(fabric, tables.multicast, kEverySl, *turns);
     const SlSet dropped = judge_vls(fabric, *turns, kEverySl, only(Sl{0}), verdict.hosts, verdict.management);
     if (dropped != 0 && tables.path_sl) {
         const GrantedVerdict granted = verify_granted(fabric, tables, threads);

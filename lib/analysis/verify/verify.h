@@ -32,7 +32,8 @@ struct Verdict {
     // destination's LIDs.
     std::vector<double> load;
     double peak_load = 0;
-    unsigned vl_count = 0;  // VLs that host traffic can use between switches
+    unsigned vl_count = 0;            // VLs that host traffic can use between switches
+    bool loop_needs_choices = false;  // the static ports alone give host traffic no credit loop
 
     // No fault of the tables: ports without a LID, and ordered pairs of hosts that no cables join.
     std::vector<EndpointId> unaddressed;
@@ -50,8 +51,8 @@ struct Verdict {
 std::uint64_t unjoined_host_pairs(const Fabric& fabric);
 
 // The same result at any thread count. Loads and credit loops are those of the routes that arrive.
-// Under adaptive routing, losses and credit loops are those of every port of a group, and loads those of the
-// static ports.
+// Under adaptive routing, losses and credit loops are those of every port of a group, and loads are spread
+// over them.
 Verdict verify(const Fabric& fabric, const Tables& tables, unsigned threads = 0);
 
 // What is left of a verdict's credit loops and blocking maps when traffic keeps to certain SLs.

@@ -10,27 +10,42 @@
 namespace ibweave {
 namespace {
 
-// Besides perfquery's: those of ibdiagnet2.pm, PerfMgr, node_exporter and infiniband_exporter.
+// Besides perfquery's: those of its older versions, ibdiagnet2.pm, PerfMgr, node_exporter and
+// infiniband_exporter.
 std::map<std::string, NamedCounter, std::less<>> counter_names() {
     using C = Counter;
     const std::pair<Counter, std::vector<const char*>> others[]{
-        {C::XmitData, {"xmit_data", "port_data_transmitted_bytes", "port_transmit_data_bytes"}},
-        {C::RcvData, {"rcv_data", "port_data_received_bytes", "port_receive_data_bytes"}},
-        {C::XmitWait, {"xmit_wait", "port_transmit_wait"}},
-        {C::SymbolErrors, {"symbol_err_cnt", "symbol_error", "port_symbol_error"}},
-        {C::RcvErrors, {"rcv_err", "port_errors_received", "port_receive_errors"}},
-        {C::LinkRecoveries, {"link_err_recover", "link_error_recovery", "port_link_error_recovery"}},
-        {C::IntegrityErrors, {"link_int_err", "link_integrity_err", "port_local_link_integrity_errors"}},
+        {C::XmitData,
+         {"XmtData", "XmtBytes", "xmit_data", "port_data_transmitted_bytes", "port_transmit_data_bytes"}},
+        {C::RcvData, {"RcvBytes", "rcv_data", "port_data_received_bytes", "port_receive_data_bytes"}},
+        {C::XmitWait, {"XmtWait", "xmit_wait", "port_transmit_wait"}},
+        {C::SymbolErrors, {"SymbolErrors", "symbol_err_cnt", "symbol_error", "port_symbol_error"}},
+        {C::RcvErrors, {"RcvErrors", "rcv_err", "port_errors_received", "port_receive_errors"}},
+        {C::LinkRecoveries,
+         {"LinkRecovers", "link_err_recover", "link_error_recovery", "port_link_error_recovery"}},
+        {C::IntegrityErrors,
+         {"LinkIntegrityErrors", "link_int_err", "link_integrity_err", "port_local_link_integrity_errors"}},
         {C::LinkDowns, {"link_downed", "link_down_counter", "port_link_downed"}},
-        {C::RemoteErrors, {"rcv_rem_phys_err", "port_receive_remote_physical_errors"}},
+        {C::RemoteErrors, {"RcvRemotePhysErrors", "rcv_rem_phys_err", "port_receive_remote_physical_errors"}},
         {C::Discards,
-         {"xmit_discards", "port_xmit_discard", "port_discards_transmitted", "port_transmit_discards"}},
-        {C::RelayErrors, {"rcv_switch_relay_err", "port_receive_switch_relay_errors"}}};
+         {"XmtDiscards", "xmit_discards", "port_xmit_discard", "port_discards_transmitted",
+          "port_transmit_discards"}},
+        {C::RelayErrors, {"RcvSwRelayErrors", "rcv_switch_relay_err", "port_receive_switch_relay_errors"}},
+        {C::BufferOverruns,
+         {"ExcBufOverrunErrors", "buf_overrun_err", "excessive_buffer_errors",
+          "port_excessive_buffer_overrun_errors"}},
+        {C::RefusedIn,
+         {"RcvConstraintErrors", "rcv_constraint_err", "port_constraint_errors_received",
+          "port_receive_constraint_errors"}},
+        {C::RefusedOut,
+         {"XmtConstraintErrors", "xmit_constraint_err", "port_constraint_errors_transmitted",
+          "port_transmit_constraint_errors"}},
+        {C::ManagementDrops, {"port_vl15_dropped"}}};
     std::map<std::string, NamedCounter, std::less<>> names;
     for (auto [id, spellings] : others) {
         spellings.push_back(kCounters[raw(id)].name);
         for (const std::string_view name : spellings) {
-            names[name_key(name)] = {id, false, name.ends_with("bytes")};
+            names[name_key(name)] = {id, false, name.ends_with("_bytes")};
             for (const char* suffix : {"ext", "extended"}) names[name_key(name) + suffix] = {id, true};
         }
     }
@@ -45,6 +60,12 @@ Number count_in(std::string_view text, double unit) {
     const auto [end, fault] = std::from_chars(text.begin(), text.end(), real);
     if (fault != std::errc{} || end != text.end() || !(real >= 0)) return std::nullopt;
     return real / unit < 0x1p64 ? static_cast<std::uint64_t>(real / unit) : UINT64_MAX;
+}
+
+// Counts of packets, and the fields of the query itself.
+bool is_of_no_use(const std::string& key) {
+    return key.find("pkts") != std::string::npos || key.find("select") != std::string::npos ||
+           key == "qp1dropped";
 }
 
 bool says_absent(std::string_view text) {
@@ -73,13 +94,16 @@ std::optional<double> time_in(std::string_view text, const char* form) {
 SideId CounterDraft::port_of(Guid guid, std::uint64_t port, const LineReader& lines) {
     const SideId side = port <= kMaxPorts ? sides.find({guid, static_cast<Port>(port)}) : SideId(kNone);
     if (side != kNone) return side;
-    if (node_guids_.empty()) {
-        for (const Node& node : sides.fabric().plan().nodes) node_guids_.push_back(node.guid);
-        std::ranges::sort(node_guids_);
-    }
-    if (!std::ranges::binary_search(node_guids_, guid) && sides.fabric().find_endpoint(guid) == kNone)
-        note_stranger(lines);
-    return kNone;
+    const NodeId node = sides.node_with(guid);
+    if (node == kNone) note_stranger(lines);
+    if (node == kNone || port == 0 || port > raw(kAllPorts)) return kNone;
+    const Node& owner = sides.fabric().plan().nodes[node];
+    if (static_cast<Port>(port) == kAllPorts && owner.kind != NodeKind::Switch && owner.addresses.size() == 1)
+        return sides.find({guid, owner.addresses[0].port});
+    const auto [found, is_new] =
+        uncabled_.try_emplace({owner.guid, static_cast<Port>(port)}, ports_.next_id());
+    if (is_new) ports_.emplace_back();
+    return found->second;
 }
 
 SideId CounterDraft::port_of(Lid lid, std::uint64_t port, const LineReader& lines) {
@@ -117,9 +141,7 @@ void CounterDraft::put(Reading& held, NamedCounter counter, std::string_view val
         held = reading;
         return;
     }
-    // A device that lacks a wide counter may give zeros or ones for it.
-    const Reading wide = counter.is_wide ? reading : held, narrow = counter.is_wide ? held : reading;
-    held = (wide.value == 0 && narrow.value > 0) || wide.value >= UINT64_MAX - 1 ? narrow : wide;
+    held = counter.is_wide ? truer_reading(held, reading) : truer_reading(reading, held);
 }
 
 void CounterDraft::add(SideId side, NamedCounter counter, std::string_view value, LineReader& lines) {
@@ -129,7 +151,7 @@ void CounterDraft::add(SideId side, NamedCounter counter, std::string_view value
 
 void CounterDraft::add_delta(SideId side, NamedCounter counter, std::string_view value, LineReader& lines) {
     has_counters_ = true;
-    if (side == kNone) return;
+    if (side >= sides.size()) return;
     deltas_.resize(sides.size());
     put(deltas_[side].counters[counter.id], counter, value, lines);
 }
@@ -142,20 +164,52 @@ void CounterDraft::set_tick(SideId side, Number tick) {
     if (side != kNone && tick && *tick <= UINT8_MAX) ports_[side].tick = *tick;
 }
 
+void CounterDraft::add_named(SideId side, std::string_view name, bool is_wide, std::string_view value,
+                             LineReader& lines) {
+    constexpr std::size_t kMostUnknownNames = 32;
+    if (const std::optional<NamedCounter> counter = counter_named(name))
+        return add(side, {counter->id, is_wide || counter->is_wide}, value, lines);
+    const std::string key = name_key(name);
+    if (!is_of_no_use(key) && unknown_names_.size() < kMostUnknownNames && unknown_names_.insert(key).second)
+        lines.warn("no counter is known as \"{}\", so it is not judged",
+                   printable(trimmed(name).substr(0, 40)));
+}
+
+ByCounter<std::uint64_t>& CounterDraft::listing_limits() {
+    has_counters_ = true;
+    return listed_above_ ? *listed_above_ : listed_above_.emplace();
+}
+
 void CounterDraft::read_ibdiagnet_heading(std::string_view line) {
-    if (Scanner text(line); text.seek("timestamp :")) time_ = time_in(text.rest(), "%Y-%m-%d %H:%M:%S");
-    if (Scanner text(line); text.seek("--pm_pause_time")) {
+    if (Scanner text(line); text.seek("timestamp :")) set_ibdiagnet_date(text.rest());
+    set_ibdiagnet_arguments(line);
+}
+
+void CounterDraft::set_ibdiagnet_date(std::string_view date) {
+    if (const std::optional<double> time = time_in(date, "%Y-%m-%d %H:%M:%S")) time_ = time;
+}
+
+void CounterDraft::set_ibdiagnet_arguments(std::string_view arguments) {
+    if (Scanner text(arguments); text.seek("--pm_pause_time")) {
         text.eat("=");
         delta_seconds_ = std::max<std::uint64_t>(1, text.decimal().value_or(1));
     }
 }
 
 CounterSample CounterDraft::finish(std::string source, Warnings& warnings) {
-    CounterSample sample{std::move(source), std::move(ports_), time_, {}, std::move(deltas_), delta_seconds_};
-    if (sample.port_count() == 0 && sample.deltas.empty() && (!may_be_empty_ || strangers_ > 0))
-        throw Error(
-            "{} has no counter for a cabled port of this fabric; give the topology that it was taken from",
-            sample.source);
+    CounterSample sample{.source = std::move(source),
+                         .time = time_,
+                         .deltas = std::move(deltas_),
+                         .delta_seconds = delta_seconds_,
+                         .listed_above = listed_above_,
+                         .sums_narrow_readings = sums_narrow_readings_};
+    for (const auto& [key, side] : uncabled_) sample.uncabled[key] = ports_[side];
+    ports_.resize(sides.size());
+    sample.ports = std::move(ports_);
+    if (sample.port_count() == 0 && sample.deltas.empty() && sample.uncabled.empty() &&
+        (!listed_above_ || strangers_ > 0))
+        throw Error("{} has no counter for a port of this fabric; give the topology that it was taken from",
+                    sample.source);
     if (strangers_ > 0)
         warnings.push_back(
             fmt::format("{}: the fabric lacks this node, whose counters are left out ({} in all)",

@@ -1,6 +1,9 @@
 // A sample of counters while its files are read: what the readers of all forms share.
 #pragma once
 
+#include <map>
+#include <set>
+
 #include "fabric/port_counters.h"
 #include "formats/text/line_reader.h"
 
@@ -23,8 +26,8 @@ class CounterDraft {
 public:
     explicit CounterDraft(const Sides& of) : sides(of), ports_(of.size()) {}
 
-    // Each gives kNone for a sum over ports, for a port without a cable, and for a node that the fabric
-    // lacks.
+    // Each gives kNone for a node that the fabric lacks. A port without a cable, and the sum over all ports,
+    // get numbers past the fabric's sides.
     SideId port_of(Guid guid, std::uint64_t port, const LineReader& lines);
     SideId port_of(Lid lid, std::uint64_t port, const LineReader& lines);
     // For a node that is named in another way.
@@ -37,9 +40,14 @@ public:
     void set_tick(SideId side, Number tick);
     // Of a comment in one of ibdiagnet's files, which may tell when and how it ran.
     void read_ibdiagnet_heading(std::string_view line);
-
-    // The tool lists only the counters over a limit, so none at all is a result too.
-    void note_clean_run() { has_counters_ = may_be_empty_ = true; }
+    void set_ibdiagnet_date(std::string_view date);
+    void set_ibdiagnet_arguments(std::string_view arguments);
+    // As add(), by the name that perfquery or ibqueryerrors gives it. Warns once of a name that is not known.
+    void add_named(SideId side, std::string_view name, bool is_wide, std::string_view value,
+                   LineReader& lines);
+    // The tool lists only the counts above these limits, which start at 0. So none at all is a result too.
+    ByCounter<std::uint64_t>& listing_limits();
+    void note_sums_of_narrow_readings() { sums_narrow_readings_ = true; }
 
     bool has_counters() const { return has_counters_; }
     // Throws Error if all were for nodes that the fabric lacks.
@@ -53,9 +61,11 @@ private:
     ListBy<SideId, PortReadings> ports_, deltas_;
     std::optional<double> time_;
     double delta_seconds_ = 1;
-    std::vector<Guid> node_guids_;  // ascending; filled when first needed
+    std::map<PortKey, SideId> uncabled_;
+    std::optional<ByCounter<std::uint64_t>> listed_above_;
+    std::set<std::string> unknown_names_;
+    bool sums_narrow_readings_ = false;
     bool has_counters_ = false;
-    bool may_be_empty_ = false;
     std::size_t strangers_ = 0;
     std::string first_stranger_;
 };

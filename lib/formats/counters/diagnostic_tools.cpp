@@ -31,10 +31,11 @@ void read_perfquery(LineReader& lines, CounterDraft& draft) {
                 lines);
         } else if (text.eat("#") && text.seek("lid")) {
             side = kNone;  // another attribute, with names of its own
-        } else if (const std::optional<NamedCounter> counter = counter_named(text.until(":").value_or(""))) {
+        } else if (const std::optional<std::string_view> name = text.until(":")) {
             const std::string_view value = text.word();
-            draft.add(side, {counter->id, is_wide},
-                      value.substr(std::min(value.find_first_not_of('.'), value.size())), lines);
+            const std::size_t dots = std::min(value.find_first_not_of('.'), value.size());
+            if (counter_named(*name) || (dots > 0 && side != kNone))
+                draft.add_named(side, *name, is_wide, value.substr(dots), lines);
         }
     } while (lines.next());
 }
@@ -45,23 +46,45 @@ bool starts_ibqueryerrors(std::string_view line) {
            (text.eat("guid 0x") && text.hex() && text.eat("port") && text.seek(": ["));
 }
 
+// Calls take(name, value) for each "[NAME == VALUE]" that is left of the line.
+template <class Take>
+void for_each_bracket(Scanner text, const LineReader& lines, const Take& take) {
+    while (text.seek("[")) {
+        const std::optional<std::string_view> item = text.until("]");
+        if (!item) lines.fail("the line is cut short; capture it again");
+        Scanner parts(*item);
+        const std::optional<std::string_view> name = parts.until("=");
+        parts.eat("=");
+        if (name) take(*name, parts.word());
+    }
+}
+
 void read_ibqueryerrors(LineReader& lines, CounterDraft& draft) {
+    bool has_data = false, has_errors = false, has_summary = false;
+    ByCounter<std::uint64_t> limits{};
     do {
         Scanner text(lines.line());
-        // The summary shows that it ran, also where no port is over a limit.
-        if (text.eat("## summary:")) draft.note_clean_run();
+        has_summary |= text.eat("## summary:");
+        has_errors |= text.eat("errors for");
+        if (text.eat("## thresholds:")) {
+            for_each_bracket(text, lines, [&](std::string_view name, std::string_view value) {
+                if (const auto counter = counter_named(name))
+                    limits[counter->id] = Scanner(value).decimal().value_or(0);
+            });
+        }
         const Number guid = text.eat("guid") ? text.hex() : Number();
-        const Number port = guid && text.eat("port") ? text.decimal() : Number();
+        if (!guid || !text.eat("port")) continue;
+        const Number port = text.eat("all") ? raw(kAllPorts) : text.decimal();
         if (!port) continue;
         const SideId side = draft.port_of(Guid{*guid}, *port, lines);
-        while (text.seek("[")) {
-            const std::optional<std::string_view> item = text.until("]");
-            if (!item) lines.fail("the line is cut short; capture it again");
-            Scanner parts(*item);
-            if (const std::optional<NamedCounter> counter = counter_named(parts.until("==").value_or("")))
-                draft.add(side, *counter, parts.word(), lines);
-        }
+        for_each_bracket(text, lines, [&](std::string_view name, std::string_view value) {
+            const std::optional<NamedCounter> counter = counter_named(name);
+            (counter && counter->id <= Counter::RcvData ? has_data : has_errors) |= counter.has_value();
+            draft.add_named(side, name, false, value, lines);
+        });
     } while (lines.next());
+    // With --counters it lists data alone, and looks at no errors.
+    if (has_errors || (has_summary && !has_data)) draft.listing_limits() = limits;
 }
 
 bool starts_ibdiagnet_pm(std::string_view line) {

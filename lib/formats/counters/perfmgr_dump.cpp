@@ -17,6 +17,7 @@ bool starts_perfmgr_text(std::string_view line) {
 }
 
 void read_perfmgr_text(LineReader& lines, CounterDraft& draft) {
+    draft.note_sums_of_narrow_readings();
     SideId side = kNone;
     do {
         Scanner text(lines.line());
@@ -44,6 +45,7 @@ char perfmgr_separator(std::string_view line) {
 }
 
 void read_perfmgr_table(LineReader& lines, CounterDraft& draft) {
+    draft.note_sums_of_narrow_readings();
     Columns row(lines);
     row.name_columns(perfmgr_separator(lines.line()));
     const Column guid = row.need({"GUID"}), port = row.need({"Port"}), time = row.find({"Last Data Update"});

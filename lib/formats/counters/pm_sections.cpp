@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "fabric/names.h"
 #include "formats/counters/counter_columns.h"
 #include "formats/text/csv_sections.h"
@@ -27,8 +29,17 @@ void read_pm_section(CsvSections& sections, LineReader& lines, CounterDraft& dra
     }
 }
 
+void read_run_info(CsvSections& sections, CounterDraft& draft) {
+    const Columns& row = sections.row();
+    while (sections.next_row()) {
+        draft.set_ibdiagnet_date(row.text(row.find({"Date"})));
+        draft.set_ibdiagnet_arguments(row.text(row.find({"Args"})));
+    }
+}
+
 void read_pm_sections(LineReader& lines, CounterDraft& draft) {
     for (CsvSections sections(lines); sections.next_section();) {
+        if (sections.has_columns() && sections.is_called("RUN_INFO")) read_run_info(sections, draft);
         if (sections.has_columns() && (sections.is_called("PM_INFO") || sections.is_called("PM_DELTA") ||
                                        sections.is_called("PM_PORT_SAMPLES_CONTROL")))
             read_pm_section(sections, lines, draft);
@@ -41,15 +52,25 @@ const CounterFormat kPmSections{[](std::string_view line) { return !csv_section_
                                 read_pm_sections};
 
 std::string counters_text(const Sides& sides, const CounterSample& sample) {
+    std::vector<std::pair<PortKey, const PortReadings*>> rows;
+    for (SideId side{0}; side < sides.size(); ++side) rows.emplace_back(sides.key(side), &sample.ports[side]);
+    for (const auto& [key, port] : sample.uncabled) rows.emplace_back(key, &port);
+    std::erase_if(rows, [](const auto& row) { return !row.second->time; });
+
     std::string text = "START_PM_INFO\nNodeGUID,PortNumber,Time,Tick";
     const auto out = std::back_inserter(text);
-    for (const CounterInfo& counter : kCounters) fmt::format_to(out, ",{0},{0}Ext", counter.name);
-    for (SideId side{0}; side < sides.size(); ++side) {
-        const PortReadings& port = sample.ports[side];
-        if (!port.time) continue;
-        fmt::format_to(out, "\n{},{},{:.0f},{}", guid_text(sides.node(side).guid), raw(sides.end(side).port),
-                       1000 * *port.time, port.tick ? int{*port.tick} : -1);
-        for (const Reading& reading : port.counters) {
+    std::vector<Counter> columns;
+    for (const CounterInfo& counter : kCounters) {
+        const auto has_it = [&](const auto& row) { return !row.second->counters[counter.id].is_absent(); };
+        if (std::ranges::none_of(rows, has_it)) continue;
+        columns.push_back(counter.id);
+        fmt::format_to(out, ",{0},{0}Ext", counter.name);
+    }
+    for (const auto& [key, port] : rows) {
+        fmt::format_to(out, "\n{},{},{:.0f},{}", guid_text(key.first), raw(key.second),
+                       1000 * port->time.value_or(0), port->tick ? int{*port->tick} : -1);
+        for (const Counter column : columns) {
+            const Reading reading = port->counters[column];
             for (const Reading::Width width : {Reading::Width::Narrow, Reading::Width::Wide})
                 text += reading.width == width ? fmt::format(",{}", reading.value) : ",-1";
         }

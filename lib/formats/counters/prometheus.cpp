@@ -1,7 +1,9 @@
-// Counters in Prometheus's text format, from node_exporter or from infiniband_exporter:
+// Counters in Prometheus's text format, from node_exporter, an InfiniBand exporter or UFM Telemetry:
 //
 //   node_infiniband_port_transmit_wait_total{device="mlx5_0",port="1",instance="n07:9100"} 12 1741080600000
 //   infiniband_switch_port_transmit_wait_total{guid="0x0002c90200000010",port="3"} 1.2e+07
+//   infiniband_portxmitwait_total{local_guid="0x2c90200000010",local_port="3"} 12.0
+//   PortXmitWaitExtended{node_guid="2c90200000010",port_num="3"} 12 1741080600000
 #include <map>
 
 #include "formats/counters/counter_draft.h"
@@ -17,10 +19,21 @@ std::string bare_host(std::string_view name) {
 }
 
 std::optional<NamedCounter> metric_counter(std::string_view line) {
-    Scanner text(line);
-    if (!text.eat("node_infiniband_") && !text.eat("infiniband_switch_") && !text.eat("infiniband_hca_"))
-        return std::nullopt;
-    return counter_named(text.until("_total {").value_or(""));
+    const std::size_t brace = line.find('{');
+    if (brace == std::string_view::npos) return std::nullopt;
+    Scanner text(line.substr(0, brace));
+    for (const char* prefix : {"node_infiniband_", "infiniband_switch_", "infiniband_hca_", "infiniband_"})
+        text.eat(prefix);
+    const std::string_view whole = text.rest();
+    return counter_named(text.until("_total").value_or(whole));
+}
+
+// Of the first of `names` that it has.
+std::optional<std::string> label_among(const Labels& labels, std::initializer_list<const char*> names) {
+    for (const char* name : names) {
+        if (const auto found = labels.find(name); found != labels.end()) return found->second;
+    }
+    return std::nullopt;
 }
 
 // Leaves `text` behind the closing brace. An escape stands for the letter after it, as no label that we use
@@ -61,10 +74,11 @@ public:
 
 private:
     SideId side_of(Labels& labels) {
-        const std::uint64_t port =
-            lines_.need(Scanner(labels["port"]).decimal(), "a label `port`", UINT8_MAX);
-        if (labels.contains("guid"))
-            return draft_.port_of(lines_.need_guid(Scanner(labels["guid"]).hex()), port, lines_);
+        const std::string number =
+            label_among(labels, {"port", "local_port", "port_num", "port_number"}).value_or("");
+        const std::uint64_t port = lines_.need(Scanner(number).decimal(), "a label `port`", UINT8_MAX);
+        if (const auto guid = label_among(labels, {"guid", "local_guid", "port_guid", "node_guid"}))
+            return draft_.port_of(lines_.need_guid(Scanner(*guid).hex()), port, lines_);
         // A host's own scrape does not name it, so its file must.
         std::string host = std::filesystem::path(lines_.name()).filename();
         for (const char* label : {"instance", "node", "host", "hostname"}) {

@@ -172,11 +172,12 @@ Fabric read_fabric(const std::filesystem::path& path, const ReadOptions& options
             take_lmc_from_tables(topology.plan, tables);
     }
     const std::string name = file_name(topology.path);
-    if (options.relies_on_vls && topology.vls_are_capabilities) {
-        warnings.push_back(
-            fmt::format("{}: it tells the VLs that ports support (VLCap), and max_op_vls may leave fewer "
-                        "in use; give the number in use with --vls",
-                        name));
+    if (options.relies_on_vls && topology.vls != ToldVls::InUse) {
+        warnings.push_back(fmt::format(
+            "{}: {}; give the number in use with --vls", name,
+            topology.vls == ToldVls::Supported
+                ? "it tells the VLs that ports support (VLCap), and max_op_vls may leave fewer in use"
+                : "it does not tell the links' VLs, so 8 are assumed, and many links have 4"));
     }
     Fabric fabric;
     try {

@@ -12,11 +12,11 @@ namespace {
 
 // Best first. opensm-lfts.dump is what OpenSM loads, so it is what counts when opensm.fdbs differs.
 constexpr std::pair<const char*, Content> kUsualNames[]{
-    {kTopologyName, Content::Topology},    {kSubnetListName, Content::Topology},
-    {kLftsName, Content::Unicast},         {kFdbsName, Content::Unicast},
-    {kMcfdbsName, Content::Multicast},     {kSl2vlName, Content::Sl2Vl},
-    {kSlvlName, Content::Sl2Vl},           {kVlarbName, Content::Arbitration},
-    {kPathSlsName, Content::ServiceLevels}};
+    {kTopologyName, Content::Topology}, {kSubnetListName, Content::Topology},
+    {kLftsName, Content::Unicast},      {kFdbsName, Content::Unicast},
+    {kMcfdbsName, Content::Multicast},  {kSl2vlName, Content::Sl2Vl},
+    {kSlvlName, Content::Sl2Vl},        {kVlarbName, Content::Arbitration},
+    {kPKeysName, Content::PKeys},       {kPathSlsName, Content::ServiceLevels}};
 
 // A content, and the place of its format in the list of formats.
 using RankedContent = std::pair<Content, std::ptrdiff_t>;

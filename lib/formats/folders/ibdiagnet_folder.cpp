@@ -12,7 +12,7 @@ constexpr std::pair<const char*, Content> kIbdiagnetExtensions[]{
     {".iblinkinfo", Content::Topology}, {".fdbs", Content::Unicast},
     {".far", Content::Adaptive},        {".ar", Content::Adaptive},
     {".mcfdbs", Content::Multicast},    {".slvl", Content::Sl2Vl},
-    {".psl", Content::ServiceLevels}};
+    {".pkey", Content::PKeys},          {".psl", Content::ServiceLevels}};
 
 std::filesystem::path with_extension(std::filesystem::path file, const char* extension) {
     return file.replace_extension(extension);

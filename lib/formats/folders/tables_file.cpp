@@ -59,12 +59,25 @@ void read_adaptive_tables(const std::filesystem::path& file, TableDraft& draft, 
     }
 }
 
+// The routes can be judged without them.
+void read_pkeys(const std::filesystem::path& file, TableDraft& draft, Warnings& warnings) {
+    try {
+        read_sections(file, Share::Whole, draft, warnings);
+        if (!draft.partitions) throw Error("{} lists no partition", file_name(file));
+    } catch (const Error& error) {
+        warnings.push_back(fmt::format(
+            "{}; the ports' P_Keys are left out, so give --partitions if there are tenants", error.what()));
+        draft.partitions = nullptr;
+    }
+}
+
 // Tables that give no port GUIDs use the LIDs of the topology that was saved with them.
 void take_owners_from(const std::vector<std::filesystem::path>& topologies, TableDraft& draft) {
     if (topologies.empty() || !draft.owners.empty()) return;
     Warnings ignored;
-    for (const Node& node : read_first_topology(topologies, ignored).plan.nodes) {
-        if (node.routes_adaptively) draft.note_adaptive(node.guid);
+    const FabricPlan plan = read_first_topology(topologies, ignored).plan;
+    draft.note_adaptivity(plan);
+    for (const Node& node : plan.nodes) {
         for (const Address& address : node.addresses) {
             const unsigned end = std::min(raw(address.lid) + (1U << address.lmc), kMaxUnicastLid + 1);
             for (unsigned lid = raw(address.lid); lid > 0 && lid < end; ++lid)
@@ -100,13 +113,20 @@ void read_folder_tables(const std::filesystem::path& folder, TableDraft& draft, 
         warnings.push_back(fmt::format("the dump is incomplete; {} lists what did not answer",
                                        file_name(folder / kUnansweredName)));
     }
+    // `route` made these tables, and no switch has them yet.
+    if (std::error_code ignored; exists(folder / kHostOrderName, ignored)) draft.tells_adaptivity = true;
     // An empty file says that there are no groups.
     draft.has_multicast = contents.contains(Content::Multicast);
     for (const auto& [content, files] : contents) {
         const Share share = content == Content::Unicast && files.size() > 1 ? Share::Part : Share::Whole;
         for (const std::filesystem::path& file : files) {
-            content == Content::Adaptive ? read_adaptive_tables(file, draft, warnings)
-                                         : read_sections(file, share, draft, warnings);
+            if (content == Content::Adaptive) {
+                read_adaptive_tables(file, draft, warnings);
+            } else if (content == Content::PKeys) {
+                read_pkeys(file, draft, warnings);
+            } else {
+                read_sections(file, share, draft, warnings);
+            }
         }
         if (content == Content::Unicast && topologies.size() == 1)
             take_owners_from(topology_choices(folder), draft);
@@ -179,9 +199,11 @@ void write_tables(const std::filesystem::path& folder, const Fabric& fabric, con
     if (!tables.arbitration.by_channel.empty() || !tables.arbitration.by_endpoint.empty()) {
         write_vlarb(output.add(kVlarbName), fabric, tables.arbitration);
     }
+    if (tables.partitions && !std::ranges::all_of(tables.partitions->of, &Memberships::empty))
+        write_pkeys(output.add(kPKeysName), fabric, *tables.partitions);
     for (const auto& [name, text] : extra_files) output.add(name).write(text);
-    output.commit({kSl2vlName, kSlvlName, kPathSlsName, kVlarbName, kUnansweredName, kHostOrderName,
-                   kStateName, kCountersName});
+    output.commit({kSl2vlName, kSlvlName, kPathSlsName, kVlarbName, kPKeysName, kUnansweredName,
+                   kHostOrderName, kStateName, kCountersName});
 }
 
 }  // namespace ibweave

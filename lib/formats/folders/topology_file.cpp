@@ -37,16 +37,18 @@ TopologyFile read_topology(const std::filesystem::path& file, Warnings& warnings
     while (lines.next()) {
         if (const TopologyFormat* format = topology_format_starting(lines.line())) {
             FabricPlan plan = read_unless_planar(*format, capture);
-            return {file, format, std::move(plan), capture.vls_are_capabilities};
+            return {file, format, std::move(plan),
+                    capture.author == Author::Ibweave ? ToldVls::InUse : capture.vls};
         }
         capture.author = author_named(Scanner(lines.line()), capture.author);
+        if (!lines.line().empty() && !lines.line().starts_with('#')) capture.line_before = lines.line();
         holds_tables = holds_tables || table_format_starting(lines.line()) != nullptr;
         lines.skip();
     }
     throw Error(
         "{} {}; give the output of ibnetdiscover or iblinkinfo, the folder that ibdiagnet leaves, an "
-        "opensm-subnet.lst, an ibsim description, or a plan in CSV with the columns From, From port, To and "
-        "To port",
+        "opensm-subnet.lst, an ibsim description, ibdiagnet's .topo, an NDT, or a plan in CSV with the "
+        "columns From, From port, To and To port",
         lines.name(),
         holds_tables          ? "holds tables, not a topology"
         : lines.number() == 0 ? "is empty"

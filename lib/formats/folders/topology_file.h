@@ -9,7 +9,7 @@ struct TopologyFile {
     std::filesystem::path path;
     const TopologyFormat* format = nullptr;
     FabricPlan plan;  // with the LIDs that the file gives, and no others
-    bool vls_are_capabilities = false;
+    ToldVls vls = ToldVls::None;
 };
 
 // Recognises the file's format and reads it.

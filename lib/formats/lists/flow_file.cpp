@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <optional>
 #include <unordered_map>
 
 #include "base/error.h"
@@ -30,14 +31,14 @@ std::string syntax_of(std::string_view line) {
 }
 
 std::vector<std::string> fields_between(std::string_view separators, std::string_view line,
-                                        std::string_view syntax) {
+                                        std::string_view syntax, bool keeps_empty = false) {
     std::vector<std::string> fields;
     for (std::size_t start = 0; start < syntax.size();) {
         const std::size_t end = std::min(syntax.find_first_of(separators, start), syntax.size());
         std::string_view field = trimmed(line.substr(start, end - start));
         if (field.size() >= 2 && field.front() == '"' && field.back() == '"')
             field = field.substr(1, field.size() - 2);
-        if (!field.empty()) fields.emplace_back(field);
+        if (!field.empty() || keeps_empty) fields.emplace_back(field);
         start = end + 1;
     }
     return fields;
@@ -64,9 +65,49 @@ std::vector<std::string> flow_fields(std::string_view line) {
     return split_at(kColumnSeparators);
 }
 
-bool is_flow_header(const std::vector<std::string>& fields) {
-    return fields.size() >= 2 && is_any_of(fields[0], {"source", "src", "from", "sender"}) &&
-           is_any_of(fields[1], {"destination", "dest", "dst", "to", "receiver", "target"});
+// Where a header has put the columns.
+struct FlowColumns {
+    std::size_t source = 0, destination = 1;
+    std::optional<std::size_t> share{};
+    char separator = ' ';
+};
+
+std::vector<std::string> flow_cells(std::string_view line, char separator) {
+    return fields_between({&separator, 1}, line, syntax_of(line), separator != ' ');
+}
+
+// Nothing for a header that changes nothing: its rows are then read as leniently as any.
+std::optional<FlowColumns> columns_in_header(std::string_view line, bool& is_header) {
+    const std::size_t first = syntax_of(line).find_first_of(kColumnSeparators);
+    const char separator = first == std::string::npos ? ' ' : line[first];
+    const std::vector<std::string> cells = flow_cells(line, separator);
+    const auto column = [&](std::initializer_list<std::string_view> names) -> std::optional<std::size_t> {
+        const auto found =
+            std::ranges::find_if(cells, [&](const std::string& cell) { return is_any_of(cell, names); });
+        return found == cells.end() ? std::nullopt : std::optional<std::size_t>(found - cells.begin());
+    };
+    const auto source = column({"source", "src", "from", "sender"});
+    const auto destination = column({"destination", "dest", "dst", "to", "receiver", "target"});
+    is_header = source && destination;
+    if (!source || !destination) return std::nullopt;
+    const bool has_remarks = column({"comment", "note", "notes", "name", "job"}).has_value();
+    if (source == 0U && destination == 1U && cells.size() <= 3 && !has_remarks) return std::nullopt;
+    FlowColumns columns{*source, *destination, column({"share", "weight", "load", "rate", "fraction"}),
+                        separator};
+    if (!columns.share && cells.size() == 3 && !has_remarks) columns.share = 3 - *source - *destination;
+    return columns;
+}
+
+std::vector<std::string> fields_by_header(std::string_view line, const FlowColumns& columns) {
+    std::vector<std::string> cells = flow_cells(line, columns.separator);
+    if (std::ranges::all_of(cells, &std::string::empty)) return {};
+    cells.resize(
+        std::max({cells.size(), columns.source + 1, columns.destination + 1, columns.share.value_or(0) + 1}));
+    if (cells[columns.source].empty() || cells[columns.destination].empty())
+        throw Error("the source or the destination is empty; fill it in, or remove the row");
+    std::vector<std::string> fields{cells[columns.source], cells[columns.destination]};
+    if (columns.share && !cells[*columns.share].empty()) fields.push_back(cells[*columns.share]);
+    return fields;
 }
 
 double flow_share(std::string_view text) {
@@ -85,13 +126,18 @@ double flow_share(std::string_view text) {
     return share;
 }
 
-void add_flow_line(std::string_view line, std::size_t number, std::vector<FlowLine>& flows) {
+void add_flow_line(std::string_view line, std::size_t number, std::optional<FlowColumns>& columns,
+                   std::vector<FlowLine>& flows) {
     if (line.size() > kLongestFlowLine) {
         throw Error("the line is longer than the limit of {} bytes; put each flow on its own",
                     kLongestFlowLine);
     }
-    const std::vector<std::string> fields = flow_fields(trimmed(line));
-    if (fields.empty() || (flows.empty() && is_flow_header(fields))) return;
+    bool is_header = false;
+    if (flows.empty() && !columns) columns = columns_in_header(line, is_header);
+    if (is_header) return;
+    const std::vector<std::string> fields =
+        columns ? fields_by_header(line, *columns) : flow_fields(trimmed(line));
+    if (fields.empty()) return;
     if (fields.size() != 2 && fields.size() != 3) {
         throw Error(
             "\"{}\" is not SOURCE DESTINATION [SHARE]; put quotes round a name that has spaces, and # before "
@@ -107,10 +153,11 @@ void add_flow_line(std::string_view line, std::size_t number, std::vector<FlowLi
 
 std::vector<FlowLine> parse_flows(std::string_view text, std::string_view file_name) {
     std::vector<FlowLine> flows;
+    std::optional<FlowColumns> columns;
     for (std::size_t number = 1; !text.empty(); ++number) {
         const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
         try {
-            add_flow_line(text.substr(0, end), number, flows);
+            add_flow_line(text.substr(0, end), number, columns, flows);
         } catch (const Error& error) {
             throw Error("{}:{}: {}", file_name, number, error.what());
         }
@@ -123,7 +170,7 @@ FlowList read_flow_list(const std::filesystem::path& path, bool may_wait) {
     Warnings none;
     LineReader reader(path, {64 * kMebibyte, may_wait}, none);
     std::string text;
-    while (reader.next()) text.append(reader.line()).push_back('\n');
+    while (reader.next()) text.append(reader.indent()).append(reader.line()).push_back('\n');
     return {reader.name(), parse_flows(text, reader.name())};
 }
 

@@ -26,8 +26,8 @@ struct FlowLine {
 };
 
 // One flow a line: SOURCE DESTINATION [SHARE], apart by commas, semicolons or tabs, or failing those by
-// spaces. Allows a decimal comma, double quotes, # comments and a header row. Throws Error with `file_name`
-// and the line.
+// spaces. Allows a decimal comma, double quotes, # comments, and a header row, by which the columns may be in
+// any order. Throws Error with `file_name` and the line.
 std::vector<FlowLine> parse_flows(std::string_view text, std::string_view file_name);
 
 struct FlowList {

@@ -13,13 +13,18 @@ namespace {
     throw Error("\"{}{}\" {}", printable(part.substr(0, kShown)), part.size() > kShown ? "..." : "", cause);
 }
 
-[[noreturn]] void refuse_host_count(std::string_view part) {
-    refuse_hostlist(part, fmt::format("takes the list above the limit of {} hosts; correct the range",
-                                      count_text(kMaxListedHosts)));
+// How many more names the list may have.
+struct Room {
+    std::size_t left, limit;
+};
+
+[[noreturn]] void refuse_host_count(std::string_view part, Room room) {
+    refuse_hostlist(part, fmt::format("takes the list above the limit of {} names; correct the range",
+                                      count_text(room.limit)));
 }
 
 // From "08-10,12". Numbers are as wide as the first of their range.
-std::vector<std::string> numbers_of(std::string_view ranges, std::string_view name, std::size_t most) {
+std::vector<std::string> numbers_of(std::string_view ranges, std::string_view name, Room room) {
     std::vector<std::string> numbers;
     for (Scanner rest(ranges);;) {
         const std::size_t width = std::min(rest.rest().find_first_not_of("0123456789"), rest.rest().size());
@@ -27,7 +32,7 @@ std::vector<std::string> numbers_of(std::string_view ranges, std::string_view na
         const Number last = rest.eat("-") ? rest.decimal() : first;
         if (!first || !last || *last < *first || width > kLongestHostName)
             refuse_hostlist(name, "has a bad range; write rising numbers, as in n[08-10,12]");
-        if (*last - *first >= most - numbers.size()) refuse_host_count(name);
+        if (*last - *first >= room.left - numbers.size()) refuse_host_count(name, room);
         for (std::uint64_t step = 0; step <= *last - *first; ++step)
             numbers.push_back(fmt::format("{:0{}}", *first + step, width));
         if (rest.done()) return numbers;
@@ -35,8 +40,8 @@ std::vector<std::string> numbers_of(std::string_view ranges, std::string_view na
     }
 }
 
-std::vector<std::string> names_of(std::string_view name, std::size_t most) {
-    if (most == 0) refuse_host_count(name);
+std::vector<std::string> names_of(std::string_view name, Room room) {
+    if (room.left == 0) refuse_host_count(name, room);
     std::vector<std::string> names{""};
     for (std::string_view rest = name; !rest.empty();) {
         const std::size_t open = std::min(rest.find('['), rest.size()), close = rest.find(']');
@@ -44,7 +49,8 @@ std::vector<std::string> names_of(std::string_view name, std::size_t most) {
         if (has_bracket ? close == std::string_view::npos || close < open : close != std::string_view::npos)
             refuse_hostlist(name, "has a bracket without its partner; the list may be cut short");
         const std::vector<std::string> numbers =
-            has_bracket ? numbers_of(rest.substr(open + 1, close - open - 1), name, most / names.size())
+            has_bracket ? numbers_of(rest.substr(open + 1, close - open - 1), name,
+                                     {room.left / names.size(), room.limit})
                         : std::vector<std::string>{""};
         std::vector<std::string> longer;
         for (const std::string& start : names) {
@@ -63,7 +69,7 @@ std::vector<std::string> names_of(std::string_view name, std::size_t most) {
 
 }  // namespace
 
-std::vector<std::string> expand_hostlist(std::string_view list) {
+std::vector<std::string> expand_hostlist(std::string_view list, std::size_t most) {
     std::vector<std::string> hosts;
     bool is_in_bracket = false;
     for (std::size_t start = 0, end = 0; end <= list.size(); ++end) {
@@ -72,8 +78,7 @@ std::vector<std::string> expand_hostlist(std::string_view list) {
             if (is_in_bracket || (list[end] != ',' && !is_blank(list[end]))) continue;
         }
         if (end > start) {
-            for (std::string& name :
-                 names_of(list.substr(start, end - start), kMaxListedHosts - hosts.size()))
+            for (std::string& name : names_of(list.substr(start, end - start), {most - hosts.size(), most}))
                 hosts.push_back(std::move(name));
         }
         start = end + 1;

@@ -12,6 +12,6 @@ inline constexpr std::size_t kLongestHostName = 255;
 
 // In the order written. Blanks part names as commas do. Throws Error, before it expands anything that passes
 // a limit.
-std::vector<std::string> expand_hostlist(std::string_view list);
+std::vector<std::string> expand_hostlist(std::string_view list, std::size_t most = kMaxListedHosts);
 
 }  // namespace ibweave

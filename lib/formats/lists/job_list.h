@@ -1,4 +1,4 @@
-// Running jobs and their servers, as squeue prints them.
+// Running jobs and their servers, as schedulers print them.
 #pragma once
 
 #include <string>
@@ -23,8 +23,8 @@ struct JobList {
     std::vector<JobLine> jobs{};
 };
 
-// A job and its hostlist on each line, or squeue's own columns, with or without their header. Jobs that are
-// not running are left out. Throws Error with the file and the line.
+// A job and its hostlist on each line, squeue's own columns, or a table of sacct or bjobs. A host file is one
+// job, called "hosts". Jobs that are not running are left out. Throws Error with the file and the line.
 JobList read_job_list(const std::filesystem::path& path, bool may_wait);
 
 }  // namespace ibweave

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "fabric/names.h"
+#include "formats/lists/hostlist.h"
 #include "formats/naming.h"
 
 namespace ibweave {
@@ -41,8 +42,61 @@ std::optional<Part> part_called(const Names& names, std::string_view text) {
     return cable_part(names.fabric(), only_switch(names.fabric(), named.node), named.port);
 }
 
-Part need_part(const Names& names, std::string_view text) {
-    if (const std::optional<Part> part = part_called(names, text)) return *part;
+// Of a switch and its ports: "leaf-3" and "7-8,11".
+std::string with_bracketed_ports(std::string_view text) {
+    constexpr std::string_view kOfRanges = "0123456789,-";
+    std::string bracketed;
+    while (!text.empty()) {
+        const char letter = text.front();
+        bracketed += letter;
+        text.remove_prefix(1);
+        std::string_view ports = text.substr(0, letter == ':' ? text.find_first_not_of(kOfRanges) : 0);
+        // What follows the last comma may be the start of another name.
+        if (ports.ends_with(',') || (ports.size() < text.size() && text[ports.size()] != ' '))
+            ports = ports.substr(0, ports.find(',') == std::string_view::npos ? 0 : ports.rfind(','));
+        if (!ports.empty()) bracketed += fmt::format("[{}]", ports);
+        text.remove_prefix(ports.size());
+    }
+    return bracketed;
+}
+
+// Empty unless each name is a part. `unknown` is then the first that is none.
+std::vector<Part> parts_expanded(const Names& names, std::string_view list, std::string& unknown) {
+    // Expanding costs the subnet manager time, whether or not the names exist.
+    constexpr std::size_t kMostPartsOfALine = 1024;
+    std::vector<Part> parts;
+    for (const std::string& name : expand_hostlist(with_bracketed_ports(list), kMostPartsOfALine)) {
+        const std::optional<Part> part = part_called(names, name);
+        if (!part) {
+            unknown = name;
+            return {};
+        }
+        parts.push_back(*part);
+    }
+    return parts;
+}
+
+// Likewise.
+std::vector<Part> parts_called(const Names& names, std::string_view text, std::string& unknown) {
+    if (const std::optional<Part> part = part_called(names, text)) return {*part};
+    unknown = text;
+    if (text.find_first_of("[,:") == std::string_view::npos || text.find('#') != std::string_view::npos)
+        return {};
+    std::vector<Part> parts = parts_expanded(names, text, unknown);
+    // "leaf-3[7-8]" may also be two ports of leaf-3.
+    const std::size_t bracket = text.rfind('[');
+    if (bracket == std::string_view::npos || !text.ends_with(']') ||
+        names.find(text.substr(0, bracket)).empty())
+        return parts;
+    if (!parts.empty())
+        throw Error(
+            "\"{}\" fits both switches and ports; write ports after a colon, or each switch by itself",
+            printable(text));
+    return parts_expanded(names, fmt::format("{}:{}", text.substr(0, bracket), text.substr(bracket)),
+                          unknown);
+}
+
+[[noreturn]] void refuse_part(std::string_view text) {
     throw Error(
         "\"{}\" names no switch of the fabric; give a description, GUID or LID, with :PORT or :LABEL for a "
         "cable",
@@ -50,20 +104,30 @@ Part need_part(const Names& names, std::string_view text) {
 }
 
 // Descriptions may hold '#' too, so a comment starts at the last one that leaves the name of a part.
-Part part_before_comment(const Names& names, std::string_view line) {
-    constexpr std::size_t kLongestPart = 256;
-    line = line.substr(0, kLongestPart);
-    for (std::size_t mark = line.rfind('#'); mark != std::string_view::npos; mark = line.rfind('#')) {
-        if (const std::optional<Part> part = part_called(names, line)) return *part;
-        line = trimmed(line.substr(0, mark));
+std::vector<Part> parts_before_comment(const Names& names, std::string_view line) {
+    constexpr std::size_t kLongestParts = 1024;
+    if (line.substr(0, line.find('#')).size() > kLongestParts)
+        throw Error("the line is longer than the limit of {} bytes; put its parts on several", kLongestParts);
+    for (line = line.substr(0, kLongestParts);; line = trimmed(line.substr(0, line.rfind('#')))) {
+        std::string unknown;
+        if (std::vector<Part> parts = parts_called(names, line, unknown); !parts.empty()) return parts;
+        if (line.find('#') == std::string_view::npos) refuse_part(unknown);
     }
-    return need_part(names, line);
 }
 
 }  // namespace
 
 Part find_part(const Fabric& fabric, std::string_view text) {
-    return need_part(Names(fabric, Names::Among::Switches), text);
+    const std::vector<Part> parts = find_parts(fabric, text);
+    if (parts.size() > 1) throw Error("\"{}\" names {} parts; name one", printable(text), parts.size());
+    return parts.front();
+}
+
+std::vector<Part> find_parts(const Fabric& fabric, std::string_view text) {
+    std::string unknown;
+    std::vector<Part> parts = parts_called(Names(fabric, Names::Among::Switches), text, unknown);
+    if (parts.empty()) refuse_part(unknown);
+    return parts;
 }
 
 std::vector<Part> parts_in(const ListFile& list, const Fabric& fabric, Warnings& warnings) {
@@ -75,15 +139,19 @@ std::vector<Part> parts_in(const ListFile& list, const Fabric& fabric, Warnings&
     LineWarnings faults(list.source, warnings);
     unsigned count = 0;
     list.for_each_line([&](unsigned number, std::string_view line) {
-        if (++count > kMaxListedParts) {
+        std::vector<Part> listed;
+        try {
+            listed = parts_before_comment(names, line);
+        } catch (const Error& error) {
+            faults.add(number, fmt::format("{} (the line is left out)", error.what()));
+        }
+        count += std::max<std::size_t>(listed.size(), 1);
+        if (count > kMaxListedParts) {
             throw Error("{}:{}: more parts than the limit of {}; list whole switches instead of their cables",
                         list.source, number, kMaxListedParts);
         }
-        try {
-            const Part part = part_before_comment(names, line);
+        for (const Part& part : listed) {
             if (seen.emplace(part.at, part.port).second) parts.push_back(part);
-        } catch (const Error& error) {
-            faults.add(number, fmt::format("{} (the line is left out)", error.what()));
         }
     });
     return parts;

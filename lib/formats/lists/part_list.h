@@ -27,8 +27,11 @@ struct Part {
 // port has no cable.
 Part find_part(const Fabric& fabric, std::string_view text);
 
-// One part a line, with # comments. A line that names no part is left out, with a warning. Throws Error past
-// a limit.
+// Likewise, with ranges and commas: "spine-[1-2]", "leaf-3:7-8,11", "leaf-[1-2]:7" or "spine-1,leaf-3:7".
+std::vector<Part> find_parts(const Fabric& fabric, std::string_view text);
+
+// Such parts on each line, with # comments. A line that names no part is left out, with a warning. Throws
+// Error past a limit.
 std::vector<Part> parts_in(const ListFile& list, const Fabric& fabric, Warnings& warnings);
 
 }  // namespace ibweave

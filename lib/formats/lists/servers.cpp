@@ -6,6 +6,7 @@
 
 #include "base/counts.h"
 #include "fabric/names.h"
+#include "fabric/rails.h"
 
 namespace ibweave {
 namespace {
@@ -29,6 +30,10 @@ public:
                 add_once(by_short_name_[without_domain(key)], id);
             }
         }
+        for (InferredServer& server : infer_servers(fabric)) {
+            if (server.lacks_a_rail())
+                short_of_rails_[std::ranges::min(server.adapters)] = std::move(server.adapters);
+        }
     }
 
     // In order of rail; null if there is no such server.
@@ -40,6 +45,19 @@ public:
         const auto& names = has_domain ? by_name_ : by_short_name_;
         const auto found = names.find(without_domain(key));
         return found == names.end() ? nullptr : &found->second;
+    }
+
+    // The adapter after one that is lost takes its traffic too, as the ranks that have none share another's.
+    std::vector<EndpointId> with_stand_ins(const std::vector<EndpointId>& own) const {
+        const auto found = short_of_rails_.find(std::ranges::min(own));
+        if (found == short_of_rails_.end()) return own;
+        const std::vector<EndpointId>& left = found->second;
+        std::vector<EndpointId> filled = left;
+        for (std::size_t rail = 0; rail < left.size(); ++rail) {
+            for (std::size_t next = rail; filled[rail] == kNone; ++next)
+                filled[rail] = left[next % left.size()];
+        }
+        return filled;
     }
 
     // Leaves gaps where a server lacks a device that `fullest` has.
@@ -61,16 +79,7 @@ private:
         if (ids.empty() || ids.back() != id) ids.push_back(id);
     }
 
-    // "mlx5_2" of "gpu01 mlx5_2", and the port.
-    std::pair<std::string, Port> device_of(EndpointId id) const {
-        const Node& node = fabric_.endpoint_node(id);
-        std::string_view device;
-        for (const std::string* name : {&node.own_description, &node.description}) {
-            Scanner words(*name);
-            if (words.word(); !words.done()) device = words.rest();
-        }
-        return {std::string(device), fabric_.endpoints()[id].node_port};
-    }
+    Device device_of(EndpointId id) const { return ibweave::device_of(fabric_, id); }
 
     bool comes_first(EndpointId a, EndpointId b) const {
         const auto first = device_of(a), second = device_of(b);
@@ -81,6 +90,7 @@ private:
 
     const Fabric& fabric_;
     std::unordered_map<std::string, std::vector<EndpointId>> by_name_, by_short_name_;
+    std::unordered_map<EndpointId, std::vector<EndpointId>> short_of_rails_;  // by its lowest adapter
 };
 
 }  // namespace
@@ -93,14 +103,15 @@ std::vector<Job> find_jobs(const Fabric& fabric, const JobList& list, Warnings& 
         Job job{line.name, {}};
         std::vector<std::string_view> unknown;
         std::unordered_set<EndpointId> seen;
-        const std::vector<EndpointId>* fullest = nullptr;
+        std::vector<EndpointId> fullest;
         for (const std::string& name : line.servers) {
             const std::vector<EndpointId>* adapters = index.adapters_of(name);
             if (adapters == nullptr) {
                 unknown.push_back(name);
             } else if (seen.insert(adapters->front()).second) {
-                job.servers.push_back({name, *adapters});
-                if (fullest == nullptr || adapters->size() > fullest->size()) fullest = adapters;
+                job.servers.push_back({name, index.with_stand_ins(*adapters)});
+                if (job.servers.back().adapters.size() > fullest.size())
+                    fullest = job.servers.back().adapters;
             }
         }
         if (!unknown.empty()) {
@@ -113,8 +124,8 @@ std::vector<Job> find_jobs(const Fabric& fabric, const JobList& list, Warnings& 
                                                              count_text(unknown.size() - 1))
                                                : ""));
         }
-        if (fullest == nullptr) continue;
-        for (Server& server : job.servers) server.adapters = index.on_rails_of(*fullest, server.adapters);
+        if (fullest.empty()) continue;
+        for (Server& server : job.servers) server.adapters = index.on_rails_of(fullest, server.adapters);
         jobs.push_back(std::move(job));
     }
     return jobs;

@@ -18,7 +18,9 @@ namespace {
 // One section holds all the switches, since each starts like a multicast table.
 class FarSection : public Section {
 public:
-    FarSection(LineReader& lines, TableDraft& draft) : Section(lines, draft) {}
+    FarSection(LineReader& lines, TableDraft& draft) : Section(lines, draft) {
+        draft.tells_adaptivity = true;
+    }
 
     bool take(Scanner text) override {
         if (text.has_hex_prefix()) return part_ == Part::Lft && take_entry(text);

@@ -21,9 +21,12 @@ public:
         header.seek("unicast lids [");
         header.seek("-");
         top_lid_ = lines.need(header.number(), "the range of LIDs", UINT16_MAX);
+        is_from_a_tool_ =
+            Scanner(header).eat("] of switch lid") || Scanner(header).eat("] of switch dr path");
         header.seek("guid");
         const Guid guid = lines.need_guid(header.hex());
         if (lines.ends_abruptly()) lines.fail("the table has no entries; capture it again");
+        is_first_ = std::exchange(draft.last_lft_file, lines.name()) != lines.name();
         table_ = &draft.begin_table(lines, guid);
     }
 
@@ -42,8 +45,12 @@ public:
         return true;
     }
 
-    // ibroute can fail after the last entry, when it asks for one block too many.
-    bool is_whole() const override { return has_ended_ || raw(last_lid_) == top_lid_; }
+    // ibroute can fail after the last entry, when it asks for one block too many. Scripts write no last line
+    // at all, and OpenSM needs none.
+    bool is_whole() const override {
+        return has_ended_ || raw(last_lid_) == top_lid_ ||
+               (!draft_.has_lft_trailers && !(is_from_a_tool_ && is_first_ && lines_.line().empty()));
+    }
 
 private:
     bool note_owner(Scanner remark) {
@@ -70,7 +77,7 @@ private:
         if (counts_entries && *count != entry_count_) {
             lines_.warn("the table should have {} entries, but has {}", *count, entry_count_);
         }
-        has_ended_ = true;
+        has_ended_ = draft_.has_lft_trailers = true;
         return true;
     }
 
@@ -81,6 +88,8 @@ private:
     std::uint64_t entry_count_ = 0;
     bool has_conflict_ = false;
     bool has_ended_ = false;
+    // A file that ends in its first table has shown no last line yet, and only its heading tells.
+    bool is_from_a_tool_ = false, is_first_ = false;
 };
 
 // Each LID's line, with 000 for the port.

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "base/counts.h"
 #include "fabric/names.h"
 #include "formats/topology/far_ends.h"
 
@@ -65,7 +66,9 @@ public:
         if (!draft_.path_sls.empty()) bind_path_sls();
         tables.unseen.multicast = !draft_.has_multicast;
         tables.unseen.sl2vl = tables.sl2vl.empty();
+        tables.unseen.adaptivity = !draft_.tells_adaptivity;
         bind_groups();
+        if (draft_.partitions) bind_partitions();
         return std::move(tables);
     }
 
@@ -177,6 +180,16 @@ private:
                 !(can_follow && draft_.groups.knows_every_route(at, tables.unicast, file_lids_)))
                 ++tables.unseen.adaptive_switches;
         }
+    }
+
+    void bind_partitions() {
+        draft_.bound.partitions = draft_.partitions;
+        std::vector<EndpointId> unlisted = fabric_.hosts();
+        std::erase_if(unlisted, [&](EndpointId id) { return !draft_.partitions->of[id].empty(); });
+        if (unlisted.empty()) return;
+        warn(fmt::format(
+            "no P_Key for {}, such as {}, which may then talk to any: the list is truncated or incomplete",
+            counted(unlisted.size(), "host"), endpoint_name(fabric_, unlisted[0])));
     }
 
     void bind_path_sls() {

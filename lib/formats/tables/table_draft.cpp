@@ -15,8 +15,7 @@ TableDraft::TableDraft(const Fabric& of)
       is_adaptive(of.switches().size()),
       has_private_tables(of.switches().size()),
       groups(of.switches().size()) {
-    for (SwitchId id{0}; id < of.switches().size(); ++id)
-        is_adaptive[id] = of.switch_node(id).routes_adaptively;
+    note_adaptivity(of.plan());
     for (EndpointId id{0}; id < of.endpoints().size(); ++id)
         endpoints_by_node_.emplace(of.endpoint_node(id).guid, id);
 }
@@ -52,6 +51,13 @@ void TableDraft::pass_over_private_table(LineReader& lines, Guid guid, std::uint
 
 void TableDraft::note_adaptive(Guid switch_guid) {
     if (const SwitchId id = fabric.find_switch(switch_guid); id != kNone) is_adaptive[id] = true;
+}
+
+void TableDraft::note_adaptivity(const FabricPlan& plan) {
+    for (const Node& node : plan.nodes) {
+        tells_adaptivity |= node.adaptivity != Adaptivity::Untold;
+        if (node.adaptivity == Adaptivity::On) note_adaptive(node.guid);
+    }
 }
 
 void TableDraft::warn_of_repeat(LineReader& lines, Lid lid) {

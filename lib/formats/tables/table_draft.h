@@ -30,6 +30,8 @@ struct TableDraft {
     // A switch's forwarding table number `number`, other than 0, is left out.
     void pass_over_private_table(LineReader& lines, Guid guid, std::uint64_t number);
     void note_adaptive(Guid switch_guid);
+    // What the topology says of the nodes.
+    void note_adaptivity(const FabricPlan& plan);
     void enter(LineReader& lines, std::vector<Port>& table, Lid lid, Port port) {
         if (port == kNoPort || lid == kNoLid) return;
         if (raw(lid) >= table.size())
@@ -65,7 +67,11 @@ struct TableDraft {
     std::vector<bool> has_private_tables;   // by switch
     GroupDraft groups;
     bool has_multicast = false;
-    Tables bound;  // the parts that need no LIDs
+    bool has_lft_trailers = false;
+    std::string last_lft_file;
+    bool tells_adaptivity = false;
+    std::shared_ptr<Partitions> partitions;  // null until a file lists some
+    Tables bound;                            // the parts that need no LIDs
 
 private:
     static void warn_of_repeat(LineReader& lines, Lid lid);

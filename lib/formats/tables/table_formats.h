@@ -79,6 +79,11 @@ bool starts_path_sls(Scanner text);
 SectionPointer open_path_sls(LineReader& lines, TableDraft& draft);
 void write_path_sls(OutputFile& file, const Fabric& fabric, const PathSls& path_sl);
 
+// ibdiagnet.pkey
+bool starts_pkeys(Scanner text);
+SectionPointer open_pkeys(LineReader& lines, TableDraft& draft);
+void write_pkeys(OutputFile& file, const Fabric& fabric, const Partitions& partitions);
+
 struct TableFormat {
     Content content;
     bool (*starts_at)(Scanner text);
@@ -96,6 +101,7 @@ inline constexpr TableFormat kTableFormats[]{
     {Content::Sl2Vl, starts_slvl, open_slvl},
     {Content::Sl2Vl, starts_sl2vl_query, open_sl2vl_query},
     {Content::Arbitration, starts_vlarb, open_vlarb},
+    {Content::PKeys, starts_pkeys, open_pkeys},
     {Content::ServiceLevels, starts_path_sls, open_path_sls},
 };
 

@@ -112,7 +112,7 @@ private:
         const Column extended = row_.find({"LinkSpeedExtActv", "LinkSpeedExtActive"});
         const Column state = row_.find({"PortState"}), vls = row_.find({"OpVLs", "OperationalVLs"});
         const Column most_vls = vls ? std::nullopt : row_.find({"VLCap"});
-        capture_.vls_are_capabilities = most_vls.has_value();
+        capture_.vls = vls ? ToldVls::InUse : most_vls ? ToldVls::Supported : ToldVls::None;
         for_each_port([&](PortFacts& port) {
             port.line = lines_.number();
             port.guid = row_.hex(guid);
@@ -153,6 +153,7 @@ private:
     // Versions without the column list only the switches on which it is on.
     void read_adaptive_routing() {
         const Column guid = row_.need({"NodeGUID"}), enabled = row_.find({"e"});
+        tells_adaptivity_ = true;
         while (sections_.next_row()) {
             if (!enabled || row_.number(enabled) > 0U) adaptive_.push_back(lines_.need_guid(row_.hex(guid)));
             check_count(adaptive_.size());
@@ -188,8 +189,10 @@ private:
         port.far = far;
         Node& node = builder_.node(id);
         if (node.kind != NodeKind::Switch) add_address(id, near.second);
-        // Only its description tells a service from a host.
-        if (port.aggregates && node.description.find(kServiceMark) == std::string::npos)
+        // ibdiagnet marks the switch's port to it. From here on, only its description tells a service from a
+        // host.
+        if (node.kind == NodeKind::Adapter && (port.aggregates || ports_[far].aggregates) &&
+            node.description.find(kServiceMark) == std::string::npos)
             node.description = fmt::format("{} {}", kServiceMark, node.description);
         if (port.is_fdr10 && port.rate.speed == SignallingRate::Qdr) port.rate.speed = SignallingRate::Fdr10;
         builder_.add_half({.near = {id, near.second},
@@ -232,6 +235,7 @@ private:
     std::map<PortKey, PortFacts> ports_;
     std::vector<ListedLink> links_;
     std::vector<Guid> adaptive_;
+    bool tells_adaptivity_ = false;
 };
 
 const std::array<DatabaseReader::Part, 6> DatabaseReader::kParts{
@@ -257,8 +261,11 @@ FabricPlan DatabaseReader::read() {
                     kParts[part].name);
     }
     if (!sections_.is_closed()) lines_.fail("the last section has no end: it is truncated; capture it again");
+    for (NodeId id{0}; tells_adaptivity_ && id < builder_.nodes().size(); ++id) {
+        if (builder_.node(id).kind == NodeKind::Switch) builder_.node(id).adaptivity = Adaptivity::Off;
+    }
     for (const Guid guid : adaptive_) {
-        if (const NodeId id = builder_.find(guid); id != kNone) builder_.node(id).routes_adaptively = true;
+        if (const NodeId id = builder_.find(guid); id != kNone) builder_.node(id).adaptivity = Adaptivity::On;
     }
     for (const ListedLink& link : links_) add_link(link);
     describe_ports();

@@ -67,9 +67,29 @@ LinkedPort scan_linked_port(Scanner& text) {
     return {port.text, port.text, number_of_label(port.text)};
 }
 
+// From what ends a line: "( )", or "(Could be 4X Could be 14.0625 Gbps)" where both ports can do more.
+std::optional<LinkRate> scan_best_rate(Scanner text, LinkRate rate) {
+    // Every port of ibsim, and some old ones, could be 12X with a cable that nobody has.
+    constexpr std::uint64_t kWidestUsual = 4;
+    if (!rate.is_known() || !text.eat("(")) return std::nullopt;
+    while (text.seek("could be")) {
+        Scanner note = text;
+        if (const Number width = note.decimal(); width && note.eat("x")) {
+            rate.width = std::max<std::uint8_t>(rate.width, std::min(*width, kWidestUsual));
+        } else if (const SignallingRate speed = scan_signalling_rate(text);
+                   speed != SignallingRate::Unknown) {
+            rate.speed = std::max(rate.speed, speed);
+        } else {
+            return std::nullopt;
+        }
+    }
+    return rate;
+}
+
 class LinkInfoReader {
 public:
-    explicit LinkInfoReader(Capture& capture) : lines_(capture.lines), builder_(capture) {}
+    explicit LinkInfoReader(Capture& capture)
+        : lines_(capture.lines), builder_(capture), has_notes_(capture.author != Author::Ibdiagnet) {}
 
     FabricPlan read() {
         do {
@@ -89,8 +109,13 @@ public:
                 "that are down; capture it again without -d");
         }
         for (const NodeId id : seen_twice_) builder_.make_switch(id);
-        add_hosts_of_bare_switches();
-        return builder_.finish();
+        const bool has_only_switches = std::ranges::all_of(builder_.nodes(), is_a_switch);
+        if (std::ranges::none_of(builder_.nodes(), is_a_switch) && !builder_.has_whole_cable()) {
+            lines_.fail(
+                "no switch is described: the file is truncated, or from `iblinkinfo --cas-only`; capture it "
+                "again in full");
+        }
+        return has_only_switches ? finish_bare_switches() : builder_.finish();
     }
 
 private:
@@ -104,22 +129,24 @@ private:
 
     static bool starts_like_a_record(Scanner text) { return text.decimal() || text.eat("switch"); }
 
-    void add_hosts_of_bare_switches() {
-        const auto is_switch = [](const Node& node) { return node.kind == NodeKind::Switch; };
-        const std::size_t switches =
-            std::count_if(builder_.nodes().begin(), builder_.nodes().end(), is_switch);
-        if (switches == 0 && !builder_.has_whole_cable()) {
-            lines_.fail(
-                "no switch is described: the file is truncated, or from `iblinkinfo --cas-only`; capture "
-                "it again in full");
-        }
-        if (switches < builder_.nodes().size()) return;
+    static bool is_a_switch(const Node& node) { return node.kind == NodeKind::Switch; }
+
+    FabricPlan finish_bare_switches() {
         const std::size_t added = add_adapters_at_far_ends(far_ends_, builder_);
-        if (added == 0) return;
-        lines_.warn(
-            "the file lists only switches: it is from `iblinkinfo --switches-only`, or truncated. {} taken "
-            "from the far ends{}",
-            counted(added, "adapter is", "adapters are"), header_ ? ", with made-up GUIDs" : "");
+        FabricPlan plan;
+        try {
+            plan = builder_.finish();
+        } catch (const Error& error) {
+            throw Error("{} (`iblinkinfo -S`, -G and -D list only a part of the fabric)", error.what());
+        }
+        if (added > 0) {
+            lines_.warn(
+                "the file lists only switches: it is from `iblinkinfo --switches-only`, or truncated. {} "
+                "taken "
+                "from the far ends{}",
+                counted(added, "adapter is", "adapters are"), header_ ? ", with made-up GUIDs" : "");
+        }
+        return plan;
     }
 
     Port need_port(const LinkedPort& port, LinkRate rate) const {
@@ -204,6 +231,7 @@ private:
         const auto description = text.quoted_to_last();
         if (!description) lines_.fail("expected the peer's description in quotes; correct the line");
         half.peer = guid ? guid_text(Guid{*guid}) : link_end_name(*description, lid, half.peer_port);
+        if (has_notes_) half.best = scan_best_rate(text, half.rate);
         far_ends_.push_back({half.near, guid, lid, std::string(port.text), std::string(*description)});
         builder_.add_half(std::move(half));
         return true;
@@ -211,6 +239,7 @@ private:
 
     LineReader& lines_;
     PlanBuilder builder_;
+    bool has_notes_;  // ibdiagnet's dialect is not known to write any
     std::optional<Node> header_;
     bool header_has_ports_ = false;
     std::vector<NodeId> seen_twice_;

@@ -266,7 +266,7 @@ private:
                 if (word.eat("e=")) codes.extended_speed = word.number().value_or(0);
                 if (word.eat("v=")) {
                     half.vls = vls_of_code(lines_.need(word.number(), "a VLCap code", 15));
-                    capture_.vls_are_capabilities = capture_.author != Author::Ibweave;
+                    capture_.vls = ToldVls::Supported;
                 }
                 if (word.eat("?") || word.eat("undefined") || word.eat("unknown")) has_garbled_rate = true;
                 if (const auto rate = scan_named_rate(word)) named = rate;

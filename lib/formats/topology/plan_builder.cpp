@@ -114,7 +114,8 @@ void PlanBuilder::add_cable(const Told& told, bool one_end_suffices) {
                 .b = is_implied ? told.implied : far_end(half),
                 .rate = half.rate,
                 .vls = half.vls,
-                .active = half.active};
+                .active = half.active,
+                .best = half.best};
     if (cable.a == cable.b) return loopbacks_.add(cable.a, half.line);
     if (const Told* other = half_at(cable.b)) {
         if (far_end(other->half) != cable.a) {
@@ -125,6 +126,7 @@ void PlanBuilder::add_cable(const Told& told, bool one_end_suffices) {
         cable.rate = common_rate(half.rate, other->half.rate);
         cable.vls = std::min(half.vls, other->half.vls);
         cable.active = half.active && other->half.active;
+        if (other->half.best && other->half.best != other->half.rate) cable.best = other->half.best;
     } else if (!is_implied && (!one_end_suffices || cable.b.node == kNone)) {
         refuse(half,
                "which the file does not describe: it is truncated or incomplete; capture it again in full");

@@ -13,12 +13,15 @@ namespace ibweave {
 // As the comments at the top of a file tell.
 enum class Author { Other, Ibdiagnet, Ibweave };
 
+enum class ToldVls { None, Supported, InUse };
+
 // A topology file while it is being read.
 struct Capture {
     LineReader& lines;
     Author author = Author::Other;
-    bool vls_are_capabilities = false;  // the file has VLCap, and fewer VLs may be in use
+    ToldVls vls = ToldVls::None;
     XdrTally xdr{};
+    std::string line_before{};  // the last above the reader's first that is neither empty nor a comment
     const Fabric* labelled = nullptr;  // as in ReadOptions
 };
 
@@ -33,6 +36,7 @@ struct HalfCable {
     LinkRate rate{};
     std::uint8_t vls = Cable{}.vls;
     bool active = true;
+    std::optional<LinkRate> best{};
     unsigned line = 0;  // 0 for the reader's present one
 };
 

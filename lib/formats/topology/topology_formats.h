@@ -34,6 +34,10 @@ FabricPlan read_net_dump(Capture& capture);
 bool is_cable_list_line(std::string_view line);
 FabricPlan read_cable_list(Capture& capture);
 
+// ibdiagnet's .topo, from its first cable on.
+bool is_topo_file_line(std::string_view line);
+FabricPlan read_topo_file(Capture& capture);
+
 struct TopologyFormat {
     bool (*starts_at)(std::string_view line);
     FabricPlan (*read)(Capture& capture);
@@ -49,7 +53,8 @@ inline constexpr TopologyFormat kTopologyFormats[]{
     {.starts_at = is_port_list_line, .read = read_port_list},
     {.starts_at = is_net_dump_line, .read = read_net_dump, .tells_link_states = true},
     {.starts_at = is_iblinkinfo_line, .read = read_iblinkinfo, .tells_link_states = true},
-    {.starts_at = is_cable_list_line, .read = read_cable_list}};
+    {.starts_at = is_cable_list_line, .read = read_cable_list},
+    {.starts_at = is_topo_file_line, .read = read_topo_file}};
 
 // Null when no format starts with that line.
 const TopologyFormat* topology_format_starting(std::string_view line);

@@ -5,9 +5,9 @@
 #include "base/counts.h"
 #include "fabric/names.h"
 #include "report/arrangement.h"
-#include "report/findings.h"
 #include "report/layout/layout.h"
 #include "report/markup.h"
+#include "report/summary.h"
 
 namespace ibweave::report {
 namespace {
@@ -28,11 +28,11 @@ std::string dot_id(const Node& node) {
 
 void write_dot_switches(std::string& out, const Survey& survey) {
     const Fabric& fabric = *survey.fabric;
-    const Layout layout = lay_out(fabric, survey.shape);
+    const Layout layout = lay_out(fabric, survey.inspection.shape);
     double smallest = kLargestSwitch;
     for (const Place& place : layout.places) smallest = std::min(smallest, place.size);
     const double scale = kPointsPerSwitch / smallest;
-    std::vector<std::string> ranks(top_level(survey.shape) + 1);
+    std::vector<std::string> ranks(top_level(survey.inspection.shape) + 1);
     for (const SwitchId id : switches_by_name(fabric)) {
         const Node& node = fabric.switch_node(id);
         const unsigned hosts = fabric.switches()[id].host_count;
@@ -40,9 +40,9 @@ void write_dot_switches(std::string& out, const Survey& survey) {
                dot_text(node.description.empty() ? guid_text(node.guid) : node.description),
                hosts > 0 ? "\\n" + counted(hosts, "host") : "", layout.places[id].at.x * scale,
                -layout.places[id].at.y * scale);
-        ranks[survey.shape.level[id]] += " " + dot_id(node);
+        ranks[survey.inspection.shape.level[id]] += " " + dot_id(node);
     }
-    if (survey.shape.kind != ShapeKind::FatTree) return;
+    if (survey.inspection.shape.kind != ShapeKind::FatTree) return;
     for (const std::string& rank : ranks) append(out, "  {{ rank=same;{} }}\n", rank);
 }
 
@@ -57,7 +57,7 @@ struct DotEdge {
 // The upper switch comes first, so that `dot` puts it on top. Ports at every edge would hide the drawing, so
 // a sound one has them in its tooltip alone.
 void write_dot_edge(std::string& out, const Survey& survey, DotEdge edge) {
-    if (survey.shape.level[edge.a] < survey.shape.level[edge.b]) {
+    if (survey.inspection.shape.level[edge.a] < survey.inspection.shape.level[edge.b]) {
         std::swap(edge.a, edge.b);
         std::swap(edge.ports_a, edge.ports_b);
     }
@@ -85,7 +85,7 @@ void write_dot_absences(std::string& out, const Survey& survey) {
     const Fabric& fabric = *survey.fabric;
     const auto drawn = [&](CableEnd end) { return switch_of(fabric, end.node); };
     const auto port = [&](CableEnd end) { return port_words(fabric.plan().nodes[end.node], end.port); };
-    for (const Cable& cable : survey.expectation->unmet_cables()) {
+    for (const Cable& cable : survey.inspection.expectation->unmet_cables()) {
         if (drawn(cable.a) == kNone || drawn(cable.b) == kNone) continue;
         write_dot_edge(out, survey,
                        {drawn(cable.a), drawn(cable.b), port(cable.a), port(cable.b),
@@ -99,8 +99,7 @@ void write_dot_cables(std::string& out, const Survey& survey) {
     const auto set_of = [](const std::vector<CableId>& cables) {
         return std::set(cables.begin(), cables.end());
     };
-    const std::set<CableId> slow = set_of(survey.slow_or_unhealthy_cables()),
-                            surplus = set_of(survey.surplus_cables());
+    const std::set<CableId> slow = set_of(survey.slow_cables()), surplus = set_of(survey.misplaced_cables());
     std::set<CableId> in_loop;
     for (const ChannelVl& step : survey.routing ? survey.routing->verdict.hosts.credit_loop : CreditLoop{})
         in_loop.insert(cable_at(step.channel));
@@ -113,7 +112,7 @@ void write_dot_cables(std::string& out, const Survey& survey) {
         const bool loops = has_any_of(in_loop);
         edge.is_faulty = loops || has_any_of(slow) || has_any_of(surplus);
         if (has_any_of(slow)) edge.look += ", style=dotted";
-        if (survey.routing) {
+        if (survey.routing && survey.routing->knows_routes) {
             const double load = survey.routing->peak_of(fabric, trunk.channels);
             append(edge.look, ", load={:.0f}, color=\"{}\"{}", load,
                    loops ? kLoopColour : kLoadBands[survey.routing->band(load)].colour,
@@ -121,8 +120,8 @@ void write_dot_cables(std::string& out, const Survey& survey) {
         }
         write_dot_edge(out, survey, std::move(edge));
     }
-    if (survey.expectation) write_dot_absences(out, survey);
-    for (const Gap& gap : survey.gaps) {
+    if (survey.inspection.expectation) write_dot_absences(out, survey);
+    for (const Gap& gap : survey.inspection.gaps) {
         write_dot_edge(
             out, survey,
             {gap.a.at, gap.b.at, likely_port_words(fabric, gap.a, gap.count),

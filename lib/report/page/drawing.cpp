@@ -8,11 +8,11 @@
 #include "base/counts.h"
 #include "fabric/names.h"
 #include "report/arrangement.h"
-#include "report/findings.h"
 #include "report/layout/labels.h"
 #include "report/layout/layout.h"
 #include "report/markup.h"
 #include "report/page/drawing_data.h"
+#include "report/summary.h"
 
 namespace ibweave::report {
 namespace {
@@ -20,7 +20,7 @@ namespace {
 constexpr double kLetterWidth = 0.58;  // of the font size
 
 constexpr std::string_view kFigureTools =
-    R"(<div class="tools"><input type="search" placeholder="Find a host, switch, port or GUID" aria-label="Find">)"
+    R"(<div class="tools"><input type="search" autocomplete="off" placeholder="Find a host, switch, port, GUID or job" aria-label="Find">)"
     R"(<button data-key="+" aria-label="Zoom in">+</button>)"
     R"(<button data-key="-" aria-label="Zoom out">&minus;</button>)"
     R"(<button data-key="0">Reset</button><output></output></div>)";
@@ -31,15 +31,16 @@ public:
         : survey_(survey),
           fabric_(*survey.fabric),
           id_(id),
-          layout_(lay_out(fabric_, survey.shape)),
+          layout_(lay_out(fabric_, survey.inspection.shape)),
           labels_(switch_labels(fabric_)) {}
 
-    std::string figure() {
+    std::string figure(const std::string& label) {
+        if (!label.empty()) append(legend_, R"(<b class="side {}">{}</b>)", id_, label);
         draw_trunks();
         svg_ += R"(<g class="halos"></g>)";
         draw_cabling_faults();
         if (survey_.counters) draw_counters(*survey_.counters);
-        if (survey_.expectation) draw_absent_cables(*survey_.expectation);
+        if (survey_.inspection.expectation) draw_absent_cables(*survey_.inspection.expectation);
         if (survey_.routing) {
             const Verdict& verdict = survey_.routing->verdict;
             draw_loop(verdict.hosts.credit_loop, "loop", "credit loop", true);
@@ -60,7 +61,7 @@ public:
             R"(switches{}.{}</figcaption>)"
             R"(<script type="application/json">{}</script></figure>)"
             "\n",
-            legend_, kFigureTools, id_, escaped(survey_.shape.summary), left(), low_.y - 24,
+            legend_, kFigureTools, id_, escaped(survey_.inspection.shape.summary), left(), low_.y - 24,
             2 * (centre() - left()), high_.y - low_.y + 48, svg_,
             has_load() ? ", coloured as the busiest" : "",
             has_rings_ ? " A ring marks a switch's cable to a host or to an absent node." : "",
@@ -89,7 +90,7 @@ private:
             append(svg_, "c{0:.1f} {0:.1f} {1:.1f} {0:.1f} 0 0\"", -reach, reach);
             include(from, reach * 0.75);
         } else {
-            const Point via = cable_bend(layout_, survey_.shape, a, b);
+            const Point via = cable_bend(layout_, survey_.inspection.shape, a, b);
             append(svg_, "Q{:.1f} {:.1f} {:.1f} {:.1f}\"", via.x, via.y, to.x, to.y);
             include(halfway(halfway(from, to), via));
         }
@@ -104,10 +105,11 @@ private:
                     bool shown = true) {
         append(svg_, R"(<g class="layer {}{}" data-layer="{}" {}>)",
                name.starts_with("band") ? "band" : "fault", shown ? "" : " off", name, style);
-        append(legend_,
-               R"(<label><input type="checkbox" data-layer="{}"{}><svg width="26" height="10">)"
-               R"(<path d="M0 5H26" style="stroke-width:4;stroke-opacity:1" {}/></svg>{}</label>)",
-               name, shown ? " checked" : "", style, escaped(label));
+        append(
+            legend_,
+            R"(<label><input type="checkbox" autocomplete="off" data-layer="{}"{}><svg width="26" height="10">)"
+            R"(<path d="M0 5H26" style="stroke-width:4;stroke-opacity:1" {}/></svg>{}</label>)",
+            name, shown ? " checked" : "", style, escaped(label));
     }
 
     // The heaviest go on top, and the light ones fade as they grow many.
@@ -139,18 +141,25 @@ private:
     }
 
     void draw_cabling_faults() {
-        if (!survey_.gaps.empty()) {
-            const double width = survey_.gaps.size() > 50 ? 0.8 : 1.6;
+        if (!survey_.inspection.gaps.empty()) {
+            const double width = survey_.inspection.gaps.size() > 50 ? 0.8 : 1.6;
             open_layer("missing", "missing (inferred)",
                        fmt::format(R"(stroke="#1f2328" stroke-width="{}" stroke-dasharray="6 4")", width));
-            for (const Gap& gap : survey_.gaps) draw_curve(gap.a.at, gap.b.at);
+            for (const Gap& gap : survey_.inspection.gaps) draw_curve(gap.a.at, gap.b.at);
             svg_ += "</g>\n";
         }
-        mark_cables(survey_.surplus_cables(), "surplus", "out of place (inferred)",
+        if (!survey_.inspection.shortfalls.empty()) {
+            open_layer("uplinks", "lacks uplinks (inferred)",
+                       R"(stroke="#1f2328" stroke-width="1.6" stroke-dasharray="2 2")");
+            for (const cabling::Shortfall& each : survey_.inspection.shortfalls)
+                mark_between(fabric_.switches()[each.end.at].node, kNone, "");
+            svg_ += "</g>\n";
+        }
+        mark_cables(survey_.misplaced_cables(), "surplus", "out of place (inferred)",
                     R"(stroke="#0f8a6c" stroke-width="1.6" stroke-dasharray="8 3 2 3")");
-        mark_cables(survey_.slow_or_unhealthy_cables(), "slow", "slow or unhealthy",
+        mark_cables(survey_.slow_cables(), "slow", "slow",
                     R"(stroke="#d6249f" stroke-width="2.5" stroke-dasharray="3 3")");
-        mark_cables(survey_.inactive_cables, "inactive", "not Active",
+        mark_cables(survey_.inspection.inactive_cables, "inactive", "not Active",
                     R"(stroke="#7a4a12" stroke-width="2" stroke-dasharray="2 4")");
     }
 
@@ -226,8 +235,8 @@ private:
                                    cable_words(fabric_.plan(), channel.cable)));
             const Point from = layout_.places[channel.from].at;
             const Point to = layout_.places[channel.to].at;
-            const Point tip =
-                halfway(halfway(from, to), cable_bend(layout_, survey_.shape, channel.from, channel.to));
+            const Point tip = halfway(
+                halfway(from, to), cable_bend(layout_, survey_.inspection.shape, channel.from, channel.to));
             append(svg_,
                    R"svg(<polygon points="9,0 -7,-8 -7,8" fill="{}" stroke="#fff" stroke-width="1" )svg"
                    R"svg(transform="translate({:.1f} {:.1f}) rotate({:.0f})"/>)svg",
@@ -298,9 +307,9 @@ private:
 
 }  // namespace
 
-std::string fabric_figure(const Survey& survey, const std::string& id) {
+std::string fabric_figure(const Survey& survey, const std::string& id, const std::string& label) {
     if (survey.fabric->switches().empty()) return "<p>The fabric has no switch.</p>\n";
-    return Drawing(survey, id).figure();
+    return Drawing(survey, id).figure(label);
 }
 
 }  // namespace ibweave::report

@@ -1,13 +1,14 @@
 #include "report/page/drawing_data.h"
 
 #include <cmath>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <set>
 
 #include "base/counts.h"
 #include "base/printable.h"
 #include "report/arrangement.h"
-#include "report/findings.h"
+#include "report/summary.h"
 
 namespace ibweave::report {
 namespace {
@@ -59,6 +60,22 @@ void add_counters(const counters::Diagnosis& found, std::vector<std::string>& st
     }
 }
 
+// On the cables that are some job's busiest: who loads them, in times their rate.
+void add_jobs(const Fabric& fabric, const RunningJobs& running, std::vector<std::string>& states) {
+    for (const auto& [name, pattern] :
+         {std::pair("rings", &running.ring), std::pair("all-to-all", &running.all_to_all)}) {
+        std::map<CableId, const Service*> busiest;
+        for (const Service& service : pattern->jobs) {
+            if (service.ways.empty()) continue;
+            const Service*& worst = busiest[fabric.channels()[service.busiest.port].cable];
+            if (worst == nullptr || service.busiest_load > worst->busiest_load) worst = &service;
+        }
+        for (const auto& [cable, service] : busiest)
+            states[cable] += fmt::format(
+                "; in {}: {}", name, running.sharing_words(*pattern, service->busiest, running.jobs.size()));
+    }
+}
+
 // Each is [node, port, node, port, rate and state], and between switches with tables the load from each end.
 Json cables_data(const Survey& survey) {
     const Fabric& fabric = *survey.fabric;
@@ -67,15 +84,16 @@ Json cables_data(const Survey& survey) {
         states.push_back(rate_words(cable.rate) + (cable.active ? "" : ", not Active") +
                          (cable.healthy ? "" : ", unhealthy"));
     }
-    for (const SlowCable& slow : survey.slow_cables)
+    for (const SlowCable& slow : survey.inspection.slow_cables)
         states[fabric.channels()[slow.channel].cable] += ", slow";
     if (survey.counters) add_counters(*survey.counters, states);
+    if (survey.running.knows_routes) add_jobs(fabric, survey.running, states);
     Json cables = Json::array();
     for (CableId id{0}; id < states.size(); ++id) {
         const auto [a, b] = switch_first(fabric.plan(), id);
         Json& data = cables.emplace_back(
             Json{std::uint32_t{a.node}, raw(a.port), std::uint32_t{b.node}, raw(b.port), states[id]});
-        if (!survey.routing || switch_of(fabric, b.node) == kNone) continue;
+        if (!survey.routing || !survey.routing->knows_routes || switch_of(fabric, b.node) == kNone) continue;
         for (const CableEnd end : {a, b})
             data.push_back(std::llround(
                 survey.routing->weighted_load[fabric.channel_id(switch_of(fabric, end.node), end.port)]));
@@ -86,7 +104,7 @@ Json cables_data(const Survey& survey) {
 // Each is [node, its likely ports, node, its likely ports, cables].
 Json gaps_data(const Survey& survey) {
     Json gaps = Json::array();
-    for (const Gap& gap : survey.gaps) {
+    for (const Gap& gap : survey.inspection.gaps) {
         Json& data = gaps.emplace_back();
         for (const GapEnd* end : {&gap.a, &gap.b}) {
             data.push_back(std::uint32_t{survey.fabric->switches()[end->at].node});
@@ -103,7 +121,8 @@ Json jobs_data(const Survey& survey) {
     const auto cables_of = [&](const Service& service, bool between_switches) {
         std::set<std::uint32_t> cables;
         for (const Way way : service.ways) {
-            if (channels[way.port].joins_switches() == between_switches)
+            if (channels[way.port].joins_switches() == between_switches &&
+                (!between_switches || survey.running.knows_routes))
                 cables.insert(channels[way.port].cable);
         }
         return cables;

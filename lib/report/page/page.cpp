@@ -33,7 +33,7 @@ public:
 };
 
 std::string side_drawing(const Side& side) {
-    return fabric_figure(side.survey, side.id);
+    return fabric_figure(side.survey, side.id, side.label);
 }
 
 std::string load_section(const std::vector<Side>& sides) {
@@ -41,6 +41,11 @@ std::string load_section(const std::vector<Side>& sides) {
     if (histograms.empty()) return "";
     std::string meaning =
         "The load of a link, in one direction, is the number of host pairs whose route crosses it.";
+    if (std::ranges::any_of(sides, [](const Side& side) { return side.survey.routing->is_spread; })) {
+        meaning +=
+            " Under adaptive routing a pair is spread over its ports. The bound is that of static routes, "
+            "and the load can be below it.";
+    }
     if (sides.front().survey.routing->metrics.mixed_speeds ||
         sides.back().survey.routing->metrics.mixed_speeds) {
         meaning +=
@@ -68,6 +73,7 @@ std::string whole_page(const std::vector<Side>& sides, const TablesDiff* diff, s
     sections.add("counters", "Port counters", sides, counter_tables);
     if (after.survey.routing) {
         sections.add("jobs", "Jobs", sides, jobs_table);
+        sections.add("partitions", "Partitions", sides, partition_tables);
         sections.add("loops", "Credit loop", sides, credit_loops);
         sections.add("load", "Load", load_section(sides));
         sections.add("busiest", "Busiest links", sides, busiest_links);

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "base/counts.h"
+#include "cabling/faults.h"
 #include "fabric/names.h"
 #include "report/arrangement.h"
 #include "report/layout/layout.h"
@@ -33,7 +34,7 @@ std::string parts_table(const Side& side) {
 
 // The cable as it was expected, with links to the ends that are present.
 Row expected_cable_row(const Side& side, CableId id) {
-    const Expectation& expected = *side.survey.expectation;
+    const Expectation& expected = *side.survey.inspection.expectation;
     const auto [from, to] = switch_first(expected.plan, id);
     Row row;
     for (const CableEnd end : {from, to}) {
@@ -53,10 +54,10 @@ std::string expected_cables_table(const Side& side, const std::vector<CableId>& 
 
 // Their cables say where to look.
 std::string absent_cables_table(const Side& side, const std::vector<NodeId>& nodes) {
-    const FabricPlan& plan = side.survey.expectation->plan;
+    const FabricPlan& plan = side.survey.inspection.expectation->plan;
     const std::set<NodeId> wanted(nodes.begin(), nodes.end());
     std::vector<CableId> cables;
-    for (const CableId id : side.survey.expectation->cables_of_absent_nodes) {
+    for (const CableId id : side.survey.inspection.expectation->cables_of_absent_nodes) {
         if (wanted.contains(plan.cables[id].a.node) || wanted.contains(plan.cables[id].b.node))
             cables.push_back(id);
     }
@@ -64,7 +65,7 @@ std::string absent_cables_table(const Side& side, const std::vector<NodeId>& nod
 }
 
 std::string absent_switches_table(const Side& side) {
-    const Expectation& expected = *side.survey.expectation;
+    const Expectation& expected = *side.survey.inspection.expectation;
     return html_table({{"Switch"}},
                       rows_of(expected.absent_switches,
                               [&](NodeId id) { return Row{node_cell(expected.plan.nodes[id])}; })) +
@@ -72,7 +73,7 @@ std::string absent_switches_table(const Side& side) {
 }
 
 std::string slowed_cables_table(const Side& side) {
-    const Expectation& expected = *side.survey.expectation;
+    const Expectation& expected = *side.survey.inspection.expectation;
     return html_table(cable_columns({{"Expected"}}),
                       rows_of(expected.slowed_cables, [&](std::pair<CableId, CableId> ids) {
                           return with_cells(cable_row(side, ids.second),
@@ -85,14 +86,14 @@ std::string moved_cables_table(const Side& side, const std::vector<cabling::Move
     return html_table(cable_columns({{"Expected"}}), rows_of(moves, [&](const cabling::Move& move) {
                           return with_cells(
                               cable_row(side, move.cable),
-                              {escaped(fmt::format("{} to {}", cable_end_name(plan, move.wanted.a),
-                                                   cable_end_name(plan, move.wanted.b)))});
+                              {escaped(fmt::format("{} to {}", cabling::end_words(plan, move.wanted.a),
+                                                   cabling::end_words(plan, move.wanted.b)))});
                       }));
 }
 
 std::string slow_cables_table(const Side& side) {
     return html_table(cable_columns({{"Usual there", Column::Kind::Word}}),
-                      rows_of(side.survey.slow_cables, [&](const SlowCable& cable) {
+                      rows_of(side.survey.inspection.slow_cables, [&](const SlowCable& cable) {
                           return with_cells(cable_row(side, cable.channel), {rate_words(cable.usual)});
                       }));
 }
@@ -100,7 +101,7 @@ std::string slow_cables_table(const Side& side) {
 std::string gaps_table(const Side& side) {
     const Fabric& fabric = *side.survey.fabric;
     std::vector<Row> rows;
-    for (const Gap& gap : side.survey.gaps) {
+    for (const Gap& gap : side.survey.inspection.gaps) {
         const std::string anchor = side.anchor(fmt::format("gap-{}", rows.size()));
         Row& row = rows.emplace_back();
         for (const GapEnd* end : {&gap.a, &gap.b}) {
@@ -117,71 +118,88 @@ std::string gaps_table(const Side& side) {
                rows);
 }
 
-std::string finding_table(const Side& side, Finding::Kind kind) {
-    const Survey& survey = side.survey;
-    const std::optional<Expectation>& expected = survey.expectation;
-    switch (kind) {
-        case Finding::Kind::Parts:
-            return parts_table(side);
-        case Finding::Kind::AbsentSwitches:
-            return absent_switches_table(side);
-        case Finding::Kind::AbsentHosts:
-            return absent_cables_table(side, expected->absent_hosts);
-        case Finding::Kind::AbsentCables:
-            return expected_cables_table(side, expected->absent_cables);
-        case Finding::Kind::SlowedCables:
-            return slowed_cables_table(side);
-        case Finding::Kind::SwappedCables:
-            return note_of("Each two rows are one pair.") +
-                   moved_cables_table(side, cabling::moves_of(expected->swaps, {}));
-        case Finding::Kind::MovedCables:
-            return moved_cables_table(side, expected->moved_cables);
-        case Finding::Kind::ExtraNodes:
-            return nodes_table(side, expected->extra_nodes);
-        case Finding::Kind::ExtraCables:
-            return cables_table(side, expected->extra_cables);
-        case Finding::Kind::Inactive:
-            return note_of("They are up, but carry no data until a subnet manager activates them.") +
-                   cables_table(side, survey.inactive_cables);
-        case Finding::Kind::Slow:
-            return slow_cables_table(side);
-        case Finding::Kind::Unhealthy:
-            return cables_table(side, survey.unhealthy_cables);
-        case Finding::Kind::Hints:
-            return html_table(
-                {{""}}, rows_of(survey.hints, [](const std::string& hint) { return Row{escaped(hint)}; }));
-        case Finding::Kind::Missing:
-            return gaps_table(side);
-        case Finding::Kind::Surplus:
-            return note_of("The inferred shape has no place for them, which may be by design.") +
-                   cables_table(side, survey.shape.miscabling.surplus);
-        case Finding::Kind::Unrated:
-            return note_of("The capture does not name their speed. Loads count it as NDR.") +
-                   cables_table(side, survey.unrated_cables);
+std::string shortfalls_table(const Side& side) {
+    const Fabric& fabric = *side.survey.fabric;
+    return html_table({{"Switch"}, {"Likely port"}, {"Cables", Column::Kind::Number}},
+                      rows_of(side.survey.inspection.shortfalls, [&](const cabling::Shortfall& each) {
+                          return Row{node_cell(side, fabric.switches()[each.end.at].node),
+                                     escaped(likely_port_words(fabric, each.end, each.count)),
+                                     count_text(each.count)};
+                      }));
+}
+
+std::string swaps_table(const Side& side, const std::vector<cabling::Swap>& swaps) {
+    return note_of("Each two rows are one pair.") + moved_cables_table(side, cabling::moves_of(swaps, {}));
+}
+
+// These two are empty for a kind whose words say all.
+std::string departures_table(const Side& side, const Expectation& expected, std::string_view kind) {
+    if (kind == "absent_switches") return absent_switches_table(side);
+    if (kind == "absent_hosts") return absent_cables_table(side, expected.absent_hosts);
+    if (kind == "absent_cables") return expected_cables_table(side, expected.absent_cables);
+    if (kind == "slowed_cables") return slowed_cables_table(side);
+    if (kind == "swapped_cables") return swaps_table(side, expected.swaps);
+    if (kind == "moved_cables") return moved_cables_table(side, expected.moved_cables);
+    if (kind == "extra_cables") return cables_table(side, expected.extra_cables);
+    if (kind != "stray_switches" && kind != "extra_hosts") return "";
+    std::vector<NodeId> nodes = expected.extra_nodes;
+    std::erase_if(nodes, [&](NodeId id) {
+        return (switch_of(*side.survey.fabric, id) == kNone) == (kind == "stray_switches");
+    });
+    return nodes_table(side, nodes);
+}
+
+std::string cabling_table(const Side& side, std::string_view kind) {
+    const cabling::Inspection& found = side.survey.inspection;
+    if (kind == "slow_cables") return slow_cables_table(side);
+    if (kind == "inactive_cables") {
+        return note_of("They are up, but carry no data until a subnet manager activates them.") +
+               cables_table(side, found.inactive_cables);
     }
-    return "";
+    if (found.expectation) return departures_table(side, *found.expectation, kind);
+    if (kind == "unjoined_parts") return parts_table(side);
+    if (kind == "swapped_cables") return swaps_table(side, found.swaps);
+    if (kind == "moved_cables") return moved_cables_table(side, found.moves);
+    if (kind == "suspect_cables") return cables_table(side, found.suspects);
+    if (kind == "missing_cables") return gaps_table(side);
+    if (kind == "missing_uplinks") return shortfalls_table(side);
+    if (kind == "stray_switches") return nodes_table(side, found.stray_switches);
+    if (kind == "looped_cables") return cables_table(side, found.looped_cables);
+    if (kind != "unexpected_cables") return "";
+    return note_of("The inferred shape has no place for them, which may be by design.") +
+           cables_table(side, found.surplus);
 }
 
 }  // namespace
 
-std::string finding_anchor(const Side& side, Finding::Kind kind) {
-    return side.anchor(fmt::format("finding-{}", raw(kind)));
+std::string finding_anchor(const Side& side, const Finding& finding) {
+    return finding.topic == Topic::Change ? "changes" : side.anchor(finding.kind);
+}
+
+std::string finding_section(const Side& side, const Finding& finding, std::string table) {
+    const auto row_of = [](const Finding::Lines& lines) {
+        return Row{escaped(fmt::to_string(fmt::join(lines, "; ")))};
+    };
+    if (table.empty()) table = html_table({{""}}, rows_of(finding.faults, row_of));
+    return titled(finding_anchor(side, finding), escaped(finding.title), table);
 }
 
 std::string cabling_tables(const Side& side) {
     const Survey& survey = side.survey;
     std::string out;
-    for (const Finding& finding : cabling_findings(survey))
-        out += titled(finding_anchor(side, finding.kind), finding.what, finding_table(side, finding.kind));
-    if (out.empty()) out = "<p>No fault was found in the cables.</p>\n";
-    if (survey.expectation)
-        return out + note_of("Compared with " + escaped(survey.expectation->source) + ".");
-    return out +
-           note_of(fmt::format(
-               "{} To find them, give an earlier capture or a cabling plan with <code>--expected</code>.",
-               has_structure(survey.shape) ? "Switches and hosts that are down leave no trace in a capture."
-                                           : "The shape is not a known one, so cables, switches and hosts "
-                                             "that are down leave no trace."));
+    for (const Finding& finding : cabling::findings_of(*survey.fabric, survey.inspection))
+        out += finding_section(side, finding, cabling_table(side, finding.kind));
+    if (survey.counters && survey.counters->has_bad_cables()) {
+        out += fmt::format("<p>{} {} show cables with errors.</p>\n",
+                           out.empty() ? "No cable is missing, misplaced or slow, but the" : "Besides, the",
+                           link_to(side.anchor("counters"), "counters"));
+    }
+    if (out.empty()) out = "<p>No cable was found to be missing, misplaced or slow.</p>\n";
+    if (survey.inspection.expectation)
+        out += note_of("Compared with " + escaped(survey.inspection.expectation->source) + ".");
+    for (const std::string& caveat : cabling::caveats(*survey.fabric, survey.inspection))
+        out += note_of(escaped(caveat));
+    return out;
 }
 
 }  // namespace ibweave::report

@@ -18,6 +18,10 @@ void add_safety_changes(const Side& before, const Side& after, const TablesDiff&
         changes.push_back(fmt::format(R"(<b class="worse">{} can no longer reach each other.</b>)",
                                       counted(diff.host_pairs_lost, "host pair")));
     }
+    for (const Finding& finding : after.survey.findings()) {
+        if (finding.topic == Topic::Change)
+            changes.push_back(fmt::format(R"(<b class="worse">{}.</b>)", finding.title));
+    }
     if (diff.host_pairs_restored > 0)
         changes.push_back(
             fmt::format("{} can reach each other again.", counted(diff.host_pairs_restored, "host pair")));
@@ -94,6 +98,8 @@ void add_table_changes(const TablesDiff& diff, std::vector<std::string>& changes
     add(diff.changed.entries_removed, "entry", "entries", "removed, for destinations that are gone");
     add(diff.host_pairs_on_other_cables(), "host pair", "",
         "rerouted, of " + count_text(diff.host_pairs_compared));
+    add(diff.groups_changed, "entry", "entries", "with another choice of adaptive ports");
+    add(diff.pkey_tables_changed, "host", "", "with other P_Keys");
     add(diff.changed.sl2vl_maps, "SL2VL table", "", "changed");
     add(diff.changed.arbitration, "port", "", "with other VL arbitration");
     add(diff.path_sls_changed, "host pair", "", "on another SL");
@@ -101,7 +107,7 @@ void add_table_changes(const TablesDiff& diff, std::vector<std::string>& changes
 }
 
 std::string transit_words(const Side& before, const Side& after, const TablesDiff& diff) {
-    if (!after.survey.judgement->serves_hosts()) return "";
+    if (!after.survey.judgement->serves_hosts() || !before.survey.judgement->knows_every_route) return "";
     if (diff.transition_loop.empty())
         return "<p>In transit, old and new host routes together have no credit loop.</p>\n";
     if (can_deadlock(before)) {

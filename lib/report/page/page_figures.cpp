@@ -25,7 +25,7 @@ struct Figure {
 constexpr std::array<Figure, 6> kFigures{{
     {"Peak load", "on the busiest link", [](const Routing& r) { return r.metrics.peak_load_by_speed; }, 0,
      Better::Lower, true},
-    {"Lower bound", "no tables have a lower peak",
+    {"Lower bound", "no static tables have a lower peak",
      [](const Routing& r) { return r.metrics.load_bound_by_speed; }, 0, Better::Neither, true},
     {"Peak over the bound", "", [](const Routing& r) { return r.times_bound(r.metrics.peak_load_by_speed); },
      2, Better::Lower},
@@ -55,6 +55,10 @@ std::string judged(bool improved, std::string_view change = "") {
 // Why the figures are not called better or worse; empty if they are.
 std::string_view reason_not_to_judge(const Side& before, const Side& after) {
     const Routing &then = *before.survey.routing, &now = *after.survey.routing;
+    if (!then.knows_routes || !now.knows_routes)
+        return "Nothing is called better or worse, as packets may take ports that are not known.";
+    if (after.survey.dark_pairs > 0)
+        return "Nothing is called better, as host pairs go dark on the way there.";
     if (!before.survey.judgement->serves_hosts() || !after.survey.judgement->serves_hosts())
         return "Load is not called better or worse unless both sets of tables are safe for hosts.";
     if (before.survey.fabric->hosts().size() != after.survey.fabric->hosts().size())
@@ -80,6 +84,7 @@ std::string figure_change(const Figure& figure, const Side& before, const Side& 
 }
 
 std::string safety_change(const Judgement& before, const Judgement& after) {
+    if (!before.knows_every_route || !after.knows_every_route) return "";
     if (before.grade == after.grade || (before.passes() && after.passes())) return "";
     // Between two kinds of unsafe there is nothing to praise.
     return after.grade > before.grade && !after.serves_hosts() ? "" : judged(after.grade > before.grade);
@@ -87,7 +92,7 @@ std::string safety_change(const Judgement& before, const Judgement& after) {
 
 std::string reach_change(const Judgement& before, const Judgement& after) {
     const std::uint64_t from = before.unreachable_host_pairs, to = after.unreachable_host_pairs;
-    return from == to ? "" : judged(to < from);
+    return from == to || !before.knows_every_route || !after.knows_every_route ? "" : judged(to < from);
 }
 
 }  // namespace
@@ -109,11 +114,23 @@ std::string figures_table(const std::vector<Side>& sides) {
     add(
         "Safety",
         [](const Side& side) { return "<span class=\"brief\">" + side.survey.judgement->brief + "</span>"; },
-        safety_change(then, now));
+        after.survey.dark_pairs > 0 ? "" : safety_change(then, now));
     add(
         "Unreachable host pairs",
-        [](const Side& side) { return count_text(side.survey.judgement->unreachable_host_pairs); },
+        [](const Side& side) {
+            const Judgement& judgement = *side.survey.judgement;
+            if (judgement.knows_every_route) return count_text(judgement.unreachable_host_pairs);
+            return judgement.unreachable_host_pairs == 0
+                       ? std::string("not known")
+                       : "at least " + count_text(judgement.unreachable_host_pairs);
+        },
         reach_change(then, now));
+    if (const std::optional<double> dark = after.survey.dark_pairs; compared && dark) {
+        add(
+            "Dark host pairs <small>for a moment, during the change</small>",
+            [&](const Side& side) { return &side == &after ? count_text(*dark) : ""; },
+            *dark > 0 ? judged(false) : "");
+    }
     for (const Figure& figure : kFigures) {
         if (!has_figures(before) && !has_figures(after)) break;
         add(

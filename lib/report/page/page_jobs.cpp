@@ -10,10 +10,12 @@ std::string jobs_table(const Side& side) {
     if (running.jobs.empty()) return "";
     const auto cells = [&](std::string_view kind, const PatternService& pattern, std::size_t job) -> Row {
         const Service& service = pattern.jobs[job];
-        if (service.ways.empty()) return {"", ""};
+        if (service.ways.empty() || !running.knows_routes) return {"", ""};
+        const std::string others = running.sharing_words(pattern, service.busiest, job);
         return {link_to(side.anchor(fmt::format("{}-{}", kind, job)), percent_text(service.bandwidth)),
                 cable_link(side, side.survey.fabric->channels()[service.busiest.port].cable,
-                           fmt::format("{:.2f}", service.busiest_load))};
+                           fmt::format("{:.2f}", service.busiest_load)) +
+                    (others.empty() ? "" : " with " + escaped(others))};
     };
     const auto row_of = [&](std::size_t job) {
         const Row row{escaped(running.jobs[job].name), count_text(running.jobs[job].servers.size())};
@@ -21,17 +23,22 @@ std::string jobs_table(const Side& side) {
                           cells("alltoall", running.all_to_all, job));
     };
     constexpr Column::Kind kNumber = Column::Kind::Number;
-    return note_of(
-               "Shares of line rate, with all jobs running the same pattern. A share links to the job's "
-               "hosts and "
-               "cables in the drawing, and the load beside it, in times the rate, to its busiest cable.") +
-           html_table({{"Job"},
-                       {"Servers", kNumber},
-                       {"Ring", kNumber},
-                       {"Busiest cable", kNumber},
-                       {"All-to-all", kNumber},
-                       {"Busiest cable", kNumber}},
-                      rows_of(slowest_first(running.ring, running.all_to_all), row_of));
+    std::string html = note_of(
+        "Shares of line rate, with all jobs running the same pattern. A share links to the job's hosts and "
+        "cables in the "
+        "drawing. The load beside it, in times the rate, links to its busiest cable; other jobs on that "
+        "cable follow, each with its own load.");
+    html += html_table({{"Job"},
+                        {"Servers", kNumber},
+                        {"Ring", kNumber},
+                        {"Busiest cable"},
+                        {"All-to-all", kNumber},
+                        {"Busiest cable"}},
+                       rows_of(slowest_first(running.ring, running.all_to_all), row_of));
+    for (const Finding& finding : running.findings()) html += finding_section(side, finding);
+    for (const std::string& thing : running.unchecked)
+        html += note_of("Not checked: " + escaped(thing) + ".");
+    return html;
 }
 
 }  // namespace ibweave::report

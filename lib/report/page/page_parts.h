@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "analysis/diff/diff.h"
-#include "report/findings.h"
 #include "report/page/page_tables.h"
+#include "report/summary.h"
 
 namespace ibweave::report {
 
@@ -27,6 +27,9 @@ std::string changed_parts(const Side& before, const Side& after, const FabricDif
 
 std::string counter_tables(const Side& side);
 std::string cabling_tables(const Side& side);
-std::string finding_anchor(const Side& side, Finding::Kind kind);
+std::string partition_tables(const Side& side);
+std::string finding_anchor(const Side& side, const Finding& finding);
+// Under its title and anchor. Without `table`, a row for each fault, in words.
+std::string finding_section(const Side& side, const Finding& finding, std::string table = "");
 
 }  // namespace ibweave::report

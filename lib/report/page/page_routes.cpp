@@ -43,6 +43,7 @@ Chart load_histogram(const Side& side, double bar_width) {
 std::string load_histograms(const std::vector<Side>& sides) {
     Point extent;
     for (const Side& side : sides) {
+        if (!side.survey.routing->knows_routes) return "";
         const Metrics& metrics = side.survey.routing->metrics;
         extent.x = std::max({extent.x, metrics.peak_load_by_speed, metrics.load_bound_by_speed});
     }

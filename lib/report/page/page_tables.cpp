@@ -6,8 +6,8 @@
 #include "fabric/listed_guids.h"
 #include "fabric/names.h"
 #include "report/arrangement.h"
-#include "report/findings.h"
 #include "report/markup.h"
+#include "report/summary.h"
 
 namespace ibweave::report {
 namespace {

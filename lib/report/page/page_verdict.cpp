@@ -6,10 +6,10 @@
 namespace ibweave::report {
 namespace {
 
-std::string_view card_class(const Survey& survey) {
+std::string_view card_class(const Survey& survey, bool has_findings) {
     if (survey.judgement && survey.judgement->grade == Judgement::Grade::Unverified) return "caution";
     if (survey.judgement && !survey.judgement->serves_hosts()) return "unsafe";
-    if (!survey.passes() || (survey.counters && survey.counters->has_findings())) return "caution";
+    if (has_findings) return "caution";
     return survey.judgement && survey.judgement->grade == Judgement::Grade::Safe ? "safe" : "neutral";
 }
 
@@ -20,7 +20,8 @@ std::string busiest_link_finding(const Side& side) {
     return fmt::format(
         "The {} carries {}.",
         cable_link(side, fabric.channels()[routing.metrics.busiest_by_speed].cable, "busiest link"),
-        excess == "1.00" ? "the least that any tables could give it" : excess + " times the lower bound");
+        excess == "1.00" && !routing.is_spread ? "the least that any tables could give it"
+                                               : excess + " times the lower bound");
 }
 
 void add_routing_findings(const Side& side, std::vector<std::string>& findings) {
@@ -50,10 +51,13 @@ std::string verdict_card(const Side& side, bool with_cabling) {
 
     std::vector<std::string> findings;
     if (survey.routing) add_routing_findings(side, findings);
-    for (const Finding& finding : with_cabling ? cabling_findings(survey) : std::vector<Finding>{})
-        findings.push_back(link_to(finding_anchor(side, finding.kind), finding.what) +
-                           escaped(finding.example) + ".");
-    if (survey.counters)
+    const Findings found = survey.findings();
+    for (const Finding& finding : found) {
+        if (finding.topic == Topic::Routes || (finding.topic == Topic::Cabling && !with_cabling)) continue;
+        findings.push_back(link_to(finding_anchor(side, finding), escaped(finding.title)) +
+                           escaped(example_of(finding)) + ".");
+    }
+    if (survey.counters && !survey.counters->has_findings())
         findings.push_back(fmt::format("{}: {}.", link_to(side.anchor("counters"), "Counters"),
                                        survey.counters->headline()));
     if (survey.routing && survey.routing->has_load() && survey.routing->has_true_loads())
@@ -62,7 +66,7 @@ std::string verdict_card(const Side& side, bool with_cabling) {
     std::string about = escaped(outline_words(survey));
     for (const std::string& origin : survey.origins) about += "<br>" + escaped(origin);
     return fmt::format("<section class=\"verdict {}\">{}<strong>{}</strong>{}{}\n{}</section>\n",
-                       card_class(survey), side.label, escaped(verdict.front()), unchecked,
+                       card_class(survey, !found.empty()), side.label, escaped(verdict.front()), unchecked,
                        bullet_list(findings), note_of(about));
 }
 

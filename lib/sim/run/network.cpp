@@ -42,7 +42,10 @@ SimResult Network::result(Tick end) {
     result.load = scenario.options.load;
     result.vl_count = std::popcount(scenario.vls_in_use());
     result.blocked_ports = links_.blocked_ports(now(), std::max(end, now()) - scenario.warmup_end());
-    result.roots = trees_.roots();
+    // Near line rate, chance alone fills buffers behind busy ports, and that holds nobody up.
+    constexpr double kNearlyAll = 0.9;
+    if (scenario.is_scheduled() || result.all.least_share < kNearlyAll * result.load)
+        result.roots = trees_.roots();
     result.packets.in_flight = state_.packets.count();
     result.deadlock = deadlock_;
     result.control_hops = state_.signals.hop_count();

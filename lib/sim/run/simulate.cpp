@@ -1,12 +1,30 @@
 #include "sim/run/simulate.h"
 
+#include "analysis/verify/judgement.h"
+#include "base/error.h"
 #include "sim/hosts/streams.h"
 
 namespace ibweave::sim {
 
+namespace {
+
+SimOptions following_groups(const Tables& tables, SimOptions options) {
+    if (options.adaptive == nullptr && tables.unseen.hides_routes()) {
+        throw Error(
+            "{}; give ibdiagnet's folder with its whole .far file, or let `simulate --adaptive` assume the "
+            "groups",
+            hidden_route_words(tables.unseen));
+    }
+    if (options.adaptive == nullptr) options.adaptive = tables.adaptive.get();
+    return options;
+}
+
+}  // namespace
+
 SimResult simulate(const Fabric& fabric, const Tables& tables, const Traffic& traffic,
                    const SimOptions& options, const SimProgress& progress, Supervisor* supervisor) {
-    const Scenario scenario(fabric, tables, traffic, options);
+    const SimOptions followed = following_groups(tables, options);
+    const Scenario scenario(fabric, tables, traffic, followed);
     NetworkState state(scenario);
     Streams streams(state);
     Network network(state, streams, supervisor);
@@ -17,7 +35,8 @@ SimResult simulate(const Fabric& fabric, const Tables& tables, const Traffic& tr
 ScheduleResult simulate(const Fabric& fabric, const Tables& tables, Schedule& schedule,
                         const RankPlaces& places, const LogGp& hosts, const SimOptions& options,
                         const SimProgress& progress) {
-    const Scenario scenario(fabric, tables, places.traffic, options);
+    const SimOptions followed = following_groups(tables, options);
+    const Scenario scenario(fabric, tables, places.traffic, followed);
     NetworkState state(scenario);
     Ranks ranks(state, schedule, places, hosts);
     Network network(state, ranks);

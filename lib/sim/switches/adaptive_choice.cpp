@@ -30,6 +30,7 @@ public:
 
 private:
     int spare_credits(const Packet& packet, const LinkState& in, Port port) const {
+        if (raw(port) > in.to_port_count) return INT_MIN;
         Links& links = state_.links;
         const LinkId out = in.to_first_link + raw(port);
         const unsigned vl = raw(links.vl_after_turn(in, out, packet.sl));

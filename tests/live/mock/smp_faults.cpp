@@ -8,6 +8,7 @@
 //   key                  no answer unless the query has the M_Key A
 //   plug                 a cable from a switch to itself shows as two loopback plugs
 //   smi                  no answer unless the local port was opened by mad_rpc_open_port2
+//   pm-lose, pm-busy, pm-set, pm-gsi   the like for the counters of any port
 //
 // With $MOCK_TICK, PortSamplesControl, which ibsim lacks, is answered with that Tick.
 #include <dlfcn.h>
@@ -38,13 +39,26 @@ std::vector<Rule> read_rules() {
     return rules;
 }
 
-bool is_smi_open = false;
+bool is_smi_open = false, is_gsi_open = false;
+
+bool spoil_counters(std::uint8_t* mad, std::vector<Rule>& rules) {
+    for (Rule& rule : rules) {
+        const bool fits = rule.attribute == -1 || rule.attribute == mad_get_field(mad, 0, IB_MAD_ATTRID_F);
+        if (!rule.action.starts_with("pm-") || !fits || rule.times == 0) continue;
+        --rule.times;
+        if (rule.action == "pm-lose" || (rule.action == "pm-gsi" && !is_gsi_open)) return true;
+        if (rule.action == "pm-busy") mad_set_field(mad, 0, IB_MAD_STATUS_F, IB_MAD_STS_BUSY);
+        if (rule.action == "pm-set") mad[IB_PC_DATA_OFFS + rule.a] = rule.b;
+    }
+    return false;
+}
 
 // Returns whether the answer is lost.
 bool spoil(std::uint8_t* mad) {
     constexpr int kHopCount = 7, kInitialPath = 128, kLocalPortNum = 36;
     static auto& rules = *new std::vector(read_rules());  // opensm's threads outlive static objects
     static auto& guid_at = *new std::map<std::string, long long>;
+    if (mad_get_field(mad, 0, IB_MAD_MGMTCLASS_F) == IB_PERFORMANCE_CLASS) return spoil_counters(mad, rules);
     if (mad_get_field(mad, 0, IB_MAD_MGMTCLASS_F) != IB_SMI_DIRECT_CLASS) return false;
     std::uint8_t* data = mad + IB_SMP_DATA_OFFS;
     const std::string path(mad + kInitialPath + 1, mad + kInitialPath + 1 + mad[kHopCount]);
@@ -53,7 +67,8 @@ bool spoil(std::uint8_t* mad) {
         guid_at[path] = static_cast<long long>(mad_get_field64(data, 0, IB_NODE_PORT_GUID_F));
     const auto fits = [](long long wanted, long long found) { return wanted == -1 || wanted == found; };
     for (Rule& rule : rules) {
-        if (!fits(rule.guid, guid_at[path]) || !fits(rule.attribute, attribute) ||
+        if (rule.action.starts_with("pm-") || !fits(rule.guid, guid_at[path]) ||
+            !fits(rule.attribute, attribute) ||
             !fits(rule.modifier, mad_get_field(mad, 0, IB_MAD_ATTRMOD_F) & 0xFF) || rule.times == 0)
             continue;
         --rule.times;
@@ -83,7 +98,11 @@ void tell_tick(ib_user_mad_t& umad) {
 }
 
 struct PortPair {
-    ibmad_port* smi;
+    struct Device {
+        ibmad_port* port;
+        char name[UMAD_CA_NAME_LEN];
+    };
+    Device smi, gsi;
 };
 
 }  // namespace
@@ -108,13 +127,16 @@ PortPair* open_pair(char* adapter, int port, int* classes, int count,
 void close_pair(PortPair* pair) __asm__("mad_rpc_close_port2");
 
 PortPair* open_pair(char* adapter, int port, int* classes, int count, unsigned enforce_smi) {
-    is_smi_open = enforce_smi != 0;
-    return new PortPair{mad_rpc_open_port(adapter, port, classes, count)};
+    auto* pair = new PortPair{};
+    const bool is_for_smps = classes[0] != IB_PERFORMANCE_CLASS;
+    (is_for_smps ? is_smi_open : is_gsi_open) = !is_for_smps || enforce_smi != 0;
+    (is_for_smps ? pair->smi : pair->gsi).port = mad_rpc_open_port(adapter, port, classes, count);
+    return pair;
 }
 
 void close_pair(PortPair* pair) {
-    is_smi_open = false;
-    mad_rpc_close_port(pair->smi);
+    is_smi_open = is_gsi_open = false;
+    mad_rpc_close_port(pair->smi.port != nullptr ? pair->smi.port : pair->gsi.port);
     delete pair;
 }
 }

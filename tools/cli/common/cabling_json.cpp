@@ -73,8 +73,6 @@ ordered_json shortfalls_json(const Fabric& fabric, const std::vector<cabling::Sh
     }));
 }
 
-}  // namespace
-
 ordered_json gaps_json(const Fabric& fabric, const std::vector<cabling::Gap>& gaps) {
     return as_inferred(json_of_each(gaps, [&](const cabling::Gap& gap) {
         return ordered_json{
@@ -113,6 +111,28 @@ ordered_json expectation_json(const cabling::Expectation& expected, const Fabric
             {"extra_cables", listed_cables_json(present, expected.extra_cables)}};
 }
 
+ordered_json missing_rails_json(const std::vector<InferredServer>& servers) {
+    return as_inferred(json_of_each(servers, [](const InferredServer& server) {
+        ordered_json missing = ordered_json::array();
+        for (std::size_t rail = 0; rail < server.adapters.size(); ++rail) {
+            const auto& [device, port] = server.devices[rail];
+            if (server.adapters[rail] == kNone) missing.push_back({{"device", device}, {"port", raw(port)}});
+        }
+        return ordered_json{{"server", server.name}, {"rails", server.adapters.size()}, {"missing", missing}};
+    }));
+}
+
+ordered_json crossed_rails_json(const Fabric& fabric, const std::vector<CrossedRail>& all) {
+    return as_inferred(json_of_each(all, [&](const CrossedRail& crossed) {
+        ordered_json json = endpoint_json(fabric, crossed.adapter);
+        json["leaf"] = channel_json(fabric, fabric.channel_to(fabric.endpoints()[crossed.adapter]));
+        json["usual_device"] = crossed.usual.first;
+        return json;
+    }));
+}
+
+}  // namespace
+
 ordered_json inspection_json(const Fabric& fabric, const cabling::Inspection& found) {
     const FabricPlan& plan = fabric.plan();
     ordered_json json = size_json(fabric);
@@ -125,6 +145,9 @@ ordered_json inspection_json(const Fabric& fabric, const cabling::Inspection& fo
                  {"missing_cables", gaps_json(fabric, found.gaps)},
                  {"missing_uplinks", shortfalls_json(fabric, found.shortfalls)},
                  {"slow_cables", slow_cables_json(fabric, found.slow_cables)},
+                 {"cables_at_their_best", slow_cables_json(fabric, found.at_their_best)},
+                 {"missing_rails", missing_rails_json(found.short_of_rails)},
+                 {"crossed_rails", crossed_rails_json(fabric, found.crossed_rails)},
                  {"stray_switches", strays_json(fabric, found.stray_switches)},
                  {"unexpected_cables", surplus_json(fabric, found.surplus)},
                  {"looped_cables", listed_cables_json(plan, found.looped_cables)}});

@@ -59,7 +59,7 @@ std::vector<fs::path> dump_files_in(const fs::path& folder) {
     std::vector<fs::path> files;
     for (const char* name :
          {kTopologyName, kSubnetListName, kLftsName, kFdbsName, kMcfdbsName, kSl2vlName, kSlvlName,
-          kPathSlsName, kVlarbName, kUnansweredName, kStateName, kHostOrderName, kCountersName})
+          kPathSlsName, kVlarbName, kPKeysName, kUnansweredName, kStateName, kHostOrderName, kCountersName})
         files.push_back(folder / name);
     return files;
 }

@@ -9,6 +9,8 @@
 #include "base/error.h"
 #include "formats/folders/folder.h"
 #include "formats/folders/tables_file.h"
+#include "formats/lists/partitions_conf.h"
+#include "formats/topology/listed_plan.h"
 #include "frontend/number_checks.h"
 
 namespace ibweave {
@@ -36,6 +38,32 @@ auto read_with_warnings(const Read& read) {
     }
 }
 
+// What the files show counts for more, so that a flag in a script cannot outlive the truth.
+void apply_adaptive_routing_flag(const std::string& flag, Tables& tables, Warnings& warnings) {
+    if (flag.empty()) return;
+    if (tables.unseen.adaptivity) {
+        tables.unseen.adaptivity = false;
+        if (flag == "on") tables.unseen.adaptive_switches = tables.unicast.switch_count();
+    } else if (const bool is_on = tables.adaptive || tables.unseen.adaptive_switches > 0;
+               is_on != (flag == "on")) {
+        warnings.push_back(
+            fmt::format("--adaptive-routing is left out for tables whose files show that it is {}",
+                        is_on ? "on" : "off"));
+    }
+}
+
+void add_partition_rules(const Inputs& inputs, const Fabric& fabric, Tables& tables, Warnings& warnings) {
+    std::filesystem::path file = inputs.partitions;
+    for (const std::string& folder : {inputs.tables, inputs.fabric}) {
+        const std::filesystem::path inside = std::filesystem::path(folder) / kPartitionsConfName;
+        if (std::error_code ignored; file.empty() && is_folder(folder) && exists(inside, ignored))
+            file = inside;
+    }
+    if (file.empty()) return;
+    tables.partition_rules = std::make_shared<PartitionRules>(read_partitions_conf(file, fabric, warnings));
+    if (!tables.partitions) tables.partitions = {tables.partition_rules, &tables.partition_rules->partitions};
+}
+
 }  // namespace
 
 void add_fabric_argument(CLI::App& arguments, Inputs& inputs) {
@@ -52,6 +80,31 @@ void add_tables_argument(CLI::App& arguments, Inputs& inputs) {
     arguments.add_option("TABLES", inputs.tables,
                          "opensm-lfts.dump, opensm.fdbs, output of dump_fts or ibroute, ibdiagnet's folder, "
                          "a folder of dumps, or -; may be left out when FABRIC is such a folder");
+    add_adaptive_routing_option(arguments, inputs);
+}
+
+void add_adaptive_routing_option(CLI::App& arguments, Inputs& inputs) {
+    arguments
+        .add_option("--adaptive-routing", inputs.adaptive_routing,
+                    "Whether the switches route adaptively, where the files do not tell")
+        ->check(CLI::IsMember({"on", "off"}));
+}
+
+void add_partitions_option(CLI::App& arguments, Inputs& inputs) {
+    arguments
+        .add_option("--partitions", inputs.partitions,
+                    "OpenSM's partitions.conf (default: one in the folder)")
+        ->type_name("FILE");
+}
+
+void add_counters_options(CLI::App& arguments, CounterInputs& counters) {
+    arguments
+        .add_option("--counters", counters.samples,
+                    "A sample of port counters, after any that FABRIC holds; twice for two")
+        ->expected(1, 2)
+        ->allow_extra_args(false)
+        ->type_name("SAMPLE");
+    add_interval_option(arguments, counters);
 }
 
 void add_node_name_map_option(CLI::App& arguments, std::string& path) {
@@ -59,10 +112,12 @@ void add_node_name_map_option(CLI::App& arguments, std::string& path) {
         ->type_name("FILE");
 }
 
-void add_expected_option(CLI::App& arguments, std::string& path) {
+void add_expected_option(CLI::App& arguments, std::vector<std::string>& paths) {
     arguments
-        .add_option("--expected", path,
-                    "An earlier capture or a cabling plan: names the switches, hosts and cables that differ")
+        .add_option("--expected", paths,
+                    "An earlier capture or a cabling plan: names the switches, hosts and cables that differ. "
+                    "Repeat it for a plan in several files")
+        ->allow_extra_args(false)
         ->type_name("FABRIC");
 }
 
@@ -90,8 +145,15 @@ Fabric load_fabric(const Inputs& inputs) {
     });
 }
 
-Fabric load_expected(const std::string& path, const Inputs& inputs, const Fabric& fabric) {
-    return load_fabric({.fabric = path, .node_name_map = inputs.node_name_map, .labelled = &fabric});
+Fabric load_expected(const std::vector<std::string>& paths, const Inputs& inputs, const Fabric& fabric) {
+    const auto load = [&](const std::string& path) {
+        return load_fabric({.fabric = path, .node_name_map = inputs.node_name_map, .labelled = &fabric});
+    };
+    if (paths.size() == 1) return load(paths.front());
+    std::vector<std::pair<std::string, FabricPlan>> plans;
+    plans.reserve(paths.size());
+    for (const std::string& path : paths) plans.emplace_back(file_name(path), load(path).plan());
+    return Fabric(joined_plans(plans));
 }
 
 Tables load_tables(const Inputs& inputs, const Fabric& fabric) {
@@ -101,7 +163,11 @@ Tables load_tables(const Inputs& inputs, const Fabric& fabric) {
         throw Error("TABLES is missing; it can be left out only when FABRIC is a folder that holds them");
     }
     return read_with_warnings([&](Warnings& warnings, Notes& notes) {
-        return read_tables(inputs.tables.empty() ? inputs.fabric : inputs.tables, fabric, warnings, &notes);
+        Tables tables =
+            read_tables(inputs.tables.empty() ? inputs.fabric : inputs.tables, fabric, warnings, &notes);
+        apply_adaptive_routing_flag(inputs.adaptive_routing, tables, warnings);
+        add_partition_rules(inputs, fabric, tables, warnings);
+        return tables;
     });
 }
 

@@ -20,6 +20,8 @@ struct Inputs {
     std::string fabric;
     std::string tables{};  // empty: those in the folder `fabric`
     std::string node_name_map{};
+    std::string adaptive_routing{};  // "on" or "off", where the files do not tell
+    std::string partitions{};
     // As in ReadOptions; no argument here sets them.
     std::optional<unsigned> lmc{};
     bool relies_on_vls = false;
@@ -34,10 +36,14 @@ struct CounterInputs {
 
 // FABRIC and --node-name-map.
 void add_fabric_argument(CLI::App& arguments, Inputs& inputs);
-// TABLES, which may be left out when FABRIC is a folder.
+// TABLES, which may be left out when FABRIC is a folder, and --adaptive-routing.
 void add_tables_argument(CLI::App& arguments, Inputs& inputs);
 void add_node_name_map_option(CLI::App& arguments, std::string& path);
-void add_expected_option(CLI::App& arguments, std::string& path);
+void add_adaptive_routing_option(CLI::App& arguments, Inputs& inputs);
+void add_partitions_option(CLI::App& arguments, Inputs& inputs);
+void add_expected_option(CLI::App& arguments, std::vector<std::string>& paths);
+// --counters and --interval.
+void add_counters_options(CLI::App& arguments, CounterInputs& counters);
 void add_interval_option(CLI::App& arguments, CounterInputs& counters);
 void add_json_flag(CLI::App& arguments, bool& json);
 
@@ -45,8 +51,8 @@ bool folder_holds(const std::string& path, Content content);
 
 // Each prints its warnings, and which files it picked.
 Fabric load_fabric(const Inputs& inputs);
-// The capture or plan at `path`, to compare with the `fabric` of `inputs`.
-Fabric load_expected(const std::string& path, const Inputs& inputs, const Fabric& fabric);
+// A capture, or one or more plans, to compare with the `fabric` of `inputs`.
+Fabric load_expected(const std::vector<std::string>& paths, const Inputs& inputs, const Fabric& fabric);
 Tables load_tables(const Inputs& inputs, const Fabric& fabric);
 std::optional<SampledActivity> load_activity(const Inputs& inputs, const CounterInputs& counters,
                                              const Sides& sides);

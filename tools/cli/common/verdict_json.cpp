@@ -85,10 +85,11 @@ nlohmann::ordered_json verdict_json(const Fabric& fabric, const Verdict& verdict
     json["safe"] = all_reach && verdict.safe();
     json["strictly_safe"] = all_reach && verdict.strictly_safe();
     json.update(size_json(fabric));
-    json.update({{"hosts", traffic_verdict_json(fabric, verdict.hosts)},
-                 {"management", traffic_verdict_json(fabric, verdict.management)},
-                 {"peak_load", verdict.peak_load},
-                 {"vl_count", verdict.vl_count}});
+    json.update(
+        {{"hosts", traffic_verdict_json(fabric, verdict.hosts)},
+         {"management", traffic_verdict_json(fabric, verdict.management)},
+         {"peak_load", judgement.knows_every_route ? nlohmann::ordered_json(verdict.peak_load) : nullptr},
+         {"vl_count", verdict.vl_count}});
     return json;
 }
 
@@ -120,6 +121,10 @@ nlohmann::ordered_json verdict_json(const Fabric& fabric, const Assessment& asse
           {{"parts", fabric.component_count()},
            {"unjoined_host_pairs", verdict.unjoined_host_pairs},
            {"ports_without_lid", verdict.unaddressed.size()}}}});
+    for (const char* key : {"busiest", "peak_load_by_speed", "busiest_by_speed", "bisection_bandwidth",
+                            "shift_bandwidth", "shift_worst"}) {
+        if (!judgement.knows_every_route) json[key] = nullptr;
+    }
     json["fixed_sl"]["sl"] = raw(assessment.fixed_sl);
     return json;
 }

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "fabric/names.h"
+#include "fabric/slow_cables.h"
 #include "tools/cli/common/verdict_output.h"
-#include "topology/slow_cables.h"
 
 namespace ibweave {
 namespace {
@@ -23,7 +23,7 @@ std::string traffic_words(const TrafficVerdict& traffic) {
     return fmt::format("{}, {}", text, loop_words(traffic));
 }
 
-std::string safety_rows(const Fabric& fabric, const Assessment& assessment) {
+std::string safety_rows(const Fabric& fabric, const Assessment& assessment, bool knows_every_route) {
     const Verdict& verdict = assessment.verdict;
     std::string text = labelled_row("Fabric", fabric_words(fabric));
     if (fabric.component_count() > 1) {
@@ -38,6 +38,7 @@ std::string safety_rows(const Fabric& fabric, const Assessment& assessment) {
                              fmt::format("{}, first {}", counted(verdict.unaddressed.size(), "port"),
                                          endpoint_name(fabric, verdict.unaddressed.front())));
     }
+    if (!knows_every_route) text += "  The rows below are for the static ports alone.\n";
     text += labelled_row("Host traffic", traffic_words(verdict.hosts));
     if (assessment.has_path_sls) {
         text += labelled_row("  on granted SLs",
@@ -57,10 +58,13 @@ std::string safety_rows(const Fabric& fabric, const Assessment& assessment) {
 }
 
 std::string peak_rows(const Fabric& fabric, std::string_view label, double peak, double bound,
-                      ChannelId busiest) {
+                      ChannelId busiest, bool is_spread) {
     if (busiest == kNone) return labelled_row(label, "none: no host traffic passes between switches");
     std::string against = fmt::format("{:.2f} times the lower bound of {}", peak / bound, count_text(bound));
     if (std::abs(peak - bound) < bound * 1e-6) against = "the lowest possible";
+    if (is_spread)
+        against =
+            fmt::format("spread by adaptive routing; static routes need at least {}", count_text(bound));
     return labelled_row(label, fmt::format("{}, {}", counted(peak, "host pair"), against)) +
            labelled_row("", fmt::format("at {}, {}", port_name(fabric, busiest),
                                         fabric.cable_of(busiest).rate.name()));
@@ -85,11 +89,12 @@ std::string quality_rows(const Fabric& fabric, const Assessment& assessment) {
     std::string text;
     if (assessment.verdict.hosts.lost_pairs > 0)
         text += "  These figures cover only the routes that arrive.\n";
-    text += peak_rows(fabric, "Peak load", assessment.verdict.peak_load, metrics.load_bound, metrics.busiest);
+    text += peak_rows(fabric, "Peak load", assessment.verdict.peak_load, metrics.load_bound, metrics.busiest,
+                      assessment.has_groups);
     if (metrics.busiest == kNone) return text;
     if (metrics.mixed_speeds) {
         text += peak_rows(fabric, "  scaled by speed", metrics.peak_load_by_speed,
-                          metrics.load_bound_by_speed, metrics.busiest_by_speed);
+                          metrics.load_bound_by_speed, metrics.busiest_by_speed, assessment.has_groups);
     }
     text +=
         labelled_row("Bisection bandwidth", fmt::format("{:.3f} of line rate", metrics.bisection_bandwidth));
@@ -170,10 +175,13 @@ std::string credit_loop_lines(const Fabric& fabric, const CreditLoop& loop) {
 
 std::string verdict_text(const Fabric& fabric, const Assessment& assessment, const Judgement& judgement) {
     const Verdict& verdict = assessment.verdict;
-    return fmt::format("{}\n{}{}{}\n{}", judgement_text(judgement), safety_rows(fabric, assessment),
+    return fmt::format("{}\n{}{}{}\n{}", judgement_text(judgement),
+                       safety_rows(fabric, assessment, judgement.knows_every_route),
                        finding_lines(fabric, "host", verdict.hosts),
                        finding_lines(fabric, "management", beyond_host_traffic(verdict)),
-                       quality_rows(fabric, assessment));
+                       judgement.knows_every_route
+                           ? quality_rows(fabric, assessment)
+                           : "  No figures of load or bandwidth, as the routes are not known.\n");
 }
 
 }  // namespace ibweave

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "formats/text/line_reader.h"
+#include "tools/cli/common/accounts.h"
 #include "tools/cli/common/inputs.h"
 #include "tools/cli/common/job_flags.h"
 #include "tools/cli/counters/counters_output.h"
@@ -37,15 +38,19 @@ ExitCode run_counters(const CountersArguments& given) {
     // Tables take far longer to read than counters.
     const bool needs_tables = !given.inputs.tables.empty() || may_have_roots(sampled->activity);
     const std::optional<Tables> tables = needs_tables ? tables_if_any(given.inputs, fabric) : std::nullopt;
-    const counters::Diagnosis diagnosis(std::move(sides), std::move(sampled->activity),
-                                        tables ? &tables->unicast : nullptr,
-                                        load_workload(given.jobs, fabric).jobs);
+    Account account(fabric);
+    account.diagnose(std::move(sides), std::move(sampled->activity), tables ? &*tables : nullptr,
+                     load_workload(given.jobs, fabric).jobs);
+    const counters::Diagnosis& diagnosis = account.counters.value();
     if (given.inputs.json) {
-        print_json(diagnosis_json(diagnosis, sampled->sources));
+        nlohmann::ordered_json json = diagnosis_json(diagnosis, sampled->sources);
+        json["findings"] = findings_json(account.findings());
+        print_json(json);
     } else {
-        fmt::print("{}", diagnosis_text(diagnosis, sampled->sources));
+        fmt::print("{}{}", diagnosis_text(diagnosis, sampled->sources),
+                   also_found_text(account.findings(), {Topic::Counters}));
     }
-    return diagnosis.has_findings() ? ExitCode::Finding : ExitCode::Fine;
+    return diagnosis.has_findings() || diagnosis.tells_nothing() ? ExitCode::Finding : ExitCode::Fine;
 }
 
 }  // namespace
@@ -62,12 +67,13 @@ Action define_counters(CLI::App& app) {
     app.add_option("--tables", given->inputs.tables,
                    "The routes, which tell trees and victims (default: those in FABRIC)")
         ->type_name("TABLES");
+    add_adaptive_routing_option(app, given->inputs);
     app.add_option("--jobs-file", given->jobs.files.jobs,
                    "Name the jobs at each root: JOB HOSTLIST on each line, or squeue's output")
         ->type_name("FILE");
     add_json_flag(app, given->inputs.json);
     app.footer(
-        "Exits with 1 when a cable is bad or a root of congestion is found.\n\n"
+        "Exits with 1 when a cable is bad, a root of congestion is found, or neither could be judged.\n\n"
         "Examples:\n"
         "  ibweave counters /var/tmp/ibdiagnet2\n"
         "  ibweave counters first/ second/ --jobs-file jobs.txt\n"

@@ -93,12 +93,21 @@ ordered_json diagnosis_json(const Diagnosis& diagnosis, const std::vector<std::s
         {"interval_seconds", activity.has_rates() ? ordered_json(activity.seconds) : ordered_json()},
         {"interval_from", kIntervalNames[raw(activity.interval)]}};
     json.update(size_json(diagnosis.sides.fabric()));
-    make_room(json, 6);
+    make_room(json, 12);
+    json["cables_judged"] = diagnosis.cables.were_judged;
     json["caveats"] = diagnosis.caveats();
     json["bad_cables"] = json_of_each(diagnosis.cables.bad, errors);
     json["roots"] = json_of_each(
         diagnosis.roots, [&](const counters::Root& root) { return root_json(diagnosis, root, rows); });
     json["arriving_errors"] = json_of_each(diagnosis.cables.arriving, errors);
+    const auto unplaced = [&](const counters::UnplacedErrors& found) {
+        ordered_json each = port_json(diagnosis.sides.fabric().plan().nodes[found.at.node], found.at.port);
+        each["counters"] = counts_json(found.errors);
+        return each;
+    };
+    json["down_ports"] = json_of_each(diagnosis.cables.down_ports, unplaced);
+    json["errors_in_sums"] = json_of_each(diagnosis.cables.sums, unplaced);
+    json["link_failures"] = json_of_each(diagnosis.cables.downed, errors);
     json["old_errors"] = json_of_each(diagnosis.cables.old, errors);
     ordered_json::array_t ports(listed.size());
     parallel_for(listed.size(), 0, [&](std::size_t row, unsigned) { ports[row] = port(listed[row]); });

@@ -7,7 +7,7 @@
 
 namespace ibweave {
 
-// At most 80 lines.
+// The worst few of each kind.
 std::string diagnosis_text(const counters::Diagnosis& diagnosis, const std::vector<std::string>& sources);
 nlohmann::ordered_json diagnosis_json(const counters::Diagnosis& diagnosis,
                                       const std::vector<std::string>& sources);

@@ -11,7 +11,7 @@ using counters::Diagnosis;
 using counters::PortErrors;
 using counters::Root;
 
-// With a root's three lines, the headings and the caveats, they make 80 at most.
+// So that the summary stays within about two screens.
 constexpr std::size_t kBadCablesListed = 15, kRootsDescribed = 4, kWaitsListed = 10, kOthersListed = 3;
 
 template <class Item, class Words>
@@ -73,9 +73,17 @@ std::string diagnosis_text(const Diagnosis& diagnosis, const std::vector<std::st
     };
     const auto waits = [&](SideId side) { return at(side, diagnosis.wait_words(side)); };
     std::string text =
-        fmt::format("{}: {}.\nFrom {}; {}.\n", diagnosis.has_findings() ? "ATTENTION" : "OK",
+        fmt::format("{}: {}.\nFrom {}; {}.\n",
+                    diagnosis.has_findings()       ? "ATTENTION"
+                    : diagnosis.cables.were_judged ? "OK"
+                                                   : "INCOMPLETE",
                     diagnosis.headline(), fmt::join(sources, " and "), interval_words(diagnosis.activity));
     text += listed("Bad cables", in_listed_order(diagnosis.cables.bad), kBadCablesListed, cable);
+    for (const Finding& finding : diagnosis.findings()) {
+        if (finding.kind == "down_ports" || finding.kind == "errors_in_sums")
+            text += listed(finding.title, finding.faults, kOthersListed,
+                           [](const Finding::Lines& lines) { return lines.front(); });
+    }
     text += listed("Roots of congestion", diagnosis.roots, kRootsDescribed,
                    [&](const Root& root) { return root_lines(diagnosis, root); });
     text += listed("Ports that waited most in the interval", diagnosis.waiting_now, kWaitsListed, waits);
@@ -86,6 +94,7 @@ std::string diagnosis_text(const Diagnosis& diagnosis, const std::vector<std::st
                        return at(errors.side, error_words(diagnosis.activity.ports[errors.side], false));
                    });
     text += listed("Cables with old errors, and no new one", diagnosis.cables.old, 1, cable);
+    text += listed("Links that have often been down, as at reboots", diagnosis.cables.downed, 1, cable);
     const std::vector<std::string> caveats = diagnosis.caveats();
     return caveats.empty() ? text : fmt::format("{}\n{}.\n", text, fmt::join(caveats, ".\n"));
 }

@@ -11,6 +11,7 @@
 #include "fabric/names.h"
 #include "formats/folders/folder.h"
 #include "formats/lists/part_list.h"
+#include "tools/cli/common/accounts.h"
 #include "tools/cli/common/inputs.h"
 #include "tools/cli/diff/diff_output.h"
 
@@ -44,21 +45,21 @@ std::vector<SwitchId> switches_asked_for(const DiffRequest& request, const Fabri
                                          const Fabric& after) {
     std::vector<SwitchId> found;
     for (const std::string& name : request.switches) {
-        found.push_back(find_part(after, name).at);
-        if (before.find_switch(after.switches()[found.back()].guid) != kNone) continue;
-        throw Error("{} is only in B; name a switch that both sides have", switch_name(after, found.back()));
+        for (const Part& part : find_parts(after, name)) {
+            if (before.find_switch(after.switches()[part.at].guid) == kNone)
+                throw Error("{} is only in B; name a switch that both sides have",
+                            switch_name(after, part.at));
+            found.push_back(part.at);
+        }
     }
     return found;
 }
 
-// Stored tables can be safe and yet have no plan, as when routes into a part that is cut off go in circles.
-std::optional<Update> plan_if_any(const DiffSide& before, const DiffSide& after) {
-    try {
-        return plan_between({before.fabric, before.tables}, {after.fabric, after.tables});
-    } catch (const Error& reason) {
-        print_warnings({reason.what()});
-        return std::nullopt;
-    }
+Account account_of_side(const Fabric& fabric, const Tables& tables, const Inputs& inputs) {
+    Account account(fabric);
+    account.check(tables);
+    if (inputs.fabric == inputs.tables) add_counters(account, inputs, {}, &tables);
+    return account;
 }
 
 ExitCode run_diff(const DiffRequest& request) {
@@ -70,8 +71,10 @@ ExitCode run_diff(const DiffRequest& request) {
     parallel_for(tables.size(), 0, [&](std::size_t side, unsigned) {
         tables[side] = side == 0 ? load_tables(a, old_fabric) : load_tables(b, new_fabric);
     });
-    const Verdict old_verdict = verify(old_fabric, tables[0]), new_verdict = verify(new_fabric, tables[1]);
-    const DiffSide before{old_fabric, tables[0], old_verdict}, after{new_fabric, tables[1], new_verdict};
+    const Account then = account_of_side(old_fabric, tables[0], a);
+    Account now = account_of_side(new_fabric, tables[1], b);
+    const DiffSide before{old_fabric, tables[0], then.verdict.value()},
+        after{new_fabric, tables[1], now.verdict.value()};
     const TablesDiff diff = diff_tables(before, after);
     if (diff.entries_compared == 0 && !diff.empty()) {
         print_warnings({"A and B have no switch in common, so they may be different fabrics"});
@@ -79,11 +82,13 @@ ExitCode run_diff(const DiffRequest& request) {
     DiffView view{before,
                   after,
                   diff,
-                  judge(old_fabric, tables[0], old_verdict),
-                  judge(new_fabric, tables[1], new_verdict),
+                  then.judgement.value(),
+                  now.judgement.value(),
                   request.detail,
                   switches_asked_for(request, old_fabric, new_fabric)};
-    if (new_verdict.safe() && !diff.empty()) view.update = plan_if_any(before, after);
+    view.update = plan_change(before, after, diff, now);
+    view.found_before = then.findings();
+    view.found_after = now.findings();
     request.inputs.json ? print_json(diff_json(view)) : fmt::print("{}", diff_text(view));
     return diff.empty() ? ExitCode::Fine : ExitCode::Finding;
 }
@@ -104,6 +109,7 @@ Action define_diff(CLI::App& arguments) {
                     "List this switch's changed entries; by name or GUID; repeatable")
         ->type_name("SWITCH")
         ->allow_extra_args(false);
+    add_adaptive_routing_option(arguments, request->inputs);
     add_node_name_map_option(arguments, request->inputs.node_name_map);
     add_json_flag(arguments, request->inputs.json);
     arguments.footer(

@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "fabric/names.h"
+#include "tools/cli/common/accounts.h"
 #include "tools/cli/common/json_parts.h"
 #include "tools/cli/common/verdict_output.h"
 #include "tools/cli/diff/diff_output.h"
@@ -72,10 +73,14 @@ nlohmann::ordered_json diff_json(const DiffView& view) {
                  {"host_pairs_rerouted", diff.host_pairs_rerouted},
                  {"host_pairs_compared", diff.host_pairs_compared},
                  {"path_sls_changed", diff.path_sls_changed},
+                 {"adaptive_groups_changed", diff.groups_changed},
+                 {"pkey_tables_changed", diff.pkey_tables_changed},
                  {"multicast_changed", json_of_each(diff.multicast_changed, raw<Lid>)},
                  {"before", verdict_json(view.before.fabric, view.before.verdict, view.on_before)},
                  {"after", verdict_json(view.after.fabric, view.after.verdict, view.on_after)},
                  {"transition_loop", credit_loop_json(view.after.fabric, diff.transition_loop)}});
+    json["before"]["findings"] = findings_json(view.found_before);
+    json["findings"] = findings_json(view.found_after);
     if (view.update) json["plan"] = update_json(*view.update);
     json.update(changed_parts_json(view));
     if (view.detail || !view.switches.empty()) json["switches"] = changed_switches_json(view);

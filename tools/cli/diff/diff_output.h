@@ -7,6 +7,7 @@
 
 #include "analysis/diff/diff.h"
 #include "analysis/verify/judgement.h"
+#include "fabric/finding.h"
 #include "tools/cli/common/update_output.h"
 
 namespace ibweave {
@@ -19,6 +20,9 @@ struct DiffView {
     bool detail = false;               // every cable and node, and a line to each switch that changed
     std::vector<SwitchId> switches{};  // of the fabric after: those whose changed entries are listed
     std::optional<Update> update{};    // from before to after, if they differ and after is safe
+    Findings found_before{}, found_after{};
+
+    bool knows_every_route() const { return on_before.knows_every_route && on_after.knows_every_route; }
 };
 
 std::string diff_text(const DiffView& view);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fabric/names.h"
+#include "tools/cli/common/accounts.h"
 #include "tools/cli/common/verdict_output.h"
 #include "tools/cli/diff/diff_output.h"
 
@@ -21,20 +22,34 @@ bool loops_only_together(const DiffView& view) {
            view.after.verdict.hosts.credit_loop.empty();
 }
 
+std::string darkness_words(const DiffView& view) {
+    const auto dark = std::ranges::find(view.found_after, Topic::Change, &Finding::topic);
+    return dark == view.found_after.end() ? "" : fmt::format(" {}.", dark->title);
+}
+
 std::string diff_headline(const DiffView& view) {
-    if (view.diff.empty()) return "SAME: nothing differs.";
-    return fmt::format("DIFFERENT: {} changed, {} rerouted.{}",
-                       counted(view.diff.changed.entries, "entry", "entries"),
-                       counted(view.diff.host_pairs_rerouted, "host pair"),
-                       loops_only_together(view) ? " The switch-over can deadlock unless it is staged." : "");
+    if (view.diff.empty())
+        return view.knows_every_route() ? "SAME: nothing differs."
+                                        : "SAME as far as known: nothing that was read differs.";
+    return fmt::format(
+               "DIFFERENT: {} changed, {} rerouted.{}",
+               counted(view.diff.changed.entries, "entry", "entries"),
+               counted(view.diff.host_pairs_rerouted, "host pair"),
+               loops_only_together(view) ? " The switch-over can deadlock unless it is staged." : "") +
+           darkness_words(view);
 }
 
 std::string judgement_lines(const DiffView& view) {
-    const auto of = [](std::string_view side, const Judgement& judgement) {
-        return fmt::format("{:<8}{}\n", side, fmt::join(judgement.lines(), "\n        "));
+    std::vector<std::string> before = view.on_before.lines(), after = view.on_after.lines(), both;
+    for (const std::string& line : view.on_after.lines()) {
+        if (std::erase(before, line) > 0 && std::erase(after, line) > 0) both.push_back(line);
+    }
+    const auto of = [](std::string_view side, const std::vector<std::string>& lines) {
+        return lines.empty() ? "" : fmt::format("{:<8}{}\n", side, fmt::join(lines, "\n        "));
     };
-    if (view.on_before.lines() == view.on_after.lines()) return of("Both", view.on_after);
-    return of("Before", view.on_before) + of("After", view.on_after);
+    const std::string apart = of("Before", before) + of("After", after);
+    return view.on_before.headline == view.on_after.headline ? of("Both", both) + apart
+                                                             : apart + of("Both", both);
 }
 
 std::string diff_summary(const DiffView& view) {
@@ -67,10 +82,18 @@ std::string diff_summary(const DiffView& view) {
     row_if(diff.changed.arbitration, "VL arbitration", "port", "changed");
     row_if(diff.path_sls_changed, "Path SLs", "host pair", "changed");
     row_if(diff.multicast_changed.size(), "Multicast", "group", "changed");
-    row("Peak load", fmt::format("{} -> {}", count_text(before.peak_load), count_text(after.peak_load)));
-    row("Old and new together", diff.transition_loop.empty() ? "no credit loop"
-                                : loops_only_together(view)  ? "CREDIT LOOP"
-                                                             : "credit loop, as on one side alone");
+    if (diff.groups_changed > 0)
+        row("Adaptive routing",
+            counted(diff.groups_changed, "entry has", "entries have") + " another choice of ports");
+    row_if(diff.pkey_tables_changed, "P_Keys", "host", "changed");
+    const auto peak = [](const Verdict& verdict, const Judgement& judgement) {
+        return judgement.knows_every_route ? count_text(verdict.peak_load) : "not known";
+    };
+    row("Peak load", fmt::format("{} -> {}", peak(before, view.on_before), peak(after, view.on_after)));
+    row("Old and new together", diff.transition_loop.empty()
+                                    ? view.knows_every_route() ? "no credit loop" : "not known"
+                                : loops_only_together(view) ? "CREDIT LOOP"
+                                                            : "credit loop, as on one side alone");
     return text;
 }
 
@@ -143,6 +166,7 @@ std::string diff_text(const DiffView& view) {
             credit_loop_lines(view.after.fabric, view.diff.transition_loop);
     }
     if (view.update) text += "\n" + update_text(*view.update);
+    text += also_found_text(view.found_after, {Topic::Routes, Topic::Change}, "Also found after");
     if (view.detail) text += switch_lines(view);
     if (view.switches.empty()) return text;
     const EntryDiff entries = entry_diff_of(view);

@@ -10,6 +10,7 @@
 #include "formats/folders/folder.h"
 #include "formats/text/output_file.h"
 #include "pipeline/route.h"
+#include "tools/cli/common/accounts.h"
 #include "tools/cli/common/file_arguments.h"
 #include "tools/cli/common/inputs.h"
 #include "tools/cli/common/job_flags.h"
@@ -22,6 +23,7 @@ namespace {
 struct JobsArguments {
     Inputs inputs;
     JobFlags jobs;
+    CounterInputs counters;
     std::string only_job;
     std::string engine = "weave";
     bool qos = false;
@@ -31,20 +33,34 @@ struct JobsArguments {
     bool progress = false;
 };
 
-std::vector<std::size_t> jobs_to_show(const JobsAnswer& answer, const std::string& only_job) {
-    std::vector<std::size_t> shown = slowest_first(answer.now.ring, answer.now.all_to_all);
+std::vector<std::size_t> jobs_to_show(const RunningJobs& running, const std::string& only_job) {
+    std::vector<std::size_t> shown = slowest_first(running.ring, running.all_to_all);
     if (only_job.empty()) return shown;
-    std::erase_if(shown, [&](std::size_t job) { return answer.workload.jobs[job].name != only_job; });
+    std::erase_if(shown, [&](std::size_t job) { return running.jobs[job].name != only_job; });
     if (shown.empty())
         throw Error("no running job on this fabric is called \"{}\"; give one of the file's",
                     printable(only_job));
     return shown;
 }
 
-RankOrder rank_order_of(const JobsAnswer& answer, const ForwardingTables& tables) {
+RankOrder rank_order_of(const JobsAnswer& answer, const Workload& workload, const Tables& tables) {
+    if (tables.unseen.hides_routes())
+        throw Error("{}, so no order can be judged; give ibdiagnet's folder with its whole .far file",
+                    hidden_route_words(tables.unseen));
     if (answer.shown.size() != 1)
         throw Error("--rank-order is for one job; name it with --job, or use --hosts");
-    return best_rank_order(answer.fabric, tables, answer.workload, answer.shown.front());
+    return best_rank_order(*answer.account.fabric, tables, workload, answer.shown.front());
+}
+
+// Switches that route adaptively follow no tables of ours.
+Tables assumed_tables(const Fabric& fabric, const Engine& engine, const Request& request,
+                      const Inputs& inputs) {
+    Tables tables = route(fabric, engine, request).tables;
+    tables.unseen.adaptive_switches =
+        inputs.adaptive_routing == "on"
+            ? fabric.switches().size()
+            : std::ranges::count(fabric.plan().nodes, Adaptivity::On, &Node::adaptivity);
+    return tables;
 }
 
 // A line for each rank, which Slurm and Open MPI both read.
@@ -67,16 +83,22 @@ ExitCode run_jobs(const JobsArguments& arguments) {
     const ProgressLine line(arguments.progress);
     Request request{.qos = arguments.qos, .progress = line.progress()};
     const bool has_tables = !inputs.tables.empty() || folder_holds(inputs.fabric, Content::Unicast);
-    const ForwardingTables tables =
-        has_tables ? load_tables(inputs, fabric).unicast : route(fabric, engine, request).tables.unicast;
+    if (!has_tables && !inputs.partitions.empty()) throw Error("--partitions needs the tables; give TABLES");
+    const Tables tables =
+        has_tables ? load_tables(inputs, fabric) : assumed_tables(fabric, engine, request, inputs);
+    Account account(fabric);
+    if (has_tables) account.check(tables);
+    add_counters(account, inputs, arguments.counters, has_tables ? &tables : nullptr, workload.jobs);
+    account.run(workload, tables);
+    const RunningJobs& running = account.running;
 
-    JobsAnswer answer{fabric, workload, {fabric, tables, workload}};
+    JobsAnswer answer{account};
     if (!has_tables)
         answer.notes.push_back(
             fmt::format("no tables were given, so these are {}'s for uniform traffic", engine.name));
-    answer.shown = jobs_to_show(answer, arguments.only_job);
+    answer.shown = jobs_to_show(running, arguments.only_job);
     if (!arguments.rank_order.empty()) {
-        answer.rank_order = rank_order_of(answer, tables);
+        answer.rank_order = rank_order_of(answer, workload, tables);
         const std::string text = host_file_text(answer.rank_order->job, arguments.ranks_per_server);
         if (arguments.rank_order == "-") {
             line.clear();
@@ -87,7 +109,11 @@ ExitCode run_jobs(const JobsArguments& arguments) {
     }
     try {
         request.workload = workload;
-        answer.if_routed.emplace(fabric, route(fabric, engine, request).tables.unicast, workload);
+        if (running.knows_routes) {
+            const Tables fitted{.unicast = route(fabric, engine, request).tables.unicast,
+                                .partitions = tables.partitions};
+            answer.if_routed.emplace(fabric, fitted, workload);
+        }
     } catch (const Refusal& refusal) {
         answer.notes.push_back(fmt::format("{} refuses: {}", engine.name, refusal.what()));
     }
@@ -97,8 +123,9 @@ ExitCode run_jobs(const JobsArguments& arguments) {
     } else {
         fmt::print("{}", jobs_text(answer, arguments.top));
     }
-    const auto is_cut = [&](std::size_t job) { return answer.now.all_to_all.jobs[job].is_cut; };
-    return std::ranges::any_of(answer.shown, is_cut) ? ExitCode::Finding : ExitCode::Fine;
+    const auto is_cut = [&](std::size_t job) { return running.all_to_all.jobs[job].is_cut; };
+    return !running.knows_routes || std::ranges::any_of(answer.shown, is_cut) ? ExitCode::Finding
+                                                                              : ExitCode::Fine;
 }
 
 }  // namespace
@@ -109,7 +136,10 @@ Action define_jobs(CLI::App& app) {
     add_fabric_argument(app, arguments->inputs);
     add_tables_argument(app, arguments->inputs);
     add_job_flags(app, arguments->jobs);
-    app.add_option("--job", arguments->only_job, "Show only this job of the file")->type_name("ID");
+    app.add_option("--job", arguments->only_job, "Only this job of the file, with all its causes")
+        ->type_name("ID");
+    add_counters_options(app, arguments->counters);
+    add_partitions_option(app, arguments->inputs);
     app.add_option("--top", arguments->top, "How many jobs the text lists, the slowest first")
         ->check(CLI::PositiveNumber.description(""))
         ->type_name("N")
@@ -132,7 +162,7 @@ Action define_jobs(CLI::App& app) {
     add_progress_flag(app, arguments->progress);
     app.footer(
         "Without tables, it takes those that the engine makes for uniform traffic.\n"
-        "Exits with 1 if some route of a job does not arrive.\n\n"
+        "Exits with 1 if some route of a job does not arrive, is barred or is not known.\n\n"
         "Examples:\n"
         "  squeue -h -t running -o '%i %N' | ibweave jobs today/ --jobs-file -\n"
         "  ibweave jobs today/ --hosts \"$SLURM_JOB_NODELIST\" --rank-order hosts.txt");

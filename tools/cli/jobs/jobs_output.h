@@ -5,16 +5,16 @@
 #include <optional>
 
 #include "analysis/metrics/rank_order.h"
+#include "findings/account.h"
 #include "frontend/workload_service.h"
 
 namespace ibweave {
 
 struct JobsAnswer {
-    const Fabric& fabric;
-    Workload workload;
-    WorkloadService now;
-    std::optional<WorkloadService> if_routed{};  // none if the engine refuses
-    std::vector<std::size_t> shown{};            // the slowest first
+    const Account& account;
+    std::optional<WorkloadService>
+        if_routed{};                   // none if the engine refuses, or the present routes are not known
+    std::vector<std::size_t> shown{};  // the slowest first
     std::optional<RankOrder> rank_order{};
     std::vector<std::string> notes{};
 };

@@ -15,8 +15,9 @@
 #include "formats/text/output_file.h"
 #include "report/export/dot.h"
 #include "report/export/slurm.h"
-#include "report/findings.h"
 #include "report/page/page.h"
+#include "report/summary.h"
+#include "tools/cli/common/accounts.h"
 #include "tools/cli/common/file_arguments.h"
 #include "tools/cli/common/inputs.h"
 #include "tools/cli/common/job_flags.h"
@@ -28,7 +29,7 @@ namespace {
 struct ReportArguments {
     Inputs inputs;
     std::string after;
-    std::string expected;
+    std::vector<std::string> expected;
     JobFlags jobs;
     CounterInputs counters;
     std::string page;
@@ -55,45 +56,35 @@ std::string origin_line(std::string_view title, const std::string& path, Content
 
 // One fabric with its tables, if it has any. It stays in place, as the survey points into it.
 struct ReportSubject {
-    ReportSubject(const Inputs& inputs, const CounterInputs& counters) : fabric(load_fabric(inputs)) {
-        std::string source = file_name(inputs.fabric);
+    ReportSubject(const Inputs& inputs, const CounterInputs& counters, const JobFlags& jobs)
+        : fabric(load_fabric(inputs)),
+          tables(!inputs.tables.empty() || folder_holds(inputs.fabric, Content::Unicast)
+                     ? std::optional(load_tables(inputs, fabric))
+                     : std::nullopt),
+          survey(report::survey_fabric(file_name(inputs.fabric), fabric, tables ? &*tables : nullptr)) {
         if (!inputs.tables.empty() && inputs.tables != inputs.fabric)
-            source += " with " + file_name(inputs.tables);
-        if (!inputs.tables.empty() || folder_holds(inputs.fabric, Content::Unicast))
-            tables = load_tables(inputs, fabric);
-        survey = report::survey_fabric(source, fabric, tables ? &*tables : nullptr);
+            survey.source += " with " + file_name(inputs.tables);
         survey.origins.push_back(origin_line("Fabric", inputs.fabric, Content::Topology));
         if (tables) {
             survey.origins.push_back(origin_line(
                 "Tables", inputs.tables.empty() ? inputs.fabric : inputs.tables, Content::Unicast));
+        } else if (jobs.name_any() || !inputs.partitions.empty()) {
+            throw Error("there are no tables for the jobs or the partitions to go with; give TABLES");
         }
-        try {
-            add_counters(inputs, counters);
-        } catch (const Error& failure) {
-            if (!counters.samples.empty()) throw;
-            print_warnings({fmt::format("the counters are left out: {}", failure.what())});
-        }
+        const Workload workload = jobs.name_any() ? load_workload(jobs, fabric) : Workload();
+        const std::vector<std::string> samples =
+            add_counters(survey, inputs, counters, tables ? &*tables : nullptr, workload.jobs);
+        if (!samples.empty())
+            survey.origins.push_back(fmt::format("Counters: {}", fmt::join(samples, " and ")));
+        if (tables && jobs.name_any()) survey.run(workload, *tables);
     }
     ReportSubject(const ReportSubject&) = delete;
     ReportSubject& operator=(const ReportSubject&) = delete;
 
-    void add_counters(const Inputs& inputs, const CounterInputs& counters) {
-        Sides sides(fabric);
-        std::optional<SampledActivity> sampled = load_activity(inputs, counters, sides);
-        if (!sampled) return;
-        survey.counters.emplace(std::move(sides), std::move(sampled->activity),
-                                tables ? &tables->unicast : nullptr);
-        survey.origins.push_back(fmt::format("Counters: {}", fmt::join(sampled->sources, " and ")));
-    }
-
-    void expect(const std::string& path, const Inputs& inputs) {
-        survey.expect(file_name(path), load_expected(path, inputs, fabric));
-        survey.origins.push_back(origin_line("Expected", path, Content::Topology));
-    }
-
-    void run(const JobFlags& jobs) {
-        if (!tables) throw Error("there are no tables for the jobs to run on; give TABLES");
-        survey.run(load_workload(jobs, fabric), tables->unicast);
+    void expect(const std::vector<std::string>& paths, const Inputs& inputs) {
+        add_expectation(survey, paths, inputs);
+        for (const std::string& path : paths)
+            survey.origins.push_back(origin_line("Expected", path, Content::Topology));
     }
 
     DiffSide diff_side() const { return {fabric, *tables, survey.routing->verdict}; }
@@ -120,14 +111,15 @@ struct ReportSubjects {
     explicit ReportSubjects(const ReportArguments& arguments) {
         if (!arguments.jobs.name_any() && !arguments.jobs.files.traffic.empty())
             throw Error("--traffic-file has no effect without jobs; add --jobs-file or --hosts");
-        all.emplace_back(arguments.inputs, arguments.counters);
+        all.emplace_back(arguments.inputs, arguments.counters,
+                         arguments.after.empty() ? arguments.jobs : JobFlags());
         if (!arguments.after.empty()) {
             if (!all.front().tables) throw Error("there are no tables to compare --after with; give TABLES");
-            all.emplace_back(inputs_after(arguments), CounterInputs{});
+            all.emplace_back(inputs_after(arguments), CounterInputs{}, arguments.jobs);
             diff = diff_tables(all.front().diff_side(), all.back().diff_side());
+            plan_change(all.front().diff_side(), all.back().diff_side(), *diff, all.back().survey);
         }
-        if (!arguments.expected.empty()) all.back().expect(arguments.expected, arguments.inputs);
-        if (arguments.jobs.name_any()) all.back().run(arguments.jobs);
+        all.back().expect(arguments.expected, arguments.inputs);
     }
 
     const report::Survey& first() const { return all.front().survey; }
@@ -144,7 +136,7 @@ std::string page_of(const ReportSubjects& subjects) {
 }
 
 std::string slurm_text(const report::Survey& survey) {
-    const report::SlurmTopology topology = report::slurm_topology(*survey.fabric, survey.shape);
+    const report::SlurmTopology topology = report::slurm_topology(*survey.fabric, survey.inspection.shape);
     if (!topology.nameless.empty()) {
         print_warnings(
             {fmt::format("topology.conf leaves out {} whose description does not start with a host name, "
@@ -163,10 +155,15 @@ void print_report_summary(const ReportSubjects& subjects, const std::vector<std:
         return print_json(result);
     }
     if (subjects.diff) {
+        std::vector<std::string> before = report::summary_lines(subjects.first());
+        const std::vector<std::string> after = report::summary_lines(subjects.latest());
+        // The doubt is about the fabric, so once is enough.
+        std::erase_if(before, [&](const std::string& line) {
+            return line.starts_with("Not checked: whether") && std::ranges::count(after, line) > 0;
+        });
         fmt::print(
-            "Before:\n  {}\nAfter:\n  {}\nChange:\n  {}\n",
-            fmt::join(report::summary_lines(subjects.first()), "\n  "),
-            fmt::join(report::summary_lines(subjects.latest()), "\n  "),
+            "Before:\n  {}\nAfter:\n  {}\nChange:\n  {}\n", fmt::join(before, "\n  "),
+            fmt::join(after, "\n  "),
             fmt::join(report::change_lines(subjects.first(), subjects.latest(), *subjects.diff), "\n  "));
     } else {
         fmt::print("{}\n", fmt::join(report::summary_lines(subjects.latest()), "\n"));
@@ -208,12 +205,8 @@ Action define_report(CLI::App& app) {
         ->type_name("TABLES");
     add_expected_option(app, arguments->expected);
     add_job_flags(app, arguments->jobs);
-    app.add_option("--counters", arguments->counters.samples,
-                   "A sample of port counters, after any that FABRIC holds; twice for two")
-        ->expected(1, 2)
-        ->allow_extra_args(false)
-        ->type_name("SAMPLE");
-    add_interval_option(app, arguments->counters);
+    add_counters_options(app, arguments->counters);
+    add_partitions_option(app, arguments->inputs);
     const auto add_output = [&](const char* name, std::string& path, const char* help) {
         return sparing_inputs(app, app.add_option(name, path, help)->type_name("FILE"));
     };

@@ -2,7 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "report/findings.h"
+#include "report/summary.h"
+#include "tools/cli/common/accounts.h"
 #include "tools/cli/common/cabling_json.h"
 #include "tools/cli/common/verdict_output.h"
 
@@ -10,21 +11,16 @@ namespace ibweave {
 
 nlohmann::ordered_json survey_json(const report::Survey& survey) {
     const Fabric& fabric = *survey.fabric;
-    nlohmann::ordered_json json{
-        {"topology", survey.shape.summary},
-        {"verdict",
-         survey.routing ? verdict_json(fabric, survey.routing->verdict, *survey.judgement) : nullptr},
-        {"missing_cables", gaps_json(fabric, survey.gaps)},
-        {"slow_cables", slow_cables_json(fabric, survey.slow_cables)},
-        {"unexpected_cables", surplus_json(fabric, survey.shape.miscabling.surplus)}};
+    nlohmann::ordered_json json = inspection_json(fabric, survey.inspection);
+    json["verdict"] =
+        survey.routing ? verdict_json(fabric, survey.routing->verdict, *survey.judgement) : nullptr;
     json["summary"] = report::summary_lines(survey);
-    json["cabling_hints"] = survey.hints;
-    json.update(size_json(fabric));
+    json["findings"] = findings_json(survey.findings());
     if (survey.judgement) json.update(judgement_json(*survey.judgement));
     if (survey.routing) {
         for (const char* key : {"safe", "strictly_safe"}) json[key] = json["verdict"][key].get<bool>();
     }
-    if (survey.expectation) json["expected"] = expectation_json(*survey.expectation, fabric.plan());
+    if (survey.partitions) json["partitions"] = partitions_json(fabric, *survey.partitions);
     return json;
 }
 

@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "analysis/verify/group_check.h"
+#include "analysis/verify/judgement.h"
 #include "analysis/verify/verify.h"
 #include "base/parallel.h"
 #include "formats/text/output_file.h"
@@ -124,7 +125,16 @@ public:
 private:
     // After the traffic has been read, since a bad file should not wait for this.
     void judge_tables() {
-        if (arguments_.adaptive || arguments_.control.is_on) {
+        if (const std::string doubt = doubt_on_adaptivity(fabric_, tables_);
+            !doubt.empty() && !arguments_.adaptive)
+            print_notes({"not checked: " + doubt});
+        if (tables_.has_choices() && arguments_.control.is_on)
+            throw Error("--control is for static routes, and these tables route adaptively; leave it out");
+        const bool assumes_groups =
+            arguments_.adaptive && (!tables_.adaptive || tables_.unseen.hides_routes());
+        setting_.has_own_groups = tables_.adaptive && !tables_.unseen.hides_routes();
+        if (setting_.has_own_groups) setting_.options.adaptive = tables_.adaptive.get();
+        if (assumes_groups || arguments_.control.is_on) {
             Warnings warnings;
             const Inputs& inputs = arguments_.inputs;
             rule_ = rule_of_tables(fabric_, tables_, inputs.tables.empty() ? inputs.fabric : inputs.tables,
@@ -134,7 +144,7 @@ private:
                     "--control reroute needs the turn rule of the tables; give a folder of `ibweave route`");
             print_warnings(warnings);
         }
-        if (arguments_.adaptive) {
+        if (assumes_groups) {
             groups_ = legal_groups(SwitchGraph::usable(rule_.fabric), rule_.rule, tables_.unicast);
             setting_.options.adaptive = &groups_;
             setting_.credit_loop = credit_loop_over_groups(fabric_, tables_.sl2vl, groups_);

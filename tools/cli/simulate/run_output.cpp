@@ -96,10 +96,13 @@ std::string model_text(const SimSetting& setting, const sim::SimResult& run) {
     text += fmt::format("         queues: {}; flow control: {}; congestion control: {}\n", options.queues,
                         options.flow_control, options.congestion_control);
     if (options.adaptive == nullptr) return text;
-    return text + fmt::format("         adaptive routing {}, which stock OpenSM cannot program\n",
+    return text + fmt::format("         adaptive routing {}, {}\n",
                               options.silence_us > 0
                                   ? fmt::format("after {:g} microseconds of silence", options.silence_us)
-                                  : "of each packet");
+                                  : "of each packet",
+                              setting.has_own_groups
+                                  ? "over the captured groups"
+                                  : "over assumed groups, which stock OpenSM cannot program");
 }
 
 std::string congestion_text(const SimSetting& setting, const NamedRun& run) {

@@ -13,7 +13,8 @@ inline constexpr std::size_t kSimLinesListed = 10;
 struct SimSetting {
     const Fabric& fabric;
     sim::SimOptions options;
-    CreditLoop credit_loop;  // of the tables or, with adaptive routing, of the groups
+    CreditLoop credit_loop;       // of the tables or, with adaptive routing, of the groups
+    bool has_own_groups = false;  // those of the capture, and not assumed ones
 };
 
 // One of several runs, such as "30% load".

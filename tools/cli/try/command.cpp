@@ -84,14 +84,16 @@ public:
 
 private:
     void choose_failure(const std::string& text) {
-        const Part part = text == "uplink" ? first_uplink(fabric_) : find_part(fabric_, text);
-        comparison_.failed_part = part.port ? port_name(fabric_, fabric_.channel_id(part.at, *part.port))
-                                            : switch_name(fabric_, part.at);
-        for (const Channel& channel : fabric_.ports(part.at)) {
-            if (channel.cable != kNone && part.port.value_or(channel.port) == channel.port) {
-                failing_cables_.insert(channel.cable);
+        std::vector<std::string> names;
+        for (const Part& part :
+             text == "uplink" ? std::vector{first_uplink(fabric_)} : find_parts(fabric_, text)) {
+            names.push_back(part.port ? port_name(fabric_, fabric_.channel_id(part.at, *part.port))
+                                      : switch_name(fabric_, part.at));
+            for (const Channel& channel : fabric_.ports(part.at)) {
+                if (part.has_cable_at(channel)) failing_cables_.insert(channel.cable);
             }
         }
+        comparison_.failed_part = fmt::to_string(fmt::join(names, ", "));
     }
 
     // An engine that hangs or crashes opensm is a result too; the others still get their turn.

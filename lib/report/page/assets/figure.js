@@ -22,6 +22,7 @@ class Figure {
     this.parts = new Parts(JSON.parse(element.querySelector("script").textContent));
     this.marks = new Marks(this.svg);
     this.viewport = new Viewport(this.svg, () => this.marks.placeTags());
+    this.side = element.querySelector(".side")?.textContent;
     this.results = [];
     this.step = 0;
     this.caption = this.output.textContent = HINT;
@@ -31,15 +32,22 @@ class Figure {
   }
 
   choose(choice, caption = choice?.caption ?? HINT) {
-    this.output.textContent = this.caption = caption;
+    this.output.textContent = this.caption = choice && this.side ? `${this.side}: ${caption}` : caption;
+    this.onChoice?.();
     this.marks.show(choice);
     this.listPorts(choice?.cables ?? []);
     this.viewport.reveal(this.marks.points);
   }
 
+  // The browser may tick the boxes as they were when the page was left.
+  showTickedLayers() {
+    for (const box of this.element.querySelectorAll("input[data-layer]")) {
+      this.svg.querySelector(`[data-layer=${box.dataset.layer}]`).classList.toggle("off", !box.checked);
+    }
+  }
+
   // From a link elsewhere on the page.
   follow(choice) {
-    this.clear();
     this.choose(choice);
     this.element.scrollIntoView();
     this.svg.focus({ preventScroll: true });
@@ -92,9 +100,31 @@ class Figure {
     const rows = cables.map((cable) => row("td",
       [shortName(cable.node), portWords(cable.node, cable.port), fullName(cable.far), portWords(cable.far, cable.farPort),
         cable.state, loadWords(cable.load), loadWords(cable.back.load)],
-      { onclick: () => this.choose(cablesChoice([cable])) }));
+      { tabIndex: 0, onclick: () => this.chooseRow(cable), onkeydown: (event) => this.pressInRow(event, cable) }));
     this.ports.replaceChildren(html("table", {},
       html("thead", {}, row("th", ["From", "Port", "To", "Port", "Rate", "Load out", "Load in"], {})), html("tbody", {}, ...rows)));
+  }
+
+  // The table is made anew, so the focus moves to its one row.
+  chooseRow(cable) {
+    this.choose(cablesChoice([cable]));
+    this.ports.querySelector("tbody tr").focus({ preventScroll: true });
+  }
+
+  pressInRow(event, cable) {
+    const row = event.currentTarget;
+    const neighbour = { ArrowDown: row.nextElementSibling ?? row, ArrowUp: row.previousElementSibling ?? row }[event.key];
+    if (event.key === "Enter" || event.key === " ") this.chooseRow(cable);
+    else if (neighbour) neighbour.focus();
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  // How many pixels of its height are in the window.
+  get heightInView() {
+    const { top, bottom } = this.element.getBoundingClientRect();
+    return Math.min(bottom, innerHeight) - Math.max(top, 0);
   }
 
   // False if the key means nothing here, and is the browser's.
@@ -138,10 +168,7 @@ class Figure {
     for (const button of this.element.querySelectorAll("button[data-key]")) {
       button.addEventListener("click", () => this.press(button.dataset.key));
     }
-    for (const box of this.element.querySelectorAll("input[data-layer]")) {
-      const layer = this.svg.querySelector(`[data-layer=${box.dataset.layer}]`);
-      box.addEventListener("change", () => layer.classList.toggle("off", !box.checked));
-    }
+    this.element.querySelector(".legend").addEventListener("change", () => this.showTickedLayers());
   }
 
   choiceUnder(target) {

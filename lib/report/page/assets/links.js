@@ -5,10 +5,27 @@ const figures = new Map([...document.querySelectorAll("figure")].map((element) =
   return [figure.svg.id, figure];
 }));
 
-function goTo(hash) {
+// The drawings show what the address names, and nothing else.
+let isFollowing = false;
+function showPartNamed(hash) {
   const [, drawing, kind, index] = hash.match(/^#(\w+)-(\w+)-(\d+)$/) ?? [];
-  const choice = figures.get(drawing)?.parts.choiceAt(kind, Number(index));
-  if (choice) return figures.get(drawing).follow(choice);
+  const figure = figures.get(drawing), choice = figure?.parts.choiceAt(kind, Number(index));
+  isFollowing = true;
+  figures.forEach((each) => each.clear());
+  if (choice) figure.follow(choice);
+  isFollowing = false;
+  return choice !== undefined;
+}
+
+// Once the reader chooses something else, the address names the drawing alone.
+for (const [id, figure] of figures) {
+  figure.onChoice = () => {
+    if (!isFollowing && new RegExp(`^#${id}-\\w+-\\d+$`).test(location.hash)) history.replaceState(null, "", `#${id}`);
+  };
+}
+
+function goTo(hash) {
+  if (showPartNamed(hash)) return;
   const target = document.getElementById(hash.slice(1));
   if (!target) return;
   for (const fold of target.querySelectorAll(":scope > details, :scope > [id] > details")) fold.open = true;
@@ -29,13 +46,21 @@ document.addEventListener("click", (event) => {
 
 addEventListener("popstate", ({ state }) => {
   if (!state) return goTo(location.hash);
+  showPartNamed(location.hash);
   const link = document.links[state.link];
   link.focus({ preventScroll: true });
   scrollBy(0, link.getBoundingClientRect().top - state.top);
 });
 
 addEventListener("keydown", (event) => {
-  if (event.key === "Escape" && !event.defaultPrevented) figures.forEach((figure) => figure.clear());
+  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.key === "Escape") figures.forEach((figure) => figure.clear());
+  if (event.key !== "/" || event.target.type === "search" || figures.size === 0) return;
+  const nearest = [...figures.values()].reduce((best, figure) => (figure.heightInView > best.heightInView ? figure : best));
+  nearest.press("/");
+  event.preventDefault();
 });
+
+addEventListener("pageshow", () => figures.forEach((figure) => figure.showTickedLayers()));
 
 goTo(location.hash);

@@ -1,4 +1,4 @@
-#include "topology/slow_cables.h"
+#include "fabric/slow_cables.h"
 
 #include <algorithm>
 #include <map>
@@ -31,9 +31,7 @@ LinkRate usual_rate(const Fabric& fabric, SwitchId at, bool towards_switches) {
     return usual;
 }
 
-}  // namespace
-
-std::vector<SlowCable> find_slow_cables(const Fabric& fabric) {
+std::vector<SlowCable> below_their_due(const Fabric& fabric, bool at_their_best) {
     std::vector<LinkRate> to_switches;
     std::vector<LinkRate> to_hosts;
     for (SwitchId id{0}; id < fabric.switches().size(); ++id) {
@@ -48,7 +46,12 @@ std::vector<SlowCable> find_slow_cables(const Fabric& fabric) {
                                    ? to_hosts[channel.from]
                                    : std::min(to_switches[channel.from], to_switches[channel.to],
                                               [](LinkRate a, LinkRate b) { return a.gbps() < b.gbps(); });
-        if (fabric.cable_of(id).rate.gbps() < usual.gbps()) slow.push_back({id, usual});
+        const Cable& cable = fabric.cable_of(id);
+        const bool can_do_more = cable.best && cable.best->gbps() > cable.rate.gbps();
+        // No port is built for one lane.
+        const bool is_at_best = cable.best && !can_do_more && cable.rate.width > 1;
+        const LinkRate due = can_do_more ? *cable.best : usual;
+        if (cable.rate.gbps() < due.gbps() && is_at_best == at_their_best) slow.push_back({id, due});
     }
     const auto kept = [&](const SlowCable& cable) {
         return fabric.cable_of(cable.channel).rate.gbps() / cable.usual.gbps();
@@ -56,6 +59,16 @@ std::vector<SlowCable> find_slow_cables(const Fabric& fabric) {
     std::stable_sort(slow.begin(), slow.end(),
                      [&](const auto& a, const auto& b) { return kept(a) < kept(b); });
     return slow;
+}
+
+}  // namespace
+
+std::vector<SlowCable> find_slow_cables(const Fabric& fabric) {
+    return below_their_due(fabric, false);
+}
+
+std::vector<SlowCable> find_cables_at_their_best(const Fabric& fabric) {
+    return below_their_due(fabric, true);
 }
 
 }  // namespace ibweave

@@ -15,34 +15,8 @@ std::vector<std::string> verdict_lines(const Survey& survey);
 // "72 hosts, 12 switches; 2-level fat tree with 8 leaves (inferred)"
 std::string outline_words(const Survey& survey);
 
-// One kind of fault in the cabling.
-struct Finding {
-    enum class Kind {
-        Parts,
-        AbsentSwitches,
-        AbsentHosts,
-        AbsentCables,
-        SwappedCables,
-        SlowedCables,
-        MovedCables,
-        ExtraNodes,
-        ExtraCables,
-        Inactive,
-        Slow,
-        Unhealthy,
-        Hints,
-        Missing,
-        Surplus,
-        Unrated,
-    };
-
-    Kind kind;
-    std::string what;     // "2 slow cables"
-    std::string example;  // ", first ...", or empty
-};
-
-// In the order of their kinds: facts before inferences.
-std::vector<Finding> cabling_findings(const Survey& survey);
+// What follows a finding's title to name its first fault: ", first ...". May be empty.
+std::string example_of(const Finding& finding);
 
 // The verdict, the outline and the findings.
 std::vector<std::string> summary_lines(const Survey& survey);

@@ -1,0 +1,1 @@
+ibweave_library(findings ibweave_analysis ibweave_cabling ibweave_counters)
