@@ -5,8 +5,8 @@
 
 #include "analysis/verify/judgement.h"
 #include "cabling/inspection.h"
-#include "findings/job_causes.h"
 #include "findings/partition_review.h"
+#include "findings/running_jobs.h"
 
 namespace ibweave {
 

@@ -4,12 +4,12 @@
 
 #include <set>
 
-#include "analysis/verify/judgement.h"
 #include "base/printable.h"
 #include "cabling/faults.h"
 #include "cabling/parts.h"
 #include "fabric/names.h"
 #include "fabric/slow_cables.h"
+#include "findings/running_jobs.h"
 
 namespace ibweave {
 namespace {
@@ -238,28 +238,6 @@ private:
     std::vector<Cause> causes_;
 };
 
-std::vector<std::string> unchecked_for_jobs(const Fabric& fabric, const Tables& tables,
-                                            const counters::Diagnosis* diagnosis) {
-    std::vector<std::string> things;
-    if (tables.unseen.hides_routes())
-        things.push_back(
-            fmt::format("bandwidth, neighbours, routes and the cables between switches, since {}; give "
-                        "ibdiagnet's folder with its whole .far file",
-                        hidden_route_words(tables.unseen)));
-    if (std::string doubt = doubt_on_adaptivity(fabric, tables); !doubt.empty())
-        things.push_back(std::move(doubt));
-    if (diagnosis == nullptr) {
-        things.emplace_back(
-            "bad cables and slow hosts, since there are no counters; `ibweave dump --counters` takes them");
-        return things;
-    }
-    if (!diagnosis->cables.were_judged) things.emplace_back("bad cables, since no error counters were given");
-    if (!diagnosis->activity.has_rates())
-        things.emplace_back(
-            "congestion at present, since the counters give no rates; give a later sample with --counters");
-    return things;
-}
-
 }  // namespace
 
 std::string JobVerdict::headline() const {
@@ -269,38 +247,12 @@ std::string JobVerdict::headline() const {
     return fmt::format("{}: {}", place == Place::Node ? "NODE" : "FABRIC", causes.front().words);
 }
 
-RunningJobs::RunningJobs(const Fabric& fabric, const Tables& tables, const Workload& workload,
-                         const counters::Diagnosis* diagnosis)
-    : jobs(workload.jobs),
-      ring(measure_service(fabric, tables, workload, JobPattern::Ring)),
-      all_to_all(measure_service(fabric, tables, workload, JobPattern::AllToAll)),
-      knows_routes(!tables.unseen.hides_routes()),
-      unchecked(unchecked_for_jobs(fabric, tables, diagnosis)) {
-    CauseFinder finder(fabric, *this, diagnosis);
-    for (std::size_t job = 0; job < jobs.size(); ++job) verdicts.push_back(finder.verdict_on(job));
-}
-
-Findings RunningJobs::findings() const {
-    std::vector<std::size_t> slowed = slowest_first(ring, all_to_all);
-    std::erase_if(slowed, [&](std::size_t job) { return verdicts[job].causes.empty(); });
-    Findings all;
-    add_finding(all, Topic::Jobs, "slowed_jobs", slowed, "job is slowed", "jobs are slowed",
-                [&](std::size_t job) {
-                    return fmt::format("job {}, {}", printable(jobs[job].name), verdicts[job].headline());
-                });
-    return all;
-}
-
-std::string RunningJobs::sharing_words(const PatternService& pattern, Way way, std::size_t job) const {
-    constexpr std::size_t kMostNamed = 8;
-    const std::vector<std::size_t> others = pattern.sharing(way, job);
-    std::vector<std::string> names;
-    for (const std::size_t other : std::span(others).first(std::min(kMostNamed, others.size())))
-        names.push_back(fmt::format("job {} ({:.2f})", printable(jobs[other].name),
-                                    pattern.jobs[other].own_load_on(way)));
-    return fmt::format(
-        "{}{}", fmt::join(names, ", "),
-        others.size() > kMostNamed ? fmt::format(" and {} more", others.size() - kMostNamed) : "");
+std::vector<JobVerdict> judge_jobs(const Fabric& fabric, const RunningJobs& running,
+                                   const counters::Diagnosis* diagnosis) {
+    CauseFinder finder(fabric, running, diagnosis);
+    std::vector<JobVerdict> verdicts(running.jobs.size());
+    for (std::size_t job = 0; job < verdicts.size(); ++job) verdicts[job] = finder.verdict_on(job);
+    return verdicts;
 }
 
 std::pair<CableEnd, CableEnd> ends_of(const Fabric& fabric, Way way) {

@@ -27,23 +27,11 @@ struct JobVerdict {
     std::string headline() const;
 };
 
-struct RunningJobs {
-    RunningJobs() = default;
-    // `diagnosis` may be null. It must have been given the same jobs.
-    RunningJobs(const Fabric& fabric, const Tables& tables, const Workload& workload,
-                const counters::Diagnosis* diagnosis);
+struct RunningJobs;
 
-    Findings findings() const;
-    // "job 7 (0.50), job 9 (0.25)", each with its load in times the link's rate. Empty if the job has the
-    // link to itself.
-    std::string sharing_words(const PatternService& pattern, Way way, std::size_t job) const;
-
-    std::vector<Job> jobs;
-    PatternService ring, all_to_all;  // without meaning unless it knows the routes
-    bool knows_routes = true;
-    std::vector<JobVerdict> verdicts;
-    std::vector<std::string> unchecked;  // each completes "Not checked: "
-};
+// By job, from what the jobs get. `diagnosis` may be null.
+std::vector<JobVerdict> judge_jobs(const Fabric& fabric, const RunningJobs& running,
+                                   const counters::Diagnosis* diagnosis);
 
 // From its sending end to its receiving one.
 std::pair<CableEnd, CableEnd> ends_of(const Fabric& fabric, Way way);

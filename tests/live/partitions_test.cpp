@@ -19,28 +19,23 @@ protected:
         start(fabric.plan(), {"partition_config_file " + conf.string()});
     }
 
-    void expect_ports_match_the_file(const std::filesystem::path& capture) {
-        const Fabric found = read_fabric(capture, {}, warnings);
-        Tables tables = read_tables(capture, found, warnings);
-        ASSERT_TRUE(tables.partitions) << testing::PrintToString(warnings);
-        tables.partition_rules =
-            std::make_shared<PartitionRules>(read_partitions_conf(conf, found, warnings));
-        const PartitionReview review(found, tables);
-        EXPECT_EQ(review.partitions.size(), 4);
-        for (const PartitionReview::Difference& each : review.differences) ADD_FAILURE() << each.words;
-        const auto may_talk = [&](const char* a, const char* b) {
-            return tables.partitions->may_talk(endpoint_named(found, a), endpoint_named(found, b));
-        };
-        EXPECT_TRUE(may_talk("L1-h0", "L2-h0"));
-        EXPECT_FALSE(may_talk("L1-h0", "big-h3"));
-    }
-
     std::filesystem::path conf;
 };
 
 TEST_F(LivePartitions, OfADumpAreThoseOfTheFile) {
     ASSERT_EQ(dump({"--no-lanes"}).status, 0);
-    expect_ports_match_the_file(saved);
+    const Fabric found = read_fabric(saved, {}, warnings);
+    Tables tables = read_tables(saved, found, warnings);
+    ASSERT_TRUE(tables.partitions) << testing::PrintToString(warnings);
+    tables.partition_rules = std::make_shared<PartitionRules>(read_partitions_conf(conf, found, warnings));
+    const PartitionReview review(found, tables);
+    EXPECT_EQ(review.partitions.size(), 4);
+    for (const PartitionReview::Difference& each : review.differences) ADD_FAILURE() << each.words;
+    const auto may_talk = [&](const char* a, const char* b) {
+        return tables.partitions->may_talk(endpoint_named(found, a), endpoint_named(found, b));
+    };
+    EXPECT_TRUE(may_talk("L1-h0", "L2-h0"));
+    EXPECT_FALSE(may_talk("L1-h0", "big-h3"));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include "tools/cli/common/accounts.h"
 #include "tools/cli/common/command.h"
+#include "tools/cli/common/findings_output.h"
 #include "tools/cli/common/inputs.h"
 #include "tools/cli/common/verdict_output.h"
 

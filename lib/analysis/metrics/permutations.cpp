@@ -58,7 +58,7 @@ public:
 
     // Spreading a flow costs far more than walking it, and leaves far less to chance.
     std::size_t affordable(std::size_t permutations) const {
-        constexpr std::size_t kFewest = 4, kMostSteps = 200'000'000;
+        constexpr std::size_t kFewest = 4, kMostSteps = 30'000'000;
         if (tables_.groups == nullptr) return permutations;
         Spreader spreader(fabric_, tables_);
         const Spreader::Inflow farthest{hosts_.front().at, 1};

@@ -20,7 +20,7 @@ namespace {
 constexpr double kLetterWidth = 0.58;  // of the font size
 
 constexpr std::string_view kFigureTools =
-    R"(<div class="tools"><input type="search" autocomplete="off" placeholder="Find a host, switch, port, GUID or job" aria-label="Find">)"
+    R"(<div class="tools"><input type="search" autocomplete="off" placeholder="Find a host, switch, port or job" aria-label="Find">)"
     R"(<button data-key="+" aria-label="Zoom in">+</button>)"
     R"(<button data-key="-" aria-label="Zoom out">&minus;</button>)"
     R"(<button data-key="0">Reset</button><output></output></div>)";

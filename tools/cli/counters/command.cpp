@@ -2,8 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "findings/account.h"
 #include "formats/text/line_reader.h"
-#include "tools/cli/common/accounts.h"
+#include "tools/cli/common/findings_output.h"
 #include "tools/cli/common/inputs.h"
 #include "tools/cli/common/job_flags.h"
 #include "tools/cli/counters/counters_output.h"

@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "fabric/names.h"
-#include "tools/cli/common/accounts.h"
+#include "tools/cli/common/findings_output.h"
 #include "tools/cli/common/json_parts.h"
 #include "tools/cli/common/verdict_output.h"
 #include "tools/cli/diff/diff_output.h"

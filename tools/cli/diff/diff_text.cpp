@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "fabric/names.h"
-#include "tools/cli/common/accounts.h"
+#include "tools/cli/common/findings_output.h"
 #include "tools/cli/common/verdict_output.h"
 #include "tools/cli/diff/diff_output.h"
 

@@ -4,7 +4,7 @@
 
 #include "base/counts.h"
 #include "fabric/names.h"
-#include "tools/cli/common/accounts.h"
+#include "tools/cli/common/findings_output.h"
 #include "tools/cli/common/json_parts.h"
 #include "tools/cli/common/service_json.h"
 

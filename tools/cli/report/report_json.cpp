@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "report/summary.h"
-#include "tools/cli/common/accounts.h"
 #include "tools/cli/common/cabling_json.h"
+#include "tools/cli/common/findings_output.h"
 #include "tools/cli/common/verdict_output.h"
 
 namespace ibweave {
