@@ -104,10 +104,11 @@ std::string Diagnosis::headline() const {
     }
     if (parts.empty() && !cables.were_judged)
         parts.emplace_back("no error counters were given, so cables were not judged");
+    const std::size_t cable_count = sides.size() / 2;
     if (parts.empty() && cables.without_counters > 0)
         parts.push_back(fmt::format("no bad cable among the {} of {} that have counters",
-                                    count_text(sides.size() / 2 - cables.without_counters),
-                                    count_text(sides.size() / 2)));
+                                    count_text(cable_count - cables.without_counters),
+                                    count_text(cable_count)));
     if (parts.empty()) parts.emplace_back("no bad cable");
     std::string words = fmt::to_string(fmt::join(parts, ", "));
     if (activity.has_rates())

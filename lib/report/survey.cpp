@@ -47,6 +47,7 @@ double Routing::peak_of(const Fabric& fabric, const std::vector<ChannelId>& cabl
 
 std::vector<CableId> Survey::slow_cables() const {
     std::vector<CableId> cables;
+    cables.reserve(inspection.slow_cables.size());
     for (const SlowCable& cable : inspection.slow_cables)
         cables.push_back(fabric->channels()[cable.channel].cable);
     if (!inspection.expectation) return cables;

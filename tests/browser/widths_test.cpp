@@ -8,7 +8,11 @@ namespace {
 class AtWidth : public Reader, public testing::WithParamInterface<int> {
 protected:
     AtWidth() { resize(GetParam()); }
-    ~AtWidth() override { resize(1280); }
+
+    void TearDown() override {
+        Reader::TearDown();
+        resize(1280);
+    }
 
     static void resize(int width) {
         browser().call("Emulation.setDeviceMetricsOverride",

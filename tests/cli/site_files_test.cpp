@@ -31,8 +31,8 @@ protected:
     std::string filled(std::string text) const {
         for (const Endpoint& port : fabric.endpoints()) {
             const std::string name = fabric.plan().nodes[port.node].description.substr(0, 2);
-            text = replaced(replaced(text, "{" + name + "}", guid_text(port.guid)), "<" + name + ">",
-                            std::to_string(raw(port.lid)));
+            text = replaced(replaced(text, fmt::format("{{{}}}", name), guid_text(port.guid)),
+                            fmt::format("<{}>", name), std::to_string(raw(port.lid)));
         }
         return text;
     }
@@ -251,6 +251,8 @@ TEST_F(SiteFiles, PlansOfEachFormFit) {
                                           "MSX6036 {0} CFG: x=y\n  P{1} -> MSX6036 {2} P{3} # up\n"));
     expect_plan_fits(rows("MSX6036 {0}\n  P{1} -4x-14G-> HCA_1 {2} mlx5_0/P1\n",
                           "MSX6036 {0}\n  P{1} -4x-14G-> MSX6036 {2} P{3}\n"));
+    expect_plan_fits(rows("MSX6036 {0}\n  U1/P{1} -> HCA_1 {2} U1/P1\n",
+                          "MSX6036 {0}\n  U1/P{1} -> MSX6036 {2} U1/P{3}\n"));
     folder_.write("plan", rows("", "X {0}\n  P{1} -4x-25G-> X {2} P{3}\n"));
     EXPECT_THAT(printed(1, {"cabling", "fabric", "--expected", "plan"}),
                 HasSubstr("4 cables are slower than expected"));

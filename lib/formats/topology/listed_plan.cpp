@@ -107,9 +107,11 @@ std::optional<ListedEnd> PlanWords::end_at(const std::string& device, std::strin
     Scanner parts(port);
     const std::optional<std::string_view> adapter = parts.until("/p");
     const Number number = parts.only(&Scanner::decimal);
-    const bool is_of_an_adapter =
-        adapter && number && (adapter_ordinal(*adapter) || server_called(device) != nullptr);
-    return is_of_an_adapter ? adapter_port(device, *adapter, number) : std::nullopt;
+    if (!adapter || !number) return std::nullopt;
+    if (server_called(device) != nullptr) return adapter_port(device, *adapter, number);
+    // ibdiagnet also calls the one chip of a switch U1.
+    if (same_but_for_case(*adapter, "U1")) return listed_end(device, number);
+    return adapter_ordinal(*adapter) ? adapter_port(device, *adapter, number) : std::nullopt;
 }
 
 ListedPlan::ListedNode& ListedPlan::node_at(const ListedEnd& end, const std::string& place) {
