@@ -1,4 +1,5 @@
 // The commands on ibdiagnet's folder of a fabric that routes adaptively.
+#include "formats/topology/ibnetdiscover.h"
 #include "tests/cli/tool.h"
 #include "tests/formats/ibdiagnet_tables.h"
 #include "tests/support/count_of.h"
@@ -189,6 +190,7 @@ TEST_F(Adaptive, FilesThatCannotTellSaySoOnceAndTakeAFlag) {
     save("old", Routed(plan));
     for (Cable& cable : plan.cables) cable.rate = {4, SignallingRate::Hdr};
     save("new", Routed(plan));
+    folder_.write("fabric", ibnetdiscover_text(plan));
     const auto doubts = [&](const std::vector<std::string>& command) {
         const Outcome outcome = run(command);
         EXPECT_EQ(outcome.status, 0) << outcome.errors;
@@ -200,6 +202,7 @@ TEST_F(Adaptive, FilesThatCannotTellSaySoOnceAndTakeAFlag) {
                                                {"report", "new", "--after", "new"},
                                                {"trace", "new", "L0-h0", "L1-h0"},
                                                {"jobs", "new", "--hosts", "L0-h0,L1-h0"},
+                                               {"jobs", "fabric", "--hosts", "L0-h0,L1-h0"},
                                                {"simulate", "new", "--duration", "9"}}) {
         EXPECT_EQ(doubts(command), 1) << command[0];
         command.insert(command.end(), {"--adaptive-routing", "off"});
@@ -208,6 +211,42 @@ TEST_F(Adaptive, FilesThatCannotTellSaySoOnceAndTakeAFlag) {
     EXPECT_EQ(json(1, {"verify", "new", "--adaptive-routing", "on"})["grade"], "unverified");
     printed(0, {"route", "new", "-o", "ours"});
     EXPECT_EQ(doubts({"verify", "ours"}) + doubts({"verify", "old"}), 0);
+}
+
+TEST_F(Adaptive, TheJsonOfATraceHasTheDoubtOfItsText) {
+    FabricPlan plan = Sketch::tree(2, 3, 2).plan();
+    for (Cable& cable : plan.cables) cable.rate = {4, SignallingRate::Hdr};
+    save("new", Routed(plan));
+    const nlohmann::json doubts = json(0, {"trace", "new", "L0-h0", "L1-h0"}).at("not_checked");
+    ASSERT_EQ(doubts.size(), 1);
+    EXPECT_THAT(printed(0, {"trace", "new", "L0-h0", "L1-h0"}),
+                HasSubstr("\nNot checked: " + doubts[0].get<std::string>() + ".\n"));
+    EXPECT_EQ(json(0, {"trace", "new", "L0-h0", "L1-h0", "--adaptive-routing", "off"}).at("not_checked"),
+              nlohmann::json::array());
+}
+
+TEST_F(Adaptive, JobsWithoutTablesGoByTheCaptureAndElseByTheFlag) {
+    FabricPlan plan = Sketch::tree(2, 3, 2).plan();
+    for (Cable& cable : plan.cables) cable.rate = {4, SignallingRate::Hdr};
+    const auto jobs_on = [&](const std::string& capture, const std::string& flag) {
+        folder_.write("fabric", capture);
+        return run({"jobs", "fabric", "--hosts", "L0-h0,L1-h0", "--adaptive-routing", flag});
+    };
+    const auto telling = [&](Adaptivity adaptivity) {
+        for (Node& node : plan.nodes) {
+            if (node.kind == NodeKind::Switch) node.adaptivity = adaptivity;
+        }
+        return Printer(plan).db_csv(false);
+    };
+    EXPECT_THAT(jobs_on(ibnetdiscover_text(plan), "on").output, HasSubstr("UNKNOWN"));
+    const Outcome on = jobs_on(telling(Adaptivity::On), "off");
+    EXPECT_THAT(on.output, HasSubstr("UNKNOWN"));
+    EXPECT_THAT(on.errors, HasSubstr("files show that it is on"));
+    const Outcome off = jobs_on(telling(Adaptivity::Off), "on");
+    EXPECT_THAT(off.output, HasSubstr("NO CAUSE FOUND"));
+    EXPECT_THAT(off.errors, HasSubstr("files show that it is off"));
+    EXPECT_THAT(printed(0, {"jobs", "fabric", "--hosts", "L0-h0,L1-h0"}),
+                testing::Not(HasSubstr("--adaptive-routing")));
 }
 
 TEST_F(Adaptive, PrivateLftsLeaveTheTablesUnverified) {

@@ -33,6 +33,12 @@ struct TracedRoute {
 
     bool is_known() const { return !tables.unseen.hides_routes(); }
     bool arrives() const { return trace.problem.empty() && is_known(); }
+    // Each completes "Not checked: ". A packet that is barred takes no route to have doubts about.
+    std::vector<std::string> unchecked() const {
+        const std::string doubt = doubt_on_adaptivity(fabric, tables);
+        if (doubt.empty() || trace.is_barred) return {};
+        return {doubt};
+    }
 
     std::string end_text(Lid lid) const {
         return fmt::format("{} LID {}", endpoint_name(fabric, fabric.endpoint_of(lid)), raw(lid));
@@ -90,8 +96,7 @@ void print_trace_text(const TracedRoute& route) {
     fmt::print("{}\n  from {}\n  to   {}\n", trace_headline(route), route.end_text(route.from),
                route.end_text(route.to));
     if (trace.is_barred) return;
-    if (const std::string doubt = doubt_on_adaptivity(fabric, route.tables); !doubt.empty())
-        fmt::print("Not checked: {}.\n", doubt);
+    for (const std::string& thing : route.unchecked()) fmt::print("Not checked: {}.\n", thing);
     fmt::print("\n");
     const auto row = [](const auto&... cells) {
         fmt::print("  {:>3} {:>3} {:>3} {:>3} {:>3}  {:<8} {:>9}  {}\n", cells...);
@@ -143,6 +148,7 @@ void print_trace_json(const TracedRoute& route) {
     print_json(nlohmann::ordered_json{
         {"arrives", route.arrives()},
         {"headline", trace_headline(route)},
+        {"not_checked", route.unchecked()},
         {"barred", route.trace.is_barred},
         {"problem", route.trace.problem},
         {"source", route.end_json(route.from)},

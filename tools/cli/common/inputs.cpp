@@ -171,6 +171,16 @@ Tables load_tables(const Inputs& inputs, const Fabric& fabric) {
     });
 }
 
+void assume_adaptivity(const Inputs& inputs, const Fabric& fabric, Tables& tables) {
+    const auto& nodes = fabric.plan().nodes;
+    tables.unseen.adaptive_switches = std::ranges::count(nodes, Adaptivity::On, &Node::adaptivity);
+    tables.unseen.adaptivity =
+        std::ranges::all_of(nodes, [](const Node& node) { return node.adaptivity == Adaptivity::Untold; });
+    Warnings warnings;
+    apply_adaptive_routing_flag(inputs.adaptive_routing, tables, warnings);
+    print_warnings(warnings);
+}
+
 std::optional<SampledActivity> load_activity(const Inputs& inputs, const CounterInputs& counters,
                                              const Sides& sides) {
     std::optional<SampledActivity> sampled = read_with_warnings([&](Warnings& warnings, Notes&) {

@@ -56,10 +56,7 @@ RankOrder rank_order_of(const JobsAnswer& answer, const Workload& workload, cons
 Tables assumed_tables(const Fabric& fabric, const Engine& engine, const Request& request,
                       const Inputs& inputs) {
     Tables tables = route(fabric, engine, request).tables;
-    tables.unseen.adaptive_switches =
-        inputs.adaptive_routing == "on"
-            ? fabric.switches().size()
-            : std::ranges::count(fabric.plan().nodes, Adaptivity::On, &Node::adaptivity);
+    assume_adaptivity(inputs, fabric, tables);
     return tables;
 }
 
