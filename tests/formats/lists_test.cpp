@@ -48,26 +48,28 @@ TEST_F(ListsTest, FindsAPartHoweverItIsWritten) {
     const Fabric fabric = sample_fabric();
     for (const std::string name : {"right #2", "'right #2'", "\"right #2\"", "0x20", "0000000000000020",
                                    "S-0000000000000020", "\"s-20\""}) {
-        EXPECT_EQ(find_part(fabric, name), Part{SwitchId{1}}) << name;
+        EXPECT_THAT(find_parts(fabric, name), ElementsAre(Part{SwitchId{1}})) << name;
         for (const char* port : {":2", "[2]", "/2", " : 2 "})
-            EXPECT_EQ(find_part(fabric, name + port), (Part{SwitchId{1}, Port{2}})) << name << port;
+            EXPECT_THAT(find_parts(fabric, name + port), ElementsAre(Part{SwitchId{1}, Port{2}}))
+                << name << port;
     }
 }
 
 TEST_F(ListsTest, PrefersAWholeDescriptionToASwitchAndPort) {
     const Fabric fabric = Sketch().cable("rack/1", "rack").cable("MF0;sw:SX6036/U1", "rack").build();
-    EXPECT_EQ(find_part(fabric, "rack/1"), Part{switch_named(fabric, "rack/1")});
-    EXPECT_EQ(find_part(fabric, "\"rack\"/1"), (Part{switch_named(fabric, "rack"), Port{1}}));
-    EXPECT_EQ(find_part(fabric, "MF0;sw:SX6036/U1:1").port, Port{1});
+    EXPECT_THAT(find_parts(fabric, "rack/1"), ElementsAre(Part{switch_named(fabric, "rack/1")}));
+    EXPECT_THAT(find_parts(fabric, "\"rack\"/1"), ElementsAre(Part{switch_named(fabric, "rack"), Port{1}}));
+    EXPECT_THAT(find_parts(fabric, "MF0;sw:SX6036/U1:1"),
+                ElementsAre(Part{switch_named(fabric, "MF0;sw:SX6036/U1"), Port{1}}));
 }
 
 TEST_F(ListsTest, RefusesAnUnknownOrAmbiguousPart) {
     const Fabric fabric = sample_fabric();
-    EXPECT_THAT(refusal([&] { find_part(fabric, "middle"); }), HasSubstr("\"middle\" names no switch"));
-    EXPECT_THAT(refusal([&] { find_part(fabric, "left:5"); }), HasSubstr("has ports 1 to 4"));
-    EXPECT_THAT(refusal([&] { find_part(fabric, "left:3"); }), HasSubstr("port 3 has no cable"));
+    EXPECT_THAT(refusal([&] { find_parts(fabric, "middle"); }), HasSubstr("\"middle\" names no switch"));
+    EXPECT_THAT(refusal([&] { find_parts(fabric, "left:5"); }), HasSubstr("has ports 1 to 4"));
+    EXPECT_THAT(refusal([&] { find_parts(fabric, "left:3"); }), HasSubstr("port 3 has no cable"));
     const Fabric twins = fabric_from(replaced(sample("ibnetdiscover/capture"), "right #2", "left"));
-    EXPECT_THAT(refusal([&] { find_part(twins, "left:1"); }), HasSubstr("same description"));
+    EXPECT_THAT(refusal([&] { find_parts(twins, "left:1"); }), HasSubstr("same description"));
 }
 
 TEST_F(ListsTest, TakesRangesAndCommasAmongParts) {

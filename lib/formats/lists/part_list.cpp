@@ -42,7 +42,7 @@ std::optional<Part> part_called(const Names& names, std::string_view text) {
     return cable_part(names.fabric(), only_switch(names.fabric(), named.node), named.port);
 }
 
-// Of a switch and its ports: "leaf-3" and "7-8,11".
+// Returns "leaf-3:[7-8,11]" for "leaf-3:7-8,11", so that ports expand as a hostlist does.
 std::string with_bracketed_ports(std::string_view text) {
     constexpr std::string_view kOfRanges = "0123456789,-";
     std::string bracketed;
@@ -116,12 +116,6 @@ std::vector<Part> parts_before_comment(const Names& names, std::string_view line
 }
 
 }  // namespace
-
-Part find_part(const Fabric& fabric, std::string_view text) {
-    const std::vector<Part> parts = find_parts(fabric, text);
-    if (parts.size() > 1) throw Error("\"{}\" names {} parts; name one", printable(text), parts.size());
-    return parts.front();
-}
 
 std::vector<Part> find_parts(const Fabric& fabric, std::string_view text) {
     std::string unknown;

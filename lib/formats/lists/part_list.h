@@ -23,11 +23,9 @@ struct Part {
     bool operator==(const Part&) const = default;
 };
 
-// A switch, or a switch and a port, as Names takes them. Throws Error when it is unknown or ambiguous, or the
+// A switch, or a switch and a port, as Names takes them, or several with ranges and commas: "spine-[1-2]",
+// "leaf-3:7-8,11", "leaf-[1-2]:7" or "spine-1,leaf-3:7". Throws Error when one is unknown or ambiguous, or a
 // port has no cable.
-Part find_part(const Fabric& fabric, std::string_view text);
-
-// Likewise, with ranges and commas: "spine-[1-2]", "leaf-3:7-8,11", "leaf-[1-2]:7" or "spine-1,leaf-3:7".
 std::vector<Part> find_parts(const Fabric& fabric, std::string_view text);
 
 // Such parts on each line, with # comments. A line that names no part is left out, with a warning. Throws
