@@ -15,8 +15,7 @@ TablesInUse read_tables_in_use(const std::filesystem::path& path, const Fabric& 
     if (in_use.tables.has_choices()) {
         warnings.push_back(
             "the tables in use route adaptively. What is kept, and the plan, are those of their static "
-            "ports, "
-            "and hold only once adaptive routing is off");
+            "ports, and hold only once adaptive routing is off");
     }
     in_use.adopt_state(path / kStateName, warnings);
     return in_use;

@@ -246,8 +246,7 @@ std::string doubt_on_adaptivity(const Fabric& fabric, const Tables& tables) {
         std::ranges::none_of(fabric.plan().cables, is_recent))
         return "";
     return "whether adaptive routing is on. These switches can do it, and the files do not tell, so it is "
-           "taken to be "
-           "off; give ibdiagnet's folder, or --adaptive-routing on or off";
+           "taken to be off; give ibdiagnet's folder, or --adaptive-routing on or off";
 }
 
 std::string hidden_route_words(const Unseen& unseen) {

@@ -142,8 +142,7 @@ private:
         if (added > 0) {
             lines_.warn(
                 "the file lists only switches: it is from `iblinkinfo --switches-only`, or truncated. {} "
-                "taken "
-                "from the far ends{}",
+                "taken from the far ends{}",
                 counted(added, "adapter is", "adapters are"), header_ ? ", with made-up GUIDs" : "");
         }
         return plan;

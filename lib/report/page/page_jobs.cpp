@@ -25,9 +25,8 @@ std::string jobs_table(const Side& side) {
     constexpr Column::Kind kNumber = Column::Kind::Number;
     std::string html = note_of(
         "Shares of line rate, with all jobs running the same pattern. A share links to the job's hosts and "
-        "cables in the "
-        "drawing. The load beside it, in times the rate, links to its busiest cable; other jobs on that "
-        "cable follow, each with its own load.");
+        "cables in the drawing. The load beside it, in times the rate, links to its busiest cable; other "
+        "jobs on that cable follow, each with its own load.");
     html += html_table({{"Job"},
                         {"Servers", kNumber},
                         {"Ring", kNumber},
