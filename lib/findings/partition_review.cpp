@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/first_few.h"
 #include "base/printable.h"
 #include "fabric/names.h"
 
@@ -112,11 +113,9 @@ std::string partition_words(const PartitionReview::Members& partition) {
 }
 
 std::string member_words(const Fabric& fabric, const std::vector<EndpointId>& hosts, std::size_t most) {
-    std::vector<std::string> names;
-    for (const EndpointId host : std::span(hosts).first(std::min(most, hosts.size())))
-        names.push_back(fmt::format("\"{}\"", printable(fabric.endpoint_node(host).description)));
-    return fmt::format("{}{}", fmt::join(names, ", "),
-                       hosts.size() > most ? " and " + count_text(hosts.size() - most) + " more" : "");
+    return first_few(hosts, most, [&](EndpointId host) {
+        return fmt::format("\"{}\"", printable(fabric.endpoint_node(host).description));
+    });
 }
 
 }  // namespace ibweave

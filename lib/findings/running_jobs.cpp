@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "analysis/verify/judgement.h"
+#include "base/first_few.h"
 #include "base/printable.h"
 
 namespace ibweave {
@@ -55,14 +56,10 @@ Findings RunningJobs::findings() const {
 
 std::string RunningJobs::sharing_words(const PatternService& pattern, Way way, std::size_t job) const {
     constexpr std::size_t kMostNamed = 8;
-    const std::vector<std::size_t> others = pattern.sharing(way, job);
-    std::vector<std::string> names;
-    for (const std::size_t other : std::span(others).first(std::min(kMostNamed, others.size())))
-        names.push_back(fmt::format("job {} ({:.2f})", printable(jobs[other].name),
-                                    pattern.jobs[other].own_load_on(way)));
-    return fmt::format(
-        "{}{}", fmt::join(names, ", "),
-        others.size() > kMostNamed ? fmt::format(" and {} more", others.size() - kMostNamed) : "");
+    return first_few(pattern.sharing(way, job), kMostNamed, [&](std::size_t other) {
+        return fmt::format("job {} ({:.2f})", printable(jobs[other].name),
+                           pattern.jobs[other].own_load_on(way));
+    });
 }
 
 }  // namespace ibweave

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "base/counts.h"
+#include "base/first_few.h"
 #include "fabric/names.h"
 
 namespace ibweave::report {
@@ -36,9 +37,7 @@ std::string example_of(const Finding& finding) {
     constexpr std::size_t kMostLines = 2;
     if (finding.faults.empty()) return "";
     return first_of(finding.faults, [&](const Finding::Lines& lines) {
-        return fmt::format(
-            "{}{}", fmt::join(std::span(lines).first(std::min(kMostLines, lines.size())), "; "),
-            lines.size() > kMostLines ? fmt::format(", and {} more", lines.size() - kMostLines) : "");
+        return first_few(lines, kMostLines, std::identity(), {"; ", ", "});
     });
 }
 

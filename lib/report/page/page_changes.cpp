@@ -1,5 +1,6 @@
 // What differs between two sets of tables, and between their fabrics.
 #include "base/counts.h"
+#include "base/first_few.h"
 #include "report/markup.h"
 #include "report/page/page_parts.h"
 
@@ -37,16 +38,6 @@ void add_safety_changes(const Side& before, const Side& after, const TablesDiff&
     }
 }
 
-// ": a; b; c; and 4 more"
-template <class Id, class Name>
-std::string first_few(const std::vector<Id>& items, const Name& name) {
-    std::string text;
-    for (std::size_t i = 0; i < std::min(items.size(), kPartsNamed); ++i)
-        text += (i == 0 ? ": " : "; ") + name(items[i]);
-    if (items.size() > kPartsNamed) append(text, "; and {} more", count_text(items.size() - kPartsNamed));
-    return text;
-}
-
 // One kind of difference between the fabrics.
 struct ChangedParts {
     std::string anchor, title, first, table;
@@ -58,8 +49,8 @@ std::vector<ChangedParts> list_changed_parts(const Side& before, const Side& aft
         if (nodes.empty()) return;
         const auto name = [&](NodeId id) { return node_cell(side, id); };
         all.push_back({fmt::format("nodes-{}", what),
-                       fmt::format("{} {}", counted(nodes.size(), "node"), what), first_few(nodes, name),
-                       nodes_table(side, nodes)});
+                       fmt::format("{} {}", counted(nodes.size(), "node"), what),
+                       ": " + first_few(nodes, kPartsNamed, name, {"; ", "; "}), nodes_table(side, nodes)});
     };
     const auto add_cables = [&](const Side& side, const std::vector<CableId>& cables, std::string_view what) {
         if (cables.empty()) return;

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "base/counts.h"
+#include "base/first_few.h"
 #include "fabric/names.h"
 #include "tools/cli/counters/counters_output.h"
 
@@ -26,18 +27,6 @@ std::string listed(std::string_view heading, const std::vector<Item>& items, std
     return text;
 }
 
-// "a, b, c and 12 more"
-template <class Item, class Words>
-std::string first_few(const std::vector<Item>& items, const Words& words) {
-    std::vector<std::string> names;
-    for (const Item& item : std::span(items).first(std::min(kOthersListed, items.size())))
-        names.push_back(words(item));
-    return fmt::format("{}{}", fmt::join(names, ", "),
-                       items.size() > names.size()
-                           ? fmt::format(" and {} more", count_text(items.size() - names.size()))
-                           : "");
-}
-
 // A counter at all ones may be years old, so a few such cables at most go before those with exact counts.
 std::vector<PortErrors> in_listed_order(const std::vector<PortErrors>& bad) {
     std::vector<PortErrors> first, last;
@@ -52,14 +41,15 @@ std::string root_lines(const Diagnosis& diagnosis, const Root& root) {
     const Fabric& fabric = diagnosis.sides.fabric();
     std::string text = root_words(diagnosis.sides, diagnosis.activity, root) + "\n    " + root_cure(root);
     if (!root.victims.empty())
-        text += ". Victims: traffic to " +
-                first_few(root.victims, [&](EndpointId host) { return endpoint_name(fabric, host); });
+        text += ". Victims: traffic to " + first_few(root.victims, kOthersListed, [&](EndpointId host) {
+                    return endpoint_name(fabric, host);
+                });
     const counters::RootJobs& jobs = diagnosis.jobs_by_root[&root - diagnosis.roots.data()];
     const auto job_name = [&](std::size_t job) { return printable(diagnosis.jobs[job].name); };
     if (!jobs.causing.empty() || !jobs.held_up.empty())
         text += fmt::format("\n    Jobs that may cause it: {}. Others held up: {}",
-                            jobs.causing.empty() ? "none" : first_few(jobs.causing, job_name),
-                            jobs.held_up.empty() ? "none" : first_few(jobs.held_up, job_name));
+                            jobs.causing.empty() ? "none" : first_few(jobs.causing, kOthersListed, job_name),
+                            jobs.held_up.empty() ? "none" : first_few(jobs.held_up, kOthersListed, job_name));
     return text;
 }
 
