@@ -6,6 +6,7 @@
 #include "base/counts.h"
 #include "base/printable.h"
 #include "formats/lists/hostlist.h"
+#include "formats/text/columns.h"
 #include "formats/text/line_reader.h"
 #include "formats/text/spreadsheet.h"
 
@@ -78,12 +79,8 @@ std::optional<JobLayout> layout_in_header(std::string_view line) {
         line.find("\t\t") == std::string_view::npos && line.find("  ") == std::string_view::npos)
         separator = '\t';
     const Words words = job_columns(line, separator);
-    const auto column = [&](std::initializer_list<std::string_view> names) -> std::optional<std::size_t> {
-        for (const std::string_view name : names) {
-            const auto found = std::ranges::find(words, name, name_key);
-            if (found != words.end()) return found - words.begin();
-        }
-        return std::nullopt;
+    const auto column = [&](std::initializer_list<std::string_view> names) {
+        return find_column(words, names);
     };
     const auto job = column({"jobid", "jobidraw", "job", "id"});
     auto hosts = column({"nodelist", "nodelist(reason)", "hostlist", "hosts", "exechost"});

@@ -17,20 +17,20 @@ std::size_t closing_quote(std::string_view text, char separator) {
 
 }  // namespace
 
+Column find_column(const std::vector<std::string>& headings, std::initializer_list<std::string_view> names) {
+    for (const std::string_view name : names) {
+        const auto found = std::ranges::find(headings, name_key(name), name_key);
+        if (found != headings.end()) return found - headings.begin();
+    }
+    return std::nullopt;
+}
+
 void Columns::name_columns(char separator) {
     separator_ = separator;
     split_cells(false);
     names_.clear();
     for (std::size_t column = 0; column < cells_.size(); ++column) names_.push_back(name_key(text(column)));
     while (!names_.empty() && names_.back().empty()) names_.pop_back();
-}
-
-Column Columns::find(std::initializer_list<std::string_view> names) const {
-    for (const std::string_view name : names) {
-        const auto found = std::find(names_.begin(), names_.end(), name_key(name));
-        if (found != names_.end()) return found - names_.begin();
-    }
-    return std::nullopt;
 }
 
 Column Columns::need(std::initializer_list<std::string_view> names) const {

@@ -11,15 +11,17 @@ namespace ibweave {
 // Empty for a column that the table lacks, whose cells are all empty.
 using Column = std::optional<std::size_t>;
 
+// The column with the first of `names` that is among the headings, whatever its letter case, blanks and
+// underscores.
+Column find_column(const std::vector<std::string>& headings, std::initializer_list<std::string_view> names);
+
 class Columns {
 public:
     explicit Columns(const LineReader& lines) : lines_(lines) {}
 
     // Takes the present line as the names of the columns.
     void name_columns(char separator);
-    // The column with the first of `names` that the table has, whatever its letter case, blanks and
-    // underscores.
-    Column find(std::initializer_list<std::string_view> names) const;
+    Column find(std::initializer_list<std::string_view> names) const { return find_column(names_, names); }
     // Likewise, but fails when there is none.
     Column need(std::initializer_list<std::string_view> names) const;
 
