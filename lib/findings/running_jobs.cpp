@@ -14,9 +14,8 @@ std::vector<std::string> unchecked_for_jobs(const Fabric& fabric, const Tables& 
     std::vector<std::string> things;
     if (tables.unseen.hides_routes())
         things.push_back(
-            fmt::format("bandwidth, neighbours, routes and the cables between switches, since {}; give "
-                        "ibdiagnet's folder with its whole .far file",
-                        hidden_route_words(tables.unseen)));
+            fmt::format("bandwidth, neighbours, routes and the cables between switches, since {}; {}",
+                        hidden_route_words(tables.unseen), kHiddenRoutesAdvice));
     if (std::string doubt = doubt_on_adaptivity(fabric, tables); !doubt.empty())
         things.push_back(std::move(doubt));
     if (diagnosis == nullptr) {

@@ -195,8 +195,7 @@ private:
             things.push_back(fmt::format(
                 "adaptive routing, which is on in {} with no groups of ports to follow{}",
                 switches(unseen.adaptive_switches),
-                unseen.private_table_switches > 0 ? ""
-                                                  : "; give ibdiagnet's folder with its whole .far file"));
+                unseen.private_table_switches > 0 ? "" : fmt::format("; {}", kHiddenRoutesAdvice)));
         }
         if (std::string doubt = doubt_on_adaptivity(fabric_, tables_); !doubt.empty())
             things.push_back(std::move(doubt));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "analysis/verify/verify.h"
@@ -39,6 +40,7 @@ std::string doubt_on_adaptivity(const Fabric& fabric, const Tables& tables);
 // "adaptive routing is on in 12 switches, and their groups of ports are not known", for tables that hide
 // routes.
 std::string hidden_route_words(const Unseen& unseen);
+inline constexpr std::string_view kHiddenRoutesAdvice = "give ibdiagnet's folder with its whole .far file";
 
 // `verdict` is that of verify() on the same tables. `strict` counts a credit loop of management traffic too.
 Judgement judge(const Fabric& fabric, const Tables& tables, const Verdict& verdict, bool strict = false,

@@ -6,20 +6,14 @@
 
 namespace ibweave::sim {
 
-namespace {
-
 SimOptions following_groups(const Tables& tables, SimOptions options) {
     if (options.adaptive == nullptr && tables.unseen.hides_routes()) {
-        throw Error(
-            "{}; give ibdiagnet's folder with its whole .far file, or let `simulate --adaptive` assume the "
-            "groups",
-            hidden_route_words(tables.unseen));
+        throw Error("{}; {}, or let `simulate --adaptive` assume the groups",
+                    hidden_route_words(tables.unseen), kHiddenRoutesAdvice);
     }
     if (options.adaptive == nullptr) options.adaptive = tables.adaptive.get();
     return options;
 }
-
-}  // namespace
 
 SimResult simulate(const Fabric& fabric, const Tables& tables, const Traffic& traffic,
                    const SimOptions& options, const SimProgress& progress, Supervisor* supervisor) {

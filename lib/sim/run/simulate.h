@@ -6,6 +6,10 @@
 
 namespace ibweave::sim {
 
+// The options as simulate() takes them: with the tables' captured groups, unless they name their own. Throws
+// Error if they name none, and the tables hide routes.
+SimOptions following_groups(const Tables& tables, SimOptions options);
+
 // Both throw Error on options past their limits, and on traffic that does not join two hosts with LIDs.
 SimResult simulate(const Fabric& fabric, const Tables& tables, const Traffic& traffic,
                    const SimOptions& options, const SimProgress& progress = {},

@@ -45,8 +45,8 @@ std::vector<std::size_t> jobs_to_show(const RunningJobs& running, const std::str
 
 RankOrder rank_order_of(const JobsAnswer& answer, const Workload& workload, const Tables& tables) {
     if (tables.unseen.hides_routes())
-        throw Error("{}, so no order can be judged; give ibdiagnet's folder with its whole .far file",
-                    hidden_route_words(tables.unseen));
+        throw Error("{}, so no order can be judged; {}", hidden_route_words(tables.unseen),
+                    kHiddenRoutesAdvice);
     if (answer.shown.size() != 1)
         throw Error("--rank-order is for one job; name it with --job, or use --hosts");
     return best_rank_order(*answer.account.fabric, tables, workload, answer.shown.front());

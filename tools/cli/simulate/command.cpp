@@ -130,10 +130,8 @@ private:
             print_notes({"not checked: " + doubt});
         if (tables_.has_choices() && arguments_.control.is_on)
             throw Error("--control is for static routes, and these tables route adaptively; leave it out");
-        const bool assumes_groups =
-            arguments_.adaptive && (!tables_.adaptive || tables_.unseen.hides_routes());
         setting_.has_own_groups = tables_.adaptive && !tables_.unseen.hides_routes();
-        if (setting_.has_own_groups) setting_.options.adaptive = tables_.adaptive.get();
+        const bool assumes_groups = arguments_.adaptive && !setting_.has_own_groups;
         if (assumes_groups || arguments_.control.is_on) {
             Warnings warnings;
             const Inputs& inputs = arguments_.inputs;
@@ -149,6 +147,7 @@ private:
             setting_.options.adaptive = &groups_;
             setting_.credit_loop = credit_loop_over_groups(fabric_, tables_.sl2vl, groups_);
         }
+        setting_.options = sim::following_groups(tables_, setting_.options);
         if (setting_.credit_loop.empty())
             setting_.credit_loop = verify(fabric_, tables_, arguments_.threads).hosts.credit_loop;
     }
