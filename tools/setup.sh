@@ -90,5 +90,12 @@ configure() {
     cmake -S . -B "$folder" --log-level=WARNING "${fresh[@]}" "$@"
 }
 
+# with_compiler_cache BASE COMMAND... Paths count from BASE, so that builds in two places share their objects.
+# The cache is not in HOME, which debhelper replaces.
+with_compiler_cache() {
+    CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$1 CCACHE_DIR=$PWD/build/ccache \
+        CCACHE_CONFIGPATH=$PWD/.ci/ccache.conf "${@:2}"
+}
+
 CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 export CMAKE_BUILD_PARALLEL_LEVEL
