@@ -48,12 +48,14 @@ public:
 
     void add_differences(const Expectation& expected) {
         const NodeLines absent(expected.plan, "belongs in"), extra(plan_, "leads to");
-        add("absent_switches", expected.absent_switches, "absent switch", "absent switches", absent);
-        add("absent_hosts", expected.absent_hosts, "absent host", "absent hosts", absent);
-        add_cables("absent_cables", expected.plan, expected.absent_cables, "missing cable", "missing cables");
+        add(FindingKind::AbsentSwitches, expected.absent_switches, "absent switch", "absent switches",
+            absent);
+        add(FindingKind::AbsentHosts, expected.absent_hosts, "absent host", "absent hosts", absent);
+        add_cables(FindingKind::AbsentCables, expected.plan, expected.absent_cables, "missing cable",
+                   "missing cables");
         add_inactive();
         add_moves(expected.swaps, expected.moved_cables, false);
-        add("slowed_cables", expected.slowed_cables, "cable is slower than expected",
+        add(FindingKind::SlowedCables, expected.slowed_cables, "cable is slower than expected",
             "cables are slower than expected", [&](std::pair<CableId, CableId> ids) {
                 return slow_words(plan_, ids.second, expected.plan.cables[ids.first].rate);
             });
@@ -61,38 +63,38 @@ public:
         std::vector<NodeId> switches, hosts;
         for (const NodeId id : expected.extra_nodes)
             (switch_of(fabric_, id) != kNone ? switches : hosts).push_back(id);
-        add("stray_switches", switches, "stray switch", "stray switches", extra);
-        add_cables("extra_cables", plan_, expected.extra_cables, "extra cable", "extra cables");
-        add("extra_hosts", hosts, "extra host", "extra hosts", extra);
+        add(FindingKind::StraySwitches, switches, "stray switch", "stray switches", extra);
+        add_cables(FindingKind::ExtraCables, plan_, expected.extra_cables, "extra cable", "extra cables");
+        add(FindingKind::ExtraHosts, hosts, "extra host", "extra hosts", extra);
     }
 
     void add_inferences() {
-        add("unjoined_parts", found_.islands, "part has no cable to the rest",
+        add(FindingKind::UnjoinedParts, found_.islands, "part has no cable to the rest",
             "parts have no cable to the rest",
             [&](NodeId id) { return Lines{"the part with " + node_words(plan_.nodes[id])}; });
         add_inactive();
         add_moves(found_.swaps, found_.moves, true);
-        add_cables("suspect_cables", plan_, found_.suspects, "cable may be swapped (inferred)",
+        add_cables(FindingKind::SuspectCables, plan_, found_.suspects, "cable may be swapped (inferred)",
                    "cables of which two seem swapped (inferred)");
         add_gaps();
-        add("missing_uplinks", found_.shortfalls,
+        add(FindingKind::MissingUplinks, found_.shortfalls,
             "switch lacks uplinks, perhaps to a switch that is down (inferred)",
             "switches lack uplinks, perhaps to a switch that is down (inferred)",
             [&](const Shortfall& each) { return Lines{gap_end_words(each.end, each.count)}; });
         add_slow();
-        add("missing_rails", found_.short_of_rails, "server lacks a rail (inferred)",
+        add(FindingKind::MissingRails, found_.short_of_rails, "server lacks a rail (inferred)",
             "servers lack a rail (inferred)", missing_rail_words);
-        add("crossed_rails", found_.crossed_rails, "adapter is on another rail's leaf (inferred)",
+        add(FindingKind::CrossedRails, found_.crossed_rails, "adapter is on another rail's leaf (inferred)",
             "adapters are on another rail's leaf (inferred)",
             [&](const CrossedRail& crossed) { return crossed_rail_words(fabric_, crossed); });
-        add("stray_switches", found_.stray_switches, "stray switch (inferred)", "stray switches (inferred)",
-            NodeLines(plan_, "leads to"));
-        add("unexpected_cables", found_.surplus, "extra cable (inferred)", "extra cables (inferred)",
-            [&](ChannelId id) {
+        add(FindingKind::StraySwitches, found_.stray_switches, "stray switch (inferred)",
+            "stray switches (inferred)", NodeLines(plan_, "leads to"));
+        add(FindingKind::UnexpectedCables, found_.surplus, "extra cable (inferred)",
+            "extra cables (inferred)", [&](ChannelId id) {
                 const CableId cable = fabric_.channels()[id].cable;
                 return Lines{cable_words(plan_, cable) + twin_words(cable)};
             });
-        add_cables("looped_cables", plan_, found_.looped_cables, "cable from a switch to itself",
+        add_cables(FindingKind::LoopedCables, plan_, found_.looped_cables, "cable from a switch to itself",
                    "cables from a switch to itself");
     }
 
@@ -100,18 +102,18 @@ public:
 
 private:
     template <class Items, class Word>
-    void add(std::string_view kind, const Items& items, std::string_view one, std::string_view many,
+    void add(FindingKind kind, const Items& items, std::string_view one, std::string_view many,
              const Word& lines_of) {
         add_finding(findings, Topic::Cabling, kind, items, one, many, lines_of);
     }
 
-    void add_cables(std::string_view kind, const FabricPlan& plan, const std::vector<CableId>& cables,
+    void add_cables(FindingKind kind, const FabricPlan& plan, const std::vector<CableId>& cables,
                     std::string_view one, std::string_view many) {
         add(kind, cables, one, many, [&](CableId id) { return Lines{cable_words(plan, id)}; });
     }
 
     void add_inactive() {
-        add_cables("inactive_cables", plan_, found_.inactive_cables, "link is not Active",
+        add_cables(FindingKind::InactiveCables, plan_, found_.inactive_cables, "link is not Active",
                    "links are not Active");
     }
 
@@ -129,11 +131,11 @@ private:
         const auto line = [&](const Move& move) {
             return move_words(plan_, move) + (inferred ? twin_words(move.cable) : "");
         };
-        add("swapped_cables", swaps, "swapped pair of cables" + mark, "swapped pairs of cables" + mark,
-            [&](const Swap& swap) {
+        add(FindingKind::SwappedCables, swaps, "swapped pair of cables" + mark,
+            "swapped pairs of cables" + mark, [&](const Swap& swap) {
                 return Lines{line(swap[0]), line(swap[1])};
             });
-        add("moved_cables", moves, "misplaced cable" + mark, "misplaced cables" + mark,
+        add(FindingKind::MovedCables, moves, "misplaced cable" + mark, "misplaced cables" + mark,
             [&](const Move& move) { return Lines{line(move)}; });
     }
 
@@ -147,7 +149,7 @@ private:
         std::ranges::stable_sort(gaps, std::greater{}, &Gap::count);
         std::size_t cables = 0;
         for (const Gap& gap : gaps) cables += gap.count;
-        add("missing_cables", gaps, "", "", [&](const Gap& gap) {
+        add(FindingKind::MissingCables, gaps, "", "", [&](const Gap& gap) {
             return Lines{fmt::format("{}{} to {}",
                                      gap.count > 1 ? counted(gap.count, "cable") + " from " : "",
                                      gap_end_words(gap.a, gap.count), gap_end_words(gap.b, gap.count))};
@@ -158,9 +160,10 @@ private:
     }
 
     void add_slow() {
-        add("slow_cables", found_.slow_cables, "slow cable", "slow cables", [&](const SlowCable& slow) {
-            return slow_words(plan_, fabric_.channels()[slow.channel].cable, slow.usual);
-        });
+        add(FindingKind::SlowCables, found_.slow_cables, "slow cable", "slow cables",
+            [&](const SlowCable& slow) {
+                return slow_words(plan_, fabric_.channels()[slow.channel].cable, slow.usual);
+            });
     }
 
     const Fabric& fabric_;

@@ -76,23 +76,24 @@ Diagnosis::Diagnosis(Sides of_sides, Activity of_activity, const ForwardingTable
 Findings Diagnosis::findings() const {
     const FabricPlan& plan = sides.fabric().plan();
     Findings all;
-    add_finding(all, Topic::Counters, "bad_cables", cables.bad, "bad cable", "",
+    add_finding(all, Topic::Counters, FindingKind::BadCables, cables.bad, "bad cable", "",
                 [&](const PortErrors& cable) {
                     return sides.name(cable.side) + ": " + cable_error_words(activity, cable.side);
                 });
-    add_finding(all, Topic::Counters, "down_ports", cables.down_ports, "port is down after errors",
+    add_finding(all, Topic::Counters, FindingKind::DownPorts, cables.down_ports, "port is down after errors",
                 "ports are down after errors", [&](const UnplacedErrors& port) {
                     return fmt::format(
                         "{} is down: {}. Check its cable, or clear its counters if it is meant to be empty",
                         cable_end_name(plan, port.at), error_words(port.errors, true));
                 });
-    add_finding(all, Topic::Counters, "errors_in_sums", cables.sums, "switch has errors on some port",
-                "switches have errors on some port", [&](const UnplacedErrors& sum) {
+    add_finding(all, Topic::Counters, FindingKind::ErrorsInSums, cables.sums,
+                "switch has errors on some port", "switches have errors on some port",
+                [&](const UnplacedErrors& sum) {
                     const Node& node = plan.nodes[sum.at.node];
                     return fmt::format("{} has {} on some port. `ibqueryerrors -G {}` tells which",
                                        node_name(node), error_words(sum.errors, true), guid_text(node.guid));
                 });
-    add_finding(all, Topic::Counters, "roots", roots, "root of congestion", "roots of congestion",
+    add_finding(all, Topic::Counters, FindingKind::Roots, roots, "root of congestion", "roots of congestion",
                 [&](const Root& root) { return root_words(sides, activity, root); });
     return all;
 }
@@ -100,7 +101,7 @@ Findings Diagnosis::findings() const {
 std::string Diagnosis::headline() const {
     std::vector<std::string> parts;
     for (const Finding& finding : findings()) {
-        if (finding.kind != "roots") parts.push_back(finding.title);
+        if (finding.kind != FindingKind::Roots) parts.push_back(finding.title);
     }
     if (parts.empty() && !cables.were_judged)
         parts.emplace_back("no error counters were given, so cables were not judged");

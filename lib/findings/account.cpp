@@ -17,11 +17,12 @@ std::optional<Judgement> judge_without_tables(const Fabric& fabric) {
 }
 
 Finding failed_verdict(const Judgement& judgement) {
-    return {Topic::Routes, "verdict", 1, judgement.headline.substr(0, judgement.headline.size() - 1)};
+    return {Topic::Routes, FindingKind::Verdict, 1,
+            judgement.headline.substr(0, judgement.headline.size() - 1)};
 }
 
 Finding darkness(double pairs) {
-    return {Topic::Change, "dark_pairs", static_cast<std::size_t>(std::ceil(pairs)),
+    return {Topic::Change, FindingKind::DarkPairs, static_cast<std::size_t>(std::ceil(pairs)),
             counted(pairs, "host pair goes", "host pairs go") + " dark for a moment during the change"};
 }
 

@@ -101,8 +101,8 @@ std::string PartitionReview::summary() const {
 
 Findings PartitionReview::findings(const Fabric& fabric) const {
     Findings all;
-    add_finding(all, Topic::Partitions, "pkey_differences", differences, "port differs from " + rules_source,
-                "ports differ from " + rules_source,
+    add_finding(all, Topic::Partitions, FindingKind::PkeyDifferences, differences,
+                "port differs from " + rules_source, "ports differ from " + rules_source,
                 [&](const Difference& each) { return endpoint_name(fabric, each.host) + " " + each.words; });
     return all;
 }

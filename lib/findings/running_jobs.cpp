@@ -46,7 +46,7 @@ Findings RunningJobs::findings() const {
     std::vector<std::size_t> slowed = slowest_first(ring, all_to_all);
     std::erase_if(slowed, [&](std::size_t job) { return verdicts[job].causes.empty(); });
     Findings all;
-    add_finding(all, Topic::Jobs, "slowed_jobs", slowed, "job is slowed", "jobs are slowed",
+    add_finding(all, Topic::Jobs, FindingKind::SlowedJobs, slowed, "job is slowed", "jobs are slowed",
                 [&](std::size_t job) {
                     return fmt::format("job {}, {}", printable(jobs[job].name), verdicts[job].headline());
                 });

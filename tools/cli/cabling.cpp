@@ -39,7 +39,7 @@ ExitCode run_cabling(const CablingArguments& arguments) {
     Findings findings = account.findings();
     // Without the tables, the roots would not be those that `counters` finds.
     std::erase_if(findings, [](const Finding& finding) {
-        return finding.topic == Topic::Routes || finding.kind == "roots";
+        return finding.topic == Topic::Routes || finding.kind == FindingKind::Roots;
     });
     const bool differs = std::ranges::count(findings, Topic::Cabling, &Finding::topic) > 0;
     const bool has_bad_cables = account.counters && account.counters->has_bad_cables();

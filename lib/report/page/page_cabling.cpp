@@ -133,39 +133,39 @@ std::string swaps_table(const Side& side, const std::vector<cabling::Swap>& swap
 }
 
 // These two are empty for a kind whose words say all.
-std::string departures_table(const Side& side, const Expectation& expected, std::string_view kind) {
-    if (kind == "absent_switches") return absent_switches_table(side);
-    if (kind == "absent_hosts") return absent_cables_table(side, expected.absent_hosts);
-    if (kind == "absent_cables") return expected_cables_table(side, expected.absent_cables);
-    if (kind == "slowed_cables") return slowed_cables_table(side);
-    if (kind == "swapped_cables") return swaps_table(side, expected.swaps);
-    if (kind == "moved_cables") return moved_cables_table(side, expected.moved_cables);
-    if (kind == "extra_cables") return cables_table(side, expected.extra_cables);
-    if (kind != "stray_switches" && kind != "extra_hosts") return "";
+std::string departures_table(const Side& side, const Expectation& expected, FindingKind kind) {
+    if (kind == FindingKind::AbsentSwitches) return absent_switches_table(side);
+    if (kind == FindingKind::AbsentHosts) return absent_cables_table(side, expected.absent_hosts);
+    if (kind == FindingKind::AbsentCables) return expected_cables_table(side, expected.absent_cables);
+    if (kind == FindingKind::SlowedCables) return slowed_cables_table(side);
+    if (kind == FindingKind::SwappedCables) return swaps_table(side, expected.swaps);
+    if (kind == FindingKind::MovedCables) return moved_cables_table(side, expected.moved_cables);
+    if (kind == FindingKind::ExtraCables) return cables_table(side, expected.extra_cables);
+    if (kind != FindingKind::StraySwitches && kind != FindingKind::ExtraHosts) return "";
     std::vector<NodeId> nodes = expected.extra_nodes;
     std::erase_if(nodes, [&](NodeId id) {
-        return (switch_of(*side.survey.fabric, id) == kNone) == (kind == "stray_switches");
+        return (switch_of(*side.survey.fabric, id) == kNone) == (kind == FindingKind::StraySwitches);
     });
     return nodes_table(side, nodes);
 }
 
-std::string cabling_table(const Side& side, std::string_view kind) {
+std::string cabling_table(const Side& side, FindingKind kind) {
     const cabling::Inspection& found = side.survey.inspection;
-    if (kind == "slow_cables") return slow_cables_table(side);
-    if (kind == "inactive_cables") {
+    if (kind == FindingKind::SlowCables) return slow_cables_table(side);
+    if (kind == FindingKind::InactiveCables) {
         return note_of("They are up, but carry no data until a subnet manager activates them.") +
                cables_table(side, found.inactive_cables);
     }
     if (found.expectation) return departures_table(side, *found.expectation, kind);
-    if (kind == "unjoined_parts") return parts_table(side);
-    if (kind == "swapped_cables") return swaps_table(side, found.swaps);
-    if (kind == "moved_cables") return moved_cables_table(side, found.moves);
-    if (kind == "suspect_cables") return cables_table(side, found.suspects);
-    if (kind == "missing_cables") return gaps_table(side);
-    if (kind == "missing_uplinks") return shortfalls_table(side);
-    if (kind == "stray_switches") return nodes_table(side, found.stray_switches);
-    if (kind == "looped_cables") return cables_table(side, found.looped_cables);
-    if (kind != "unexpected_cables") return "";
+    if (kind == FindingKind::UnjoinedParts) return parts_table(side);
+    if (kind == FindingKind::SwappedCables) return swaps_table(side, found.swaps);
+    if (kind == FindingKind::MovedCables) return moved_cables_table(side, found.moves);
+    if (kind == FindingKind::SuspectCables) return cables_table(side, found.suspects);
+    if (kind == FindingKind::MissingCables) return gaps_table(side);
+    if (kind == FindingKind::MissingUplinks) return shortfalls_table(side);
+    if (kind == FindingKind::StraySwitches) return nodes_table(side, found.stray_switches);
+    if (kind == FindingKind::LoopedCables) return cables_table(side, found.looped_cables);
+    if (kind != FindingKind::UnexpectedCables) return "";
     return note_of("The inferred shape has no place for them, which may be by design.") +
            cables_table(side, found.surplus);
 }
@@ -173,7 +173,7 @@ std::string cabling_table(const Side& side, std::string_view kind) {
 }  // namespace
 
 std::string finding_anchor(const Side& side, const Finding& finding) {
-    return finding.topic == Topic::Change ? "changes" : side.anchor(finding.kind);
+    return finding.topic == Topic::Change ? "changes" : side.anchor(key_of(finding.kind));
 }
 
 std::string finding_section(const Side& side, const Finding& finding, std::string table) {

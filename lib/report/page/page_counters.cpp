@@ -24,10 +24,11 @@ std::string counter_tables(const Side& side) {
                                      root_evidence(found.sides, found.activity, each), root_cure(each)));
     };
     for (const Finding& finding : found.findings()) {
-        html += finding_section(side, finding,
-                                finding.kind == "bad_cables" ? table_of(found.cables.bad, own_errors)
-                                : finding.kind == "roots"    ? table_of(found.roots, root)
-                                                             : "");
+        html +=
+            finding_section(side, finding,
+                            finding.kind == FindingKind::BadCables ? table_of(found.cables.bad, own_errors)
+                            : finding.kind == FindingKind::Roots   ? table_of(found.roots, root)
+                                                                   : "");
     }
 
     const auto add = [&](std::string_view anchor, std::string_view title, const auto& items,

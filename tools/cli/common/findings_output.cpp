@@ -54,7 +54,7 @@ nlohmann::ordered_json findings_json(const Findings& findings) {
             return fmt::to_string(fmt::join(lines, "; "));
         };
         return nlohmann::ordered_json{{"topic", kTopics[raw(finding.topic)].key},
-                                      {"kind", finding.kind},
+                                      {"kind", key_of(finding.kind)},
                                       {"count", finding.count},
                                       {"title", finding.title},
                                       {"faults", json_of_each(finding.faults, in_one_line)}};

@@ -70,7 +70,7 @@ std::string diagnosis_text(const Diagnosis& diagnosis, const std::vector<std::st
                     diagnosis.headline(), fmt::join(sources, " and "), interval_words(diagnosis.activity));
     text += listed("Bad cables", in_listed_order(diagnosis.cables.bad), kBadCablesListed, cable);
     for (const Finding& finding : diagnosis.findings()) {
-        if (finding.kind == "down_ports" || finding.kind == "errors_in_sums")
+        if (finding.kind == FindingKind::DownPorts || finding.kind == FindingKind::ErrorsInSums)
             text += listed(finding.title, finding.faults, kOthersListed,
                            [](const Finding::Lines& lines) { return lines.front(); });
     }
