@@ -96,7 +96,7 @@ void print_trace_text(const TracedRoute& route) {
     fmt::print("{}\n  from {}\n  to   {}\n", trace_headline(route), route.end_text(route.from),
                route.end_text(route.to));
     if (trace.is_barred) return;
-    for (const std::string& thing : route.unchecked()) fmt::print("Not checked: {}.\n", thing);
+    for (const std::string& thing : route.unchecked()) fmt::print("{}\n", unchecked_line(thing));
     fmt::print("\n");
     const auto row = [](const auto&... cells) {
         fmt::print("  {:>3} {:>3} {:>3} {:>3} {:>3}  {:<8} {:>9}  {}\n", cells...);

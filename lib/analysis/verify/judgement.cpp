@@ -232,8 +232,12 @@ private:
 
 std::vector<std::string> Judgement::lines() const {
     std::vector<std::string> all{headline};
-    for (const std::string& thing : unchecked) all.push_back(fmt::format("Not checked: {}.", thing));
+    for (const std::string& thing : unchecked) all.push_back(unchecked_line(thing));
     return all;
+}
+
+std::string unchecked_line(std::string_view thing) {
+    return fmt::format("Not checked: {}.", thing);
 }
 
 // Each switch that can do EDR or more, from Switch-IB on, can also route adaptively.

@@ -34,6 +34,8 @@ struct Judgement {
     std::vector<std::string> lines() const;
 };
 
+// "Not checked: THING."
+std::string unchecked_line(std::string_view thing);
 // Completes "Not checked: " where no file tells whether adaptive routing is on, and some switches are of a
 // kind that has it. Otherwise empty.
 std::string doubt_on_adaptivity(const Fabric& fabric, const Tables& tables);

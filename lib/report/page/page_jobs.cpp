@@ -35,8 +35,7 @@ std::string jobs_table(const Side& side) {
                         {"Busiest cable"}},
                        rows_of(slowest_first(running.ring, running.all_to_all), row_of));
     for (const Finding& finding : running.findings()) html += finding_section(side, finding);
-    for (const std::string& thing : running.unchecked)
-        html += note_of("Not checked: " + escaped(thing) + ".");
+    for (const std::string& thing : running.unchecked) html += note_of(escaped(unchecked_line(thing)));
     return html;
 }
 

@@ -132,7 +132,7 @@ std::string jobs_text(const JobsAnswer& answer, std::size_t most_jobs) {
                             percent_text(answer.rank_order->ring_bandwidth));
     text += also_found_text(answer.account.findings(), {Topic::Jobs}, "In the whole fabric");
     if (!running.unchecked.empty() || !answer.notes.empty()) text += '\n';
-    for (const std::string& thing : running.unchecked) text += fmt::format("Not checked: {}.\n", thing);
+    for (const std::string& thing : running.unchecked) text += unchecked_line(thing) + '\n';
     for (const std::string& note : answer.notes) text += fmt::format("Note: {}.\n", note);
     return text;
 }

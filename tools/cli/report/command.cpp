@@ -158,9 +158,9 @@ void print_report_summary(const ReportSubjects& subjects, const std::vector<std:
         std::vector<std::string> before = report::summary_lines(subjects.first());
         const std::vector<std::string> after = report::summary_lines(subjects.latest());
         // The doubt is about the fabric, so once is enough.
-        std::erase_if(before, [&](const std::string& line) {
-            return line.starts_with("Not checked: whether") && std::ranges::count(after, line) > 0;
-        });
+        const ReportSubject& latest = subjects.all.back();
+        if (const std::string doubt = doubt_on_adaptivity(latest.fabric, *latest.tables); !doubt.empty())
+            std::erase(before, unchecked_line(doubt));
         fmt::print(
             "Before:\n  {}\nAfter:\n  {}\nChange:\n  {}\n", fmt::join(before, "\n  "),
             fmt::join(after, "\n  "),
