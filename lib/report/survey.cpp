@@ -12,14 +12,12 @@ namespace {
 
 Routing survey_routing(const Fabric& fabric, const Tables& tables, const Verdict& verdict) {
     Routing routing;
-    routing.verdict = verdict;
     routing.is_spread = tables.adaptive != nullptr;
-    routing.knows_routes = !tables.unseen.hides_routes();
-    routing.metrics = measure(fabric, tables, routing.verdict);
+    routing.metrics = measure(fabric, tables, verdict);
     const std::vector<double> speeds = relative_speeds(fabric);
     routing.weighted_load.resize(speeds.size());
     for (ChannelId id{0}; id < speeds.size(); ++id) {
-        if (speeds[id] > 0) routing.weighted_load[id] = routing.verdict.load[id] / speeds[id];
+        if (speeds[id] > 0) routing.weighted_load[id] = verdict.load[id] / speeds[id];
     }
     routing.fastest_gbps = fastest_link_gbps(fabric);
     return routing;

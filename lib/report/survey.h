@@ -34,18 +34,13 @@ inline constexpr std::size_t kFirstWarmBand = 3;
 inline constexpr const char* kLoopColour = "#6f1ab6";
 
 struct Routing {
-    Verdict verdict;
     Metrics metrics;
     // By channel: host pairs, scaled up on a link that is slower than the fastest.
     std::vector<double> weighted_load;
     double fastest_gbps = 0;  // between switches
 
-    bool knows_routes = true;
     bool is_spread = false;  // by adaptive routing
 
-    bool has_load() const { return knows_routes && metrics.busiest_by_speed != kNone; }
-    // A lost packet loads no link, so tables that lose some look better than they are.
-    bool has_true_loads() const { return verdict.hosts.lost_pairs == 0; }
     double times_bound(double load) const;
     std::size_t band(double load) const;
     // The highest weighted load on those cables, in either direction.
@@ -54,6 +49,12 @@ struct Routing {
 
 struct Survey : Account {
     using Account::Account;
+
+    // Each is false without tables.
+    bool knows_routes() const { return routing && judgement->knows_every_route; }
+    bool has_load() const { return knows_routes() && routing->metrics.busiest_by_speed != kNone; }
+    // A lost packet loads no link, so tables that lose some look better than they are.
+    bool has_true_loads() const { return verdict && verdict->hosts.lost_pairs == 0; }
 
     // Those that are surplus, swapped, moved or on the wrong rail, by the inferred shape.
     std::vector<CableId> misplaced_cables() const;

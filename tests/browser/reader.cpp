@@ -64,8 +64,8 @@ void Reader::open(const Routed& routed) {
 void Reader::open(const Routed& before, const Routed& after) {
     const Survey then = survey_fabric("old", before.fabric, &before.tables);
     const Survey now = survey_fabric("new", after.fabric, &after.tables);
-    const TablesDiff diff = diff_tables({before.fabric, before.tables, then.routing->verdict},
-                                        {after.fabric, after.tables, now.routing->verdict});
+    const TablesDiff diff = diff_tables({before.fabric, before.tables, *then.verdict},
+                                        {after.fabric, after.tables, *now.verdict});
     browser().open(comparison_page(then, now, diff, kDate));
 }
 

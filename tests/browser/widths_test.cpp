@@ -109,10 +109,10 @@ TEST_P(AtWidth, NothingIsBetterIfPairsGoDarkOnTheWay) {
     const Survey then = survey_fabric("old", loop.fabric, &loop.tables);
     Survey now = survey_fabric("new", line.fabric, &line.tables);
     now.dark_pairs = 12;
-    browser().open(comparison_page(then, now,
-                                   diff_tables({loop.fabric, loop.tables, then.routing->verdict},
-                                               {line.fabric, line.tables, now.routing->verdict}),
-                                   ""));
+    browser().open(comparison_page(
+        then, now,
+        diff_tables({loop.fabric, loop.tables, *then.verdict}, {line.fabric, line.tables, *now.verdict}),
+        ""));
     EXPECT_THAT(text(".verdict.caution"), HasSubstr("12 host pairs go dark"));
     EXPECT_THAT(text(".figures"), AllOf(testing::ContainsRegex("Dark host pairs[^0-9]*12\\s*worse"),
                                         Not(testing::ContainsRegex("\tbetter|: better"))));

@@ -101,7 +101,7 @@ void write_dot_cables(std::string& out, const Survey& survey) {
     };
     const std::set<CableId> slow = set_of(survey.slow_cables()), surplus = set_of(survey.misplaced_cables());
     std::set<CableId> in_loop;
-    for (const ChannelVl& step : survey.routing ? survey.routing->verdict.hosts.credit_loop : CreditLoop{})
+    for (const ChannelVl& step : survey.verdict ? survey.verdict->hosts.credit_loop : CreditLoop{})
         in_loop.insert(cable_at(step.channel));
     for (const Trunk& trunk : find_trunks(fabric)) {
         const auto has_any_of = [&](const std::set<CableId>& cables) {
@@ -112,7 +112,7 @@ void write_dot_cables(std::string& out, const Survey& survey) {
         const bool loops = has_any_of(in_loop);
         edge.is_faulty = loops || has_any_of(slow) || has_any_of(surplus);
         if (has_any_of(slow)) edge.look += ", style=dotted";
-        if (survey.routing && survey.routing->knows_routes) {
+        if (survey.knows_routes()) {
             const double load = survey.routing->peak_of(fabric, trunk.channels);
             append(edge.look, ", load={:.0f}, color=\"{}\"{}", load,
                    loops ? kLoopColour : kLoadBands[survey.routing->band(load)].colour,

@@ -41,8 +41,8 @@ public:
         draw_cabling_faults();
         if (survey_.counters) draw_counters(*survey_.counters);
         if (survey_.inspection.expectation) draw_absent_cables(*survey_.inspection.expectation);
-        if (survey_.routing) {
-            const Verdict& verdict = survey_.routing->verdict;
+        if (survey_.verdict) {
+            const Verdict& verdict = *survey_.verdict;
             draw_loop(verdict.hosts.credit_loop, "loop", "credit loop", true);
             if (verdict.hosts.credit_loop.empty()) {
                 draw_loop(verdict.management.credit_loop, "management", "loop with management traffic",
@@ -63,13 +63,12 @@ public:
             "\n",
             legend_, kFigureTools, id_, escaped(survey_.inspection.shape.summary), left(), low_.y - 24,
             2 * (centre() - left()), high_.y - low_.y + 48, svg_,
-            has_load() ? ", coloured as the busiest" : "",
+            survey_.has_load() ? ", coloured as the busiest" : "",
             has_rings_ ? " A ring marks a switch's cable to a host or to an absent node." : "",
             drawing_data(survey_, labels_));
     }
 
 private:
-    bool has_load() const { return survey_.routing && survey_.routing->has_load(); }
     double centre() const { return (low_.x + high_.x) / 2; }
     double left() const { return std::min(low_.x - 16, centre() - kDrawingWidth / 2); }
 
@@ -118,10 +117,10 @@ private:
         const std::optional<Routing>& routing = survey_.routing;
         std::array<std::vector<const Trunk*>, kLoadBands.size()> by_band;
         for (const Trunk& trunk : trunks) {
-            by_band[has_load() ? routing->band(routing->peak_of(fabric_, trunk.channels)) : 2].push_back(
-                &trunk);
+            by_band[survey_.has_load() ? routing->band(routing->peak_of(fabric_, trunk.channels)) : 2]
+                .push_back(&trunk);
         }
-        if (has_load()) legend_ += "<span>Load, times the lower bound:</span>";
+        if (survey_.has_load()) legend_ += "<span>Load, times the lower bound:</span>";
         for (std::size_t band = 0; band < by_band.size(); ++band) {
             if (by_band[band].empty()) continue;
             const bool warm = band >= kFirstWarmBand;
@@ -130,7 +129,7 @@ private:
             const double opacity = (warm ? 20 : 11) / std::sqrt(cables);
             line_width_ =
                 std::clamp(20 / std::sqrt(warm ? cables : std::max(cables, trunks.size())), 0.6, 2.0);
-            open_layer(fmt::format("band{}", band), has_load() ? kLoadBands[band].name : "cables",
+            open_layer(fmt::format("band{}", band), survey_.has_load() ? kLoadBands[band].name : "cables",
                        fmt::format(R"(stroke="{}" stroke-width="{:.1f}" stroke-opacity="{:.2f}")",
                                    kLoadBands[band].colour, line_width_, std::clamp(opacity, 0.12, 0.9)));
             for (const Trunk* trunk : by_band[band]) {

@@ -93,7 +93,7 @@ Json cables_data(const Survey& survey) {
         const auto [a, b] = switch_first(fabric.plan(), id);
         Json& data = cables.emplace_back(
             Json{std::uint32_t{a.node}, raw(a.port), std::uint32_t{b.node}, raw(b.port), states[id]});
-        if (!survey.routing || !survey.routing->knows_routes || switch_of(fabric, b.node) == kNone) continue;
+        if (!survey.knows_routes() || switch_of(fabric, b.node) == kNone) continue;
         for (const CableEnd end : {a, b})
             data.push_back(std::llround(
                 survey.routing->weighted_load[fabric.channel_id(switch_of(fabric, end.node), end.port)]));

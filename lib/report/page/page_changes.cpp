@@ -10,7 +10,7 @@ namespace {
 constexpr std::size_t kPartsNamed = 3;
 
 bool can_deadlock(const Side& side) {
-    return !side.survey.routing->verdict.hosts.credit_loop.empty();
+    return !side.survey.verdict->hosts.credit_loop.empty();
 }
 
 void add_safety_changes(const Side& before, const Side& after, const TablesDiff& diff,

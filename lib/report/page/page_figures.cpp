@@ -37,7 +37,7 @@ constexpr std::array<Figure, 6> kFigures{{
 }};
 
 bool has_figures(const Side& side) {
-    return side.survey.routing->has_load() && side.survey.routing->has_true_loads();
+    return side.survey.has_load() && side.survey.has_true_loads();
 }
 
 std::string figure_text(const Figure& figure, const Side& side) {
@@ -55,7 +55,7 @@ std::string judged(bool improved, std::string_view change = "") {
 // Why the figures are not called better or worse; empty if they are.
 std::string_view reason_not_to_judge(const Side& before, const Side& after) {
     const Routing &then = *before.survey.routing, &now = *after.survey.routing;
-    if (!then.knows_routes || !now.knows_routes)
+    if (!before.survey.knows_routes() || !after.survey.knows_routes())
         return "Nothing is called better or worse, as packets may take ports that are not known.";
     if (after.survey.dark_pairs > 0)
         return "Nothing is called better, as host pairs go dark on the way there.";
@@ -139,10 +139,10 @@ std::string figures_table(const std::vector<Side>& sides) {
             figure_change(figure, before, after));
     }
     add(
-        "VLs", [](const Side& side) { return count_text(side.survey.routing->verdict.vl_count); }, "");
+        "VLs", [](const Side& side) { return count_text(side.survey.verdict->vl_count); }, "");
 
     std::string_view remark = compared ? reason_not_to_judge(before, after) : "";
-    if (!before.survey.routing->has_true_loads() || !after.survey.routing->has_true_loads())
+    if (!before.survey.has_true_loads() || !after.survey.has_true_loads())
         remark = "Tables that lose packets get no figures of load, as what is lost loads no link.";
     return fmt::format("<div class=\"figures\">{}{}</div>\n", html_table(columns, rows),
                        remark.empty() ? "" : note_of(remark));

@@ -43,7 +43,7 @@ Chart load_histogram(const Side& side, double bar_width) {
 std::string load_histograms(const std::vector<Side>& sides) {
     Point extent;
     for (const Side& side : sides) {
-        if (!side.survey.routing->knows_routes) return "";
+        if (!side.survey.knows_routes()) return "";
         const Metrics& metrics = side.survey.routing->metrics;
         extent.x = std::max({extent.x, metrics.peak_load_by_speed, metrics.load_bound_by_speed});
     }
@@ -63,7 +63,7 @@ std::string load_histograms(const std::vector<Side>& sides) {
 }
 
 std::string lost_packets(const Side& side) {
-    const Verdict& verdict = side.survey.routing->verdict;
+    const Verdict& verdict = *side.survey.verdict;
     std::vector<Row> rows;
     rows.reserve(verdict.hosts.problems.size() + verdict.management.problems.size());
     for (const std::string& problem : verdict.hosts.problems) rows.push_back({"host", escaped(problem)});
@@ -81,7 +81,7 @@ std::string loop_table(const Side& side, const CreditLoop& loop) {
 }
 
 std::string credit_loops(const Side& side) {
-    const Verdict& verdict = side.survey.routing->verdict;
+    const Verdict& verdict = *side.survey.verdict;
     if (!verdict.hosts.credit_loop.empty()) return loop_table(side, verdict.hosts.credit_loop);
     if (verdict.management.credit_loop.empty()) return "";
     return fmt::format("<details><summary>Only with management traffic</summary>{}</details>\n",
@@ -90,7 +90,7 @@ std::string credit_loops(const Side& side) {
 
 std::string busiest_links(const Side& side) {
     const Routing& routing = *side.survey.routing;
-    if (!routing.has_load()) return "";
+    if (!side.survey.has_load()) return "";
     const std::vector<double>& load = routing.weighted_load;
     std::vector<ChannelId> loaded;
     for (ChannelId id{0}; id < load.size(); ++id) {
@@ -106,7 +106,7 @@ std::string busiest_links(const Side& side) {
     if (is_scaled) figures.insert(figures.begin(), {"Host pairs", Column::Kind::Number});
     const auto row_of = [&](ChannelId id) {
         Row row = cable_row(side, id);
-        if (is_scaled) row.push_back(count_text(std::round(routing.verdict.load[id])));
+        if (is_scaled) row.push_back(count_text(std::round(side.survey.verdict->load[id])));
         row.push_back(count_text(std::round(load[id])));
         row.push_back(fmt::format(R"({:.2f}<span class="swatch" style="background:{}"></span>)",
                                   routing.times_bound(load[id]), kLoadBands[routing.band(load[id])].colour));

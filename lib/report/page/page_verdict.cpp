@@ -25,8 +25,7 @@ std::string busiest_link_finding(const Side& side) {
 }
 
 void add_routing_findings(const Side& side, std::vector<std::string>& findings) {
-    const Routing& routing = *side.survey.routing;
-    const Verdict& verdict = routing.verdict;
+    const Verdict& verdict = *side.survey.verdict;
     const std::string loop = link_to(side.anchor("loops"), "credit loop");
     if (!verdict.hosts.credit_loop.empty()) {
         findings.push_back(
@@ -37,7 +36,7 @@ void add_routing_findings(const Side& side, std::vector<std::string>& findings) 
     }
     if (verdict.hosts.problems.empty() && verdict.management.problems.empty()) return;
     findings.push_back(link_to(side.anchor("lost"), "Where packets are lost") +
-                       (routing.has_true_loads() ? "." : ". Loads count only those that arrive."));
+                       (side.survey.has_true_loads() ? "." : ". Loads count only those that arrive."));
 }
 
 }  // namespace
@@ -60,8 +59,7 @@ std::string verdict_card(const Side& side, bool with_cabling) {
     if (survey.counters && !survey.counters->has_findings())
         findings.push_back(fmt::format("{}: {}.", link_to(side.anchor("counters"), "Counters"),
                                        survey.counters->headline()));
-    if (survey.routing && survey.routing->has_load() && survey.routing->has_true_loads())
-        findings.push_back(busiest_link_finding(side));
+    if (survey.has_load() && survey.has_true_loads()) findings.push_back(busiest_link_finding(side));
 
     std::string about = escaped(outline_words(survey));
     for (const std::string& origin : survey.origins) about += "<br>" + escaped(origin);

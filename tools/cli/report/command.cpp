@@ -87,7 +87,7 @@ struct ReportSubject {
             survey.origins.push_back(origin_line("Expected", path, Content::Topology));
     }
 
-    DiffSide diff_side() const { return {fabric, *tables, survey.routing->verdict}; }
+    DiffSide diff_side() const { return {fabric, *tables, *survey.verdict}; }
 
     Fabric fabric;
     std::optional<Tables> tables;

@@ -12,8 +12,7 @@ namespace ibweave {
 nlohmann::ordered_json survey_json(const report::Survey& survey) {
     const Fabric& fabric = *survey.fabric;
     nlohmann::ordered_json json = inspection_json(fabric, survey.inspection);
-    json["verdict"] =
-        survey.routing ? verdict_json(fabric, survey.routing->verdict, *survey.judgement) : nullptr;
+    json["verdict"] = survey.routing ? verdict_json(fabric, *survey.verdict, *survey.judgement) : nullptr;
     json["summary"] = report::summary_lines(survey);
     json["findings"] = findings_json(survey.findings());
     if (survey.judgement) json.update(judgement_json(*survey.judgement));
