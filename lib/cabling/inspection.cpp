@@ -157,8 +157,8 @@ std::vector<NodeId> find_islands(const Fabric& fabric) {
     return firsts;
 }
 
-Inspection observe(const Fabric& fabric) {
-    Inspection found{.shape = recognise_shape(fabric), .slow_cables = find_slow_cables(fabric)};
+Observation observe(const Fabric& fabric) {
+    Observation found{.shape = recognise_shape(fabric), .slow_cables = find_slow_cables(fabric)};
     found.inactive_cables = inactive_cables(fabric.plan());
     found.at_their_best = find_cables_at_their_best(fabric);
     for (CableId id{0}; id < fabric.plan().cables.size(); ++id) {
@@ -191,7 +191,7 @@ void drop_expected_slowness(const Fabric& fabric, const Expectation& expected, I
 }  // namespace
 
 Inspection inspect(const Fabric& fabric) {
-    Inspection found = observe(fabric);
+    Inspection found{observe(fabric)};
     blame_oddest_cables(fabric, found.shape);
     const Miscabling& faults = found.shape.miscabling;
     found.gaps = locate_gaps(fabric, found.shape);
@@ -216,7 +216,12 @@ Inspection inspect(const Fabric& fabric) {
 }
 
 Inspection inspect(const Fabric& fabric, std::string expected_source, const Fabric& expected) {
-    Inspection found = observe(fabric);
+    return inspect(fabric, observe(fabric), std::move(expected_source), expected);
+}
+
+Inspection inspect(const Fabric& fabric, const Observation& seen, std::string expected_source,
+                   const Fabric& expected) {
+    Inspection found{seen};
     const Expectation& compared =
         found.expectation.emplace(compare_with_expected(std::move(expected_source), expected, fabric));
     drop_expected_slowness(fabric, compared, found);

@@ -10,8 +10,15 @@
 
 namespace ibweave::cabling {
 
-struct Inspection {
+// What the capture shows, whatever it is compared with.
+struct Observation {
     Shape shape{};
+    std::vector<SlowCable> slow_cables{}, at_their_best{};
+    std::vector<CableId> inactive_cables{}, unrated_cables{};
+};
+
+// Its slow and inactive cables are those that are neither expected nor among the expectation's findings.
+struct Inspection : Observation {
     std::optional<Expectation> expectation{};
 
     // Inferred from the shape. Empty where there is an expectation, which knows better.
@@ -26,13 +33,9 @@ struct Inspection {
     std::vector<CrossedRail> crossed_rails{};
     std::vector<NodeId> cabled_otherwise{};  // so regularly that it seems to be by design
     std::size_t unexplained = 0;
-
-    // Seen in the capture, and neither expected nor among the expectation's findings.
     std::vector<NodeId> islands{};  // a switch of each part that has no cable to the part with most hosts
-    std::vector<SlowCable> slow_cables{};
-    std::vector<CableId> inactive_cables{}, looped_cables{};
-    std::vector<SlowCable> at_their_best{};
-    std::vector<CableId> unrated_cables{};
+    std::vector<CableId> looped_cables{};
+
     std::size_t slow_as_expected = 0;
 };
 
@@ -40,5 +43,8 @@ struct Inspection {
 Inspection inspect(const Fabric& fabric);
 // Against an earlier capture or a plan. Throws as compare_with_expected() does.
 Inspection inspect(const Fabric& fabric, std::string expected_source, const Fabric& expected);
+// The same, with what an inspection against the inferred shape has seen already.
+Inspection inspect(const Fabric& fabric, const Observation& seen, std::string expected_source,
+                   const Fabric& expected);
 
 }  // namespace ibweave::cabling

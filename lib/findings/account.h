@@ -15,13 +15,14 @@ struct Account {
     // With the cabling, against the inferred shape.
     explicit Account(const Fabric& of_fabric);
 
-    // Against an earlier capture or a plan instead.
-    void expect(std::string source, const Fabric& expected);
     // `strict` is as for judge().
     void check(const Tables& tables, bool strict = false, unsigned threads = 0);
     // `tables` may be null.
     void diagnose(Sides sides, counters::Activity activity, const Tables* tables, std::vector<Job> jobs = {});
     void run(const Workload& workload, const Tables& tables);
+    // The cabling against an earlier capture or a plan instead. Once, and not before run(): a slow cable or a
+    // missing rail slows a job even where it is expected.
+    void expect(std::string source, const Fabric& expected);
 
     // By topic, and in each the worst kind first.
     Findings findings() const;

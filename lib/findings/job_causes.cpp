@@ -8,7 +8,6 @@
 #include "cabling/faults.h"
 #include "cabling/parts.h"
 #include "fabric/names.h"
-#include "fabric/slow_cables.h"
 #include "findings/running_jobs.h"
 
 namespace ibweave {
@@ -62,15 +61,13 @@ std::map<EndpointId, std::string> slow_hosts(const counters::Diagnosis& diagnosi
 
 class CauseFinder {
 public:
-    CauseFinder(const Fabric& fabric, const RunningJobs& running, const counters::Diagnosis* diagnosis)
+    CauseFinder(const Fabric& fabric, const cabling::Inspection& inspection, const RunningJobs& running,
+                const counters::Diagnosis* diagnosis)
         : fabric_(fabric), running_(running), diagnosis_(diagnosis) {
-        for (const SlowCable& slow : find_slow_cables(fabric)) due_[cable_at(slow.channel)] = slow.usual;
-        const std::vector<InferredServer> servers = infer_servers(fabric);
-        for (const InferredServer& server : servers) {
-            if (server.lacks_a_rail())
-                rail_faults_[std::ranges::min(server.adapters)] = cabling::missing_rail_words(server);
-        }
-        for (const CrossedRail& crossed : find_crossed_rails(fabric, servers))
+        for (const SlowCable& slow : inspection.slow_cables) due_[cable_at(slow.channel)] = slow.usual;
+        for (const InferredServer& server : inspection.short_of_rails)
+            rail_faults_[std::ranges::min(server.adapters)] = cabling::missing_rail_words(server);
+        for (const CrossedRail& crossed : inspection.crossed_rails)
             rail_faults_[crossed.adapter] = cabling::crossed_rail_words(fabric, crossed);
         if (diagnosis != nullptr) slow_hosts_ = slow_hosts(*diagnosis);
     }
@@ -247,9 +244,9 @@ std::string JobVerdict::headline() const {
     return fmt::format("{}: {}", place == Place::Node ? "NODE" : "FABRIC", causes.front().words);
 }
 
-std::vector<JobVerdict> judge_jobs(const Fabric& fabric, const RunningJobs& running,
-                                   const counters::Diagnosis* diagnosis) {
-    CauseFinder finder(fabric, running, diagnosis);
+std::vector<JobVerdict> judge_jobs(const Fabric& fabric, const cabling::Inspection& inspection,
+                                   const RunningJobs& running, const counters::Diagnosis* diagnosis) {
+    CauseFinder finder(fabric, inspection, running, diagnosis);
     std::vector<JobVerdict> verdicts(running.jobs.size());
     for (std::size_t job = 0; job < verdicts.size(); ++job) verdicts[job] = finder.verdict_on(job);
     return verdicts;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/metrics/job_bandwidth.h"
+#include "cabling/inspection.h"
 #include "counters/diagnosis.h"
 #include "fabric/finding.h"
 
@@ -29,9 +30,9 @@ struct JobVerdict {
 
 struct RunningJobs;
 
-// By job, from what the jobs get. `diagnosis` may be null.
-std::vector<JobVerdict> judge_jobs(const Fabric& fabric, const RunningJobs& running,
-                                   const counters::Diagnosis* diagnosis);
+// By job, from what the jobs get. `inspection` is against the inferred shape. `diagnosis` may be null.
+std::vector<JobVerdict> judge_jobs(const Fabric& fabric, const cabling::Inspection& inspection,
+                                   const RunningJobs& running, const counters::Diagnosis* diagnosis);
 
 // From its sending end to its receiving one.
 std::pair<CableEnd, CableEnd> ends_of(const Fabric& fabric, Way way);

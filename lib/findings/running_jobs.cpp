@@ -32,14 +32,14 @@ std::vector<std::string> unchecked_for_jobs(const Fabric& fabric, const Tables& 
 
 }  // namespace
 
-RunningJobs::RunningJobs(const Fabric& fabric, const Tables& tables, const Workload& workload,
-                         const counters::Diagnosis* diagnosis)
+RunningJobs::RunningJobs(const Fabric& fabric, const cabling::Inspection& inspection, const Tables& tables,
+                         const Workload& workload, const counters::Diagnosis* diagnosis)
     : jobs(workload.jobs),
       ring(measure_service(fabric, tables, workload, JobPattern::Ring)),
       all_to_all(measure_service(fabric, tables, workload, JobPattern::AllToAll)),
       knows_routes(!tables.unseen.hides_routes()),
       unchecked(unchecked_for_jobs(fabric, tables, diagnosis)) {
-    verdicts = judge_jobs(fabric, *this, diagnosis);
+    verdicts = judge_jobs(fabric, inspection, *this, diagnosis);
 }
 
 Findings RunningJobs::findings() const {

@@ -7,9 +7,9 @@ namespace ibweave {
 
 struct RunningJobs {
     RunningJobs() = default;
-    // `diagnosis` may be null. It must have been given the same jobs.
-    RunningJobs(const Fabric& fabric, const Tables& tables, const Workload& workload,
-                const counters::Diagnosis* diagnosis);
+    // As for judge_jobs(). `diagnosis` must have been given the same jobs.
+    RunningJobs(const Fabric& fabric, const cabling::Inspection& inspection, const Tables& tables,
+                const Workload& workload, const counters::Diagnosis* diagnosis);
 
     Findings findings() const;
     // "job 7 (0.50), job 9 (0.25)", each with its load in times the link's rate. Empty if the job has the

@@ -103,6 +103,20 @@ TEST_F(SlowJob, AMissingRailHalvesItAsInTheSimulator) {
     EXPECT_EQ(Tool::json(1, {"cabling", "fabric"})["missing_rails"].at(0)["server"], "node00002");
 }
 
+TEST_F(SlowJob, AFaultThatIsExpectedStillSlowsIt) {
+    cable_of("node00001 HCA-3").rate.width = 1;
+    const auto slowed_in_report = [&] {
+        dump();
+        const nlohmann::json findings =
+            json(0, {"report", "first", "--jobs-file", "jobs", "--expected", "fabric"})["findings"];
+        EXPECT_EQ(findings.size(), 1);
+        return findings.at(0)["faults"].at(0).get<std::string>();
+    };
+    EXPECT_THAT(slowed_in_report(), HasSubstr("runs at 1xSDR"));
+    unplug("node00001 HCA-3");
+    EXPECT_THAT(slowed_in_report(), HasSubstr("has 3 of 4 adapters"));
+}
+
 TEST_F(SlowJob, CrossedRailsAreNamed) {
     std::swap(leaf_end_of("node00009 HCA-1"), leaf_end_of("node00009 HCA-2"));
     dump();
