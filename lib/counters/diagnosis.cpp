@@ -36,6 +36,27 @@ std::string errors_counted(double count, const CounterInfo& counter) {
     return counted(count, counter.noun, counter.id == Counter::RemoteErrors ? "packets spoilt upstream" : "");
 }
 
+// Hands `take` what add_finding() needs for each.
+template <class Take>
+void for_each_kind_of_cable_fault(const Diagnosis& found, const Take& take) {
+    const FabricPlan& plan = found.sides.fabric().plan();
+    take(FindingKind::BadCables, found.cables.bad, "bad cable", "", [&](const PortErrors& cable) {
+        return found.sides.name(cable.side) + ": " + cable_error_words(found.activity, cable.side);
+    });
+    take(FindingKind::DownPorts, found.cables.down_ports, "port is down after errors",
+         "ports are down after errors", [&](const UnplacedErrors& port) {
+             return fmt::format(
+                 "{} is down: {}. Check its cable, or clear its counters if it is meant to be empty",
+                 cable_end_name(plan, port.at), error_words(port.errors, true));
+         });
+    take(FindingKind::ErrorsInSums, found.cables.sums, "switch has errors on some port",
+         "switches have errors on some port", [&](const UnplacedErrors& sum) {
+             const Node& node = plan.nodes[sum.at.node];
+             return fmt::format("{} has {} on some port. `ibqueryerrors -G {}` tells which", node_name(node),
+                                error_words(sum.errors, true), guid_text(node.guid));
+         });
+}
+
 }  // namespace
 
 Diagnosis::Diagnosis(Sides of_sides, Activity of_activity, const ForwardingTables* tables,
@@ -74,25 +95,9 @@ Diagnosis::Diagnosis(Sides of_sides, Activity of_activity, const ForwardingTable
 }
 
 Findings Diagnosis::findings() const {
-    const FabricPlan& plan = sides.fabric().plan();
     Findings all;
-    add_finding(all, Topic::Counters, FindingKind::BadCables, cables.bad, "bad cable", "",
-                [&](const PortErrors& cable) {
-                    return sides.name(cable.side) + ": " + cable_error_words(activity, cable.side);
-                });
-    add_finding(all, Topic::Counters, FindingKind::DownPorts, cables.down_ports, "port is down after errors",
-                "ports are down after errors", [&](const UnplacedErrors& port) {
-                    return fmt::format(
-                        "{} is down: {}. Check its cable, or clear its counters if it is meant to be empty",
-                        cable_end_name(plan, port.at), error_words(port.errors, true));
-                });
-    add_finding(all, Topic::Counters, FindingKind::ErrorsInSums, cables.sums,
-                "switch has errors on some port", "switches have errors on some port",
-                [&](const UnplacedErrors& sum) {
-                    const Node& node = plan.nodes[sum.at.node];
-                    return fmt::format("{} has {} on some port. `ibqueryerrors -G {}` tells which",
-                                       node_name(node), error_words(sum.errors, true), guid_text(node.guid));
-                });
+    for_each_kind_of_cable_fault(*this,
+                                 [&](const auto&... kind) { add_finding(all, Topic::Counters, kind...); });
     add_finding(all, Topic::Counters, FindingKind::Roots, roots, "root of congestion", "roots of congestion",
                 [&](const Root& root) { return root_words(sides, activity, root); });
     return all;
@@ -100,9 +105,10 @@ Findings Diagnosis::findings() const {
 
 std::string Diagnosis::headline() const {
     std::vector<std::string> parts;
-    for (const Finding& finding : findings()) {
-        if (finding.kind != FindingKind::Roots) parts.push_back(finding.title);
-    }
+    for_each_kind_of_cable_fault(*this, [&](FindingKind, const auto& faults, std::string_view one,
+                                            std::string_view many, const auto&) {
+        if (!faults.empty()) parts.push_back(counted(faults.size(), one, many));
+    });
     if (parts.empty() && !cables.were_judged)
         parts.emplace_back("no error counters were given, so cables were not judged");
     const std::size_t cable_count = sides.size() / 2;

@@ -79,7 +79,8 @@ std::string whole_page(const std::vector<Side>& sides, const TablesDiff* diff, s
         sections.add("busiest", "Busiest links", sides, busiest_links);
     }
     if (diff != nullptr) sections.add("parts", "Changed parts", changed_parts(before, after, diff->fabric));
-    sections.add("cabling", "Cabling", shares_cabling ? std::vector{Side{after.survey, "", after.id}} : sides,
+    sections.add("cabling", "Cabling",
+                 shares_cabling ? std::vector{Side{after.survey, "", after.id, after.findings}} : sides,
                  cabling_tables);
     return fmt::format(R"(<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8">

@@ -187,8 +187,10 @@ std::string finding_section(const Side& side, const Finding& finding, std::strin
 std::string cabling_tables(const Side& side) {
     const Survey& survey = side.survey;
     std::string out;
-    for (const Finding& finding : cabling::findings_of(*survey.fabric, survey.inspection))
-        out += finding_section(side, finding, cabling_table(side, finding.kind));
+    for (const Finding& finding : side.findings) {
+        if (finding.topic == Topic::Cabling)
+            out += finding_section(side, finding, cabling_table(side, finding.kind));
+    }
     if (survey.counters && survey.counters->has_bad_cables()) {
         out += fmt::format("<p>{} {} show cables with errors.</p>\n",
                            out.empty() ? "No cable is missing, misplaced or slow, but the" : "Besides, the",

@@ -19,7 +19,7 @@ void add_safety_changes(const Side& before, const Side& after, const TablesDiff&
         changes.push_back(fmt::format(R"(<b class="worse">{} can no longer reach each other.</b>)",
                                       counted(diff.host_pairs_lost, "host pair")));
     }
-    for (const Finding& finding : after.survey.findings()) {
+    for (const Finding& finding : after.findings) {
         if (finding.topic == Topic::Change)
             changes.push_back(fmt::format(R"(<b class="worse">{}.</b>)", finding.title));
     }

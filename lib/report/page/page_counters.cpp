@@ -23,7 +23,8 @@ std::string counter_tables(const Side& side) {
                          fmt::format("{}: {}. {}", root_title(found.sides, each),
                                      root_evidence(found.sides, found.activity, each), root_cure(each)));
     };
-    for (const Finding& finding : found.findings()) {
+    for (const Finding& finding : side.findings) {
+        if (finding.topic != Topic::Counters) continue;
         html +=
             finding_section(side, finding,
                             finding.kind == FindingKind::BadCables ? table_of(found.cables.bad, own_errors)

@@ -34,7 +34,9 @@ std::string jobs_table(const Side& side) {
                         {"All-to-all", kNumber},
                         {"Busiest cable"}},
                        rows_of(slowest_first(running.ring, running.all_to_all), row_of));
-    for (const Finding& finding : running.findings()) html += finding_section(side, finding);
+    for (const Finding& finding : side.findings) {
+        if (finding.topic == Topic::Jobs) html += finding_section(side, finding);
+    }
     for (const std::string& thing : running.unchecked) html += note_of(escaped(unchecked_line(thing)));
     return html;
 }

@@ -12,7 +12,9 @@ std::string partition_tables(const Side& side) {
     std::string html =
         note_of(escaped(review.summary()) +
                 ". Two hosts may talk if they share a partition, and one of them is a full member.");
-    for (const Finding& finding : review.findings(fabric)) html += finding_section(side, finding);
+    for (const Finding& finding : side.findings) {
+        if (finding.topic == Topic::Partitions) html += finding_section(side, finding);
+    }
     const auto row_of = [&](const PartitionReview::Members& members) {
         constexpr std::size_t kMostNamed = 12;
         return Row{escaped(partition_words(members)), count_text(members.full.size()),

@@ -13,6 +13,7 @@ struct Side {
     const Survey& survey;
     std::string label;  // "Before" or "After"; empty when it is the only one
     std::string id;     // of its drawing, and the start of each other id that it has
+    Findings findings = survey.findings();
 
     std::string anchor(std::string_view name) const { return id + "-" + std::string(name); }
 };

@@ -50,8 +50,7 @@ std::string verdict_card(const Side& side, bool with_cabling) {
 
     std::vector<std::string> findings;
     if (survey.routing) add_routing_findings(side, findings);
-    const Findings found = survey.findings();
-    for (const Finding& finding : found) {
+    for (const Finding& finding : side.findings) {
         if (finding.topic == Topic::Routes || (finding.topic == Topic::Cabling && !with_cabling)) continue;
         findings.push_back(link_to(finding_anchor(side, finding), escaped(finding.title)) +
                            escaped(example_of(finding)) + ".");
@@ -64,8 +63,8 @@ std::string verdict_card(const Side& side, bool with_cabling) {
     std::string about = escaped(outline_words(survey));
     for (const std::string& origin : survey.origins) about += "<br>" + escaped(origin);
     return fmt::format("<section class=\"verdict {}\">{}<strong>{}</strong>{}{}\n{}</section>\n",
-                       card_class(survey, !found.empty()), side.label, escaped(verdict.front()), unchecked,
-                       bullet_list(findings), note_of(about));
+                       card_class(survey, !side.findings.empty()), side.label, escaped(verdict.front()),
+                       unchecked, bullet_list(findings), note_of(about));
 }
 
 }  // namespace ibweave::report
