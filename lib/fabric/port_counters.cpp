@@ -22,12 +22,16 @@ CounterSample CounterSample::carried(const Sides& from, const Sides& to) const {
         return side;
     };
     for (const auto& [key, readings] : uncabled) place(key, readings);
+    std::vector<bool> is_placed(to.size());
     for (SideId was{0}; was < from.size(); ++was) {
         const SideId side = place(from.key(was), ports[was]);
-        if (side != kNone && !deltas.empty()) there.deltas[side] = deltas[was];
+        if (side == kNone) continue;
+        is_placed[side] = true;
+        if (!deltas.empty()) there.deltas[side] = deltas[was];
     }
     // Some formats know an adapter by its port GUID alone.
     for (SideId side{0}; side < to.size(); ++side) {
+        if (is_placed[side]) continue;
         if (const SideId was = from.find(to.key(side)); was != kNone) there.ports[side] = ports[was];
     }
     return there;
