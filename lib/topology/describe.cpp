@@ -59,11 +59,26 @@ std::string surplus_line(const Fabric& fabric, ChannelId id) {
 
 }  // namespace
 
+std::vector<std::string> describe_gaps(const Fabric& fabric, const Miscabling& miscabling) {
+    std::multiset<SwitchPairs::value_type> repaired;
+    for (const SwappedCables& swap : miscabling.swapped) {
+        const Channel& first = fabric.channels()[swap.first];
+        const Channel& second = fabric.channels()[swap.second];
+        if (!swap.one_of_several)
+            repaired.insert({pair_of(first.from, second.to), pair_of(second.from, first.to)});
+    }
+    std::vector<std::string> lines;
+    for (MissingCable gap : miscabling.missing) {
+        gap.count -= std::min<std::size_t>(gap.count, repaired.count(pair_of(gap.a, gap.b)));
+        if (gap.count > 0) lines.push_back(missing_line(fabric, gap));
+    }
+    return lines;
+}
+
 std::vector<std::string> describe(const Fabric& fabric, const Miscabling& miscabling) {
     std::vector<std::string> lines;
     std::set<CableId> swapped;
     std::set<CableId> suspects;
-    std::multiset<SwitchPairs::value_type> repaired;
     for (const SwappedCables& swap : miscabling.swapped) {
         const Channel& first = fabric.channels()[swap.first];
         const Channel& second = fabric.channels()[swap.second];
@@ -73,13 +88,9 @@ std::vector<std::string> describe(const Fabric& fabric, const Miscabling& miscab
         }
         lines.push_back(swap_line(fabric, swap));
         swapped.insert({first.cable, second.cable});
-        repaired.insert({pair_of(first.from, second.to), pair_of(second.from, first.to)});
     }
     if (!suspects.empty()) lines.push_back(suspects_line(fabric, suspects));
-    for (MissingCable gap : miscabling.missing) {
-        gap.count -= std::min<std::size_t>(gap.count, repaired.count(pair_of(gap.a, gap.b)));
-        if (gap.count > 0) lines.push_back(missing_line(fabric, gap));
-    }
+    for (std::string& line : describe_gaps(fabric, miscabling)) lines.push_back(std::move(line));
     for (const ChannelId extra : miscabling.surplus) {
         if (!swapped.contains(fabric.channels()[extra].cable)) lines.push_back(surplus_line(fabric, extra));
     }

@@ -38,5 +38,7 @@ void note_strays(const SwitchGraph& graph, const std::function<bool(SwitchId, Sw
 
 // One line for each swap, gap, surplus cable, and cable from a switch to itself.
 std::vector<std::string> describe(const Fabric& fabric, const Miscabling& miscabling);
+// Those of its lines that are for gaps.
+std::vector<std::string> describe_gaps(const Fabric& fabric, const Miscabling& miscabling);
 
 }  // namespace ibweave

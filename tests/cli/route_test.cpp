@@ -3,7 +3,9 @@
 
 #include "formats/folders/fabric_file.h"
 #include "formats/text/output_file.h"
+#include "formats/topology/ibnetdiscover.h"
 #include "tests/cli/tool.h"
+#include "tests/support/count_of.h"
 
 namespace ibweave {
 namespace {
@@ -44,6 +46,28 @@ TEST_F(RouteCommand, PrintsJson) {
     EXPECT_EQ(result["host_count"], 16);
     EXPECT_EQ(result["safe"], true);
     EXPECT_EQ(result["peak_load"], 24);
+}
+
+TEST_F(RouteCommand, NamesTheFirstMissingCablesAndCountsTheRest) {
+    const auto warnings_with_cuts = [&](const std::string& cuts) {
+        printed(0, {"gen", "xgft:2,16:1,8", "--cut", cuts, "--seed", "1", "-o", "cut.net"});
+        return run({"route", "cut.net"}).errors;
+    };
+    const std::string few = warnings_with_cuts("10");
+    EXPECT_EQ(count_of(few, "a cable is missing"), 10);
+    EXPECT_EQ(count_of(few, "\n"), 10);
+    const std::string many = warnings_with_cuts("14");
+    EXPECT_EQ(count_of(many, "a cable is missing"), 10);
+    EXPECT_THAT(many, testing::EndsWith("between 4 more pairs of switches; --json lists all\n"));
+    EXPECT_EQ(json(0, {"route", "cut.net"})["warnings"].size(), 14);
+}
+
+TEST_F(RouteCommand, MissingCablesHideNoOtherWarning) {
+    Sketch tree = Sketch::tree(8, 16, 2);
+    for (unsigned leaf = 0; leaf < 12; ++leaf)
+        tree.cut(fmt::format("L{}", leaf), fmt::format("S{}", leaf % 8));
+    folder_.write("looped", ibnetdiscover_text(tree.cable("L15", "L15").plan()));
+    EXPECT_THAT(run({"route", "looped"}).errors, testing::ContainsRegex("2 more pairs.*is cabled to itself"));
 }
 
 TEST_F(RouteCommand, ExitsWithOneAndWritesNothingOnARefusal) {

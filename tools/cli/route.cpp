@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <chrono>
 #include <nlohmann/json.hpp>
 
@@ -14,6 +15,7 @@
 #include "tools/cli/common/service_json.h"
 #include "tools/cli/common/update_output.h"
 #include "tools/cli/common/verdict_output.h"
+#include "topology/miscabling.h"
 
 namespace ibweave {
 namespace {
@@ -43,9 +45,23 @@ RouteOutcome run_engines(const RoutingTask& task) {
     return outcome;
 }
 
+// Only the gaps are cut short, so that they cannot hide a warning of another kind.
+Warnings listed_warnings(const RoutedFabric& routed) {
+    constexpr std::ptrdiff_t kGapsListed = 10;
+    const std::vector<std::string> gaps = describe_gaps(routed.fabric, routed.routing.miscabling);
+    Warnings warnings = routed.routing.warnings;
+    const auto first = std::search(warnings.begin(), warnings.end(), gaps.begin(), gaps.end());
+    if (std::ssize(gaps) <= kGapsListed || first == warnings.end()) return warnings;
+    const auto rest = first + kGapsListed, end = first + std::ssize(gaps);
+    *rest = fmt::format("cables are missing between {} of switches; --json lists all",
+                        counted(end - rest, "more pair"));
+    warnings.erase(rest + 1, end);
+    return warnings;
+}
+
 void print_routing(const Fabric& fabric, const RouteOutcome& outcome, const std::string& output) {
     const Routing& routing = outcome.routed->routing;
-    print_warnings(routing.warnings);
+    print_warnings(listed_warnings(*outcome.routed));
     fmt::print("{}{}: {}; {:.3f} s\nFabric: {}.\n", judgement_text(outcome.judgement),
                outcome.routed->engine.name, routing.summary(), outcome.seconds, fabric_words(fabric));
     if (outcome.service) fmt::print("Known traffic: {}.\n", outcome.service->summary());
