@@ -9,7 +9,7 @@ namespace ibweave {
 namespace {
 
 template <class Item>
-std::span<const Item> first_few(const std::vector<Item>& items, std::size_t most = kSimLinesListed) {
+std::span<const Item> leading(const std::vector<Item>& items, std::size_t most = kSimLinesListed) {
     return {items.data(), std::min(items.size(), most)};
 }
 
@@ -38,12 +38,12 @@ std::string root_lines(const Fabric& fabric, const NamedRun& run) {
     std::string text =
         fmt::format("\n{} at {}{}:\n", counted(roots.size(), "root of congestion", "roots of congestion"),
                     run.name, roots.size() > kRootsListed ? ", the worst first" : "");
-    for (const sim::CongestionRoot& root : first_few(roots, kRootsListed)) {
+    for (const sim::CongestionRoot& root : leading(roots, kRootsListed)) {
         text +=
             fmt::format("  {}: {} of the time, with up to {} behind it, and {} seen\n",
                         port_name(fabric, root.channel), percent_text(root.share_of_time),
                         counted(root.tree_links, "full buffer"), counted(root.victims.size(), "victim flow"));
-        for (const sim::HostPair& victim : first_few(root.victims, kVictimsListed))
+        for (const sim::HostPair& victim : leading(root.victims, kVictimsListed))
             text += fmt::format("    {} to {}\n", endpoint_name(fabric, victim.source),
                                 endpoint_name(fabric, victim.destination));
     }
@@ -53,7 +53,7 @@ std::string root_lines(const Fabric& fabric, const NamedRun& run) {
 std::string blocked_port_lines(const Fabric& fabric, const NamedRun& run) {
     if (run.result->blocked_ports.empty()) return "\nNo switch port waited for credits.\n";
     std::string text = fmt::format("\nMost blocked switch ports at {}:\n  Blocked    Busy  Port\n", run.name);
-    for (const sim::BlockedPort& port : first_few(run.result->blocked_ports))
+    for (const sim::BlockedPort& port : leading(run.result->blocked_ports))
         text += fmt::format("  {:6.1f}% {:6.1f}%  {}\n", 100 * port.blocked, 100 * port.busy,
                             port_name(fabric, port.channel));
     return text;
@@ -146,19 +146,19 @@ nlohmann::ordered_json network_json(const Fabric& fabric, const sim::SimResult& 
     if (run.deadlock)
         json["deadlock"] = {{"seen_at_us", run.deadlock->seen_at_us},
                             {"cycle", credit_loop_json(fabric, run.deadlock->cycle)}};
-    json["blocked_ports"] = json_of_each(first_few(run.blocked_ports), [&](const sim::BlockedPort& port) {
+    json["blocked_ports"] = json_of_each(leading(run.blocked_ports), [&](const sim::BlockedPort& port) {
         Json each = channel_json(fabric, port.channel);
         each.update({{"blocked", port.blocked}, {"busy", port.busy}});
         return each;
     });
     json["root_count"] = run.roots.size();
     json["roots"] =
-        json_of_each(first_few(run.roots, 10 * kSimLinesListed), [&](const sim::CongestionRoot& root) {
+        json_of_each(leading(run.roots, 10 * kSimLinesListed), [&](const sim::CongestionRoot& root) {
             Json each = channel_json(fabric, root.channel);
             each.update({{"share_of_time", root.share_of_time},
                          {"full_buffers", root.tree_links},
                          {"victim_count", root.victims.size()}});
-            each["victims"] = json_of_each(first_few(root.victims),
+            each["victims"] = json_of_each(leading(root.victims),
                                            [&](sim::HostPair pair) { return host_pair_json(fabric, pair); });
             return each;
         });
