@@ -55,6 +55,7 @@ void add_factor(CLI::App& arguments, const char* option, double& factor, const c
 void add_plugin_options(CLI::App& arguments, Options& options) {
     constexpr unsigned kMost = 1000, kWeek = 7 * 24 * 3600, kLongestPauseMs = 10'000;
     arguments.add_flag_callback("--no-staging", [&options] { options.sending.is_staged = false; });
+    arguments.add_flag_callback("--no-healing", [&options] { options.sending.heals = false; });
     arguments.add_option("--stage-pause", options.sending.pause_ms)->check(CLI::Range(0U, kLongestPauseMs));
     arguments.add_option("--flap-count", options.flaps.count)->check(CLI::Range(0U, kMost));
     arguments.add_option("--flap-window", options.flaps.window_seconds)->check(CLI::Range(1U, kWeek));

@@ -10,13 +10,14 @@ namespace ibweave {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Status::Drained, name, safe_to_pull, reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Status::Change, time, seconds, stages, entries, moved_share, dark_pairs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Status::Healing, time, seconds, cables, blocks, pairs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Status::Remedy, in_force, advice, actions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Status::Control, mode, last_poll, root_count, roots, remedies)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Status, format, written, last_sweep, master, engine, topology, method,
                                    fallback, host_count, switch_count, headline, safe, unreachable_host_pairs,
                                    peak_load, load_bound, missing_switches, missing, slow, held, drained,
                                    in_force, last_change, control, phase, phase_since, waiting_for,
-                                   sweep_overdue_since, unresponsive, file_faults, forgone)
+                                   sweep_overdue_since, unresponsive, file_faults, forgone, last_healing)
 
 namespace {
 
@@ -107,6 +108,12 @@ std::string status_metrics(const Status& status) {
     gauge("last_change_moved_ratio", change.moved_share,
           "The share of host pairs whose working route it moved.");
     gauge("last_change_dark_pairs", change.dark_pairs, "The host pairs that it cut off for a moment.");
+    const Status::Healing& healing = status.last_healing;
+    gauge("last_healing_timestamp_seconds", healing.time, "When a fault was last healed on its trap.");
+    gauge("last_healing_duration_seconds", healing.seconds, "From that trap to the last acknowledgement.");
+    gauge("last_healing_cables", healing.cables, "The cables that had failed.");
+    gauge("last_healing_blocks", healing.blocks, "The blocks that were sent.");
+    gauge("last_healing_pairs", healing.pairs, "The host pairs that got their routes back.");
     return text + control_metrics(status.control);
 }
 
@@ -137,7 +144,7 @@ Status read_status(const std::filesystem::path& path) {
         // Release 0.2.0 wrote none of these.
         const nlohmann::json unset = Status{};
         for (const char* key : {"phase", "phase_since", "waiting_for", "sweep_overdue_since", "unresponsive",
-                                "file_faults", "forgone"})
+                                "file_faults", "forgone", "last_healing"})
             json.emplace(key, unset.at(key));
         return json.get<Status>();
     } catch (const nlohmann::json::exception& reason) {

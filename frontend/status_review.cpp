@@ -21,7 +21,8 @@ std::vector<std::string> findings_in(const Status& status, std::int64_t now, boo
         if (holds) findings.push_back(std::move(words));
     };
     const auto is_in = [&](Phase phase) { return status.phase == kPhaseNames[raw(phase)]; };
-    const bool is_looking = is_in(Phase::Discovering) || is_in(Phase::Reading) || is_in(Phase::Routing);
+    const bool is_looking = is_in(Phase::Probing) || is_in(Phase::Healing) || is_in(Phase::Discovering) ||
+                            is_in(Phase::Reading) || is_in(Phase::Routing);
     const bool is_at_work = is_looking || is_in(Phase::Sending) || is_in(Phase::Multicast);
     note(is_at_work && age_of(status.phase_since, now) > kLongestPhaseSeconds,
          fmt::format("the sweep is stuck in the phase {}, which began {}; check opensm", status.phase,

@@ -212,14 +212,20 @@ void report_event(void* data, osm_epi_event_id_t event, void* details) noexcept 
     SubnetRouter& router = static_cast<Plugin*>(data)->router;
     if (const std::optional<counters::Report> report = report_in(event, details))
         return router.control().note(*report);
-    // Other events come from other threads.
-    if (event != OSM_EVENT_ID_HEAVY_SWEEP_START && event != OSM_EVENT_ID_HEAVY_SWEEP_DONE &&
-        event != OSM_EVENT_ID_UCAST_ROUTING_DONE && event != OSM_EVENT_ID_SUBNET_UP &&
-        event != OSM_EVENT_ID_STATE_CHANGE)
+    // Other events come from other threads, as traps do.
+    if (event != OSM_EVENT_ID_TRAP && event != OSM_EVENT_ID_HEAVY_SWEEP_START &&
+        event != OSM_EVENT_ID_HEAVY_SWEEP_DONE && event != OSM_EVENT_ID_UCAST_ROUTING_DONE &&
+        event != OSM_EVENT_ID_SUBNET_UP && event != OSM_EVENT_ID_STATE_CHANGE)
         return;
     const osm_routing_engine* listed = router.osm().routing_engine_list;
     while (listed != nullptr && !is_ours(listed)) listed = listed->next;
     if (listed == nullptr) return;
+    if (event == OSM_EVENT_ID_TRAP) {
+        guarded(listed->context, "missed a trap", [&](const EngineSlot&) {
+            router.note_trap(*static_cast<const ib_mad_notice_attr_t*>(details));
+        });
+        return;
+    }
     if (!guarded(listed->context, "did not finish a step of the sweep",
                  [&](const EngineSlot& slot) { handle(slot, event, details); }))
         guarded(listed->context, "is not tried again",

@@ -24,7 +24,7 @@ void add_missed_blocks(const osm_switch_t& at, Guid guid, std::vector<std::pair<
         Bytes copy;
         std::copy_n(at.lft + first, kLidsPerBlock, copy.begin());
         missed.emplace_back(Packet{guid, Attribute::Lft, number},
-                            copy != Bytes{} ? Reply(copy) : std::nullopt);
+                            copy != Bytes{} ? Reply::with(copy) : Reply{});
     }
 }
 
@@ -103,7 +103,7 @@ std::vector<std::pair<Packet, Reply>> Handover::end(const View& view) {
                 map_of(*osm_physp_get_slvl_tbl(osm_node_get_physp_ptr(at.p_node, raw(port)), raw(in)));
             if (copy != sent.sl2vl.turn(in, out) || copy == Sl2VlMap{})
                 missed.emplace_back(Packet{guid, Attribute::Sl2Vl, turn_modifier(in, port)},
-                                    copy != Sl2VlMap{} ? Reply(bytes_of(copy)) : std::nullopt);
+                                    copy != Sl2VlMap{} ? Reply::with(bytes_of(copy)) : Reply{});
         });
     }
     return missed;

@@ -4,6 +4,7 @@
 #include "formats/lists/host_order.h"
 #include "formats/text/output_file.h"
 #include "frontend/workload_service.h"
+#include "plugin/multicast_requests.h"
 #include "plugin/requests.h"
 #include "plugin/switch_tables.h"
 
@@ -19,6 +20,7 @@ OpensmSurroundings::OpensmSurroundings(osm_opensm_t& osm, PluginLog& log, Status
     : osm_(osm),
       log_(log),
       status_(status),
+      wire_(osm),
       driver_({options.routing, options.sending, options.flaps}, *this) {}
 
 event::Replies OpensmSurroundings::run(const command::Exchange& exchange) {
@@ -27,11 +29,13 @@ event::Replies OpensmSurroundings::run(const command::Exchange& exchange) {
     const Time end = now() + std::chrono::milliseconds(exchange.pause_ms);
     while (now() < end && osm_exit_flag == 0) std::this_thread::sleep_until(std::min(end, now() + kSlice));
     has_written_ |= exchange.packets.front().set.has_value();
-    return ibweave::exchange(osm_, exchange.packets);
+    event::Replies answer = ibweave::exchange(wire_, exchange);
+    answer.traps = traps_.take();
+    return answer;
 }
 
 event::MulticastSent OpensmSurroundings::run(const command::SendMulticast& send) {
-    return send_multicast(osm_, send.to_erase);
+    return send_multicast(wire_, send);
 }
 
 void OpensmSurroundings::run(const command::WriteTree& tree) {

@@ -6,6 +6,8 @@
 #include "manager/driver.h"
 #include "plugin/errand.h"
 #include "plugin/status_writer.h"
+#include "plugin/trap_queue.h"
+#include "plugin/wire.h"
 
 namespace ibweave {
 
@@ -17,6 +19,7 @@ public:
     OpensmSurroundings(osm_opensm_t& osm, PluginLog& log, StatusWriter& status, const Options& options);
 
     Driver& driver() { return driver_; }
+    TrapQueue& traps() { return traps_; }
     // Whether a table has been written since the last call.
     bool take_has_written() { return std::exchange(has_written_, false); }
 
@@ -36,6 +39,8 @@ private:
     osm_opensm_t& osm_;
     PluginLog& log_;
     StatusWriter& status_;
+    Wire wire_;
+    TrapQueue traps_;
     Driver driver_;
     bool has_written_ = false;
     Errand<std::string> storing_;

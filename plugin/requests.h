@@ -3,17 +3,13 @@
 #pragma once
 
 #include "manager/events.h"
-#include "plugin/opensm_api.h"
+#include "plugin/wire.h"
 
 namespace ibweave {
 
-// Path queries follow an LFT block from the moment that it is sent.
-event::Replies exchange(osm_opensm_t& osm, const std::vector<Packet>& packets);
-
-// Has OpenSM ask the engine for each group's tree, and send them.
-event::MulticastSent send_multicast(osm_opensm_t& osm, const std::vector<Guid>& to_erase);
-// The caller has OpenSM's lock.
-std::vector<Lid> multicast_groups(const osm_opensm_t& osm);
+// Path queries follow an LFT block from the moment that it is sent, and fail over a port once it is found
+// Down.
+event::Replies exchange(Wire& wire, const command::Exchange& exchange);
 
 // A heavy one. Safe from any thread.
 void ask_for_sweep(osm_opensm_t& osm);

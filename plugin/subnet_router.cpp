@@ -3,8 +3,8 @@
 #include "formats/contents.h"
 #include "frontend/read_files.h"
 #include "plugin/hop_tables.h"
+#include "plugin/multicast_requests.h"
 #include "plugin/port_states.h"
-#include "plugin/requests.h"
 #include "plugin/snapshot.h"
 
 namespace ibweave {
@@ -37,8 +37,15 @@ SubnetRouter::SubnetRouter(osm_opensm_t& osm)
       control_(osm, log_, options_.control, status_) {}
 
 void SubnetRouter::before_discovery() {
+    constexpr unsigned kMostLooks = 4;
+    // This takes OpenSM's lock, so the trap that has caused the sweep is in the queue by then.
     take_back_handover();
-    driver_.handle(event::SweepStarted{});
+    std::vector<Trap> traps = surroundings_.traps().take();
+    for (unsigned looks = 1;; ++looks) {
+        driver_.handle(event::SweepStarted{std::move(traps)});
+        traps = surroundings_.traps().take();
+        if (traps.empty() || looks == kMostLooks) return;
+    }
 }
 
 void SubnetRouter::read_files(bool with_state) {
@@ -68,6 +75,9 @@ void SubnetRouter::after_discovery() {
         const SubnetLock lock(osm_);
         found.switches = seen_switches(osm_);
         found.top = highest_lid_to_come(osm_);
+        found.own_port = guid_from(osm_.subn.sm_port_guid);
+        // Discovery has seen what these told.
+        surroundings_.traps().take();
     }
     if (found.takes_over) control_.forget();
     driver_.handle(found);

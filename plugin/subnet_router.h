@@ -25,6 +25,8 @@ public:
     void after_sweep();
 
     void after_state_change();
+    // From any thread.
+    void note_trap(const ib_mad_notice_attr_t& notice) { surroundings_.traps().note(notice); }
     // One of the other members has thrown.
     void after_failure() { driver_.handle(event::StepFailed{"see the log"}); }
     // Under OpenSM's lock.

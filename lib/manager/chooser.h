@@ -27,6 +27,8 @@ public:
 
     // The switches have acknowledged all stages to the last target.
     void note_reached() { reached_ = aimed_; }
+    // Healing has set out for these, from the last target.
+    void aim_at(std::shared_ptr<const RoutedFabric> healed) { aimed_ = std::move(healed); }
     const std::shared_ptr<const RoutedFabric>& reached() const { return reached_; }
     // Another master or engine has routed.
     void forget_tables();

@@ -1,6 +1,7 @@
 #include "manager/delivery.h"
 
 #include <algorithm>
+#include <set>
 
 namespace ibweave {
 
@@ -15,7 +16,7 @@ const std::vector<Packet>& Delivery::next_round() {
     --rounds_left_;
     std::vector<const Queue*> open;
     for (const auto& [guid, queue] : queues_) {
-        if (queue.silent_rounds < kMostSilentRounds) open.push_back(&queue);
+        if (queue.vain_rounds < kMostVainRounds) open.push_back(&queue);
     }
     for (std::size_t i = 0; !open.empty(); ++i) {
         for (const Queue* queue : open) round_.push_back(queue->packets[i]);
@@ -25,9 +26,13 @@ const std::vector<Packet>& Delivery::next_round() {
     return round_;
 }
 
-void Delivery::note(const std::vector<bool>& is_through) {
+void Delivery::note(const std::vector<bool>& is_through, const std::vector<Reply>& replies) {
     std::map<Guid, std::vector<bool>> by_switch;
-    for (std::size_t i = 0; i < round_.size(); ++i) by_switch[round_[i].to].push_back(is_through[i]);
+    std::set<Guid> silent;
+    for (std::size_t i = 0; i < round_.size(); ++i) {
+        by_switch[round_[i].to].push_back(is_through[i]);
+        if (replies[i].kind == Reply::Kind::Silent) silent.insert(round_[i].to);
+    }
     for (const auto& [guid, results] : by_switch) {
         Queue& queue = queues_.at(guid);
         std::vector<Packet> left;
@@ -35,7 +40,8 @@ void Delivery::note(const std::vector<bool>& is_through) {
             if (i >= results.size() || !results[i]) left.push_back(queue.packets[i]);
         }
         const std::size_t through = queue.packets.size() - left.size();
-        queue = {std::move(left), through == results.size(), through > 0 ? 0 : queue.silent_rounds + 1};
+        queue = {std::move(left), !silent.contains(guid), through > 0 ? 0 : queue.vain_rounds + 1,
+                 silent.contains(guid)};
         if (queue.packets.empty()) queues_.erase(guid);
     }
 }

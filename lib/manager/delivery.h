@@ -1,5 +1,5 @@
 // Gets a set of packets through, round by round. A lost packet blocks one of OpenSM's few slots until it
-// times out, so a switch that has missed one gets a single packet before it gets the rest again.
+// times out, so a switch that has been silent gets a single packet before it gets the rest again.
 #pragma once
 
 #include <map>
@@ -19,20 +19,23 @@ public:
     const std::vector<Packet>& next_round();
     const std::vector<Packet>& round() const { return round_; }
     // For each packet of the round.
-    void note(const std::vector<bool>& is_through);
+    void note(const std::vector<bool>& is_through, const std::vector<Reply>& replies);
     void give_up() { rounds_left_ = 0; }
 
     // The first that is not through, of each switch that has one.
     std::vector<Packet> failures() const;
+    // Whether such a switch has answered all of its last round, so that no lost packet is the cause.
+    bool has_refused(Guid at) const { return !queues_.at(at).was_silent; }
 
 private:
-    // Rounds in a row in which a switch answers nothing; and in all, however slowly it goes forward.
-    static constexpr unsigned kMostSilentRounds = 3, kMostRounds = 16;
+    // Rounds in a row in which nothing gets through to a switch; and in all, however slowly it goes forward.
+    static constexpr unsigned kMostVainRounds = 3, kMostRounds = 16;
 
     struct Queue {
         std::vector<Packet> packets;
         bool gets_all = true;
-        unsigned silent_rounds = 0;
+        unsigned vain_rounds = 0;
+        bool was_silent = true;
     };
 
     std::map<Guid, Queue> queues_;

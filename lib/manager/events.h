@@ -1,6 +1,7 @@
 // What happens to a Manager, and what it wants done.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <variant>
@@ -24,14 +25,24 @@ struct SeenSwitch {
     std::vector<Port> mapped_ports{};
 };
 
+// A switch has told that one of its ports has gone down or come up, but not which.
+struct Trap {
+    Lid from = kNoLid;
+    Time time{};
+};
+
 namespace event {
 
 // In the order of a sweep. Any may be the last of its sweep.
-struct SweepStarted {};
+// It comes again if traps have come meanwhile, and discovery has not begun.
+struct SweepStarted {
+    std::vector<Trap> traps{};  // since they were last told
+};
 struct Discovered {
     bool takes_over = false;  // another master may have written tables
     std::vector<SeenSwitch> switches{};
     Lid top = kNoLid;  // OpenSM will give no higher LID in this sweep
+    Guid own_port{};
 };
 struct FilesRead {
     OperatorFiles files;
@@ -84,6 +95,7 @@ struct StepFailed {
 struct Replies {
     std::vector<Reply> replies;  // by packet
     bool is_sweep_due = false;   // the fabric has changed, or opensm is ending
+    std::vector<Trap> traps{};   // since they were last told
 };
 struct MulticastSent {
     std::vector<Guid> silent{};
@@ -105,12 +117,15 @@ struct LogLine {
 namespace command {
 
 struct Exchange {
-    std::vector<Packet> packets;  // in any order
-    unsigned pause_ms = 0;        // before the first
+    std::vector<Packet> packets;   // the most urgent first, though they may arrive in any order
+    unsigned pause_ms = 0;         // before the first
+    bool ends_at_silence = false;  // then it costs one timeout at most, and the rest may stay unsent
 };
 // Ask for the tree of each group, and send them all.
 struct SendMulticast {
     std::vector<Guid> to_erase{};  // switches that may hold groups of another master
+    // In place of those of the last discovery. Then only these switches get their trees, and silence ends it.
+    std::map<Guid, DirectedPath> paths{};
 };
 // The answer to TreeWanted, in the indices of the View's fabric.
 struct WriteTree {

@@ -116,7 +116,7 @@ void Installed::end_blanking(const std::vector<Packet>& failures) {
 // A switch ignores LID 0 and what is above its top, and may read back anything there.
 bool Installed::note_block(Table& table, const Packet& packet, const Reply& reply) {
     const std::size_t number = packet.modifier, first = number * kLidsPerBlock;
-    if (number >= table.blocks.size()) return reply.has_value();
+    if (number >= table.blocks.size()) return reply.has_data();
     const auto within_top = [&](Bytes bytes) {
         for (std::size_t i = 0; i < kLidsPerBlock; ++i) {
             if (first + i == 0 || first + i > raw(table.top) || bytes[i] > table.seen.port_count)
@@ -125,7 +125,7 @@ bool Installed::note_block(Table& table, const Packet& packet, const Reply& repl
         return bytes;
     };
     Knowledge& known = table.blocks[number];
-    if (!reply) {
+    if (!reply.has_data()) {
         if (packet.set && within_top(*packet.set) != table.block(number) && known == Knowledge::Unread)
             table.last_known = kNoLid;
         if (packet.set && known != Knowledge::Unread && within_top(*packet.set) != table.block(number)) {
@@ -134,7 +134,7 @@ bool Installed::note_block(Table& table, const Packet& packet, const Reply& repl
         }
         return false;
     }
-    const Bytes held = within_top(*reply);
+    const Bytes held = within_top(reply.bytes);
     std::ranges::transform(held, &table.ports[first],
                            [](std::uint8_t port) { return static_cast<Port>(port); });
     known = Knowledge::Acknowledged;
@@ -147,14 +147,14 @@ bool Installed::note_map(Table& table, const Packet& packet, const Reply& reply)
     const std::size_t side = table.seen.port_count + 1, turn = table.turn(packet.modifier);
     table.maps.resize(side * side);
     table.turns.resize(side * side, Knowledge::Unread);
-    if (reply) {
-        table.maps[turn] = map_of(*reply);
+    if (reply.has_data()) {
+        table.maps[turn] = map_of(reply.bytes);
         table.turns[turn] = Knowledge::Acknowledged;
     } else if (packet.set && table.turns[turn] == Knowledge::Acknowledged &&
                map_of(*packet.set) != table.maps[turn]) {
         table.turns[turn] = Knowledge::InDoubt;
     }
-    return reply && (!packet.set || map_of(*packet.set) == table.maps[turn]);
+    return reply.has_data() && (!packet.set || map_of(*packet.set) == table.maps[turn]);
 }
 
 bool Installed::note(const Packet& packet, const Reply& reply) {
@@ -174,7 +174,7 @@ std::vector<Packet> Installed::note_sent(const Fabric& fabric, const Tables& tab
         for (std::uint32_t number = table.first_unknown_block();
              table.would_uncover(fabric.top_lid()) && number <= raw(fabric.top_lid()) / kLidsPerBlock;
              ++number)
-            missed.emplace_back(Packet{table.seen.guid, Attribute::Lft, number}, std::nullopt);
+            missed.emplace_back(Packet{table.seen.guid, Attribute::Lft, number}, Reply{});
         table.set_top(fabric.top_lid());
     }
     // What was missed keeps what was known of it, and all else is as it was sent.
@@ -192,7 +192,7 @@ std::vector<Packet> Installed::note_sent(const Fabric& fabric, const Tables& tab
         const bool is_held = note(packet, reply);
         const Knowledge known =
             is_block ? rows[at]->blocks[packet.modifier] : rows[at]->turns[rows[at]->turn(packet.modifier)];
-        if (reply ? !is_held : known != Knowledge::Acknowledged) needed.push_back(packet);
+        if (reply.has_data() ? !is_held : known != Knowledge::Acknowledged) needed.push_back(packet);
     }
     for_each_tile(
         rows.size(), tables.unicast.lid_count(), [&](SwitchId at, std::size_t first, std::size_t end) {
@@ -209,7 +209,7 @@ std::vector<Packet> Installed::note_sent(const Fabric& fabric, const Tables& tab
         for_each_mapped_turn(fabric, at, [&](Port in, ChannelId out) {
             const Packet packet{{}, Attribute::Sl2Vl, turn_modifier(in, fabric.channels()[out].port)};
             if (!is_missed.contains({at, Attribute::Sl2Vl, packet.modifier}))
-                note_map(*rows[at], packet, bytes_of(tables.sl2vl.turn(in, out)));
+                note_map(*rows[at], packet, Reply::with(bytes_of(tables.sl2vl.turn(in, out))));
         });
     }
     return needed;

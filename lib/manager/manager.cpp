@@ -43,10 +43,12 @@ std::vector<Command> Manager::on(Event event, Time now) {
     return std::move(commands_);
 }
 
-void Manager::on(const event::SweepStarted&) {
+void Manager::on(const event::SweepStarted& start) {
     // The sweep before was cut short while OpenSM sent tables, and never told us what came of that.
     if (phase_ == Phase::Routing && change_ && !change_->is_sweep_over) installed_ = {};
     if (phase_ != Phase::Standby && phase_ != Phase::Observing) enter(Phase::Discovering);
+    note(start.traps);
+    begin_healing();
 }
 
 void Manager::on(event::FilesRead& read) {
@@ -61,6 +63,9 @@ void Manager::on(const event::Discovered& found) {
     if (found.takes_over) forget_the_switches();
     if (change_) change_->is_sweep_over = true;
     enter(Phase::Reading);
+    own_port_ = found.own_port;
+    traps_.clear();
+    healings_ = 0;
     trees_.note_strangers(installed_.discover(found.switches));
     suspects_.keep_only(found.switches);
     coming_top_ = other_engine_.empty() ? found.top : kNoLid;
@@ -120,6 +125,7 @@ void Manager::set_out_for(const Target& target, std::optional<InForce> held) {
     view_ = std::move(published);
     change_ = std::move(change);
     unused_ = target.unused;
+    has_lost_cables_ = false;
     other_engine_.clear();
     last_routed_ = now_;
 }
@@ -237,10 +243,12 @@ void Manager::send_round(unsigned pause_ms) {
 }
 
 void Manager::on(const event::Replies& answer) {
+    note(answer.traps);
+    if (healing_) return take_healing_replies(answer);
     std::vector<bool> is_through;
     for (const Packet& packet : delivery_.round())
         is_through.push_back(installed_.note(packet, answer.replies.at(is_through.size())));
-    delivery_.note(is_through);
+    delivery_.note(is_through, answer.replies);
     is_sweep_due_ = answer.is_sweep_due;
     // Directed routes that have died stay dead until the next discovery.
     if (is_sweep_due_ && std::ranges::count(is_through, false) > 0) delivery_.give_up();
@@ -266,23 +274,31 @@ void Manager::end_errand() {
         // own.
         unsettled_sweeps_ = 0;
         const Fabric& fabric = view_->target->fabric;
-        halt(
-            fmt::format("{} did not acknowledge {}; if that lasts, check the switch",
-                        switch_name(fabric, fabric.find_switch(failures.front().to)),
-                        failures.front().what == Attribute::Lft ? "its forwarding table" : "an SL2VL table"));
+        const Packet& first = failures.front();
+        halt(fmt::format("{} {} {}; if that lasts, check the switch",
+                         switch_name(fabric, fabric.find_switch(first.to)),
+                         delivery_.has_refused(first.to) ? "refused" : "did not acknowledge",
+                         first.what == Attribute::Lft ? "its forwarding table" : "an SL2VL table"));
     }
     go_on();
 }
 
 void Manager::on(const event::TreeWanted& wanted) {
+    std::vector<Guid> members = wanted.members;
+    // Until discovery, OpenSM still has the members at a dead switch.
+    std::erase_if(members, [&](Guid member) {
+        const EndpointId id = healing_ ? healing_->damaged->fabric.find_endpoint(member) : kNone;
+        return id != kNone && !healing_->survey.reaches(healing_->damaged->fabric.endpoints()[id].at);
+    });
     try {
-        commands_.emplace_back(command::WriteTree{wanted.group, trees_.build(wanted.group, wanted.members)});
+        commands_.emplace_back(command::WriteTree{wanted.group, trees_.build(wanted.group, members)});
     } catch (const Error& failure) {
         log(fmt::format("built no multicast tree: {}", failure.what()), true);
     }
 }
 
 void Manager::on(const event::MulticastSent& sent) {
+    if (healing_) return take_healing_trees(sent);
     const Fabric& fabric = view_->target->fabric;
     const auto is_news = [&](Guid guid) {
         return !trees_.stale().contains(guid) && fabric.find_switch(guid) != kNone;
@@ -346,6 +362,7 @@ void Manager::conclude() {
         enter(Phase::Settled);
         waiting_for_.clear();
         suspects_.acquit_all();
+        prepare_healing();
     }
     if (phase_ == Phase::Waiting || change_->needs_sweep)
         return ask_for_sweep(growing_pause(unsettled_sweeps_++));
@@ -400,6 +417,7 @@ void Manager::forget_the_switches() {
     chooser_.forget_tables();
     change_.reset();
     view_.reset();
+    healer_.reset();
     waiting_for_.clear();
     other_engine_.clear();
 }
@@ -407,6 +425,9 @@ void Manager::forget_the_switches() {
 void Manager::enter(Phase phase) {
     if (std::exchange(phase_, phase) != phase) since_ = now_;
     if (phase == Phase::Routing) is_sweep_due_ = false;
+    if (phase == Phase::Probing || phase == Phase::Healing) return;
+    healing_.reset();
+    is_quiet_ &= phase == Phase::Discovering;
 }
 
 void Manager::log(std::string text, bool is_error) {
@@ -428,11 +449,13 @@ Standing Manager::standing() const {
     // With no stage of ours, what is left of the sweep is OpenSM's work, and no change is under way.
     if (phase_ == Phase::Sending && had_nothing_to_send) now.phase = Phase::Routing;
     now.has_unknown_entries = view_->has_unknowns;
+    now.has_lost_cables = has_lost_cables_;
     now.unresponsive = view_->hindrances.fixed;
     now.unused = unused_;
     now.lost_switches = chooser_.watch().lost().switches();
     now.lost_cables = chooser_.watch().lost().cables();
     now.last_change = last_change_;
+    now.last_healing = last_healing_;
     return now;
 }
 

@@ -5,8 +5,10 @@
 #include "manager/chooser.h"
 #include "manager/delivery.h"
 #include "manager/multicast_trees.h"
+#include "manager/port_survey.h"
 #include "manager/status.h"
 #include "manager/suspects.h"
+#include "pipeline/healer.h"
 
 namespace ibweave {
 
@@ -53,7 +55,29 @@ private:
         std::optional<Guid> without_vl_table{};
     };
 
-    void on(const event::SweepStarted&);
+    // From a trap until discovery may begin.
+    struct Healing {
+        enum class Step : std::uint8_t {
+            Probing,
+            CuttingTrees,
+            Writing,
+            FindingPaths,
+            PruningTrees,
+            GrowingTrees
+        };
+
+        std::shared_ptr<const RoutedFabric> damaged;
+        PortSurvey survey;
+        Time first_trap = Time::max();
+        Step step = Step::Probing;
+        std::optional<Cure> cure{};
+        std::size_t cured = 0;  // how many of the lost cables it is for
+        std::size_t next_stage = 0;
+        std::size_t blocks = 0;
+        std::vector<Packet> round{};
+    };
+
+    void on(const event::SweepStarted& start);
     void on(event::FilesRead& read);
     void on(event::MeasuresChosen& chosen);
     void on(const event::Discovered& found);
@@ -67,6 +91,22 @@ private:
     void on(const event::StepFailed& failed);
     void on(const event::Replies& answer);
     void on(const event::MulticastSent& sent);
+
+    // In healing.cpp.
+    void prepare_healing();
+    void note(const std::vector<Trap>& traps);
+    void begin_healing();
+    void heal_on();
+    bool probe();
+    bool find_cure();
+    void write_cure();
+    void record_healing();
+    void adopt_cure();
+    void send_trees_by_survey();
+    void take_healing_replies(const event::Replies& answer);
+    void take_healing_trees(const event::MulticastSent& sent);
+    void leave_to_sweep(const std::string& cause);
+    void end_healing();
 
     void enter(Phase phase);
     void forget_the_switches();
@@ -102,6 +142,13 @@ private:
     bool is_sweep_due_ = false;  // as the last replies told
     unsigned unsettled_sweeps_ = 0;
 
+    Guid own_port_{};
+    std::map<Lid, Time> traps_;             // the first of each switch that is not looked into yet
+    bool is_quiet_ = false;                 // the switches hold the View's target, and it can be healed
+    std::shared_ptr<const Healer> healer_;  // it may be of an earlier target
+    std::optional<Healing> healing_;
+    unsigned healings_ = 0;  // in this sweep
+
     // For the status alone.
     std::vector<std::pair<std::string, std::string>>
         refusals_;  // engine and reason, in the order of the list
@@ -109,6 +156,8 @@ private:
     PartsOutOfUse unused_;
     std::optional<Time> last_routed_;
     LastChange last_change_;
+    LastHealing last_healing_;
+    bool has_lost_cables_ = false;
 
     // Of the event in hand.
     Time now_{};

@@ -10,6 +10,7 @@ using Time = std::chrono::steady_clock::time_point;
 
 struct SendingOptions {
     bool is_staged = true;
+    bool heals = true;      // on a trap, before discovery
     unsigned pause_ms = 0;  // between two stages, for the packets of the first to leave the switches
 };
 

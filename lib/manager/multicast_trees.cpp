@@ -61,6 +61,19 @@ bool MulticastTrees::stays(ChannelId branch) const {
            (growth_ == Growth::None && routed_->routing.backbone.has(routed_->fabric, branch));
 }
 
+std::vector<ChannelId> MulticastTrees::branches() const {
+    const auto& channels = routed_->fabric.channels();
+    std::vector<bool> is_held(channels.size());
+    for (const auto& [group, ports] : held_) {
+        for (const ChannelId id : ports) is_held[id] = true;
+    }
+    std::vector<ChannelId> ports;
+    for (ChannelId id{0}; id < channels.size(); ++id) {
+        if (is_held[id] && channels[id].joins_switches()) ports.push_back(id);
+    }
+    return ports;
+}
+
 bool MulticastTrees::must_be_cut() const {
     if (growth_ == Growth::Any) return false;
     const std::vector<SwitchId> stale = stale_in(routed_->fabric);

@@ -1,4 +1,4 @@
-// The management packets with which tables are read and written.
+// The management packets with which tables are read and written, and ports are asked.
 #pragma once
 
 #include <array>
@@ -10,21 +10,34 @@
 namespace ibweave {
 
 enum class Attribute : std::uint8_t {
-    Lft,    // the modifier is a block's number, and the bytes are its ports
-    Sl2Vl,  // the modifier is turn_modifier(), and the first bytes are the VL of each SL
+    Lft,        // the modifier is a block's number, and the bytes are its ports
+    Sl2Vl,      // the modifier is turn_modifier(), and the first bytes are the VL of each SL
+    PortState,  // only to be read: the modifier is a port, and the first byte is 1 if that is Active
 };
 
 using Bytes = std::array<std::uint8_t, kLidsPerBlock>;
+
+// The port to leave by at each switch, from the subnet manager's own.
+using DirectedPath = std::vector<Port>;
 
 struct Packet {
     Guid to{};
     Attribute what = Attribute::Lft;
     std::uint32_t modifier = 0;
-    std::optional<Bytes> set{};  // nothing for a Get
+    std::optional<Bytes> set{};          // nothing for a Get
+    std::optional<DirectedPath> path{};  // nothing for that of the last discovery
 };
 
-// What the switch holds afterwards. Nothing if it refused or was silent, so a Set may or may not have landed.
-using Reply = std::optional<Bytes>;
+// After silence a Set may or may not have landed. The same holds after a refusal, which may answer a retry.
+struct Reply {
+    enum class Kind : std::uint8_t { Silent, Refused, Data };
+
+    static Reply with(const Bytes& bytes) { return {Kind::Data, bytes}; }
+    bool has_data() const { return kind == Kind::Data; }
+
+    Kind kind = Kind::Silent;
+    Bytes bytes{};  // what the switch holds afterwards
+};
 
 constexpr std::uint32_t turn_modifier(Port in, Port out) {
     return std::uint32_t{raw(in)} << 8 | raw(out);

@@ -14,6 +14,8 @@ namespace ibweave {
 
 enum class Phase : std::uint8_t {
     Standby,      // another subnet manager is the master, or none is yet
+    Probing,      // after a trap, a few ports are asked which cables have gone
+    Healing,      // the entries that those have broken are replaced
     Discovering,  // OpenSM explores the fabric
     Reading,      // the tables that are not known are read, and suspect switches are tested
     Routing,      // tables are chosen, and OpenSM sends those that the change starts from
@@ -24,8 +26,9 @@ enum class Phase : std::uint8_t {
     Observing,    // another engine routes
 };
 
-inline constexpr std::array kPhaseNames{"standby",   "discovering", "reading", "routing",  "sending",
-                                        "multicast", "waiting",     "settled", "observing"};
+inline constexpr std::array kPhaseNames{"standby", "probing", "healing",  "discovering",
+                                        "reading", "routing", "sending",  "multicast",
+                                        "waiting", "settled", "observing"};
 
 struct PartsOutOfUse {
     std::vector<CableId> suppressed{};
@@ -37,6 +40,14 @@ struct LastChange {
     double seconds = 0;
     std::uint64_t stages = 0;
     PlanVerdict figures{};
+};
+
+struct LastHealing {
+    std::optional<Time> time{};
+    double seconds = 0;  // from the trap to the last acknowledgement for host traffic
+    std::uint64_t cables = 0;
+    std::uint64_t blocks = 0;
+    double pairs = 0;
 };
 
 struct Standing {
@@ -52,11 +63,13 @@ struct Standing {
     std::shared_ptr<const RoutedFabric> target{};
     bool has_reached_target = false;
     bool has_unknown_entries = false;
+    bool has_lost_cables = false;  // that the target's routes still take
     std::vector<SwitchId> unresponsive{};
     PartsOutOfUse unused{};
     std::vector<std::string> lost_switches{};
     std::vector<LostParts::Cable> lost_cables{};
     LastChange last_change{};
+    LastHealing last_healing{};
 };
 
 }  // namespace ibweave

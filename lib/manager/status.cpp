@@ -88,8 +88,11 @@ void qualify_verdict(const Standing& standing, Status& status) {
     const auto only_moves = [](const Stage& stage) {
         return stage.kind != Stage::Kind::Repair && stage.kind != Stage::Kind::Blank;
     };
-    if (!standing.has_reached_target &&
-        (update.plan.stages.empty() || !std::ranges::all_of(update.plan.stages, only_moves))) {
+    if (standing.has_lost_cables) {
+        status.safe = false;
+        status.headline = "UNFINISHED: a cable has failed, and its routes are not repaired yet.";
+    } else if (!standing.has_reached_target &&
+               (update.plan.stages.empty() || !std::ranges::all_of(update.plan.stages, only_moves))) {
         status.safe = false;
         status.unreachable_host_pairs += at_stake;
         status.headline = at_stake > 0
@@ -152,6 +155,9 @@ Status StatusComposer::compose(const Standing& standing, Time now, std::int64_t 
     const auto& [time, seconds, stages, figures] = standing.last_change;
     status.last_change = {epoch_of(time),        seconds,           stages, figures.entries,
                           figures.moved_share(), figures.dark_pairs};
+    const LastHealing& healing = standing.last_healing;
+    status.last_healing = {epoch_of(healing.time), healing.seconds, healing.cables, healing.blocks,
+                           healing.pairs};
     return status;
 }
 

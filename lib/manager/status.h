@@ -30,6 +30,13 @@ struct Status {
         double moved_share = 0;
         double dark_pairs = 0;
     };
+    struct Healing {
+        std::int64_t time = 0;
+        double seconds = 0;
+        std::uint64_t cables = 0;
+        std::uint64_t blocks = 0;
+        double pairs = 0;
+    };
     struct Remedy {
         std::vector<std::string> in_force;
         std::vector<std::string> advice;
@@ -75,6 +82,7 @@ struct Status {
 
     bool in_force = false;  // the switches have acknowledged the tables
     Change last_change;
+    Healing last_healing;
     Control control;
 };
 

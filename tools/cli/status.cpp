@@ -84,6 +84,12 @@ void print_status(Status status, const std::vector<std::string>& findings) {
             : fmt::format("{}: {}, {}; {:.2f}% of host pairs moved, {} dark; {:.3f} s", ago(change.time),
                           counted(change.stages, "stage"), counted(change.entries, "entry", "entries"),
                           100 * change.moved_share, count_text(change.dark_pairs), change.seconds));
+    if (const Status::Healing& healing = status.last_healing; healing.time != 0) {
+        print_row("Last healing",
+                  fmt::format("{}: {} lost; {} back {:.1f} ms after the trap, by {}", ago(healing.time),
+                              counted(healing.cables, "cable"), counted(healing.pairs, "host pair"),
+                              1000 * healing.seconds, counted(healing.blocks, "block")));
+    }
     if (!status.forgone.empty()) print_row("Forgone", status.forgone);
     print_list("Unresponsive", status.unresponsive);
     print_list("Missing switches", status.missing_switches);

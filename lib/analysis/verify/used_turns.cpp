@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 
@@ -11,6 +12,11 @@ namespace ibweave::analysis {
 
 UsedTurns::UsedTurns(const Fabric& fabric, const Sl2VlTables& sl2vl)
     : sl2vl_(fabric, sl2vl), cells_(sl2vl_.turn_count() * sl2vl_.depth()), sent_(fabric.endpoints().size()) {}
+
+void UsedTurns::forget(const Fabric& fabric, ChannelId out) {
+    const std::size_t inputs = fabric.ports(fabric.channels()[out].from).size();
+    std::fill_n(&cells_[cell_of({Port{0}, out})], inputs * sl2vl_.depth(), 0);
+}
 
 template <class Visit>
 void UsedTurns::for_each_use(const Fabric& fabric, ChannelId out, Traffic which, const Visit& visit) const {

@@ -51,6 +51,9 @@ public:
         return traffic & traffic_on(sl2vl_.injection(from).passed);
     }
 
+    // No packet waits for that channel any more.
+    void forget(const Fabric& fabric, ChannelId out);
+
     bool has(const TurnUse& use) const { return (~cells_[cell_of(use)] & use.traffic) == 0; }
 
     std::vector<Wait> waits(const Fabric& fabric, Traffic which, Grain grain) const;
