@@ -125,6 +125,8 @@ void SubnetRouter::after_routing(bool is_whole_sweep) {
         const SubnetLock lock(osm_);
         sent.missed = handover_.end(*handed_over);
         sent.without_vl_table = handover_.first_without_vl_table();
+        sent.is_sweep_due = osm_.subn.force_heavy_sweep != FALSE;
+        sent.traps = surroundings_.traps().take();
     }
     driver_.handle(std::move(sent));
     surroundings_.take_has_written();

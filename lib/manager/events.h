@@ -68,6 +68,9 @@ struct MaySend {
     bool is_last_step = false;    // of a reroute without discovery, which activates no link
     // A node that has not acknowledged a VL table which only OpenSM sends, and sends again in each sweep.
     std::optional<Guid> without_vl_table{};
+    // As in Replies.
+    bool is_sweep_due = false;
+    std::vector<Trap> traps{};
 };
 // The sweep is over.
 struct LinksActive {

@@ -59,13 +59,29 @@ std::vector<CableId> those_left(const std::vector<CableId>& cables, const Fabric
 
 }  // namespace
 
-// At the end of a sweep that has settled.
+// Null unless all of them are known. Those of a change that has yielded to a trap need a verdict of their
+// own.
+std::shared_ptr<const RoutedFabric> Manager::tables_in_force() const {
+    if (phase_ == Phase::Settled) return view_->target;
+    const RoutedFabric& target = *view_->target;
+    if (!change_->has_yielded || traps_.empty() || !loose_end().empty() ||
+        view_->start->sl2vl != target.routing.tables.sl2vl)
+        return nullptr;
+    auto halfway = std::make_shared<RoutedFabric>(target);
+    Tables& tables = halfway->routing.tables;
+    tables.unicast = view_->start->unicast;
+    for (const Stage& stage : std::span(change_->plan->stages).first(change_->next_stage))
+        stage.apply(tables.unicast);
+    halfway->routing.verdict = verify(target.fabric, tables, target.request.options.threads);
+    return halfway;
+}
+
+// At the end of each sweep that we have routed.
 void Manager::prepare_healing() {
-    const std::shared_ptr<const RoutedFabric>& target = view_->target;
-    is_quiet_ =
-        sending_.heals && target->fabric.find_endpoint(own_port_) != kNone && Healer::can_heal(*target);
-    if (is_quiet_ && (!healer_ || healer_->routed() != target))
-        healer_ = std::make_shared<const Healer>(target);
+    if (!sending_.heals || view_->target->fabric.find_endpoint(own_port_) == kNone) return;
+    quiet_ = tables_in_force();
+    if (quiet_ && !Healer::can_heal(*quiet_)) quiet_.reset();
+    if (quiet_ && (!healer_ || healer_->routed() != quiet_)) healer_ = std::make_shared<const Healer>(quiet_);
 }
 
 void Manager::note(const std::vector<Trap>& traps) {
@@ -73,10 +89,10 @@ void Manager::note(const std::vector<Trap>& traps) {
 }
 
 void Manager::begin_healing() {
-    if (!is_quiet_ || traps_.empty() || healings_++ >= kMostHealingsInASweep) return;
-    const Fabric& fabric = view_->target->fabric;
+    if (!quiet_ || traps_.empty() || healings_++ >= kMostHealingsInASweep) return;
+    const Fabric& fabric = quiet_->fabric;
     const SwitchId home = fabric.endpoints()[fabric.find_endpoint(own_port_)].at;
-    healing_.emplace(Healing{view_->target, PortSurvey(fabric, home, change_->inactive)});
+    healing_.emplace(Healing{quiet_, PortSurvey(fabric, home, change_->inactive)});
     enter(Phase::Probing);
     heal_on();
 }
@@ -94,7 +110,7 @@ void Manager::heal_on() {
             } while (healing.cured < healing.survey.lost().size() && find_cure());
             if (!healing_) return;
             enter(Phase::Healing);
-            is_quiet_ = false;
+            quiet_.reset();
             healing.step = healing.cure->cuts_multicast ? Step::CuttingTrees : Step::Writing;
             trees_.adopt(healing.damaged, {},
                          healing.cure->cuts_multicast ? MulticastTrees::Growth::OffTheCables
@@ -186,6 +202,7 @@ void Manager::write_cure() {
 void Manager::record_healing() {
     const Healing& healing = *healing_;
     const double pairs = healing.cure->verdict.repaired_pairs;
+    has_lost_cables_ = false;
     last_healing_ = {now_, std::chrono::duration<double>(now_ - healing.first_trap).count(), healing.cured,
                      healing.blocks, pairs};
     log(fmt::format("healed the loss of {}: {} back {:.1f} ms after the trap; {}, {} in {}",
@@ -203,9 +220,10 @@ void Manager::adopt_cure() {
         healing.cure->cuts_multicast || std::ranges::any_of(trees_.branches(), [&](ChannelId id) {
             return !healed->fabric.channels()[id].joins_switches();
         });
-    commands_.emplace_back(command::Store{healed, true, healing.damaged});
+    commands_.emplace_back(command::Store{healed, true, chooser_.reached()});
     chooser_.aim_at(healed);
-    chooser_.note_reached();
+    // After half a change, some entries still obey the rule before it.
+    if (chooser_.reached() == healing.damaged) chooser_.note_reached();
     trees_.adopt(healed, {}, MulticastTrees::Growth::None);
     unused_.suppressed = those_left(unused_.suppressed, before, healed->fabric);
     change_ = Change{.began = now_,
@@ -213,7 +231,6 @@ void Manager::adopt_cure() {
                      .is_reached = true,
                      .inactive = those_left(change_->inactive, before, healed->fabric)};
     view_ = std::make_shared<const View>(View{healed});
-    has_lost_cables_ = false;
     if (!healed->routing.verdict.hosts.sound()) {
         log(fmt::format("the healed tables failed the full check: {}; the sweep replaces them now; please "
                         "report this",
@@ -221,7 +238,7 @@ void Manager::adopt_cure() {
             true);
         return end_healing();
     }
-    is_quiet_ = Healer::can_heal(*healed);
+    if (Healer::can_heal(*healed)) quiet_ = healed;
     if (!has_lost_a_branch) return end_healing();
     for (SwitchId at{0}; at < before.switches().size(); ++at) healing.survey.want_path_to(at);
     healing.step = Healing::Step::FindingPaths;
@@ -252,7 +269,7 @@ void Manager::take_healing_replies(const event::Replies& answer) {
                                   reply.kind == Reply::Kind::Silent ? "did not answer" : "refused",
                                   is_probe ? "a probe" : "a block");
     }
-    const std::vector<double>& load = view_->target->routing.verdict.load;
+    const std::vector<double>& load = healing.damaged->routing.verdict.load;
     for (ChannelId id{0}; id < load.size() && healing.cured < healing.survey.lost().size(); ++id)
         has_lost_cables_ |= load[id] > 0 && healing.survey.is_down(fabric.channels()[id].cable);
     if (failure.empty()) return heal_on();
@@ -279,7 +296,7 @@ void Manager::take_healing_trees(const event::MulticastSent& sent) {
 
 void Manager::leave_to_sweep(const std::string& cause) {
     log("healing stops, and the sweep takes over: " + cause);
-    is_quiet_ = false;
+    quiet_.reset();
     end_healing();
 }
 

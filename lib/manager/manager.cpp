@@ -139,6 +139,8 @@ void Manager::on(const event::MaySend& sent) {
     change_->is_sweep_over = sent.is_last_step;
     change_->inactive = view_->hindrances.inactive;
     enter(Phase::Sending);
+    note(sent.traps);
+    is_sweep_due_ = sent.is_sweep_due;
     // Wherever the change is cut short, a restart then finds the rule of each entry.
     if (change_->plan != nullptr && !change_->plan->stages.empty() && !view_->target->is_refused)
         commands_.emplace_back(command::Store{view_->target, true, chooser_.reached()});
@@ -208,10 +210,12 @@ bool Manager::send_next_stage() {
         }
         ++change.next_stage;
         return send_next_stage();
-    } else if (is_sweep_due_ && stage->kind == Stage::Kind::Move && change.stages_sent > 0 &&
+    } else if (is_sweep_due_ && stage->kind == Stage::Kind::Move &&
+               (change.stages_sent > 0 || (sending_.heals && !traps_.empty())) &&
                view_->target->routing.update.verdict.dark_pairs == 0) {
         // A repair cannot harm, and pairs that are dark must not wait. But a move may be onto what has just
         // failed.
+        change.has_yielded = true;
         halt("another sweep is due, and will go on from here");
         return false;
     } else {
@@ -362,8 +366,8 @@ void Manager::conclude() {
         enter(Phase::Settled);
         waiting_for_.clear();
         suspects_.acquit_all();
-        prepare_healing();
     }
+    prepare_healing();
     if (phase_ == Phase::Waiting || change_->needs_sweep)
         return ask_for_sweep(growing_pause(unsettled_sweeps_++));
     unsettled_sweeps_ = 0;
@@ -424,10 +428,9 @@ void Manager::forget_the_switches() {
 
 void Manager::enter(Phase phase) {
     if (std::exchange(phase_, phase) != phase) since_ = now_;
-    if (phase == Phase::Routing) is_sweep_due_ = false;
     if (phase == Phase::Probing || phase == Phase::Healing) return;
     healing_.reset();
-    is_quiet_ &= phase == Phase::Discovering;
+    if (phase != Phase::Discovering) quiet_.reset();
 }
 
 void Manager::log(std::string text, bool is_error) {

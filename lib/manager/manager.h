@@ -51,6 +51,7 @@ private:
         bool is_sweep_over = false;
         bool is_reached = false;
         bool needs_sweep = false;
+        bool has_yielded = false;         // to another sweep, with all that was sent acknowledged
         std::vector<CableId> inactive{};  // at the end of the sweep
         std::optional<Guid> without_vl_table{};
     };
@@ -93,6 +94,7 @@ private:
     void on(const event::MulticastSent& sent);
 
     // In healing.cpp.
+    std::shared_ptr<const RoutedFabric> tables_in_force() const;
     void prepare_healing();
     void note(const std::vector<Trap>& traps);
     void begin_healing();
@@ -143,9 +145,9 @@ private:
     unsigned unsettled_sweeps_ = 0;
 
     Guid own_port_{};
-    std::map<Lid, Time> traps_;             // the first of each switch that is not looked into yet
-    bool is_quiet_ = false;                 // the switches hold the View's target, and it can be healed
-    std::shared_ptr<const Healer> healer_;  // it may be of an earlier target
+    std::map<Lid, Time> traps_;                  // the first of each switch that is not looked into yet
+    std::shared_ptr<const RoutedFabric> quiet_;  // what the switches hold, if that can be healed
+    std::shared_ptr<const Healer> healer_;       // it may be of an earlier target
     std::optional<Healing> healing_;
     unsigned healings_ = 0;  // in this sweep
 

@@ -17,7 +17,7 @@ using std::chrono::seconds;
 constexpr std::size_t kEventsPerEpisode = 25;
 
 struct Tally {
-    std::size_t events = 0, packets = 0, kills = 0, dark_sweeps = 0, blind_sweeps = 0;
+    std::size_t events = 0, packets = 0, kills = 0, healings = 0, dark_sweeps = 0, blind_sweeps = 0;
 };
 
 // From a cold start, through some mishaps, until all are repaired and it has settled.
@@ -52,6 +52,7 @@ public:
         promises_.check_settled();
         if (opensm_.run_for(seconds(10'000)) > 0) throw std::logic_error("it sweeps on");
         tally_.packets += opensm_.packets;
+        tally_.healings += promises_.healed_sweeps;
         tally_.dark_sweeps += promises_.dark_sweeps;
         tally_.blind_sweeps += promises_.blind_sweeps;
     }
@@ -128,7 +129,7 @@ TEST_P(ManagerSoak, KeepsItsPromises) {
     const std::size_t events = from_environment("IBWEAVE_SOAK_EVENTS", 100);
     Tally tally;
     for (unsigned seed = from_environment("IBWEAVE_SOAK_SEED", 1); tally.events < events; ++seed) {
-        Episode episode(spec, {.qos = qos, .has_multicast = has_multicast}, seed, tally);
+        Episode episode(spec, {.qos = qos, .has_multicast = has_multicast, .trap_trouble = 0.2}, seed, tally);
         try {
             episode.run(kEventsPerEpisode);
         } catch (const std::exception& broken) {
@@ -137,13 +138,15 @@ TEST_P(ManagerSoak, KeepsItsPromises) {
         }
     }
     fmt::print(
-        "{} events, {} packets, {} kills; pairs had to go dark in {} sweeps; {} had a loop out of the "
+        "{} events, {} packets, {} kills, {} healings; pairs had to go dark in {} sweeps; {} had a loop out "
+        "of the "
         "manager's reach\n",
-        tally.events, tally.packets, tally.kills, tally.dark_sweeps, tally.blind_sweeps);
+        tally.events, tally.packets, tally.kills, tally.healings, tally.dark_sweeps, tally.blind_sweeps);
     EXPECT_GT(tally.packets, tally.events);
+    EXPECT_TRUE(tally.healings > 0 || events <= kEventsPerEpisode);
 }
 
-// Too rare for the short soak. A change to the mishaps gives these seeds other stories.
+// Too rare for the short soak. Healing, or a change to the mishaps, gives these seeds other stories.
 TEST(RareEpisodes, KeepThePromisesToo) {
     struct Rare {
         const char* story;
@@ -169,7 +172,9 @@ TEST(RareEpisodes, KeepThePromisesToo) {
              {"a minor part leads to a fixed switch", "dragonfly:2,1,2", false, false, 10039},
              {"a drained cable that is needed comes up", "xgft:3,5:1,3", false, false, 90057}}) {
         Tally tally;
-        Episode episode(rare.spec, {.qos = rare.qos, .has_multicast = rare.has_multicast}, rare.seed, tally);
+        Episode episode(rare.spec,
+                        {.qos = rare.qos, .has_multicast = rare.has_multicast, .sending = {.heals = false}},
+                        rare.seed, tally);
         EXPECT_NO_THROW(episode.run(kEventsPerEpisode)) << rare.story;
     }
 }

@@ -19,9 +19,11 @@ struct BrokenTree {
 std::vector<BrokenTree> broken_trees(const SwitchGraph& graph, const ForwardingTables& tables,
                                      const std::vector<bool>& is_dead) {
     const Fabric& fabric = graph.fabric();
+    // A drained cable counts, though only the sweep puts it back to use.
     std::vector<bool> has_a_link(graph.size());
-    for (const Link& link : graph.all_links()) {
-        if (!is_dead[link.channel]) has_a_link[link.to] = true;
+    for (ChannelId id{0}; id < fabric.channels().size(); ++id) {
+        const Channel& port = fabric.channels()[id];
+        if (port.joins_switches() && port.to != port.from && !is_dead[id]) has_a_link[port.to] = true;
     }
     std::vector<std::pair<SwitchId, Port>> ends;
     for (const Link& link : graph.all_links()) {

@@ -19,7 +19,7 @@ struct QuietRoutes {
     const TurnOrder& order;           // with the turns in use; it may allow more than the rule
 };
 
-// Under the order as it is or, failing that, with as few new turns as it finds. A switch whose links are all
+// Under the order as it is or, failing that, with as few new turns as it finds. A switch whose cables are all
 // dead is given up. Nothing if other hosts find no route.
 std::optional<HealedRoutes> heal_routes(const QuietRoutes& routes, const std::vector<bool>& is_dead);
 

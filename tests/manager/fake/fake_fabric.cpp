@@ -40,7 +40,15 @@ bool FakeFabric::is_up(CableId cable) const {
            has_power(whole_.plan().cables[cable].b);
 }
 
+void FakeFabric::send_traps(CableId cable) {
+    for (const Channel& port : whole_.channels()) {
+        if (cable != kNone && port.cable == cable && switches_[port.from].is_powered)
+            traps_.push_back(port.from);
+    }
+}
+
 void FakeFabric::deactivate(CableId cable) {
+    if (is_active(cable)) send_traps(cable);
     if (cable != kNone) is_active_[cable] = false;
     ++version_;
 }
@@ -52,6 +60,7 @@ void FakeFabric::unplug(CableId cable) {
 
 void FakeFabric::plug(CableId cable) {
     --pulls_[cable];
+    send_traps(cable);
     ++version_;
 }
 
@@ -135,6 +144,17 @@ bool FakeFabric::can_be_reached(SwitchId id) const {
     return id != kNone;
 }
 
+// kNone if the packet is lost on its way.
+SwitchId FakeFabric::reached(Guid to, const std::optional<DirectedPath>& path) const {
+    if (!path) return can_be_reached(find(to)) ? find(to) : kNone;
+    SwitchId id = home();
+    for (const Port port : *path) {
+        if (!is_up(whole_.channel(id, port).cable)) return kNone;
+        id = whole_.channel(id, port).to;
+    }
+    return id;
+}
+
 void FakeFabric::activate(CableId cable) {
     is_active_[cable] = is_up(cable);
 }
@@ -146,15 +166,18 @@ bool FakeFabric::is_lost(SwitchId id) {
 }
 
 Reply FakeFabric::send(const Packet& packet) {
-    const SwitchId id = find(packet.to);
-    if (!can_be_reached(id)) return std::nullopt;
+    const SwitchId id = reached(packet.to, packet.path);
+    if (id == kNone) return {};
     FakeSwitch& own = switches_[id];
-    const bool is_lft = packet.what == Attribute::Lft;
-    if (own.ailment == Ailment::Deaf || (own.ailment == Ailment::DeafToLfts && is_lft) ||
-        (own.ailment == Ailment::RefusesWrites && packet.set) || is_lost(id))
-        return std::nullopt;
-    Bytes held;
-    if (is_lft) {
+    const bool is_lft = packet.what == Attribute::Lft, is_table = packet.what != Attribute::PortState;
+    if ((own.ailment == Ailment::Deaf && is_table) || (own.ailment == Ailment::DeafToLfts && is_lft) ||
+        is_lost(id))
+        return {};
+    if (own.ailment == Ailment::RefusesWrites && packet.set) return {Reply::Kind::Refused};
+    Bytes held{};
+    if (!is_table) {
+        held[0] = is_active(whole_.channel(id, static_cast<Port>(packet.modifier)).cable);
+    } else if (is_lft) {
         for (std::size_t i = 0, lid = std::size_t{packet.modifier} * kLidsPerBlock; i < kLidsPerBlock;
              ++i, ++lid) {
             if (packet.set) own.lft.at(lid) = static_cast<Port>((*packet.set)[i]);
@@ -167,11 +190,13 @@ Reply FakeFabric::send(const Packet& packet) {
         held = bytes_of(maps_.turn(input_of(packet.modifier), out));
     }
     // A reply that comes too late is as good as lost.
-    return is_lost(id) ? std::nullopt : Reply(held);
+    return is_lost(id) ? Reply{} : Reply::with(held);
 }
 
-bool FakeFabric::send_multicast(SwitchId id, std::map<Lid, std::set<Port>> groups) {
-    if (!can_be_reached(id) || switches_[id].ailment == Ailment::Deaf || is_lost(id)) return false;
+bool FakeFabric::send_multicast(Guid to, const std::optional<DirectedPath>& path,
+                                std::map<Lid, std::set<Port>> groups) {
+    const SwitchId id = reached(to, path);
+    if (id == kNone || switches_[id].ailment == Ailment::Deaf || is_lost(id)) return false;
     switches_[id].mft = std::move(groups);
     return !is_lost(id);
 }

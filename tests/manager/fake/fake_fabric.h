@@ -5,6 +5,7 @@
 #include <map>
 #include <random>
 #include <set>
+#include <utility>
 
 #include "manager/events.h"
 
@@ -15,7 +16,7 @@ enum class Ailment : std::uint8_t {
     Lossy,          // loses a share of the requests, and of the replies
     DeafToLfts,     // answers no LFT packet
     Deaf,           // answers no packet of any table
-    RefusesWrites,  // answers Gets only
+    RefusesWrites,  // answers each Set with an error
 };
 
 struct FakeSwitch {
@@ -63,13 +64,19 @@ public:
     void set_top(SwitchId id, Lid top) { switches_[id].top = can_be_reached(id) ? top : switches_[id].top; }
     void activate(CableId cable);
 
+    // The switches at which a link has gone down or come up since the last call.
+    std::vector<SwitchId> take_traps() { return std::exchange(traps_, {}); }
+
     Reply send(const Packet& packet);
     // All groups of one switch. False without an acknowledgement.
-    bool send_multicast(SwitchId id, std::map<Lid, std::set<Port>> groups);
+    bool send_multicast(Guid to, const std::optional<DirectedPath>& path,
+                        std::map<Lid, std::set<Port>> groups);
 
 private:
     bool can_be_reached(SwitchId id) const;
+    SwitchId reached(Guid to, const std::optional<DirectedPath>& path) const;
     bool is_lost(SwitchId id);
+    void send_traps(CableId cable);
     void deactivate(CableId cable);
 
     Fabric whole_;
@@ -79,6 +86,7 @@ private:
     std::vector<unsigned> pulls_;  // by cable
     std::vector<bool> is_active_;
     std::vector<ChannelId> way_home_;  // by switch
+    std::vector<SwitchId> traps_;
     unsigned vls_ = 8;
     unsigned version_ = 0;
     std::uint64_t last_guid_ = 0x0002c90400000000;

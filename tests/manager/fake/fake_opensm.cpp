@@ -8,7 +8,11 @@
 namespace ibweave::fake {
 
 FakeOpensm::FakeOpensm(FakeFabric& fabric, OpensmSetup given, unsigned seed)
-    : setup(std::move(given)), files(OperatorFiles::named({}, "", {})), fabric_(fabric), random_(seed) {
+    : setup(std::move(given)),
+      files(OperatorFiles::named({}, "", {})),
+      fabric_(fabric),
+      random_(seed),
+      trap_random_(seed) {
     restart(false);
 }
 
@@ -51,7 +55,10 @@ std::vector<CableId> FakeOpensm::inactive_in(const Fabric& found) const {
 }
 
 event::Discovered FakeOpensm::discovered(const Fabric& found) const {
-    event::Discovered all{is_first_sweep_, {}, found.top_lid()};
+    event::Discovered all{is_first_sweep_,
+                          {},
+                          found.top_lid(),
+                          fabric_.whole().endpoints()[fabric_.whole().hosts().front()].guid};
     for (SwitchId at{0}; at < found.switches().size(); ++at) {
         const SwitchId id = fabric_.find(found.switches()[at].guid);
         SeenSwitch& seen = all.switches.emplace_back(
@@ -65,14 +72,38 @@ event::Discovered FakeOpensm::discovered(const Fabric& found) const {
     return all;
 }
 
-void FakeOpensm::sweep() {
+std::vector<Trap> FakeOpensm::take_traps() {
+    const Fabric& whole = fabric_.whole();
+    const auto happens = [&] { return std::bernoulli_distribution(setup.trap_trouble)(trap_random_); };
+    std::vector<Trap> traps;
+    std::erase_if(late_traps_, [&](const Trap& trap) { return happens() && (traps.push_back(trap), true); });
+    for (const SwitchId at : fabric_.take_traps()) {
+        const Trap trap{whole.endpoints()[whole.switches()[at].self].lid, now_};
+        if (!happens()) (happens() ? late_traps_ : traps).push_back(trap);
+        if (happens()) late_traps_.push_back(trap);
+    }
+    for (Trap& trap : traps) trap.time = now_;
+    // From a switch, a host or no port at all.
+    if (happens()) traps.push_back({static_cast<Lid>(trap_random_() % (2U * raw(whole.top_lid()))), now_});
+    return traps;
+}
+
+void FakeOpensm::begin_sweep() {
     is_sweep_asked_ = false;
     exchanges.clear();
+    timeouts = 0;
     now_ += std::chrono::milliseconds(100);
-    tell(event::SweepStarted{});
+    before_healing();
+    tell(event::SweepStarted{take_traps()});
+    if (std::vector<Trap> more = take_traps(); !more.empty()) tell(event::SweepStarted{std::move(more)});
+}
+
+void FakeOpensm::sweep() {
+    begin_sweep();
     const Fabric found = fabric_.discover();
     const std::vector<CableId> inactive = inactive_in(found);
     discovered_version_ = fabric_.version();
+    fabric_.take_traps();
     after_discovery();
     tell(discovered(found));
     tell(event::FilesRead{files, is_first_sweep_ && stored_
@@ -80,7 +111,10 @@ void FakeOpensm::sweep() {
                                      : std::nullopt});
     if (!driver_->handle(event::RouteNow{found, inactive, engine_named(setup.engine), true, setup.qos}))
         return;
-    tell(event::MaySend{send_view(), is_first_sweep_});
+    event::MaySend sent{send_view(), is_first_sweep_};
+    sent.traps = take_traps();
+    sent.is_sweep_due = is_outdated();
+    tell(std::move(sent));
     const bool had_timeouts = !send_trees({}, 1).empty();
     // A port that has gone down since discovery is not where OpenSM left it, and stays inactive.
     for (const CableId cable : fabric_.cables_in_whole(found)) {
@@ -133,21 +167,29 @@ std::vector<std::pair<Packet, Reply>> FakeOpensm::send_view() {
     for (std::vector<Packet>* kind : {&blocks, &maps}) {
         std::ranges::shuffle(*kind, random_);
         for (const Packet& packet : *kind) {
-            if (!send(packet))
-                missed.emplace_back(Packet{packet.to, packet.what, packet.modifier}, std::nullopt);
+            if (!send(packet).has_data())
+                missed.emplace_back(Packet{packet.to, packet.what, packet.modifier}, Reply{});
         }
     }
     return missed;
 }
 
 event::Replies FakeOpensm::run(const command::Exchange& exchange) {
+    constexpr std::size_t kPacketsOnTheWire = 4;
     exchanges.push_back(exchange);
     now_ += std::chrono::milliseconds(1 + exchange.pause_ms);
     std::vector<std::size_t> order(exchange.packets.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::shuffle(order, random_);
     event::Replies answer{std::vector<Reply>(order.size())};
-    for (const std::size_t i : order) answer.replies[i] = send(exchange.packets[i]);
+    std::size_t silent = 0;
+    for (const std::size_t i : order) {
+        if (exchange.ends_at_silence && silent == kPacketsOnTheWire) break;
+        answer.replies[i] = send(exchange.packets[i]);
+        silent += answer.replies[i].kind == Reply::Kind::Silent;
+    }
+    timeouts += silent > 0;
+    answer.traps = take_traps();
     answer.is_sweep_due = is_outdated();
     return answer;
 }
@@ -166,7 +208,7 @@ std::vector<EndpointId> FakeOpensm::members_of(Lid group) const {
     return members;
 }
 
-std::vector<Guid> FakeOpensm::send_trees(const std::vector<Guid>& to_erase, unsigned tries) {
+std::vector<Guid> FakeOpensm::send_trees(const command::SendMulticast& send, unsigned tries) {
     trees_.clear();
     for (const Lid group : groups()) {
         event::TreeWanted wanted{group};
@@ -174,18 +216,20 @@ std::vector<Guid> FakeOpensm::send_trees(const std::vector<Guid>& to_erase, unsi
             wanted.members.push_back(fabric_.whole().endpoints()[member].guid);
         tell(std::move(wanted));
     }
-    std::vector<Guid> open = to_erase;
+    std::vector<Guid> open = send.to_erase;
     if (!groups().empty()) {
         open.clear();
         for (const Switch& at : view()->target->fabric.switches()) open.push_back(at.guid);
     }
+    std::erase_if(open, [&](Guid guid) { return !send.paths.empty() && !send.paths.contains(guid); });
     std::ranges::shuffle(open, random_);
     for (; tries > 0; --tries) {
         std::erase_if(open, [&](Guid guid) {
             ++packets;
             const SwitchId id = fabric_.find(guid);
             const bool changes = id != kNone && fabric_.at(id).mft != trees_[guid];
-            const bool is_acknowledged = fabric_.send_multicast(id, trees_[guid]);
+            const bool is_acknowledged = fabric_.send_multicast(
+                guid, send.paths.empty() ? std::nullopt : std::optional(send.paths.at(guid)), trees_[guid]);
             if (changes) after_packet();
             return is_acknowledged;
         });
@@ -195,7 +239,9 @@ std::vector<Guid> FakeOpensm::send_trees(const std::vector<Guid>& to_erase, unsi
 
 event::MulticastSent FakeOpensm::run(const command::SendMulticast& send) {
     constexpr unsigned kTries = 3;
-    return {send_trees(send.to_erase, kTries), groups()};
+    event::MulticastSent sent{send_trees(send, send.paths.empty() ? kTries : 1), groups()};
+    timeouts += !sent.silent.empty();
+    return sent;
 }
 
 void FakeOpensm::run(const command::WriteTree& tree) {

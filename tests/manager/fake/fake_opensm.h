@@ -16,6 +16,7 @@ struct OpensmSetup {
     std::string engine = "weave";
     bool qos = false;
     bool has_multicast = false;
+    double trap_trouble = 0;  // the chance of each: that a trap is lost, late or repeated, or one is false
     RouteOptions routing{.threads = 1};
     SendingOptions sending{};
     FlapLimits flaps{};
@@ -28,6 +29,8 @@ public:
     // A new manager, which finds the stored routing state or not.
     void restart(bool keeps_state);
     void sweep();
+    // The part of a sweep before discovery.
+    void begin_sweep();
     // Sweeps for as long as the manager asks to within that time. Returns how often it did.
     unsigned run_for(std::chrono::seconds time);
     void let_pass(std::chrono::seconds time) { now_ += time; }
@@ -46,8 +49,9 @@ public:
     std::string log;
     std::size_t packets = 0;
     std::vector<command::Exchange> exchanges;  // of this sweep
-    // After discovery, and after each packet that may have changed what a switch forwards.
-    std::function<void()> after_discovery = [] {}, after_packet = [] {};
+    std::size_t timeouts = 0;                  // of this sweep: exchanges that met silence
+    // The last is called after each packet that may have changed what a switch forwards.
+    std::function<void()> before_healing = [] {}, after_discovery = [] {}, after_packet = [] {};
 
     Time now() const override { return now_; }
     void publish(Standing standing) override { standing_ = std::move(standing); }
@@ -65,10 +69,12 @@ private:
     event::Discovered discovered(const Fabric& found) const;
     std::vector<std::pair<Packet, Reply>> send_view();
     std::vector<Lid> groups() const;
-    std::vector<Guid> send_trees(const std::vector<Guid>& to_erase, unsigned tries);
+    std::vector<Guid> send_trees(const command::SendMulticast& send, unsigned tries);
+    std::vector<Trap> take_traps();
 
     FakeFabric& fabric_;
-    std::mt19937 random_;
+    std::mt19937 random_, trap_random_;
+    std::vector<Trap> late_traps_;
     Time now_ = Time(std::chrono::hours(1));
     std::optional<Driver> driver_;
     Standing standing_;

@@ -18,11 +18,47 @@ void require(bool holds, fmt::format_string<Args...> broken, Args&&... args) {
 }  // namespace
 
 Promises::Promises(const FakeFabric& fabric, FakeOpensm& opensm) : fabric_(fabric), opensm_(opensm) {
-    opensm.after_discovery = [this] { begin_sweep(); };
+    opensm.before_healing = [this] { take_stock(); };
+    opensm.after_discovery = [this] {
+        check_healing();
+        take_stock();
+    };
     opensm.after_packet = [this] { check_packet(); };
 }
 
-void Promises::begin_sweep() {
+// It costs one timeout at most. If it knew of all the damage, no host is left without a route.
+void Promises::check_healing() {
+    require(opensm_.timeouts <= 1, "healing has waited for {} timeouts", opensm_.timeouts);
+    const Standing& standing = opensm_.standing();
+    if (std::exchange(last_healing_, standing.last_healing.time) == standing.last_healing.time ||
+        !last_healing_)
+        return;
+    ++healed_sweeps;
+    const Fabric &whole = fabric_.whole(), &known = standing.target->fabric;
+    const std::vector<CableId> in_whole = fabric_.cables_in_whole(known);
+    const auto is_gone = [&](const Channel& port) {
+        return port.joins_switches() && !fabric_.is_active(in_whole[port.cable]);
+    };
+    if (std::ranges::any_of(known.channels(), is_gone)) return;
+    require(!standing.has_lost_cables && standing.target->routing.verdict.hosts.sound(),
+            "the healed tables are not sound");
+    const Arrivals arrivals(fabric_);
+    const std::vector<unsigned> senders = active_hosts(fabric_);
+    for (std::size_t host = 0; host < whole.hosts().size(); ++host) {
+        const Endpoint& to = whole.endpoints()[whole.hosts()[host]];
+        const EndpointId id = known.find_endpoint(to.guid);
+        if (id == kNone || !fabric_.is_active(whole.channels()[whole.channel_to(to)].cable)) continue;
+        for (const Switch& at : known.switches()) {
+            const SwitchId from = fabric_.find(at.guid);
+            require(at.component != known.switches()[known.endpoints()[id].at].component || from == kNone ||
+                        senders[from] == 0 || arrivals.arrives(host, from),
+                    "after healing, switch {} has no route to host {}", +from, host);
+        }
+    }
+}
+
+void Promises::take_stock() {
+    version_ = fabric_.version();
     at_start_ = Arrivals(fabric_);
     senders_ = active_hosts(fabric_);
     had_loop_ = !at_start_.loop().empty() || !credit_loop(fabric_).empty();
@@ -56,13 +92,15 @@ void Promises::check_loop(const std::vector<SwitchId>& loop, const char* kind) {
 
 void Promises::check_dark(const Arrivals& now) {
     // The manager may be moving routes onto what has just failed.
-    if (opensm_.is_outdated()) return;
+    if (fabric_.version() != version_) return;
     const Fabric& whole = fabric_.whole();
     for (std::size_t host = 0; host < whole.hosts().size(); ++host) {
         for (SwitchId from{0}; from < senders_.size(); ++from) {
             if (senders_[from] <= (from == whole.endpoints()[whole.hosts()[host]].at) ||
                 !at_start_.arrives(host, from) || now.arrives(host, from))
                 continue;
+            require(opensm_.standing().phase != Phase::Healing, "healing has cut switch {} off from host {}",
+                    +from, host);
             const Routing& routing = opensm_.view()->target->routing;
             const Update& update = routing.update;
             const Lid lid = whole.endpoints()[whole.hosts()[host]].lid;

@@ -29,8 +29,12 @@ public:
     // it.
     unsigned blind_sweeps = 0;
 
+    // Sweeps that began with a healing.
+    unsigned healed_sweeps = 0;
+
 private:
-    void begin_sweep();
+    void take_stock();
+    void check_healing();
     void note_progress();
     bool is_in_sight(SwitchId at) const;
     bool listens(SwitchId at) const { return fabric_.at(at).ailment == Ailment::None; }
@@ -41,7 +45,9 @@ private:
     const FakeFabric& fabric_;
     FakeOpensm& opensm_;
     bool is_in_mid_change_ = false;  // it outlasts a manager that is killed
-    // At the start of the sweep.
+    std::optional<Time> last_healing_;
+    // At the start of the sweep, and again after its discovery.
+    unsigned version_ = 0;
     Arrivals at_start_;
     std::vector<unsigned> senders_;
     bool had_loop_ = false, was_cut_short_ = false;
