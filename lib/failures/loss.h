@@ -11,6 +11,15 @@ struct Loss {
     CableId cable = kNone;
 
     bool is_switch() const { return at != kNone; }
+    // The cables between switches that go with it.
+    std::vector<CableId> links_in(const Fabric& fabric) const {
+        if (!is_switch()) return {cable};
+        std::vector<CableId> cables;
+        for (const Channel& port : fabric.ports(at)) {
+            if (port.joins_switches()) cables.push_back(port.cable);
+        }
+        return cables;
+    }
     bool operator==(const Loss&) const = default;
 };
 

@@ -21,7 +21,9 @@ namespace {
 // A loss that cuts off hosts is ranked by those, so its peak load is of less interest.
 constexpr std::size_t kTurnsPerCuttingLoss = 8;
 // As routing_effort() counts: for one loss of each group, and for their twins.
-constexpr std::size_t kRankingEffort = 4'000'000'000, kSecondOpinionEffort = 500'000'000;
+constexpr std::size_t kRankingEffort = 4'000'000'000, kSecondOpinionEffort = 520'000'000;
+// Those that are rerouted in whole before the rest are estimated, and their effort.
+constexpr std::size_t kWholeReroutes = 64, kWholeRerouteEffort = 400'000'000;
 // Larger tables are not worth a copy for each thread.
 constexpr std::size_t kMostEntriesSideBySide = std::size_t{16} << 20;
 
@@ -85,7 +87,8 @@ std::vector<Casualty*> in_order_of_need(std::vector<Twins>& groups) {
 }
 
 // `done` counts those before these. Returns the effort.
-std::size_t reroute_all(const Rerouter& rerouter, std::span<Casualty* const> casualties, std::size_t done) {
+std::size_t reroute_all(const Rerouter& rerouter, Aftermath (Rerouter::*reroute)(Loss, unsigned) const,
+                        std::span<Casualty* const> casualties, std::size_t done) {
     const Fabric& fabric = rerouter.intact().fabric;
     const unsigned threads = rerouter.intact().request.options.threads;
     const bool side_by_side = fabric.switches().size() * raw(fabric.top_lid()) <= kMostEntriesSideBySide;
@@ -94,25 +97,61 @@ std::size_t reroute_all(const Rerouter& rerouter, std::span<Casualty* const> cas
         rerouter.intact().request.progress.note(fmt::format("rerouting after loss {}", done + turn + 1));
         Casualty& casualty = *casualties[turn];
         effort +=
-            casualty.aftermath.emplace(rerouter.after(casualty.loss, side_by_side ? 1 : threads)).effort;
+            casualty.aftermath.emplace((rerouter.*reroute)(casualty.loss, side_by_side ? 1 : threads)).effort;
     });
     return effort;
 }
 
+struct Spending {
+    std::size_t effort = 0;
+    std::size_t losses = 0;
+};
+
+// An estimate keeps the kind of routes that the fabric has. Where the first reroutes have tried detours in
+// their place, it would be far off.
+bool is_time_for_estimates(const Rerouter& rerouter, const Spending& spent) {
+    return rerouter.may_take_seconds() ||
+           ((spent.losses >= kWholeReroutes || spent.effort >= kWholeRerouteEffort) &&
+            spent.effort <= 2 * spent.losses * effort_of_a_round(rerouter.intact().fabric));
+}
+
 // A loss can make routing far costlier than it was, so the batches start small. Their sizes do not follow the
-// number of threads. Returns the effort that is left.
-std::size_t reroute_within(std::size_t allowed, const Rerouter& rerouter, std::span<Casualty* const> queue,
-                           std::size_t earlier) {
+// number of threads.
+void reroute_within(std::size_t allowed, const Rerouter& rerouter, std::span<Casualty* const> queue,
+                    Spending& all) {
     constexpr std::size_t kFirstBatch = 2;
     std::size_t spent = 0, each = routing_effort(rerouter.intact());
     for (std::size_t done = 0; done < queue.size() && spent < allowed;) {
         const std::size_t affordable = 1 + (allowed - spent) / std::max<std::size_t>(each, 1);
         const std::size_t batch = std::min({queue.size() - done, std::max(done, kFirstBatch), affordable});
-        spent += reroute_all(rerouter, queue.subspan(done, batch), earlier + done);
+        const std::size_t effort = reroute_all(
+            rerouter, is_time_for_estimates(rerouter, all) ? &Rerouter::soon_after : &Rerouter::after,
+            queue.subspan(done, batch), all.losses);
+        all = {all.effort + effort, all.losses + batch};
+        spent += effort;
         done += batch;
         each = spent / done;
     }
-    return allowed - std::min(allowed, spent);
+}
+
+// A loss that takes the root of the rule leaves a quick repair far behind the plugin, which then routes in
+// full. Such figures would head the list, so the worst are replaced.
+void reroute_outliers(const Rerouter& rerouter, std::vector<Twins>& groups, std::size_t done) {
+    constexpr std::size_t kMostOutliers = 4;
+    constexpr double kFarBehind = 1.25;
+    std::multimap<double, Casualty*, std::greater<>> by_excess;
+    for (Twins& group : groups) {
+        const double usual = std::max(rerouter.intact_peak().by_speed, group.load_bound);
+        for (Casualty& each : group.members) {
+            if (each.aftermath && each.aftermath->is_estimate &&
+                each.aftermath->peak.by_speed > kFarBehind * usual)
+                by_excess.emplace(each.aftermath->peak.by_speed / usual, &each);
+        }
+    }
+    std::vector<Casualty*> worst;
+    for (auto next = by_excess.begin(); next != by_excess.end() && worst.size() < kMostOutliers; ++next)
+        worst.push_back(next->second);
+    reroute_all(rerouter, &Rerouter::afresh_after, worst, done);
 }
 
 // Higher is worse. A refusal leaves the fault unrepaired.
@@ -133,11 +172,14 @@ std::vector<Twins> rank_losses(const Rerouter& rerouter, std::optional<std::size
     const std::vector<Casualty*> order = in_order_of_need(groups);
     const std::span queue(order);
     if (reroutes) {
-        reroute_all(rerouter, queue.first(std::min(*reroutes, queue.size())), 0);
+        reroute_all(rerouter, &Rerouter::after, queue.first(std::min(*reroutes, queue.size())), 0);
     } else {
-        const std::size_t left = reroute_within(kRankingEffort, rerouter, queue.first(groups.size()), 0);
+        Spending spending;
+        reroute_within(kRankingEffort, rerouter, queue.first(groups.size()), spending);
+        const std::size_t left = kRankingEffort - std::min(kRankingEffort, spending.effort);
         reroute_within(std::min(left, kSecondOpinionEffort), rerouter, queue.subspan(groups.size()),
-                       groups.size());
+                       spending);
+        reroute_outliers(rerouter, groups, spending.losses);
     }
 
     for (Twins& group : groups) {

@@ -24,8 +24,8 @@ struct Twins {
 };
 
 // The worst first: by hosts cut off, then by the peak load scaled by speed or, failing that, its bound.
-// `reroutes` is how many losses to reroute; by default, as many as a fixed effort allows. The result is the
-// same at any thread count.
+// `reroutes` is how many losses to reroute; by default, as many as a fixed effort allows, by quick repairs
+// where need be. The result is the same at any thread count.
 std::vector<Twins> rank_losses(const Rerouter& rerouter, std::optional<std::size_t> reroutes = std::nullopt);
 
 }  // namespace ibweave::failures

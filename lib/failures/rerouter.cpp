@@ -7,14 +7,28 @@
 
 namespace ibweave::failures {
 
-std::size_t routing_effort(const RoutedFabric& routed) {
-    // The trials of strategies with detours take this many rounds, until their budget caps them.
-    constexpr std::size_t kTrialRounds = 200, kMostTrialEffort = 300'000'000, kFinalRounds = 4;
-    const Fabric& fabric = routed.fabric;
+std::size_t effort_of_a_round(const Fabric& fabric) {
     const std::size_t links = std::ranges::count_if(fabric.channels(), &Channel::joins_switches);
     std::size_t lids = 0;
     for (const Endpoint& endpoint : fabric.endpoints()) lids += endpoint.lid_count;
-    const std::size_t round = links * lids + Budget::kEffortPerSwitch * fabric.channels().size();
+    return links * lids + Budget::kEffortPerSwitch * fabric.channels().size();
+}
+
+namespace {
+
+// On a smaller fabric every reroute is cheap. Known traffic is fitted by a whole routing only.
+bool is_worth_a_quick_repair(const RoutedFabric& routed) {
+    constexpr std::size_t kLargestCheapRound = 100'000;
+    return effort_of_a_round(routed.fabric) > kLargestCheapRound && !routed.request.workload &&
+           Healer::can_heal(routed);
+}
+
+}  // namespace
+
+std::size_t routing_effort(const RoutedFabric& routed) {
+    // The trials of strategies with detours take this many rounds, until their budget caps them.
+    constexpr std::size_t kTrialRounds = 200, kMostTrialEffort = 300'000'000, kFinalRounds = 4;
+    const std::size_t round = effort_of_a_round(routed.fabric);
     if (std::ranges::count(routed.routing.choice.candidates, Paths::Detours, &StrategyResult::paths) == 0)
         return round;
     return kFinalRounds * round + std::min(kTrialRounds * round, kMostTrialEffort);
@@ -24,9 +38,36 @@ Rerouter::Rerouter(const Fabric& fabric, std::vector<Engine> engines, const Requ
                    const Previous* previous)
     : engines_(std::move(engines)),
       intact_(settled(fabric, request, previous)),
-      fastest_gbps_(fastest_link_gbps(fabric)) {}
+      fastest_gbps_(fastest_link_gbps(fabric)) {
+    if (is_worth_a_quick_repair(*intact_)) quick_.emplace(intact_);
+}
+
+bool Rerouter::may_take_seconds() const {
+    const Baseline& baseline = intact_->routing.state.baseline;
+    return baseline.paths == Paths::Detours && !baseline.has_formula;
+}
+
+Aftermath Rerouter::soon_after(Loss loss, unsigned threads) const {
+    const Fabric& fabric = intact_->fabric;
+    const std::optional<Loads> loads = quick_ ? quick_->loads_after(loss) : std::nullopt;
+    if (!loads) return after(loss, threads);
+    // Less than any reroute counts, and so the same effort serves no fewer losses.
+    return {
+        .peak = peak_of(fabric, *loads), .effort = effort_of_a_round(fabric) * 15 / 16, .is_estimate = true};
+}
 
 Aftermath Rerouter::after(Loss loss, unsigned threads) const {
+    const Previous previous = intact_->as_previous();
+    return routed_after(loss, threads, &previous);
+}
+
+Aftermath Rerouter::afresh_after(Loss loss, unsigned threads) const {
+    Aftermath aftermath = routed_after(loss, threads, nullptr);
+    aftermath.is_estimate = true;
+    return aftermath;
+}
+
+Aftermath Rerouter::routed_after(Loss loss, unsigned threads, const Previous* previous) const {
     const Fabric& whole = intact_->fabric;
     const Fabric left(loss.is_switch() ? without(whole.plan(), {whole.switches()[loss.at].node}, {})
                                        : without(whole.plan(), {}, {loss.cable}));
@@ -36,10 +77,10 @@ Aftermath Rerouter::after(Loss loss, unsigned threads) const {
     if (request.workload) request.workload = request.workload->matched(match);
     request.progress = {};
     request.options.threads = threads;
-    const Previous previous = intact_->as_previous();
     try {
-        const std::shared_ptr<const RoutedFabric> routed = settled(left, request, &previous);
-        return {.peak = peak_of(*routed), .effort = routing_effort(*routed)};
+        const std::shared_ptr<const RoutedFabric> routed = settled(left, request, previous);
+        return {.peak = peak_of(routed->fabric, routed->routing.verdict.load),
+                .effort = routing_effort(*routed)};
     } catch (const Refusal& refusal) {
         return {.refusal = refusal.what(), .effort = routing_effort(*intact_)};
     }
@@ -52,13 +93,12 @@ std::shared_ptr<const RoutedFabric> Rerouter::settled(const Fabric& fabric, cons
     return result.routed;
 }
 
-PeakLoad Rerouter::peak_of(const RoutedFabric& routed) const {
-    const Verdict& verdict = routed.routing.verdict;
-    PeakLoad peak{.pairs = verdict.peak_load};
-    for (ChannelId id{0}; id < verdict.load.size(); ++id) {
-        if (verdict.load[id] == 0) continue;
-        const double speed = routed.fabric.cable_of(id).rate.gbps() / fastest_gbps_;
-        peak.by_speed = std::max(peak.by_speed, verdict.load[id] / speed);
+PeakLoad Rerouter::peak_of(const Fabric& fabric, const std::vector<double>& load) const {
+    PeakLoad peak;
+    for (ChannelId id{0}; id < load.size(); ++id) {
+        if (load[id] == 0) continue;
+        peak.pairs = std::max(peak.pairs, load[id]);
+        peak.by_speed = std::max(peak.by_speed, load[id] / (fabric.cable_of(id).rate.gbps() / fastest_gbps_));
     }
     return peak;
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "failures/loss.h"
+#include "failures/quick_repair.h"
 #include "pipeline/settle.h"
 
 namespace ibweave::failures {
@@ -18,10 +19,13 @@ struct PeakLoad {
 
 struct Aftermath {
     PeakLoad peak{};
-    std::string refusal{};   // if every engine refuses, the last one's reason
-    std::size_t effort = 0;  // of the reroute
+    std::string refusal{};     // if every engine refuses, the last one's reason
+    std::size_t effort = 0;    // of the reroute
+    bool is_estimate = false;  // the plugin may end at another peak
 };
 
+// Each link for each LID.
+std::size_t effort_of_a_round(const Fabric& fabric);
 // Roughly the links that routing examined. It is reckoned from the fabric and from what was tried, never
 // timed, so every machine gets the same ranking.
 std::size_t routing_effort(const RoutedFabric& routed);
@@ -34,18 +38,26 @@ public:
              const Previous* previous = nullptr);
 
     const RoutedFabric& intact() const { return *intact_; }
-    PeakLoad intact_peak() const { return peak_of(*intact_); }
+    PeakLoad intact_peak() const { return peak_of(intact_->fabric, intact_->routing.verdict.load); }
     // Safe to call from many threads.
     Aftermath after(Loss loss, unsigned threads) const;
+    // After rounds with detours, a reroute may end in more of them, and in waypoints to their result.
+    bool may_take_seconds() const;
+    // As after(), but estimated by a QuickRepair where that can be done, and the fabric is not small.
+    Aftermath soon_after(Loss loss, unsigned threads) const;
+    // Estimated by a full routing, whether or not a lossless way leads there.
+    Aftermath afresh_after(Loss loss, unsigned threads) const;
 
 private:
+    Aftermath routed_after(Loss loss, unsigned threads, const Previous* previous) const;
     std::shared_ptr<const RoutedFabric> settled(const Fabric& fabric, const Request& request,
                                                 const Previous* previous) const;
-    PeakLoad peak_of(const RoutedFabric& routed) const;
+    PeakLoad peak_of(const Fabric& fabric, const std::vector<double>& load) const;
 
     std::vector<Engine> engines_;
     std::shared_ptr<const RoutedFabric> intact_;
     double fastest_gbps_ = 0;
+    std::optional<QuickRepair> quick_;
 };
 
 }  // namespace ibweave::failures

@@ -28,10 +28,11 @@ double Repair::baseline_peak(const Repaired& repaired, std::size_t host_class) c
     return std::max(peak, search_bound(problem_, problem_.classes[host_class], loads));
 }
 
-PeakLimits Repair::limits(double good_enough, const ForwardingTables* keep) const {
+PeakLimits repair_limits(const Baseline& baseline, double good_enough, const ForwardingTables* keep) {
+    const bool detours = baseline.paths == Paths::Detours;
     return {.good_enough = good_enough,
-            .detours = detours_,
-            .is_levelled = detours_ && !baseline_.has_formula,
+            .detours = detours,
+            .is_levelled = detours && !baseline.has_formula,
             .keep = keep};
 }
 
@@ -56,7 +57,7 @@ Repaired Repair::replace_broken(Solution start) const {
     repaired.is_unchanged = routes.tables == old_.tables();
     for (std::size_t i = 0; i < problem_.classes.size() && !repaired.is_unchanged; ++i)
         lower_peak(routes, problem_.classes[i], repaired.loads[i],
-                   limits(baseline_peak(repaired, i), &old_.tables()));
+                   repair_limits(baseline_, baseline_peak(repaired, i), &old_.tables()));
     return repaired;
 }
 
@@ -97,11 +98,11 @@ Repaired Repair::improve(const Repaired& repaired, double tolerance) const {
             for (const double above : {aim, 0.0}) {
                 for (const Destination& to : hosts) mover.draw_onto(old_.gained_links(), to, above);
             }
-            lower_peak(routes, hosts, loads, limits(aim, &old_.tables()));
+            lower_peak(routes, hosts, loads, repair_limits(baseline_, aim, &old_.tables()));
         }
         const double highest = tolerated_peak(problem_, aim, tolerance);
         if (problem_.model.peak(loads) > highest)
-            lower_peak(routes, hosts, loads, limits((aim + highest) / 2, nullptr));
+            lower_peak(routes, hosts, loads, repair_limits(baseline_, (aim + highest) / 2));
     }
     return better;
 }

@@ -31,7 +31,6 @@ public:
 private:
     bool is_built_anew(const Destination& to) const;
     Loads fill_in(Routes& routes, const HostClass& hosts) const;
-    PeakLimits limits(double good_enough, const ForwardingTables* keep) const;
 
     const Problem& problem_;
     const OldRoutes& old_;
@@ -43,5 +42,9 @@ private:
 // The highest peak load that counts as within `tolerance` of the baseline's. In a small fabric one route more
 // or less is a large fraction, and no reason to move others.
 double tolerated_peak(const Problem& problem, double baseline_peak, double tolerance);
+
+// How routes of the baseline's kind may move.
+PeakLimits repair_limits(const Baseline& baseline, double good_enough,
+                         const ForwardingTables* keep = nullptr);
 
 }  // namespace ibweave

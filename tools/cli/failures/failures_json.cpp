@@ -21,7 +21,7 @@ nlohmann::ordered_json casualty_json(const Fabric& fabric, const failures::Twins
         casualty.aftermath ? casualty.aftermath : group.worst().aftermath;
     nlohmann::ordered_json json = loss_json(fabric, casualty.loss);
     json.update({{"hosts_cut_off", group.hosts_cut_off},
-                 {"source", casualty.aftermath ? "reroute"
+                 {"source", casualty.aftermath ? source_word(*casualty.aftermath)
                             : known            ? "twin"
                                                : "bound"},
                  {"peak_load", nullptr},

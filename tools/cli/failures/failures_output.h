@@ -8,6 +8,10 @@
 
 namespace ibweave {
 
+inline const char* source_word(const failures::Aftermath& aftermath) {
+    return aftermath.is_estimate ? "estimate" : "reroute";
+}
+
 // With at most `top` rows in each table.
 std::string failures_text(const failures::Rerouter& rerouter, const std::vector<failures::Twins>& ranking,
                           std::size_t top);

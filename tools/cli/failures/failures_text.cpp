@@ -17,7 +17,7 @@ std::string whole_load(double load) {
 
 std::string loss_line(std::string_view hosts, std::string_view peak, std::string_view change,
                       std::string_view source, std::string_view part) {
-    return fmt::format("  {:>7}  {:>12}  {:>6}  {:<7}  {}\n", hosts, peak, change, source, part);
+    return fmt::format("  {:>7}  {:>12}  {:>6}  {:<8}  {}\n", hosts, peak, change, source, part);
 }
 
 std::string aftermath_figure(const failures::Aftermath& aftermath) {
@@ -46,7 +46,7 @@ std::string group_lines(const Fabric& fabric, const Twins& group, double intact_
                   has_peak && intact_peak > 0
                       ? fmt::format("{:+}%", std::lround(100 * (aftermath->peak.by_speed / intact_peak - 1)))
                       : "",
-                  aftermath ? "reroute" : "bound",
+                  aftermath ? source_word(*aftermath) : "bound",
                   loss.is_switch() ? cabling::node_words(fabric.switch_node(loss.at))
                                    : cabling::cable_words(fabric.plan(), loss.cable));
     if (aftermath && !has_peak) lines += loss_line("", "", "", "", aftermath->refusal);
@@ -76,13 +76,20 @@ std::string loss_table(const failures::Rerouter& rerouter, const std::vector<Twi
 }
 
 std::string sources_text(const std::vector<Twins>& ranking) {
-    std::size_t rerouted = 0, twins = 0, bounded = 0;
+    std::size_t rerouted = 0, quick = 0, twins = 0, bounded = 0;
     for (const Twins& group : ranking) {
         rerouted += group.rerouted_count();
+        for (const failures::Casualty& each : group.members)
+            quick += each.aftermath && each.aftermath->is_estimate;
         (group.worst().aftermath ? twins : bounded) += group.members.size() - group.rerouted_count();
     }
     std::string text = fmt::format("Hosts cut off are exact. {} of {} rerouted.\n", count_text(rerouted),
                                    counted(rerouted + twins + bounded, "loss was", "losses were"));
+    if (quick > 0) {
+        text += fmt::format(
+            "{} an estimate, from a quick repair; --reroutes and --all take the plugin's whole way.\n",
+            counted(quick, "is", "are"));
+    }
     if (twins > 0) {
         text +=
             fmt::format("{} of a twin, whose loss leaves the same graph; a reroute may still give another.\n",
