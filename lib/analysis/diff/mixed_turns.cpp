@@ -1,5 +1,6 @@
 #include "analysis/diff/mixed_turns.h"
 
+#include <numeric>
 #include <utility>
 
 #include "fabric/tables.h"
@@ -7,18 +8,23 @@
 namespace ibweave::analysis {
 
 MixedTurns::MixedTurns(const Fabric& fabric, std::vector<const Sl2VlIndex*> maps)
-    : fabric_(&fabric), maps_(std::move(maps)) {
+    : fabric_(&fabric),
+      maps_(std::move(maps)),
+      first_source_(fabric.switches().size() + 1),
+      is_stop_(fabric.switches().size()) {
     for (const Sl2VlIndex* index : maps_) slots_ += index->depth();
     is_taken_.resize(maps_.front()->turn_count() * slots_);
     seen_in_.resize(fabric.channels().size() * slots_);
     for (const EndpointId id : fabric.hosts()) {
         const Endpoint& host = fabric.endpoints()[id];
-        if (slots_ > maps_.size() || sources_.empty() || sources_.back().first != host.at)
-            sources_.emplace_back(host.at, host.switch_port);
+        if (slots_ == maps_.size() && first_source_[host.at + 1] > 0) continue;
+        sources_.push_back(host.switch_port);
+        ++first_source_[host.at + 1];
     }
+    std::partial_sum(first_source_.begin(), first_source_.end(), first_source_.begin());
 }
 
-void MixedTurns::send(Port in, ChannelId out) {
+inline void MixedTurns::send(Port in, ChannelId out) {
     if (!fabric_->channels()[out].joins_switches()) return;
     unsigned first_slot = 0;
     for (const Sl2VlIndex* index : maps_) {
@@ -28,26 +34,62 @@ void MixedTurns::send(Port in, ChannelId out) {
     }
 }
 
-void MixedTurns::pass(Packet packet, ChannelId out) {
+inline void MixedTurns::pass(Packet packet, ChannelId out) {
     const Port in = fabric_->channels()[packet.on].peer_port;
     is_taken_[maps_.front()->turn(in, out) * slots_ + packet.slot] = 1;
     send(in, out);
 }
 
-void MixedTurns::add_unicast(std::span<const Port> first, std::span<const Port> second) {
-    const auto for_each_way = [&](SwitchId at, const auto& visit) {
-        const unsigned last = fabric_->switches()[at].port_count;
-        if (raw(first[at]) <= last) visit(fabric_->channel_id(at, first[at]));
-        if (second[at] != first[at] && raw(second[at]) <= last) visit(fabric_->channel_id(at, second[at]));
-    };
-    ++round_;
-    for (const auto& source : sources_)
-        for_each_way(source.first, [&](ChannelId out) { send(source.second, out); });
+template <class Visit>
+void MixedTurns::for_each_way(const TwoPorts& ports, SwitchId at, const Visit& visit) const {
+    const Port first = ports[0][at], second = ports[1][at];
+    const unsigned last = fabric_->switches()[at].port_count;
+    if (raw(first) <= last) visit(fabric_->channel_id(at, first));
+    if (second != first && raw(second) <= last) visit(fabric_->channel_id(at, second));
+}
+
+inline void MixedTurns::send_from_hosts(const TwoPorts& ports, SwitchId at) {
+    for (std::uint32_t i = first_source_[at]; i < first_source_[at + 1]; ++i)
+        for_each_way(ports, at, [&](ChannelId out) { send(sources_[i], out); });
+}
+
+// Returns the packets that come to a stop.
+std::vector<MixedTurns::Packet> MixedTurns::forward_all(const TwoPorts& ports) {
+    std::vector<Packet> stopped;
     while (!in_flight_.empty()) {
         const Packet packet = in_flight_.back();
         in_flight_.pop_back();
-        for_each_way(fabric_->channels()[packet.on].to, [&](ChannelId out) { pass(packet, out); });
+        const SwitchId at = fabric_->channels()[packet.on].to;
+        if (is_stop_[at]) {
+            stopped.push_back(packet);
+        } else {
+            for_each_way(ports, at, [&](ChannelId out) { pass(packet, out); });
+        }
     }
+    return stopped;
+}
+
+std::vector<MixedTurns::Packet> MixedTurns::add_unicast_up_to(std::span<const SwitchId> stops,
+                                                              std::span<const Port> first,
+                                                              std::span<const Port> second) {
+    const TwoPorts ports{first, second};
+    ++round_;
+    for (const SwitchId at : stops) is_stop_[at] = true;
+    for (SwitchId at{0}; at < first.size(); ++at) {
+        if (!is_stop_[at]) send_from_hosts(ports, at);
+    }
+    std::vector<Packet> stopped = forward_all(ports);
+    for (const SwitchId at : stops) is_stop_[at] = false;
+    return stopped;
+}
+
+void MixedTurns::add_unicast_from(std::span<const SwitchId> stops, std::span<const Packet> stopped,
+                                  std::span<const Port> first, std::span<const Port> second) {
+    const TwoPorts ports{first, second};
+    ++round_;
+    in_flight_.assign(stopped.begin(), stopped.end());
+    for (const SwitchId at : stops) send_from_hosts(ports, at);
+    forward_all(ports);
 }
 
 void MixedTurns::add_multicast(std::span<const ChannelId> ports) {

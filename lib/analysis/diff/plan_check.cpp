@@ -1,3 +1,5 @@
+// A route is the same in every stage until it meets an entry that some stage writes. So all routes are
+// followed once up to there, and each stage follows only the rest.
 #include "analysis/diff/plan_check.h"
 
 #include <fmt/format.h>
@@ -6,6 +8,7 @@
 #include <optional>
 #include <utility>
 
+#include "analysis/diff/mixed_fates.h"
 #include "analysis/diff/mixed_turns.h"
 #include "analysis/verify/route_tree.h"
 #include "fabric/names.h"
@@ -14,8 +17,14 @@ namespace ibweave {
 namespace analysis {
 namespace {
 
-// In order of gravity.
-enum class Worst : std::uint8_t { Unseen, Arrives, InDoubt, Dropped, Loops };
+// What a plan can change in the routes to one LID.
+struct Touched {
+    std::vector<SwitchId> written;  // by any stage
+    // All but those whose packets arrive without meeting a written entry; ascending, and in 16 bits, since
+    // they may be all switches of all LIDs.
+    std::vector<std::uint16_t> exposed;
+    std::vector<MixedTurns::Packet> stopped;  // at the written entries, under the present maps
+};
 
 class PlanCheck {
 public:
@@ -29,20 +38,17 @@ public:
           old_maps_(fabric_, transition.from.sl2vl),
           new_maps_(fabric_, transition.to.sl2vl),
           held_(transition.from.unicast),
-          is_written_(held_.lid_count()) {
+          touched_(held_.lid_count()),
+          at_start_(fabric_, transition.hindrances),
+          was_(fabric_, hindrances_),
+          is_(fabric_, hindrances_) {
         for (const EndpointId id : fabric_.hosts()) {
             const Endpoint& host = fabric_.endpoints()[id];
             senders_[host.at] -=
                 host.lid_count > 0 && is_inactive(fabric_.channels()[fabric_.channel_to(host)]);
         }
-        for (const Stage& stage : plan.stages) {
-            for (const EntryWrite& write : stage.writes) is_written_[raw(write.lid)] = true;
-        }
-        for (std::size_t lid = 0; lid < is_written_.size(); ++lid) {
-            if (is_written_[lid]) written_.push_back(static_cast<Lid>(lid));
-        }
-        for (const Lid lid : written_)
-            at_start_.push_back(worst_of(lid, held_.toward(lid), held_.toward(lid)));
+        find_written();
+        for (const Lid lid : written_) find_exposed(lid);
     }
 
     PlanVerdict run() && {
@@ -62,44 +68,38 @@ private:
         return std::ranges::binary_search(hindrances_.inactive, channel.cable);
     }
 
-    // What can become of each switch's packets when any switch may use either port.
-    std::vector<Worst> worst_of(Lid lid, std::span<const Port> first, std::span<const Port> second) const {
-        std::vector<Worst> worst(first.size());
-        const auto by = [&](const auto& follow, SwitchId at, Port port) {
-            if (raw(port) > fabric_.switches()[at].port_count) return Worst::Dropped;
-            const Channel& out = fabric_.channel(at, port);
-            const bool delivers = out.endpoint != kNone && out.endpoint == fabric_.endpoint_of(lid);
-            const Worst beyond = out.joins_switches() ? follow(follow, out.to)
-                                 : delivers           ? Worst::Arrives
-                                                      : Worst::Dropped;
-            return is_inactive(out) ? std::max(beyond, Worst::Dropped) : beyond;
-        };
-        const std::span<const Doubt> doubts = hindrances_.doubts_of(lid);
-        const auto follow = [&](const auto& self, SwitchId at) -> Worst {
-            if (worst[at] != Worst::Unseen) return worst[at];
-            worst[at] = Worst::Loops;  // as it is, if the search comes back here
-            const Worst one = by(self, at, first[at]);
-            if (const auto doubt = std::ranges::find(doubts, at, &Doubt::at); doubt != doubts.end()) {
-                const Worst other = doubt->is_unread && fabric_.endpoint_of(lid) != kNone
-                                        ? Worst::InDoubt
-                                        : by(self, at, doubt->other);
-                const bool is_certain = one == other || std::max(one, other) == Worst::Loops;
-                return worst[at] = is_certain ? std::max(one, other) : Worst::InDoubt;
+    void find_written() {
+        std::vector<bool> is_met(held_.lid_count() * held_.switch_count());
+        for (const Stage& stage : plan_.stages) {
+            for (const EntryWrite& write : stage.writes) {
+                auto met = is_met[raw(write.lid) * held_.switch_count() + write.at];
+                if (!met) touched_[raw(write.lid)].written.push_back(write.at);
+                met = true;
             }
-            return worst[at] = first[at] == second[at] ? one : std::max(one, by(self, at, second[at]));
-        };
-        for (SwitchId at{0}; at < worst.size(); ++at) follow(follow, at);
-        return worst;
+        }
+        for (std::size_t lid = 0; lid < touched_.size(); ++lid) {
+            if (!touched_[lid].written.empty()) written_.push_back(static_cast<Lid>(lid));
+        }
+    }
+
+    void find_exposed(Lid lid) {
+        Touched& touched = touched_[raw(lid)];
+        std::vector<Port> unwritten(held_.toward(lid).begin(), held_.toward(lid).end());
+        for (const SwitchId at : touched.written) unwritten[at] = kNoPort;
+        at_start_.begin(lid, unwritten);
+        for (SwitchId at{0}; at < unwritten.size(); ++at) {
+            if (at_start_.of(at) != Worst::Arrives) touched.exposed.push_back(at);
+        }
     }
 
     // An entry in doubt may have just the port that has ceased to work, even if its other one now does.
-    bool has_worsened_beyond_a_doubt(Lid lid, const std::vector<Worst>& was,
-                                     const std::vector<Worst>& is) const {
+    bool has_worsened_beyond_a_doubt(Lid lid) {
         for (const Doubt& doubt : hindrances_.doubts_of(lid)) {
             for (const Port port : {held_.port(doubt.at, lid), doubt.other}) {
                 if (raw(port) > fabric_.switches()[doubt.at].port_count) continue;
                 const Channel& out = fabric_.channel(doubt.at, port);
-                if (out.joins_switches() && !is_inactive(out) && is[out.to] > was[out.to]) return true;
+                if (out.joins_switches() && !is_inactive(out) && is_.of(out.to) > at_start_.of(out.to))
+                    return true;
             }
         }
         return false;
@@ -109,15 +109,17 @@ private:
         return fabric_.endpoint_of(lid) != kNone && fabric_.endpoints()[fabric_.endpoint_of(lid)].is_host();
     }
 
-    void add_turns(Lid lid, std::span<const Port> first, std::span<const Port> second,
-                   MixedTurns& turns) const {
-        // Hosts go on sending to one that has gone.
-        if (!is_host(lid) && fabric_.endpoint_of(lid) != kNone) return;
+    // Hosts go on sending to one that has gone.
+    bool gets_host_traffic(Lid lid) const { return is_host(lid) || fabric_.endpoint_of(lid) == kNone; }
+
+    // The held ports, but the other one of each entry in doubt. Valid until the next call.
+    std::span<const Port> second_ports(Lid lid) {
+        const std::span<const Port> held = held_.toward(lid);
         const std::span<const Doubt> doubts = hindrances_.doubts_of(lid);
-        if (doubts.empty()) return turns.add_unicast(first, second);
-        std::vector<Port> with_doubts(second.begin(), second.end());
-        for (const Doubt& doubt : doubts) with_doubts[doubt.at] = doubt.other;
-        turns.add_unicast(first, with_doubts);
+        if (doubts.empty()) return held;
+        with_doubts_.assign(held.begin(), held.end());
+        for (const Doubt& doubt : doubts) with_doubts_[doubt.at] = doubt.other;
+        return with_doubts_;
     }
 
     double pairs_from(const std::vector<unsigned>& hosts, SwitchId at, Lid lid) const {
@@ -126,8 +128,8 @@ private:
         return std::max(0.0, static_cast<double>(hosts[at]) - (at == to.at)) / to.lid_count;
     }
 
-    // Of multicast, and of the LIDs that no stage writes.
-    MixedTurns lasting_turns(std::vector<const Sl2VlIndex*> maps) const {
+    // Of multicast, and of all routes up to the entries that some stage writes.
+    MixedTurns lasting_turns(std::vector<const Sl2VlIndex*> maps) {
         MixedTurns turns(fabric_, std::move(maps));
         for (auto [group, ports] : transition_.from.multicast) {
             std::erase_if(ports, [&](ChannelId id) {
@@ -137,9 +139,12 @@ private:
             });
             turns.add_multicast(ports);
         }
-        for (std::size_t number = 0; number < is_written_.size(); ++number) {
+        for (std::size_t number = 0; number < touched_.size(); ++number) {
             const auto lid = static_cast<Lid>(number);
-            if (!is_written_[number]) add_turns(lid, held_.toward(lid), held_.toward(lid), turns);
+            Touched& touched = touched_[number];
+            if (gets_host_traffic(lid))
+                touched.stopped =
+                    turns.add_unicast_up_to(touched.written, held_.toward(lid), second_ports(lid));
         }
         return turns;
     }
@@ -162,8 +167,8 @@ private:
         MixedTurns turns = lasting_turns_in(stage);
         double dark = 0;
         auto write = stage.writes.begin();
-        for (std::size_t i = 0; i < written_.size(); ++i) {
-            const Lid lid = written_[i];
+        for (const Lid lid : written_) {
+            const Touched& touched = touched_[raw(lid)];
             const std::span<Port> after = held_.toward(lid);
             const std::vector<Port> before(after.begin(), after.end());
             const bool changes = write != stage.writes.end() && write->lid == lid;
@@ -175,17 +180,22 @@ private:
             }
             // Blanking adds nothing to what there was, so only what it leaves is judged.
             const std::span<const Port> other = blanks ? std::span<const Port>(after) : before;
-            add_turns(lid, other, after, turns);
+            if (gets_host_traffic(lid))
+                turns.add_unicast_from(touched.written, touched.stopped, other, second_ports(lid));
             if (!changes && verdict_.dark_pairs == 0 && !blanks) continue;
-            const std::vector<Worst> was = worst_of(lid, before, before), is = worst_of(lid, other, after);
-            const bool is_doubt_worse = has_worsened_beyond_a_doubt(lid, at_start_[i], is);
-            for (SwitchId at{0}; at < is.size(); ++at) {
-                if (is[at] == Worst::Arrives) continue;
-                if (is[at] > at_start_[i][at] || (is_doubt_worse && at_start_[i][at] == Worst::InDoubt))
+            at_start_.begin(lid, transition_.from.unicast.toward(lid));
+            was_.begin(lid, before);
+            is_.begin(lid, other, after);
+            const bool is_doubt_worse = has_worsened_beyond_a_doubt(lid);
+            for (const std::uint16_t number : touched.exposed) {
+                const SwitchId at(number);
+                const Worst is = is_.of(at);
+                if (is == Worst::Arrives) continue;
+                if (is > at_start_.of(at) || (is_doubt_worse && at_start_.of(at) == Worst::InDoubt))
                     dark += pairs_from(senders_, at, lid);
-                if (is[at] != Worst::Loops && (blanks || is[at] <= was[at])) continue;
+                if (is != Worst::Loops && (blanks || is <= was_.of(at))) continue;
                 return fmt::format("packets from {} to LID {} can {}", switch_name(fabric_, at), raw(lid),
-                                   is[at] == Worst::Loops ? "loop" : "be lost");
+                                   is == Worst::Loops ? "loop" : "be lost");
             }
         }
         if (write != stage.writes.end()) return "its entries are out of order";
@@ -206,21 +216,24 @@ private:
         double hosts = 0;
         for (const unsigned count : hosts_) hosts += count;
         verdict_.pairs = hosts * std::max(0.0, hosts - 1);
-        for (std::size_t i = 0; i < written_.size(); ++i) {
-            const Lid lid = written_[i];
+        MixedFates unmoved(fabric_, hindrances_);
+        for (const Lid lid : written_) {
+            const Touched& touched = touched_[raw(lid)];
             const std::span<const Port> before = transition_.from.unicast.toward(lid),
                                         after = held_.toward(lid);
             std::vector<Port> common(after.begin(), after.end());
-            for (SwitchId at{0}; at < common.size(); ++at) {
+            for (const SwitchId at : touched.written) {
                 if (before[at] == after[at]) continue;
                 common[at] = kNoPort;
                 ++verdict_.entries;
             }
-            const std::vector<Worst> at_end = worst_of(lid, after, after),
-                                     unmoved = worst_of(lid, common, common);
-            for (SwitchId at{0}; at < common.size(); ++at) {
-                if (at_end[at] != Worst::Arrives || unmoved[at] == Worst::Arrives) continue;
-                (at_start_[i][at] == Worst::Arrives ? verdict_.moved_pairs : verdict_.repaired_pairs) +=
+            at_start_.begin(lid, before);
+            is_.begin(lid, after);
+            unmoved.begin(lid, common);
+            for (const std::uint16_t number : touched.exposed) {
+                const SwitchId at(number);
+                if (is_.of(at) != Worst::Arrives || unmoved.of(at) == Worst::Arrives) continue;
+                (at_start_.of(at) == Worst::Arrives ? verdict_.moved_pairs : verdict_.repaired_pairs) +=
                     pairs_from(hosts_, at, lid);
             }
         }
@@ -235,9 +248,10 @@ private:
     Sl2VlIndex old_maps_, new_maps_;
     const Sl2VlIndex* maps_ = &old_maps_;
     ForwardingTables held_;
-    std::vector<bool> is_written_;
+    std::vector<Touched> touched_;  // by LID
     std::vector<Lid> written_;
-    std::vector<std::vector<Worst>> at_start_;  // for each of written_
+    MixedFates at_start_, was_, is_;  // before the plan, before the stage, and during it
+    std::vector<Port> with_doubts_;
     std::optional<MixedTurns> lasting_;
     PlanVerdict verdict_;
 };

@@ -9,11 +9,10 @@ MixedRoutes::MixedRoutes(const Transition& transition, const TurnLayers& layers)
     : fabric_(transition.fabric),
       hindrances_(transition.hindrances),
       layers_(layers),
-      depths_(fabric_.switches().size()),
-      ways_(depths_.size()),
-      met_in_(depths_.size()) {
+      states_(fabric_.switches().size()),
+      met_in_(states_.size()) {
     set_inactive(hindrances_.inactive);
-    for (SwitchId at{0}; at < depths_.size(); ++at) {
+    for (SwitchId at{0}; at < states_.size(); ++at) {
         if (fabric_.switches()[at].host_count > 0) host_switches_.push_back(at);
     }
 }
@@ -33,39 +32,48 @@ ChannelId MixedRoutes::link_of(SwitchId at, Port port) const {
     return channel != kNone && fabric_.channels()[channel].joins_switches() ? channel : kNone;
 }
 
+inline MixedRoutes::State& MixedRoutes::state(SwitchId at) {
+    State& own = states_[at];
+    if (own.round != round_) own = {.round = round_, .ways = {Way{link_of(at, ports_[at])}, Way{}}};
+    return own;
+}
+
 void MixedRoutes::begin(Lid lid, std::span<const Port> ports) {
     destination_ = fabric_.endpoint_of(lid);
     // Hosts go on sending to one that has gone.
     leads_to_host_ = destination_ == kNone || fabric_.endpoints()[destination_].is_host();
     ports_ = ports;
-    fates_.assign(ports.size(), Fate::Unknown);
-    for (SwitchId at{0}; at < ports.size(); ++at) ways_[at] = {Way{link_of(at, ports[at])}, Way{}};
+    ++round_;
+    arrivals_.clear();
+    undo_.clear();
     doubts_ = hindrances_.doubts_of(lid);
     for (const Doubt& doubt : doubts_) {
-        ways_[doubt.at][1] = {link_of(doubt.at, doubt.other)};
-        fates_[doubt.at] = destination_ != kNone ? Fate::InDoubt : Fate::Dropped;
-        depths_[doubt.at] = 0;
+        State& own = state(doubt.at);
+        own.ways[1] = {link_of(doubt.at, doubt.other)};
+        own.fate = destination_ != kNone ? Fate::InDoubt : Fate::Dropped;
     }
 }
 
 MixedRoutes::Fate MixedRoutes::fate(SwitchId at) {
     // Switches count as looping while they are on the trail, which is right if it comes back to them.
     trail_.clear();
-    for (SwitchId on = at; on != kNone && fates_[on] == Fate::Unknown;) {
-        fates_[on] = Fate::Loops;
+    for (SwitchId on = at; on != kNone && state(on).fate == Fate::Unknown;) {
+        states_[on].fate = Fate::Loops;
         trail_.push_back(on);
-        on = ways_[on][0].channel == kNone ? kNone : fabric_.channels()[ways_[on][0].channel].to;
+        const ChannelId link = states_[on].ways[0].channel;
+        on = link == kNone ? kNone : fabric_.channels()[link].to;
     }
     for (; !trail_.empty(); trail_.pop_back()) {
         const SwitchId on = trail_.back();
         const ChannelId id = channel_of(on, ports_[on]);
         const Channel out = id == kNone ? Channel{} : fabric_.channels()[id];
         const bool delivers = out.endpoint != kNone && out.endpoint == destination_;
-        fates_[on] = out.joins_switches() ? fates_[out.to] : delivers ? Fate::Arrives : Fate::Dropped;
-        depths_[on] = out.joins_switches() ? depths_[out.to] + 1 : 0;
-        if (fates_[on] >= Fate::InDoubt && is_inactive_[id]) fates_[on] = Fate::Dropped;
+        State& own = states_[on];
+        own.fate = out.joins_switches() ? states_[out.to].fate : delivers ? Fate::Arrives : Fate::Dropped;
+        own.depth = out.joins_switches() ? states_[out.to].depth + 1 : 0;
+        if (own.fate >= Fate::InDoubt && is_inactive_[id]) own.fate = Fate::Dropped;
     }
-    return fates_[at];
+    return states_[at].fate;
 }
 
 bool MixedRoutes::arrives_by(SwitchId at, Port port) {
@@ -75,10 +83,10 @@ bool MixedRoutes::arrives_by(SwitchId at, Port port) {
 
 unsigned MixedRoutes::depth(SwitchId at) {
     fate(at);
-    return depths_[at];
+    return states_[at].depth;
 }
 
-void MixedRoutes::load(Way& way, LayerSet layers) {
+inline void MixedRoutes::load(Way& way, LayerSet layers) {
     const LayerSet fresh = layers & ~way.carries;
     if (fresh == 0) return;
     undo_.emplace_back(&way, way.carries);
@@ -86,7 +94,13 @@ void MixedRoutes::load(Way& way, LayerSet layers) {
     arrivals_.push_back({way.channel, fresh});
 }
 
-bool MixedRoutes::turn(Arrival arrival, Way& way, Dependencies& waits) {
+inline void MixedRoutes::load_from_hosts(SwitchId at) {
+    for (Way& way : state(at).ways) {
+        if (way.channel != kNone) load(way, layers_.from_hosts(way.channel));
+    }
+}
+
+inline bool MixedRoutes::turn(Arrival arrival, Way& way, Dependencies& waits) {
     if (way.channel == kNone) return true;
     const Channel& in = fabric_.channels()[arrival.by];
     const LayerSet layers = layers_.of(in.peer_port, way.channel);
@@ -100,7 +114,9 @@ bool MixedRoutes::spread(Dependencies& waits) {
     while (!arrivals_.empty()) {
         const Arrival arrival = arrivals_.back();
         arrivals_.pop_back();
-        for (Way& way : ways_[fabric_.channels()[arrival.by].to]) {
+        State& next = state(fabric_.channels()[arrival.by].to);
+        if (next.is_stop) stopped_.push_back(arrival);
+        for (Way& way : next.ways) {
             if (!turn(arrival, way, waits)) return false;
         }
     }
@@ -109,12 +125,27 @@ bool MixedRoutes::spread(Dependencies& waits) {
 
 bool MixedRoutes::add_waits(Dependencies& waits) {
     if (!leads_to_host_) return true;
-    arrivals_.clear();
-    undo_.clear();
-    for (const SwitchId at : host_switches_) {
-        for (Way& way : ways_[at]) {
-            if (way.channel != kNone) load(way, layers_.from_hosts(way.channel));
+    for (const SwitchId at : host_switches_) load_from_hosts(at);
+    return spread(waits);
+}
+
+std::vector<MixedRoutes::Arrival> MixedRoutes::add_waits_up_to(std::span<const SwitchId> stops,
+                                                               Dependencies& waits) {
+    for (const SwitchId at : stops) states_[at] = {.round = round_, .is_stop = true};
+    add_waits(waits);
+    return std::exchange(stopped_, {});
+}
+
+bool MixedRoutes::add_waits_from(std::span<const SwitchId> stops, std::span<const Arrival> stopped,
+                                 Dependencies& waits) {
+    if (!leads_to_host_) return true;
+    for (const Arrival& arrival : stopped) {
+        for (Way& way : state(fabric_.channels()[arrival.by].from).ways) {
+            if (way.channel == arrival.by) load(way, arrival.on);
         }
+    }
+    for (const SwitchId at : stops) {
+        if (fabric_.switches()[at].host_count > 0) load_from_hosts(at);
     }
     return spread(waits);
 }
@@ -124,7 +155,7 @@ bool MixedRoutes::may_lead_to(SwitchId from, SwitchId to) {
     for (trail_.assign(1, from); !trail_.empty() && met_in_[to] != search_;) {
         const SwitchId at = trail_.back();
         trail_.pop_back();
-        for (const Way& way : ways_[at]) {
+        for (const Way& way : state(at).ways) {
             const SwitchId next = way.channel == kNone ? at : fabric_.channels()[way.channel].to;
             if (std::exchange(met_in_[next], search_) != search_) trail_.push_back(next);
         }
@@ -139,7 +170,7 @@ bool MixedRoutes::try_port(SwitchId at, Port port, Dependencies& waits) {
     const ChannelId link = link_of(at, port);
     if (link == kNone) return true;
     if (may_lead_to(fabric_.channels()[link].to, at)) return false;
-    Way& second = ways_[at][1] = {link};
+    Way& second = state(at).ways[1] = {link};
     if (!leads_to_host_) return true;
 
     waits.commit();
@@ -149,7 +180,7 @@ bool MixedRoutes::try_port(SwitchId at, Port port, Dependencies& waits) {
     bool is_safe = true;
     for (const Channel& in : fabric_.ports(at)) {
         if (!in.joins_switches()) continue;
-        for (const Way& way : ways_[in.to]) {
+        for (const Way& way : state(in.to).ways) {
             if (way.channel == in.reverse && way.carries != 0)
                 is_safe = is_safe && turn({way.channel, way.carries}, second, waits);
         }

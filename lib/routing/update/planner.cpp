@@ -45,6 +45,7 @@ public:
           layers_(transition),
           routes_(transition, layers_),
           has_old_maps_(layers_.maps_differ()),
+          changes_(target_.lid_count()),
           settled_(fabric_, layers_.count()),
           final_(settled_) {}
 
@@ -86,22 +87,47 @@ public:
     bool was_laborious() const { return effort_ > RerouteTuning::kEffortForOtherOrders; }
 
 private:
+    // Of a pending LID. Its routes are the final ones until they meet these switches, so a stage need follow
+    // them only from there.
+    struct Change {
+        std::vector<SwitchId> switches;  // whose entries differed at the last survey(); ascending
+        std::vector<MixedRoutes::Arrival> arrivals;
+    };
+
     bool is_settled(Lid lid) const { return std::ranges::equal(held_.toward(lid), target_.toward(lid)); }
 
-    void add_waits(const ForwardingTables& tables, Lid lid, Dependencies& waits) {
+    // Those of a pending LID that settled_ lacks.
+    bool add_waits(const ForwardingTables& tables, Lid lid, Dependencies& waits) {
+        const Change& change = changes_[raw(lid)];
         routes_.begin(lid, tables.toward(lid));
-        routes_.add_waits(waits);
+        return routes_.add_waits_from(change.switches, change.arrivals, waits);
+    }
+
+    // Is due whenever an entry may have left its final port.
+    void survey() {
+        std::ranges::fill(changes_, Change{});
+        for (const Lid lid : pending_) {
+            const std::span<const Port> held = held_.toward(lid), target = target_.toward(lid);
+            for (SwitchId at{0}; at < held.size(); ++at) {
+                if (held[at] != target[at]) changes_[raw(lid)].switches.push_back(at);
+            }
+        }
+        settled_ = multicast_waits(fabric_, transition_.from.multicast, layers_);
+        for (std::size_t number = 1; number < changes_.size(); ++number) {
+            const auto lid = static_cast<Lid>(number);
+            routes_.begin(lid, target_.toward(lid));
+            changes_[number].arrivals = routes_.add_waits_up_to(changes_[number].switches, settled_);
+        }
     }
 
     // Sorts the LIDs into settled and pending ones, and finds the waits under these maps.
     void use(Maps maps) {
         layers_.use(maps);
-        settled_ = multicast_waits(fabric_, transition_.from.multicast, layers_);
         pending_.clear();
         for (std::size_t number = 1; number < target_.lid_count(); ++number) {
-            const auto lid = static_cast<Lid>(number);
-            is_settled(lid) ? add_waits(target_, lid, settled_) : pending_.push_back(lid);
+            if (const auto lid = static_cast<Lid>(number); !is_settled(lid)) pending_.push_back(lid);
         }
+        survey();
         final_ = settled_;
         for (const Lid lid : pending_) add_waits(target_, lid, final_);
     }
@@ -112,13 +138,12 @@ private:
         return waits;
     }
 
+    // A forwarding loop that the final routes have too is left to the check, as no order can end it.
     bool has_loop() {
         return !present_waits().sort() || std::ranges::any_of(pending_, [&](Lid lid) {
             routes_.begin(lid, held_.toward(lid));
-            for (SwitchId at{0}; at < held_.switch_count(); ++at) {
-                if (routes_.fate(at) == Fate::Loops) return true;
-            }
-            return false;
+            return std::ranges::any_of(changes_[raw(lid)].switches,
+                                       [&](SwitchId at) { return routes_.fate(at) == Fate::Loops; });
         });
     }
 
@@ -128,7 +153,7 @@ private:
         for (const Lid lid : pending_) {
             if (!is_chosen(lid)) continue;
             routes_.begin(lid, held_.toward(lid));
-            for (SwitchId at{0}; at < held_.switch_count(); ++at) {
+            for (const SwitchId at : changes_[raw(lid)].switches) {
                 const Port port = held_.port(at, lid);
                 if (routes_.fate(at) < Fate::InDoubt && port != kNoPort &&
                     !transition_.hindrances.is_fixed(at) && port != target_.port(at, lid))
@@ -207,8 +232,7 @@ private:
         std::vector<Lid> in_the_way;
         for (const Lid lid : pending_) {
             waits.commit();
-            routes_.begin(lid, held_.toward(lid));
-            if (routes_.add_waits(waits)) continue;
+            if (add_waits(held_, lid, waits)) continue;
             waits.roll_back();
             in_the_way.push_back(lid);
         }
@@ -222,7 +246,7 @@ private:
         const std::span<const Port> held = held_.toward(lid), target = target_.toward(lid);
         std::vector<Wanted> switches;
         routes_.begin(lid, held);
-        for (SwitchId at{0}; at < held.size(); ++at) {
+        for (const SwitchId at : changes_[raw(lid)].switches) {
             if (held[at] == target[at]) continue;
             const bool works = routes_.fate(at) >= Fate::InDoubt;
             if (works ? kind != Kind::Repair && routes_.arrives_by(at, target[at]) : kind != Kind::Move)
@@ -262,7 +286,11 @@ private:
             }
         }
         const bool has_blanked = add(std::move(stage));
-        if (has_old_maps_) use(Maps::Old);
+        if (has_old_maps_) {
+            use(Maps::Old);
+        } else if (has_blanked) {
+            survey();
+        }
         return has_blanked;
     }
 
@@ -314,7 +342,7 @@ private:
     void blank_all_pending() {
         Stage stage{Kind::Blank};
         for (const Lid lid : pending_) {
-            for (SwitchId at{0}; at < held_.switch_count(); ++at) {
+            for (const SwitchId at : changes_[raw(lid)].switches) {
                 const Port port = held_.port(at, lid);
                 if (port != kNoPort && port != target_.port(at, lid))
                     stage.writes.push_back({lid, kNoPort, at});
@@ -334,8 +362,9 @@ private:
     bool has_old_maps_;
     bool has_awaited_ = false;
     std::vector<Lid> pending_;
-    Dependencies settled_;  // of multicast, and of the LIDs that are not pending
-    Dependencies final_;    // the same with the pending LIDs' final routes
+    std::vector<Change> changes_;  // by LID
+    Dependencies settled_;         // of multicast, and of all routes until they meet a pending change
+    Dependencies final_;           // the same with the rest of the final routes
     UpdatePlan plan_;
     std::size_t effort_ = 0;
 };
