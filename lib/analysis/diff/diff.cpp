@@ -98,14 +98,23 @@ private:
 
     // The hosts that were on one switch, and are on one.
     struct Sources {
+        std::pair<SwitchId, SwitchId> switches;
         unsigned count = 0;
         bool arrived = true, arrives = true;
     };
-    using SourcesBySwitches = std::map<std::pair<SwitchId, SwitchId>, Sources>;
 
-    void count_lost_and_restored(const SharedHost& to, SourcesBySwitches& all) {
-        for (auto& [switches, sources] : all) {
-            const unsigned pairs = sources.count - (switches == std::pair(to.before.at, to.after.at));
+    std::vector<Sources> sources_by_switches() const {
+        std::map<std::pair<SwitchId, SwitchId>, unsigned> counts;
+        for (const SharedHost& host : hosts_) ++counts[{host.before.at, host.after.at}];
+        std::vector<Sources> all;
+        all.reserve(counts.size());
+        for (const auto& [switches, count] : counts) all.push_back({switches, count});
+        return all;
+    }
+
+    void count_lost_and_restored(const SharedHost& to, std::vector<Sources>& all) {
+        for (Sources& sources : all) {
+            const unsigned pairs = sources.count - (sources.switches == std::pair(to.before.at, to.after.at));
             if (sources.arrived != sources.arrives)
                 (sources.arrived ? diff_.host_pairs_lost : diff_.host_pairs_restored) += pairs;
             sources.arrived = sources.arrives = true;
@@ -113,12 +122,11 @@ private:
     }
 
     void compare_routes() {
-        SourcesBySwitches by_switches;
+        std::vector<Sources> by_switches = sources_by_switches();
         std::vector<unsigned> staying(was_.switches.size());
         std::uint64_t moved = 0;
         for (const SharedHost& host : hosts_) {
             moved += host.moved;
-            ++by_switches[{host.before.at, host.after.at}].count;
             staying[host.after.at] += !host.moved;
         }
         RouteTree then(before_.fabric, before_.tables.unicast), now(after_.fabric, after_.tables.unicast);
@@ -128,9 +136,9 @@ private:
                 then.follow(to.before.lid_at(offset));
                 now.follow(to.after.lid_at(offset));
                 mark_rerouted(then, now, rerouted);
-                for (auto& [switches, from] : by_switches) {
-                    from.arrived &= then.arrives(switches.first);
-                    from.arrives &= now.arrives(switches.second);
+                for (Sources& from : by_switches) {
+                    from.arrived &= then.arrives(from.switches.first);
+                    from.arrives &= now.arrives(from.switches.second);
                 }
             }
             count_lost_and_restored(to, by_switches);
