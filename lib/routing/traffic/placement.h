@@ -1,6 +1,7 @@
 // Where one pattern of known traffic lies on the routes, and what its overload costs.
 #pragma once
 
+#include <cmath>
 #include <vector>
 
 #include "routing/balance/undo_log.h"
@@ -41,9 +42,10 @@ public:
     // The cost of a channel is its toll, times the square of its load above the aim.
     void set_costs(std::vector<float> tolls, double aim);
     double price(ChannelId channel, double weight) const {
-        const double after = (loads_[channel] + weight) * per_weight_[channel] - aim_;
-        if (after <= 0) return 0;
-        const double before = std::max(0.0, load(channel) - aim_);
+        // Without a branch, as which channels are above the aim is all but random.
+        const auto excess = [&](double scaled) { return (scaled - aim_ + std::abs(scaled - aim_)) / 2; };
+        const double before = excess(load(channel)),
+                     after = excess((loads_[channel] + weight) * per_weight_[channel]);
         return toll_[channel] * (after * after - before * before);
     }
 

@@ -33,13 +33,22 @@ std::optional<SwitchPath> RouteFinder::cheapest(const SwitchPath& old, ChannelId
     return best_.length > 0 ? std::optional(best_) : std::nullopt;
 }
 
+// Most steps end here.
+inline void RouteFinder::step(ChannelId channel, double cost) {
+    const SwitchId next = graph_.target(channel);
+    ++steps_;
+    if (channel == avoided_ || next == kNone || path_.length >= longest_) return;
+    cost += placement_.price(channel, weight_) + hop_toll_;
+    if (cost + hop_toll_ * hops_[next] < least_) enter(channel, next, cost);
+}
+
 // The present entry goes first, so that it stays if it does as well as any. Among channels that cost nothing
 // there is nothing to choose.
 void RouteFinder::go_on(SwitchId at, double cost) {
     const Port present = placement_.tree()[at];
     if (present != kNoPort) step(graph_.channel(at, present), cost);
-    const bool is_idle = placement_.weight_behind(at) == 0 && !placement_.is_pinned(at);
-    if (path_.length > 0 && !(reach_ == Reach::IdleEntries && is_idle)) return;
+    const auto is_idle = [&] { return placement_.weight_behind(at) == 0 && !placement_.is_pinned(at); };
+    if (path_.length > 0 && !(reach_ == Reach::IdleEntries && is_idle())) return;
     const std::span<const Link> links = graph_.links(at);
     if (!placement_.has_tolls_at(at)) return;
     const std::size_t most_steps = placement_.routes().problem->budget.steps_for_one_route;
@@ -54,12 +63,7 @@ void RouteFinder::go_on(SwitchId at, double cost) {
     }
 }
 
-void RouteFinder::step(ChannelId channel, double cost) {
-    const SwitchId next = graph_.target(channel);
-    ++steps_;
-    if (channel == avoided_ || next == kNone || path_.length >= longest_) return;
-    cost += placement_.price(channel, weight_) + hop_toll_;
-    if (cost + hop_toll_ * hops_[next] >= least_) return;
+void RouteFinder::enter(ChannelId channel, SwitchId next, double cost) {
     if (visits_[next].search == search_ && visits_[next].cost <= cost) return;
 
     Rank climbed = kClosed;

@@ -23,6 +23,7 @@ public:
 private:
     void go_on(SwitchId at, double cost);
     void step(ChannelId channel, double cost);
+    void enter(ChannelId channel, SwitchId next, double cost);
     bool suits_those_behind();
     bool has_hosts_behind(SwitchId at) const;
 
