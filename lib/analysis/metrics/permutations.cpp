@@ -119,26 +119,28 @@ private:
         struct Underway {
             unsigned flow;
             SwitchId at;
-            Port port;
         };
         std::vector<Underway> underway(hosts_.size());
         for (unsigned flow = 0; flow < hosts_.size(); ++flow)
-            underway[flow] = {flow, hosts_[senders[flow]].at, kNoPort};
+            underway[flow] = {flow, hosts_[senders[flow]].at};
+        std::vector<Port> ports(hosts_.size());
         std::vector<double> arrived(hosts_.size());
         hops.clear();
         for (unsigned cables = 2; cables <= kMaxHops && !underway.empty(); ++cables) {
-            for (Underway& one : underway) one.port = tables_.unicast.port(one.at, hosts_[one.flow].lid);
+            std::ranges::transform(underway, ports.begin(), [&](Underway one) {
+                return tables_.unicast.port(one.at, hosts_[one.flow].lid);
+            });
             std::size_t kept = 0;
-            for (const Underway one : underway) {
-                if (raw(one.port) > fabric_.switches()[one.at].port_count) continue;
-                const ChannelId channel = fabric_.channel_id(one.at, one.port);
+            for (std::size_t i = 0; i < underway.size(); ++i) {
+                const auto [flow, at] = underway[i];
+                if (raw(ports[i]) > fabric_.switches()[at].port_count) continue;
+                const ChannelId channel = fabric_.channel_id(at, ports[i]);
                 if (next_[channel] == kNone) {
-                    arrived[one.flow] =
-                        one.at == hosts_[one.flow].at && one.port == hosts_[one.flow].switch_port;
+                    arrived[flow] = at == hosts_[flow].at && ports[i] == hosts_[flow].switch_port;
                     continue;
                 }
-                hops.push_back({one.flow, channel});
-                underway[kept++] = {one.flow, next_[channel], kNoPort};
+                hops.push_back({flow, channel});
+                underway[kept++] = {flow, next_[channel]};
             }
             underway.resize(kept);
         }
