@@ -14,6 +14,22 @@ Guid scan_entry_owner(Scanner remark) {
     return Guid{remark.seek("portguid") ? remark.hex().value_or(0) : 0};
 }
 
+// An entry's line begins "0x0009 001 " as OpenSM and the tools write it.
+constexpr std::size_t kLidColumn = 2, kPortColumn = 7, kRemarkColumn = 11;
+
+// Above any LID and port if some byte is no digit.
+template <std::size_t Count, unsigned Base>
+std::uint64_t number_in_columns(const char* digits) {
+    std::uint64_t value = 0;
+    bool is_number = true;
+    for (std::size_t i = 0; i < Count; ++i) {
+        const unsigned digit = kDigitValues[static_cast<unsigned char>(digits[i])];
+        is_number &= digit < Base;
+        value = value * Base + digit;
+    }
+    return is_number ? value : UINT64_MAX;
+}
+
 class LftSection : public Section {
 public:
     LftSection(LineReader& lines, TableDraft& draft) : Section(lines, draft) {
@@ -42,6 +58,7 @@ public:
         if (text.rest() == draft_.owner_remarks[raw(last_lid_)] || note_owner(text)) {
             draft_.enter(lines_, *table_, last_lid_, port);
         }
+        take_familiar_entries();
         return true;
     }
 
@@ -53,6 +70,33 @@ public:
     }
 
 private:
+    // The next line, if it has the usual columns and the remark of an earlier table. Nearly all of a large
+    // file is such lines, and they need neither a search for their end nor a scan.
+    bool take_familiar_entry() {
+        const std::string_view text = lines_.ahead();
+        if (text.size() <= kRemarkColumn || !text.starts_with("0x") || text[kPortColumn - 1] != ' ' ||
+            text[kRemarkColumn - 1] != ' ')
+            return false;
+        const std::uint64_t lid = number_in_columns<4, 16>(&text[kLidColumn]),
+                            port = number_in_columns<3, 10>(&text[kPortColumn]);
+        if (lid >= draft_.owner_remarks.size() || port > raw(kNoPort)) return false;
+        const std::string_view remark = draft_.owner_remarks[lid];
+        const std::size_t size = kRemarkColumn + remark.size();
+        if (size >= text.size() || text[size] != '\n' || text.substr(kRemarkColumn, remark.size()) != remark)
+            return false;
+        lines_.next_of_size(size);
+        last_lid_ = static_cast<Lid>(lid);
+        ++entry_count_;
+        draft_.enter(lines_, *table_, last_lid_, static_cast<Port>(port));
+        return true;
+    }
+
+    // Flattened, since in a unity build the compiler stops inlining even the calls of std::string_view.
+    [[gnu::flatten]] void take_familiar_entries() {
+        while (take_familiar_entry()) {
+        }
+    }
+
     bool note_owner(Scanner remark) {
         const Guid guid = scan_entry_owner(remark);
         if (guid == Guid{}) return true;
@@ -133,7 +177,6 @@ std::map<Guid, std::vector<Lid>> lids_in_first_table(const std::filesystem::path
 }
 
 void write_lfts(OutputFile& file, const Fabric& fabric, const ForwardingTables& unicast) {
-    constexpr std::size_t kPortColumn = 7;
     const std::vector<std::string> patterns = lft_line_patterns(fabric);
     const unsigned top = raw(fabric.top_lid());
     std::string entries;

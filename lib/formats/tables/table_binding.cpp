@@ -49,13 +49,7 @@ public:
     Tables bind() {
         check_switches();
         Tables& tables = draft_.bound;
-        tables.unicast = ForwardingTables(fabric_);
-        for (unsigned lid = 1; lid < file_lids_.size(); ++lid) {
-            if (file_lids_[lid] == kNoLid) continue;
-            const std::span<Port> ports = tables.unicast.toward(static_cast<Lid>(lid));
-            for (SwitchId at{0}; at < ports.size(); ++at)
-                ports[at] = entry_or(draft_.tables[at], file_lids_[lid], kNoPort);
-        }
+        bind_unicast();
         check_last_hops();
         check_spare_lids();
         if (!tables.sl2vl.empty()) check_sl2vl();
@@ -74,6 +68,24 @@ public:
 
 private:
     void warn(const std::string& text) { warnings_.push_back(fmt::format("{}: {}", name_, text)); }
+
+    // A few switches at a time, so that what is read of their tables stays in the cache from LID to LID.
+    void bind_unicast() {
+        constexpr std::size_t kSwitchesAtOnce = 128;
+        ForwardingTables& unicast = draft_.bound.unicast = ForwardingTables(fabric_);
+        for (std::size_t first = 0; first < unicast.switch_count(); first += kSwitchesAtOnce) {
+            const auto tables =
+                std::span(draft_.tables)
+                    .subspan(first, std::min(kSwitchesAtOnce, unicast.switch_count() - first));
+            for (unsigned lid = 1; lid < file_lids_.size(); ++lid) {
+                const Lid in_file = file_lids_[lid];
+                if (in_file == kNoLid) continue;
+                std::ranges::transform(
+                    tables, &unicast.toward(static_cast<Lid>(lid))[first],
+                    [in_file](const std::vector<Port>& table) { return entry_or(table, in_file, kNoPort); });
+            }
+        }
+    }
 
     Port last_hop(const Endpoint& endpoint) const {
         return draft_.bound.unicast.port(endpoint.at, endpoint.lid);

@@ -42,9 +42,16 @@ public:
     bool next() {
         const void* found = std::memchr(unread_.data(), '\n', unread_.size());
         if (found == nullptr) return next_after_refill();
-        take_line(static_cast<const char*>(found) - unread_.data());
-        unread_.remove_prefix(1);
+        next_of_size(static_cast<const char*>(found) - unread_.data());
         return true;
+    }
+    // Some of the text after the line, as next() would find it; maybe none. For a reader that knows what to
+    // expect.
+    std::string_view ahead() const { return may_need_cleaning_ ? std::string_view() : unread_; }
+    // As next(), where the first line end of ahead() is known to come after `size` bytes.
+    void next_of_size(std::size_t size) {
+        take_line(size);
+        unread_.remove_prefix(1);
     }
     // Counts the line against kMaxSkippedBytes.
     void skip();

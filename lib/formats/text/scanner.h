@@ -1,9 +1,10 @@
 #pragma once
 
 #include <algorithm>
-#include <charconv>
+#include <array>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace ibweave {
@@ -17,6 +18,15 @@ constexpr bool is_blank(char byte) {
 constexpr char lower_case(char byte) {
     return byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte - 'A' + 'a') : byte;
 }
+
+// By byte; 16 for one that is no hexadecimal digit.
+inline constexpr std::array<std::uint8_t, 256> kDigitValues = [] {
+    std::array<std::uint8_t, 256> values{};
+    for (std::size_t byte = 0; byte < values.size(); ++byte)
+        values[byte] = std::min<std::size_t>(
+            16, std::string_view("0123456789abcdef").find(lower_case(static_cast<char>(byte))));
+    return values;
+}();
 
 inline std::string in_lower_case(std::string_view text) {
     std::string result(text);
@@ -93,9 +103,9 @@ public:
         return std::nullopt;
     }
 
-    Number decimal() { return digits(0, 10); }
+    [[gnu::always_inline]] Number decimal() { return digits(0, 10); }
     // With or without 0x.
-    Number hex() { return digits(has_hex_prefix() ? 2 : 0, 16); }
+    [[gnu::always_inline]] Number hex() { return digits(has_hex_prefix() ? 2 : 0, 16); }
     // Hexadecimal only after 0x.
     Number number() { return has_hex_prefix() ? hex() : decimal(); }
     // What `read` gives, if nothing is left after it.
@@ -127,12 +137,18 @@ private:
         rest_.remove_prefix(count);
     }
 
-    [[gnu::always_inline]] Number digits(std::size_t first, int base) {
+    // Not by std::from_chars, whose call costs several times what the short numbers of a table do.
+    [[gnu::always_inline]] Number digits(std::size_t first, unsigned base) {
         std::uint64_t value = 0;
-        const auto [end, failure] =
-            std::from_chars(rest_.data() + first, rest_.data() + rest_.size(), value, base);
-        if (failure != std::errc{}) return std::nullopt;
-        advance(end - rest_.data());
+        std::size_t end = first;
+        for (; end < rest_.size(); ++end) {
+            const unsigned digit = kDigitValues[static_cast<unsigned char>(rest_[end])];
+            if (digit >= base) break;
+            if (__builtin_mul_overflow(value, base, &value) || __builtin_add_overflow(value, digit, &value))
+                return std::nullopt;
+        }
+        if (end == first) return std::nullopt;
+        advance(end);
         return value;
     }
 
