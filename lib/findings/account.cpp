@@ -17,11 +17,12 @@ std::optional<Judgement> judge_without_tables(const Fabric& fabric) {
 }
 
 Finding failed_verdict(const Judgement& judgement) {
-    return {Topic::Routes, "verdict", 1, judgement.headline.substr(0, judgement.headline.size() - 1)};
+    return {Topic::Routes, FindingKind::Verdict, 1,
+            judgement.headline.substr(0, judgement.headline.size() - 1)};
 }
 
 Finding darkness(double pairs) {
-    return {Topic::Change, "dark_pairs", static_cast<std::size_t>(std::ceil(pairs)),
+    return {Topic::Change, FindingKind::DarkPairs, static_cast<std::size_t>(std::ceil(pairs)),
             counted(pairs, "host pair goes", "host pairs go") + " dark for a moment during the change"};
 }
 
@@ -33,7 +34,7 @@ Account::Account(const Fabric& of_fabric)
       judgement(judge_without_tables(of_fabric)) {}
 
 void Account::expect(std::string source, const Fabric& expected) {
-    inspection = cabling::inspect(*fabric, std::move(source), expected);
+    inspection = cabling::inspect(*fabric, inspection, std::move(source), expected);
 }
 
 void Account::check(const Tables& tables, bool strict, unsigned threads) {
@@ -49,7 +50,7 @@ void Account::diagnose(Sides sides, counters::Activity activity, const Tables* t
 }
 
 void Account::run(const Workload& workload, const Tables& tables) {
-    running = RunningJobs(*fabric, tables, workload, counters ? &*counters : nullptr);
+    running = RunningJobs(*fabric, inspection, tables, workload, counters ? &*counters : nullptr);
 }
 
 Findings Account::findings() const {

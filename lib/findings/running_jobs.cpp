@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "analysis/verify/judgement.h"
+#include "base/first_few.h"
 #include "base/printable.h"
 
 namespace ibweave {
@@ -13,9 +14,8 @@ std::vector<std::string> unchecked_for_jobs(const Fabric& fabric, const Tables& 
     std::vector<std::string> things;
     if (tables.unseen.hides_routes())
         things.push_back(
-            fmt::format("bandwidth, neighbours, routes and the cables between switches, since {}; give "
-                        "ibdiagnet's folder with its whole .far file",
-                        hidden_route_words(tables.unseen)));
+            fmt::format("bandwidth, neighbours, routes and the cables between switches, since {}; {}",
+                        hidden_route_words(tables.unseen), kHiddenRoutesAdvice));
     if (std::string doubt = doubt_on_adaptivity(fabric, tables); !doubt.empty())
         things.push_back(std::move(doubt));
     if (diagnosis == nullptr) {
@@ -32,21 +32,21 @@ std::vector<std::string> unchecked_for_jobs(const Fabric& fabric, const Tables& 
 
 }  // namespace
 
-RunningJobs::RunningJobs(const Fabric& fabric, const Tables& tables, const Workload& workload,
-                         const counters::Diagnosis* diagnosis)
+RunningJobs::RunningJobs(const Fabric& fabric, const cabling::Inspection& inspection, const Tables& tables,
+                         const Workload& workload, const counters::Diagnosis* diagnosis)
     : jobs(workload.jobs),
       ring(measure_service(fabric, tables, workload, JobPattern::Ring)),
       all_to_all(measure_service(fabric, tables, workload, JobPattern::AllToAll)),
       knows_routes(!tables.unseen.hides_routes()),
       unchecked(unchecked_for_jobs(fabric, tables, diagnosis)) {
-    verdicts = judge_jobs(fabric, *this, diagnosis);
+    verdicts = judge_jobs(fabric, inspection, *this, diagnosis);
 }
 
 Findings RunningJobs::findings() const {
     std::vector<std::size_t> slowed = slowest_first(ring, all_to_all);
     std::erase_if(slowed, [&](std::size_t job) { return verdicts[job].causes.empty(); });
     Findings all;
-    add_finding(all, Topic::Jobs, "slowed_jobs", slowed, "job is slowed", "jobs are slowed",
+    add_finding(all, Topic::Jobs, FindingKind::SlowedJobs, slowed, "job is slowed", "jobs are slowed",
                 [&](std::size_t job) {
                     return fmt::format("job {}, {}", printable(jobs[job].name), verdicts[job].headline());
                 });
@@ -55,14 +55,10 @@ Findings RunningJobs::findings() const {
 
 std::string RunningJobs::sharing_words(const PatternService& pattern, Way way, std::size_t job) const {
     constexpr std::size_t kMostNamed = 8;
-    const std::vector<std::size_t> others = pattern.sharing(way, job);
-    std::vector<std::string> names;
-    for (const std::size_t other : std::span(others).first(std::min(kMostNamed, others.size())))
-        names.push_back(fmt::format("job {} ({:.2f})", printable(jobs[other].name),
-                                    pattern.jobs[other].own_load_on(way)));
-    return fmt::format(
-        "{}{}", fmt::join(names, ", "),
-        others.size() > kMostNamed ? fmt::format(" and {} more", others.size() - kMostNamed) : "");
+    return first_few(pattern.sharing(way, job), kMostNamed, [&](std::size_t other) {
+        return fmt::format("job {} ({:.2f})", printable(jobs[other].name),
+                           pattern.jobs[other].own_load_on(way));
+    });
 }
 
 }  // namespace ibweave

@@ -195,8 +195,7 @@ private:
             things.push_back(fmt::format(
                 "adaptive routing, which is on in {} with no groups of ports to follow{}",
                 switches(unseen.adaptive_switches),
-                unseen.private_table_switches > 0 ? ""
-                                                  : "; give ibdiagnet's folder with its whole .far file"));
+                unseen.private_table_switches > 0 ? "" : fmt::format("; {}", kHiddenRoutesAdvice)));
         }
         if (std::string doubt = doubt_on_adaptivity(fabric_, tables_); !doubt.empty())
             things.push_back(std::move(doubt));
@@ -233,8 +232,12 @@ private:
 
 std::vector<std::string> Judgement::lines() const {
     std::vector<std::string> all{headline};
-    for (const std::string& thing : unchecked) all.push_back(fmt::format("Not checked: {}.", thing));
+    for (const std::string& thing : unchecked) all.push_back(unchecked_line(thing));
     return all;
+}
+
+std::string unchecked_line(std::string_view thing) {
+    return fmt::format("Not checked: {}.", thing);
 }
 
 // Each switch that can do EDR or more, from Switch-IB on, can also route adaptively.
@@ -246,8 +249,7 @@ std::string doubt_on_adaptivity(const Fabric& fabric, const Tables& tables) {
         std::ranges::none_of(fabric.plan().cables, is_recent))
         return "";
     return "whether adaptive routing is on. These switches can do it, and the files do not tell, so it is "
-           "taken to be "
-           "off; give ibdiagnet's folder, or --adaptive-routing on or off";
+           "taken to be off; give ibdiagnet's folder, or --adaptive-routing on or off";
 }
 
 std::string hidden_route_words(const Unseen& unseen) {

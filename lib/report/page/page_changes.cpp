@@ -1,5 +1,6 @@
 // What differs between two sets of tables, and between their fabrics.
 #include "base/counts.h"
+#include "base/first_few.h"
 #include "report/markup.h"
 #include "report/page/page_parts.h"
 
@@ -9,7 +10,7 @@ namespace {
 constexpr std::size_t kPartsNamed = 3;
 
 bool can_deadlock(const Side& side) {
-    return !side.survey.routing->verdict.hosts.credit_loop.empty();
+    return !side.survey.verdict->hosts.credit_loop.empty();
 }
 
 void add_safety_changes(const Side& before, const Side& after, const TablesDiff& diff,
@@ -18,7 +19,7 @@ void add_safety_changes(const Side& before, const Side& after, const TablesDiff&
         changes.push_back(fmt::format(R"(<b class="worse">{} can no longer reach each other.</b>)",
                                       counted(diff.host_pairs_lost, "host pair")));
     }
-    for (const Finding& finding : after.survey.findings()) {
+    for (const Finding& finding : after.findings) {
         if (finding.topic == Topic::Change)
             changes.push_back(fmt::format(R"(<b class="worse">{}.</b>)", finding.title));
     }
@@ -37,16 +38,6 @@ void add_safety_changes(const Side& before, const Side& after, const TablesDiff&
     }
 }
 
-// ": a; b; c; and 4 more"
-template <class Id, class Name>
-std::string first_few(const std::vector<Id>& items, const Name& name) {
-    std::string text;
-    for (std::size_t i = 0; i < std::min(items.size(), kPartsNamed); ++i)
-        text += (i == 0 ? ": " : "; ") + name(items[i]);
-    if (items.size() > kPartsNamed) append(text, "; and {} more", count_text(items.size() - kPartsNamed));
-    return text;
-}
-
 // One kind of difference between the fabrics.
 struct ChangedParts {
     std::string anchor, title, first, table;
@@ -58,8 +49,8 @@ std::vector<ChangedParts> list_changed_parts(const Side& before, const Side& aft
         if (nodes.empty()) return;
         const auto name = [&](NodeId id) { return node_cell(side, id); };
         all.push_back({fmt::format("nodes-{}", what),
-                       fmt::format("{} {}", counted(nodes.size(), "node"), what), first_few(nodes, name),
-                       nodes_table(side, nodes)});
+                       fmt::format("{} {}", counted(nodes.size(), "node"), what),
+                       ": " + first_few(nodes, kPartsNamed, name, {"; ", "; "}), nodes_table(side, nodes)});
     };
     const auto add_cables = [&](const Side& side, const std::vector<CableId>& cables, std::string_view what) {
         if (cables.empty()) return;

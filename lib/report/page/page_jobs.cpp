@@ -25,9 +25,8 @@ std::string jobs_table(const Side& side) {
     constexpr Column::Kind kNumber = Column::Kind::Number;
     std::string html = note_of(
         "Shares of line rate, with all jobs running the same pattern. A share links to the job's hosts and "
-        "cables in the "
-        "drawing. The load beside it, in times the rate, links to its busiest cable; other jobs on that "
-        "cable follow, each with its own load.");
+        "cables in the drawing. The load beside it, in times the rate, links to its busiest cable; other "
+        "jobs on that cable follow, each with its own load.");
     html += html_table({{"Job"},
                         {"Servers", kNumber},
                         {"Ring", kNumber},
@@ -35,9 +34,10 @@ std::string jobs_table(const Side& side) {
                         {"All-to-all", kNumber},
                         {"Busiest cable"}},
                        rows_of(slowest_first(running.ring, running.all_to_all), row_of));
-    for (const Finding& finding : running.findings()) html += finding_section(side, finding);
-    for (const std::string& thing : running.unchecked)
-        html += note_of("Not checked: " + escaped(thing) + ".");
+    for (const Finding& finding : side.findings) {
+        if (finding.topic == Topic::Jobs) html += finding_section(side, finding);
+    }
+    for (const std::string& thing : running.unchecked) html += note_of(escaped(unchecked_line(thing)));
     return html;
 }
 
