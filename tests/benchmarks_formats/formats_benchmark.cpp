@@ -12,7 +12,10 @@ namespace ibweave {
 namespace {
 
 struct SavedTree {
-    SavedTree() { write_tables(folder.path(), fabric, tables); }
+    SavedTree() {
+        write_tables(folder.path(), fabric, tables);
+        write_fdbs_file(folder.path() / "opensm.fdbs", fabric, tables.unicast);
+    }
 
     ScratchFolder folder;
     Fabric fabric{generate("xgft:18,18,36:1,18,18")};
@@ -50,7 +53,7 @@ void tables_from_far(benchmark::State& state) {
 
 void write_folder(benchmark::State& state) {
     time_on_tree(state, [](const SavedTree& tree, Warnings&) {
-        write_tables(tree.folder.path(), tree.fabric, tree.tables);
+        write_tables(tree.folder.path() / "again", tree.fabric, tree.tables);
     });
 }
 

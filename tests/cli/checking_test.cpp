@@ -69,6 +69,7 @@ TEST_F(Tool, VerifyAndTraceNameAHole) {
 TEST_F(Tool, TraceListsEachHop) {
     save("tree", tree_via("S1"));
     EXPECT_THAT(printed(0, {"trace", "tree", "L0-h0", "L1-h0"}), StartsWith("ARRIVES through 3 switches"));
+    printed(0, {"report", "tree", "--fdbs", "tree/opensm.fdbs"});
     const nlohmann::json result =
         json(0, {"trace", "tree", "tree/opensm.fdbs", "L0-h1", "L1-h0", "--sl", "4"});
     EXPECT_EQ(result["sl"], 4);
@@ -85,6 +86,7 @@ TEST_F(Tool, DiffExitsAsDiffDoes) {
     EXPECT_THAT(printed(1, {"diff", "a", "b", "--switch", "L0", "--detail"}),
                 AllOf(StartsWith("DIFFERENT: 1 entry changed, 2 host pairs rerouted"),
                       ContainsRegex("3 -> 4 .*\"L1-h0\"")));
+    printed(0, {"report", "b", "--fdbs", "b/opensm.fdbs"});
     const nlohmann::json result = json(1, {"diff", "a/opensm-lfts.dump", "b/opensm.fdbs", "--fabric",
                                            "a/opensm-subnet.lst", "--switch", "L0"});
     EXPECT_EQ(result["blocks_changed"], 1);
@@ -104,7 +106,7 @@ TEST_F(Tool, CheckingRefusesBadInput) {
     EXPECT_THAT(printed(2, {"verify", "nowhere", "a"}), HasSubstr("nowhere"));
     EXPECT_THAT(printed(2, {"verify", "a", "--sl", "16"}), HasSubstr("--sl"));
     EXPECT_THAT(printed(2, {"trace", "a", "L0-h0", "nobody"}), HasSubstr("nobody"));
-    EXPECT_THAT(printed(2, {"diff", "a/opensm.fdbs", "a/opensm.fdbs"}), HasSubstr("--fabric"));
+    EXPECT_THAT(printed(2, {"diff", "a/opensm-lfts.dump", "a/opensm-lfts.dump"}), HasSubstr("--fabric"));
     EXPECT_THAT(printed(2, {"diff", "a", "a", "--switch", "nobody"}), HasSubstr("nobody"));
 }
 

@@ -96,6 +96,7 @@ TEST_P(EveryDialect, GivesBackTheFabricAndItsVerdict) {
         const std::string headline = judgement_of(written, tables).headline;
         verdicts.insert(headline);
         write_tables(folder.path() / "saved", written, tables);
+        write_fdbs_file(folder.path() / "saved/opensm.fdbs", written, tables.unicast);
         for (const std::string& text :
              {folder.read("saved/opensm-lfts.dump"), folder.read("saved/opensm.fdbs"),
               ibdiagnet_fdbs(written, tables.unicast), ibdiagnet_far(written, tables.unicast, 0)}) {
@@ -157,6 +158,7 @@ TEST_F(CutTables, AreRefusedOrNotCalledSafe) {
         const Tables tables = shortest_path_tables(fabric);
         ASSERT_TRUE(judgement_of(fabric, tables).passes());
         write_tables(folder.path() / "saved", fabric, tables);
+        write_fdbs_file(folder.path() / "saved/opensm.fdbs", fabric, tables.unicast);
         std::mt19937 random(seed);
         for (const std::string& text :
              {folder.read("saved/opensm-lfts.dump"), folder.read("saved/opensm.fdbs"),

@@ -1,3 +1,4 @@
+#include "formats/text/scanner.h"
 #include "formats/topology/ibnetdiscover.h"
 #include "generators/generate.h"
 #include "tests/formats/samples.h"
@@ -53,6 +54,7 @@ TEST_F(TablesTest, MatchesByGuidWhenLidsWereReassigned) {
     const ForwardingTables right = shortest_path_tables(moved).unicast;
     EXPECT_EQ(tables_from(sample("lfts/dump_fts"), moved).unicast, right);
     write_tables(output, fabric, {.unicast = expected});
+    write_fdbs_file(output / "opensm.fdbs", fabric, expected);
     EXPECT_EQ(read_tables(output / "opensm.fdbs", moved, warnings).unicast, right);
     std::filesystem::remove(output / "opensm-lfts.dump");
     EXPECT_EQ(read_tables(output, moved, warnings).unicast, right);
@@ -103,6 +105,36 @@ TEST_F(TablesTest, RefusesTwoTablesForASwitchAndBadEntries) {
                 HasSubstr("no forwarding table"));
 }
 
+// Lines that repeat a remark of the first table are read by their columns.
+TEST_F(TablesTest, ALaterTableIsReadAsStrictlyAsTheFirst) {
+    const std::string text = sample("lfts/opensm");
+    const std::size_t start = text.rfind("0x0004");
+    const std::string line = text.substr(start, text.find('\n', start) + 1 - start), remark = line.substr(10);
+    const auto read_with = [&](const std::string& lines) {
+        return tables_from(std::string(text).replace(start, line.size(), lines), fabric).unicast;
+    };
+    const std::string place = fmt::format("tables:{}: ", 1 + std::ranges::count(text.substr(0, start), '\n'));
+    EXPECT_THAT(refusal([&] { read_with("0x0004 256" + remark); }),
+                HasSubstr(place + "256 is above the limit"));
+    EXPECT_THAT(refusal([&] { read_with("0x0004 a01" + remark); }),
+                HasSubstr(place + "expected a port number"));
+    EXPECT_THAT(refusal([&] { read_with("0xc004 001" + remark); }),
+                HasSubstr(place + "49156 is above the limit"));
+    EXPECT_EQ(read_with("0x4\t7" + remark).port(SwitchId{1}, Lid{4}), Port{7});
+    EXPECT_THAT(warnings, IsEmpty());
+    EXPECT_EQ(read_with(line + "0x0004 007" + remark).port(SwitchId{1}, Lid{4}), Port{7});
+    EXPECT_EQ(read_with("0x0006 007" + remark).port(SwitchId{1}, Lid{4}), kNoPort);
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("repeats LID 4"), HasSubstr(place + "LID 6 is given to")));
+}
+
+TEST(Scanner, ReadsNumbersUpTo64Bits) {
+    EXPECT_EQ(Scanner("18446744073709551615").decimal(), UINT64_MAX);
+    EXPECT_EQ(Scanner("0X0fFffffffffffffff").hex(), UINT64_MAX);
+    EXPECT_EQ(Scanner("19a").decimal(), 19U);
+    for (const char* text : {"18446744073709551616", "0x10000000000000000", "0x", "-1", "a", ""})
+        EXPECT_EQ(Scanner(text).number(), std::nullopt) << text;
+}
+
 TEST_F(TablesTest, ReadsEachMulticastFormat) {
     const MulticastTables groups{{Lid{0xC000}, {ChannelId{1}, ChannelId{2}}},
                                  {Lid{0xC003}, {ChannelId{0}, ChannelId{4}}}};
@@ -147,6 +179,7 @@ TEST_F(TablesTest, ReadsArbitrationAndPathSls) {
 TEST_F(TablesTest, WritesOpensmsOwnFormats) {
     write_tables(output, fabric, with_unicast(sample("multicast/opensm")));
     EXPECT_EQ(text_of(output / "opensm-lfts.dump"), sample("lfts/opensm"));
+    write_fdbs_file(output / "opensm.fdbs", fabric, expected);
     EXPECT_EQ(text_of(output / "opensm.fdbs"), sample("fdbs/opensm"));
     EXPECT_EQ(text_of(output / "opensm.mcfdbs"), sample("multicast/opensm"));
 }
@@ -162,13 +195,15 @@ TEST_F(TablesTest, AFolderKeepsEverythingAndDropsWhatIsStale) {
     EXPECT_EQ(read.multicast, written.multicast);
     EXPECT_EQ(read.arbitration.by_channel, written.arbitration.by_channel);
     EXPECT_EQ(read.path_sl(Lid{60}, Lid{59}), Sl{4});
+    write_fdbs_file(output / "opensm.fdbs", fabric, expected);
     write_tables(output, fabric, {.unicast = expected});
     EXPECT_THAT(names_in(output), ElementsAre("fabric.ibnetdiscover", "notes", "opensm-lfts.dump",
-                                              "opensm-subnet.lst", "opensm.fdbs", "opensm.mcfdbs"));
+                                              "opensm-subnet.lst", "opensm.mcfdbs"));
 }
 
 TEST_F(TablesTest, AFolderNeverFallsBackFromADamagedLftsDump) {
     write_tables(output, fabric, {.unicast = expected});
+    write_fdbs_file(output / "opensm.fdbs", fabric, expected);
     std::filesystem::resize_file(output / "opensm-lfts.dump", 0);
     EXPECT_THAT(refusal([&] { read_tables(output, fabric, warnings); }), HasSubstr("truncated"));
 }

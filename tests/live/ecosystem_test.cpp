@@ -68,6 +68,7 @@ TEST_F(EcosystemTest, IbdmchkReadsOurTablesAndLanes) {
     };
     const auto verdict = [&] {
         write_tables(folder.path(), fabric, tables);
+        write_fdbs_file(folder.path() / "opensm.fdbs", fabric, tables.unicast);
         return Process({{"stdbuf", "-oL", "ibdmchk", "-s", "opensm-subnet.lst", "-f", "opensm.fdbs", "-m",
                          "opensm.mcfdbs", "-c", "ibdmchk.psl", "-d", "ibdmchk.slvl"}},
                        folder)

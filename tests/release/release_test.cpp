@@ -151,7 +151,9 @@ TEST_P(EachRelease, StoredFoldersAreReadWhole) {
         std::map<std::string, std::string> counters;
         if (const Sides sides(fabric); exists(stored / kCountersName))
             counters[kCountersName] = counters_text(sides, read_counters(stored, sides, warnings).value());
-        write_tables(folder.path() / name, fabric, read_tables(stored, fabric, warnings), counters);
+        const Tables tables = read_tables(stored, fabric, warnings);
+        write_tables(folder.path() / name, fabric, tables, counters);
+        write_fdbs_file(folder.path() / name / kFdbsName, fabric, tables.unicast);
         EXPECT_EQ(warnings.empty(), name != "dump-incomplete") << testing::PrintToString(warnings);
         for (const std::string& file : names_in(stored)) {
             if (for_people.contains(file) || file == kStateName) continue;

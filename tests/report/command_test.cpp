@@ -15,6 +15,19 @@ using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::StartsWith;
 
+TEST_F(Report, WritesTheLatestTablesForIbdmchk) {
+    save("whole", Routed(Sketch::tree(2, 2, 2)));
+    save("cut", Routed(Sketch::tree(2, 2, 2).cut("L0", "S0")));
+    EXPECT_THAT(printed(0, {"report", "whole", "--after", "cut", "--fdbs", "tables"}),
+                HasSubstr("Wrote tables"));
+    EXPECT_FALSE(exists(folder_.path() / "report.html"));
+    EXPECT_THAT(printed(0, {"diff", "cut", "tables"}), StartsWith("SAME"));
+    EXPECT_EQ(printed(0, {"report", "cut", "--fdbs", "-"}), folder_.read("tables"));
+    EXPECT_THAT(printed(2, {"report", "cut", "--fdbs", "-", "--json"}), HasSubstr("standard output"));
+    EXPECT_THAT(printed(2, {"report", "cut/fabric.ibnetdiscover", "--fdbs", "none"}),
+                HasSubstr("give TABLES"));
+}
+
 TEST_F(Report, StartsWithTheOneVerdict) {
     const auto expect_verdict = [&](const Sketch& sketch, int status, const std::string& start) {
         const Routed routed(sketch);

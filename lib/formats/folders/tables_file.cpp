@@ -191,7 +191,6 @@ void write_tables(const std::filesystem::path& folder, const Fabric& fabric, con
     output.add(kTopologyName).write(ibnetdiscover_text(fabric.plan()));
     write_subnet_list(output.add(kSubnetListName), fabric.plan());
     write_lfts(output.add(kLftsName), fabric, tables.unicast);
-    write_fdbs(output.add(kFdbsName), fabric, tables.unicast);
     write_mcfdbs(output.add(kMcfdbsName), fabric, tables.multicast);
     if (!tables.sl2vl.empty()) write_sl2vl_dump(output.add(kSl2vlName), fabric, tables.sl2vl);
     if (!tables.sl2vl.empty() || tables.path_sl) write_slvl(output.add(kSlvlName), fabric, tables.sl2vl);
@@ -202,8 +201,15 @@ void write_tables(const std::filesystem::path& folder, const Fabric& fabric, con
     if (tables.partitions && !std::ranges::all_of(tables.partitions->of, &Memberships::empty))
         write_pkeys(output.add(kPKeysName), fabric, *tables.partitions);
     for (const auto& [name, text] : extra_files) output.add(name).write(text);
-    output.commit({kSl2vlName, kSlvlName, kPathSlsName, kVlarbName, kPKeysName, kUnansweredName,
+    output.commit({kFdbsName, kSl2vlName, kSlvlName, kPathSlsName, kVlarbName, kPKeysName, kUnansweredName,
                    kHostOrderName, kStateName, kCountersName});
+}
+
+void write_fdbs_file(const std::filesystem::path& path, const Fabric& fabric,
+                     const ForwardingTables& unicast) {
+    OutputFile file(path);
+    write_fdbs(file, fabric, unicast);
+    file.commit();
 }
 
 }  // namespace ibweave

@@ -15,10 +15,14 @@ namespace ibweave {
 Tables read_tables(const std::filesystem::path& path, const Fabric& fabric, Warnings& warnings,
                    Notes* notes = nullptr);
 
-// Writes the folder that OpenSM's `file` engine, ibdmchk and read_tables read, with `extra_files` (name and
+// Writes the folder that OpenSM's `file` engine and read_tables read, with `extra_files` (name and
 // text) beside the tables. On any failure the folder keeps what it held. Refuses the path SLs of a
 // fabric so large that they would take gigabytes.
 void write_tables(const std::filesystem::path& folder, const Fabric& fabric, const Tables& tables,
                   const std::map<std::string, std::string>& extra_files = {});
+
+// The forwarding tables as an opensm.fdbs, the one form in which ibdmchk reads them.
+void write_fdbs_file(const std::filesystem::path& path, const Fabric& fabric,
+                     const ForwardingTables& unicast);
 
 }  // namespace ibweave

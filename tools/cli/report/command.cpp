@@ -11,6 +11,7 @@
 #include "base/error.h"
 #include "fabric/names.h"
 #include "formats/folders/folder.h"
+#include "formats/folders/tables_file.h"
 #include "formats/text/line_reader.h"
 #include "formats/text/output_file.h"
 #include "report/export/dot.h"
@@ -36,6 +37,7 @@ struct ReportArguments {
     std::string dot;
     bool dot_hosts = false;
     std::string slurm;
+    std::string fdbs;
 };
 
 std::string date_words(std::time_t time) {
@@ -172,15 +174,20 @@ void print_report_summary(const ReportSubjects& subjects, const std::vector<std:
 }
 
 ExitCode run_report(ReportArguments arguments) {
-    if (arguments.page.empty() && arguments.dot.empty() && arguments.slurm.empty())
+    if (arguments.page.empty() && arguments.dot.empty() && arguments.slurm.empty() && arguments.fdbs.empty())
         arguments.page = "report.html";
-    const int to_stdout = (arguments.page == "-") + (arguments.dot == "-") + (arguments.slurm == "-");
+    const int to_stdout =
+        (arguments.page == "-") + (arguments.dot == "-") + (arguments.slurm == "-") + (arguments.fdbs == "-");
     if (to_stdout + arguments.inputs.json > 1) {
         throw Error(
-            "only one of -o, --dot, --slurm and --json can use standard output; name a file for the others");
+            "only one of -o, --dot, --slurm, --fdbs and --json can use standard output; name a file for the "
+            "others");
     }
     const ReportSubjects subjects(arguments);
     const report::Survey& latest = subjects.latest();
+    const std::optional<Tables>& tables = subjects.all.back().tables;
+    if (!arguments.fdbs.empty() && !tables)
+        throw Error("there are no tables for --fdbs to write; give TABLES");
 
     std::vector<std::string> files;
     const auto put = [&](const std::string& path, const std::string& text) {
@@ -190,6 +197,10 @@ ExitCode run_report(ReportArguments arguments) {
     if (!arguments.page.empty()) put(arguments.page, page_of(subjects));
     if (!arguments.dot.empty()) put(arguments.dot, report::dot_graph(latest, arguments.dot_hosts));
     if (!arguments.slurm.empty()) put(arguments.slurm, slurm_text(latest));
+    if (!arguments.fdbs.empty()) {
+        write_fdbs_file(arguments.fdbs == "-" ? "/dev/stdout" : files.emplace_back(arguments.fdbs),
+                        *latest.fabric, tables->unicast);
+    }
     if (to_stdout == 0) print_report_summary(subjects, files, arguments.inputs.json);
     return latest.passes() ? ExitCode::Fine : ExitCode::Finding;
 }
@@ -214,6 +225,7 @@ Action define_report(CLI::App& app) {
     CLI::Option* dot = add_output("--dot", arguments->dot, "The switches and cables for Graphviz");
     app.add_flag("--dot-hosts", arguments->dot_hosts, "With the hosts too")->needs(dot);
     add_output("--slurm", arguments->slurm, "Slurm's topology.conf");
+    add_output("--fdbs", arguments->fdbs, "The forwarding tables as an opensm.fdbs, for ibdmchk");
     add_json_flag(app, arguments->inputs.json);
     app.footer(
         "Without tables, the report shows the cabling alone. A FILE of - is standard output.\n"
