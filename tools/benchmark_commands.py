@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time each subcommand that runs offline, and print the table of docs/benchmarks.md."""
+"""Time each subcommand that runs offline, and print a table of docs/benchmarks.md."""
 
 import argparse
 import random
