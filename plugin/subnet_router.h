@@ -25,8 +25,10 @@ public:
     void after_sweep();
 
     void after_state_change();
-    // From any thread.
-    void note_trap(const ib_mad_notice_attr_t& notice) { surroundings_.traps().note(notice); }
+    // From any thread. Where OpenSM is told not to act on traps, neither do we.
+    void note_trap(const ib_mad_notice_attr_t& notice) {
+        if (osm_.subn.opt.sweep_on_trap) surroundings_.traps().note(notice);
+    }
     // One of the other members has thrown.
     void after_failure() { driver_.handle(event::StepFailed{"see the log"}); }
     // Under OpenSM's lock.

@@ -15,24 +15,28 @@ CounterSample CounterSample::carried(const Sides& from, const Sides& to) const {
     there.ports.assign(to.size(), {});
     there.deltas.assign(deltas.empty() ? 0 : to.size(), {});
     there.uncabled.clear();
-    const auto place = [&](const PortKey& key, const PortReadings& readings) {
+    // A port without a cable there goes among the uncabled.
+    const auto side_for = [&](const PortKey& key, const PortReadings& readings) {
         const SideId side = to.find(key);
-        if (side != kNone) there.ports[side] = readings;
         if (side == kNone && to.node_with(key.first) != kNone) there.uncabled[key] = readings;
         return side;
     };
-    for (const auto& [key, readings] : uncabled) place(key, readings);
+    for (const auto& [key, readings] : uncabled) {
+        if (const SideId side = side_for(key, readings); side != kNone) there.ports[side] = readings;
+    }
     std::vector<bool> is_placed(to.size());
-    for (SideId was{0}; was < from.size(); ++was) {
-        const SideId side = place(from.key(was), ports[was]);
-        if (side == kNone) continue;
-        is_placed[side] = true;
+    const auto move = [&](SideId was, SideId side) {
+        there.ports[side] = ports[was];
         if (!deltas.empty()) there.deltas[side] = deltas[was];
+        is_placed[side] = true;
+    };
+    for (SideId was{0}; was < from.size(); ++was) {
+        if (const SideId side = side_for(from.key(was), ports[was]); side != kNone) move(was, side);
     }
     // Some formats know an adapter by its port GUID alone.
     for (SideId side{0}; side < to.size(); ++side) {
-        if (is_placed[side]) continue;
-        if (const SideId was = from.find(to.key(side)); was != kNone) there.ports[side] = ports[was];
+        if (const SideId was = is_placed[side] ? kNone : from.find(to.key(side)); was != kNone)
+            move(was, side);
     }
     return there;
 }

@@ -10,7 +10,7 @@ namespace {
 
 // Only the peak is asked for, and a loss that raises the bound must not use up the effort of a full routing.
 Budget for_an_estimate(Budget budget) {
-    constexpr std::size_t kEstimateEffort = 1'000'000;
+    constexpr std::size_t kEstimateEffort = 200'000;
     budget.most_pairings = 1;
     budget.lowering_effort = budget.lowering_effort_after_detours = kEstimateEffort;
     return budget;

@@ -48,6 +48,7 @@ public:
 
     CheckResults findings() {
         CheckResults all{plugin_name(), routing_engine(), fallback(), qos()};
+        add_traps(all);
         add_options(all);
         return all;
     }
@@ -104,6 +105,14 @@ private:
                            "use the options that `man ibweave-engines` lists"});
         }
         if (options_.complaints.empty()) all.push_back({key, Health::Ok, stated(key)});
+    }
+
+    void add_traps(CheckResults& all) {
+        const char* key = "sweep_on_trap";
+        if (settings_[key].empty() || settings_[key] == "TRUE") return;
+        all.push_back({key, Health::Warning,
+                       stated(key) + ", so a fault is not healed until a sweep finds it",
+                       "set `sweep_on_trap TRUE`"});
     }
 
     // What cannot work without qos; empty if nothing.

@@ -92,7 +92,14 @@ void Manager::begin_healing() {
     if (!quiet_ || traps_.empty() || healings_++ >= kMostHealingsInASweep) return;
     const Fabric& fabric = quiet_->fabric;
     const SwitchId home = fabric.endpoints()[fabric.find_endpoint(own_port_)].at;
-    healing_.emplace(Healing{quiet_, PortSurvey(fabric, home, change_->inactive)});
+    // One that routes take has failed during the last sweep, and is for the survey to find.
+    std::vector<CableId> idle = change_->inactive;
+    for (ChannelId id{0}; id < fabric.channels().size() && !idle.empty(); ++id) {
+        const CableId cable = fabric.channels()[id].cable;
+        if (quiet_->routing.verdict.load[id] > 0 && std::ranges::binary_search(idle, cable))
+            std::erase(idle, cable);
+    }
+    healing_.emplace(Healing{quiet_, PortSurvey(fabric, home, idle)});
     enter(Phase::Probing);
     heal_on();
 }

@@ -1,4 +1,4 @@
-ibweave_library(testbed ibweave_formats ibweave_process ${CMAKE_DL_LIBS})
+ibweave_library(testbed ibweave_formats ibweave_analysis ibweave_process ${CMAKE_DL_LIBS})
 # The probe is a plugin of its own.
 get_target_property(sources ibweave_testbed SOURCES)
 list(FILTER sources EXCLUDE REGEX "/probe/[^/]*$")

@@ -29,7 +29,6 @@ console off
 guid 0
 sm_inactive FALSE
 sweep_interval 0
-sweep_on_trap FALSE
 log_file opensm.log
 log_max_size 0
 log_prefix (null)
@@ -46,6 +45,7 @@ Invocation opensm_invocation(const OpensmSettings& settings, const ScratchFolder
         conf += line + '\n';
     }
     conf += kOpensmOverrides;
+    conf += settings.sweeps_on_traps ? "sweep_on_trap TRUE\n" : "sweep_on_trap FALSE\n";
     if (!settings.plugins.empty()) conf += "event_plugin_name";
     for (const std::filesystem::path& plugin : settings.plugins) {
         const std::string stem = plugin.stem(), name = stem.starts_with("lib") ? stem.substr(3) : stem;
@@ -116,7 +116,7 @@ Sweep Opensm::wait() {
 }
 
 Sweep Opensm::resweep() {
-    sweep_start_ = log().size();
+    expect_sweep();
     process_.signal(SIGHUP);
     return wait();
 }

@@ -13,11 +13,13 @@ struct OpensmSettings {
     std::string host{};                            // as for Ibsim::run
     std::map<std::string, std::string> environment{};
     Seconds timeout{120};  // for each sweep
+    bool sweeps_on_traps = false;
 };
 
 enum class Sweep { Up, Refused };
 
-// The installed opensm on a private ibsim, with a cache and a folder of its own. It sweeps only when told to.
+// The installed opensm on a private ibsim, with a cache and a folder of its own. By default it sweeps only
+// when told to.
 class Opensm {
 public:
     // Starts the first sweep. Throws Error on an option that is not one plain line.
@@ -25,6 +27,8 @@ public:
 
     // Waits for the sweep under way. Throws Error when opensm ends or runs out of time.
     Sweep wait();
+    // Before something else than resweep() starts the next sweep.
+    void expect_sweep() { sweep_start_ = log().size(); }
     // Starts a heavy sweep, and waits for it.
     Sweep resweep();
     // Waits for `text` to appear in sweep_log(). Throws like wait().

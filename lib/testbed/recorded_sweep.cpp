@@ -6,7 +6,6 @@
 
 #include "base/error.h"
 #include "formats/port_codes.h"
-#include "testbed/probe/record.h"
 
 namespace ibweave {
 namespace {
@@ -164,8 +163,10 @@ RecordedSweep read_recorded_sweep(const std::filesystem::path& file, const Fabri
     if (sweep.version != probe::kLayoutVersion) {
         throw Error("libibweave_probe.so comes from another version of ibweave; install both from one build");
     }
+    std::vector<probe::BlockRecord> blocks = take<probe::BlockRecord>(in, sweep.block_count);
     const RecordedNodes nodes = by_real_guid(take_nodes(in, sweep), simulated);
-    RecordedSweep recorded{Fabric(plan_as_found(simulated, nodes)), {}, sweep.engine_seconds};
+    RecordedSweep recorded{
+        Fabric(plan_as_found(simulated, nodes)), {}, sweep.engine_seconds, std::move(blocks)};
     recorded.tables.unicast = recorded_unicast(recorded.fabric, nodes);
     if (sweep.qos) add_recorded_vl_tables(recorded.fabric, nodes, recorded.tables);
     recorded.tables.path_sl = take_path_sls(in, sweep.lid_count);

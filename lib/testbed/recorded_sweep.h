@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "fabric/tables.h"
+#include "testbed/probe/record.h"
 
 namespace ibweave {
 
@@ -10,6 +11,7 @@ struct RecordedSweep {
     Fabric fabric;  // what opensm found, with the LIDs and VLs that it set
     Tables tables;  // what the switches acknowledged, and the SLs that the engine hands out
     double engine_seconds = 0;
+    std::vector<probe::BlockRecord> blocks{};  // since the first trap, in the order of their acknowledgements
 };
 
 // Reads the probe's record of a sweep over `simulated`, which supplies names, port GUIDs and link rates.

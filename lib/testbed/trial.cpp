@@ -1,5 +1,6 @@
 #include "testbed/trial.h"
 
+#include <algorithm>
 #include <sstream>
 
 #include "base/error.h"
@@ -74,6 +75,16 @@ std::optional<RecordedSweep> Trial::collect(Sweep sweep) {
     if (sm_.sweep_log().find(" keeps what is left of the last good tables") != std::string::npos)
         return std::nullopt;
     return read_recorded_sweep(sm_.folder().path() / probe::kRecordFile, plan_);
+}
+
+std::optional<RecordedSweep> Trial::fail(Guid at, std::optional<Port> port) {
+    constexpr Seconds kPatience(2);
+    const std::string node = node_id(*std::ranges::find(plan_.nodes, at, &Node::guid));
+    sm_.expect_sweep();
+    failed_at_ = std::chrono::steady_clock::now();
+    sim_.console(fmt::format("Unlink \"{}\"{}", node, port ? fmt::format("[{}]", raw(*port)) : ""));
+    const auto has_trapped = [&] { return sm_.sweep_log().find(probe::kTrapLine) != std::string::npos; };
+    return wait_until(has_trapped, kPatience) ? collect(sm_.wait()) : resweep();
 }
 
 std::string Trial::refusal() {

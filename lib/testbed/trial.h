@@ -17,6 +17,10 @@ public:
     // Each waits for a sweep, and gives nothing when every engine refused.
     std::optional<RecordedSweep> first_sweep() { return collect(sm_.wait()); }
     std::optional<RecordedSweep> resweep() { return collect(sm_.resweep()); }
+    // Unplugs one port of a switch, or all at once, and leaves it to the traps to start the sweep. That takes
+    // `sweeps_on_traps`, and works once. If no trap gets through, it starts the sweep itself.
+    std::optional<RecordedSweep> fail(Guid at, std::optional<Port> port);
+    std::chrono::steady_clock::time_point failed_at() const { return failed_at_; }
     // Why the last sweep was refused, in the engine's words.
     std::string refusal();
 
@@ -36,6 +40,7 @@ private:
     FabricPlan plan_;
     Ibsim sim_;
     Opensm sm_;
+    std::chrono::steady_clock::time_point failed_at_{};
 };
 
 }  // namespace ibweave

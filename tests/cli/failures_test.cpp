@@ -51,6 +51,18 @@ TEST_F(FailuresCommand, SaysWhereEachFigureIsFrom) {
                                testing::HasSubstr("2 of 11 losses were rerouted")));
 }
 
+TEST_F(FailuresCommand, EstimatesWhereReroutesAreSlowUnlessTheyAreAskedFor) {
+    printed(0, {"gen", "random:50,6,8", "-o", "fabric"});
+    const nlohmann::json result = json(0, {"failures", "fabric"});
+    EXPECT_EQ(result["reroute_count"], result["losses"].size());
+    for (const nlohmann::json& loss : result["losses"]) {
+        EXPECT_EQ(loss["source"], "estimate");
+        EXPECT_GE(loss["peak_load"], loss["load_bound_by_speed"]);
+    }
+    EXPECT_THAT(printed(0, {"failures", "fabric", "--reroutes", "1"}),
+                testing::Not(testing::HasSubstr("estimate")));
+}
+
 TEST_F(FailuresCommand, WithoutShowsWhatASecondFaultWouldCutOff) {
     folder_.write("fabric", ibnetdiscover_text(Sketch::tree(2, 3, 2).plan()));
     const nlohmann::json worst = json(0, {"failures", "fabric", "--without", "S0"})["losses"].at(0);

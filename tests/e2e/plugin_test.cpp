@@ -139,6 +139,7 @@ TEST(FileEngine, LoadsWhatRouteWrites) {
     const ScratchFolder work;
     work.write("fabric.ibnd", ibnetdiscover_text(plan));
     ASSERT_EQ(run_ibweave(work, {"route", "fabric.ibnd", "-e", "weave", "-o", "."}).status, 0);
+    ASSERT_EQ(run_ibweave(work, {"report", ".", "--fdbs", "opensm.fdbs"}).status, 0);
     EXPECT_TRUE(ibdmchk_approves(work, {"-a"}));
 
     const std::filesystem::path lfts = work.path() / "opensm-lfts.dump";

@@ -66,6 +66,19 @@ TEST_F(Try, CountsTheEntriesThatAFailureChanges) {
     EXPECT_EQ(later["host_entries_changed"], 4);
 }
 
+TEST_F(Try, TimesTheHealingOfEachEngine) {
+    const FabricPlan tree = Sketch::tree(2, 3, 2).plan();
+    for (const char* part : {"L1:3", "S0"}) {
+        for (const nlohmann::json& engine : engines(tree, {"-e", "weave,minhop", "--without", part})) {
+            EXPECT_GT(engine["after_failure"]["healing"]["seconds"].get<double>(), 0) << part;
+            EXPECT_THAT(engine["after_failure"]["healing"]["blocks"].get<int>(),
+                        testing::AllOf(testing::Ge(2), testing::Le(5)));
+        }
+    }
+    EXPECT_THAT(run(tree, {"-e", "weave", "--without", "uplink"}).output,
+                testing::ContainsRegex("healed in.*\nweave .* [0-9.]+ ms "));
+}
+
 TEST_F(Try, FindsTheFilesThatOptionsNameByRelativePaths) {
     const Fabric tree = Sketch::tree(2, 3, 2).build();
     work_.write("drain list", "S0\n");

@@ -184,6 +184,27 @@ TEST(Ranking, ALossThatEveryEngineRefusesComesFirstOfItsKind) {
     EXPECT_EQ(with_second.after({.at = switch_named(fabric, "S0")}, 1).peak.pairs, 8);
 }
 
+TEST(QuickRepair, ComesNearTheWholeReroute) {
+    for (const char* spec : {"xgft:4,4,4:1,4,4", "random:24,4,3"}) {
+        const Fabric fabric(generate(spec, {.cut = 2}));
+        const Rerouter rerouter = weave_on(fabric);
+        const QuickRepair quick(std::make_shared<const RoutedFabric>(rerouter.intact()));
+        const std::vector<Loss> losses = all_losses(fabric);
+        std::vector<double> ratios;
+        for (std::size_t i = 0; i < losses.size(); i += losses.size() / 10) {
+            const Loads loads = quick.loads_after(losses[i]).value_or(Loads(fabric.channels().size()));
+            for (const CableId cable : losses[i].links_in(fabric))
+                EXPECT_EQ(loads[std::ranges::find(fabric.channels(), cable, &Channel::cable) -
+                                fabric.channels().begin()],
+                          0);
+            ratios.push_back(std::ranges::max(loads) / rerouter.after(losses[i], 1).peak.pairs);
+        }
+        std::ranges::sort(ratios);
+        EXPECT_GT(ratios.front(), 0.85) << spec;
+        EXPECT_LT(ratios[ratios.size() / 2], 1.1) << spec;
+    }
+}
+
 TEST(Ranking, IsTheSameAtAnyThreadCount) {
     const Fabric fabric(generate("xgft:3,3,3:1,2,2", {.cut = 2}));
     const auto figures = [&](unsigned threads) {

@@ -67,6 +67,7 @@ TEST_F(DoctorTest, FindsEachFaultOfAConf) {
         {"routing_engine Weave,no_fallback", "problem routing_engine: \"Weave\""},
         {"routing_engine weave,minhop,no_fallback", "warning routing_engine: also lists minhop"},
         {"routing_engine path2sl,no_fallback", "problem qos: is off, so path2sl"},
+        {"sweep_on_trap FALSE", "warning sweep_on_trap"},
         {"qos true", "warning qos: is \"true\""}};
     for (const auto& [line, complaint] : cases)
         EXPECT_THAT(about_conf(good + line), ElementsAre(HasSubstr(complaint)));

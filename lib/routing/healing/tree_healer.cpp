@@ -7,6 +7,13 @@
 #include "routing/repair/tree_audit.h"
 
 namespace ibweave {
+namespace {
+
+// The fewest blocks would send all that a lost switch has carried over one detour, and that would hold up
+// routes that work. So a channel gets more than this times the peak load only where there is no other way.
+constexpr double kMostCrowding = 2;
+
+}  // namespace
 
 TreeHealer::TreeHealer(const SwitchGraph& graph, const std::vector<bool>& is_dead, TurnOrder& order,
                        std::vector<double> load, bool may_add_turns)
@@ -15,6 +22,7 @@ TreeHealer::TreeHealer(const SwitchGraph& graph, const std::vector<bool>& is_dea
       is_dead_(is_dead),
       order_(order),
       load_(std::move(load)),
+      crowded_above_(kMostCrowding * std::ranges::max(load_)),
       may_add_turns_(may_add_turns),
       state_(graph.size()) {}
 
@@ -37,7 +45,7 @@ bool TreeHealer::heal(Lid lid, std::span<const Port> entries, std::span<const Sw
     is_for_hosts_ = false;
     for (const SwitchId at : touched_) state_[at].after = 0;
     count_senders(broken_);
-    while (heal_all(order_.binds_management() ? Turns::Legal : Turns::Any, true)) continue;
+    while (heal_all(order_.binds_management() ? Leeway::Legal : Leeway::Any, true)) continue;
     return true;
 }
 
@@ -88,39 +96,40 @@ void TreeHealer::count_senders(const std::vector<SwitchId>& switches) {
 // Each step comes only when those before it are stuck: a switch without senders costs a block, one that gives
 // way moves routes that work, and a new turn limits all later ones.
 bool TreeHealer::heal_senders() {
-    const auto heal_some = [&](Turns turns) {
-        return heal_all(turns, true) || heal_all(turns, false) ||
-               std::ranges::any_of(broken_, [&](SwitchId at) { return heal_by_making_way(at, turns); });
+    const auto heal_some = [&](Leeway leeway) {
+        return heal_all(leeway, true) || heal_all(leeway, false) ||
+               std::ranges::any_of(broken_, [&](SwitchId at) { return heal_by_making_way(at, leeway); });
     };
     while (has_senders()) {
-        if (!heal_some(Turns::Legal) && !(may_add_turns_ && heal_some(Turns::New))) return false;
+        if (heal_all(Leeway::Uncrowded, true)) continue;
+        if (!heal_some(Leeway::Legal) && !(may_add_turns_ && heal_some(Leeway::NewTurns))) return false;
     }
     return true;
 }
 
 // Whether it has healed any. One new turn may serve many, so it ends after the first.
-bool TreeHealer::heal_all(Turns turns, bool with_senders) {
+bool TreeHealer::heal_all(Leeway leeway, bool with_senders) {
     bool has_healed = false;
     for (SwitchId at : broken_) {
         if (!state_[at].is_broken || (state_[at].senders > 0) != with_senders) continue;
         const auto needs_it = [&](const Link& link) { return state_[link.to].senders > 0; };
-        if (turns == Turns::New && !with_senders && std::ranges::none_of(graph_.links(at), needs_it))
+        if (leeway == Leeway::NewTurns && !with_senders && std::ranges::none_of(graph_.links(at), needs_it))
             continue;
         // Its parent may now go by it, and so heal all its siblings with one write.
-        for (Turns allowed = turns; at != kNone && (state_[at].senders > 0) == with_senders;) {
+        for (Leeway allowed = leeway; at != kNone && (state_[at].senders > 0) == with_senders;) {
             const SwitchId parent = broken_parent(at);
             if (!heal_switch(at, allowed)) break;
             has_healed = true;
             at = parent;
-            if (allowed == Turns::New) allowed = Turns::Legal;
+            if (allowed == Leeway::NewTurns) allowed = Leeway::Legal;
         }
-        if (has_healed && turns == Turns::New) break;
+        if (has_healed && leeway == Leeway::NewTurns) break;
     }
     return has_healed;
 }
 
 // A neighbour's route may work for its own packets, and yet take no others. It then moves to one that does.
-bool TreeHealer::heal_by_making_way(SwitchId at, Turns turns) {
+bool TreeHealer::heal_by_making_way(SwitchId at, Leeway leeway) {
     if (state_[at].senders == 0) return false;
     for (const Link& link : graph_.links(at)) {
         if (is_dead_[link.channel] || state_[link.to].is_broken || link.to == to_->at) continue;
@@ -131,14 +140,14 @@ bool TreeHealer::heal_by_making_way(SwitchId at, Turns turns) {
             guests.push_back({lane, order_.arrival(link.channel)});
             return lane != kNone && (arrival.lane == kNone || order_.is_free({arrival.lane, lane}));
         };
-        if (std::ranges::all_of(arrivals_, can_leave) && give_way(link.to, guests, turns) &&
-            heal_switch(at, Turns::Legal))
+        if (std::ranges::all_of(arrivals_, can_leave) && give_way(link.to, guests, leeway) &&
+            heal_switch(at, Leeway::Legal))
             return true;
     }
     return false;
 }
 
-bool TreeHealer::give_way(SwitchId at, const std::vector<Arrival>& guests, Turns turns) {
+bool TreeHealer::give_way(SwitchId at, const std::vector<Arrival>& guests, Leeway leeway) {
     std::vector<SwitchId> moving{at};
     break_behind(moving);
     count_senders(moving);
@@ -146,27 +155,27 @@ bool TreeHealer::give_way(SwitchId at, const std::vector<Arrival>& guests, Turns
     arrivals_.insert(arrivals_.end(), guests.begin(), guests.end());
     // Any route that has been made so far may have passed here.
     const unsigned after = std::exchange(state_[at].after, last_stage_);
-    if (take_best_way(at, turns)) return true;
+    if (take_best_way(at, leeway)) return true;
     state_[at].after = after;
     for (const SwitchId id : moving) state_[id] = {.after = state_[id].after};
     return false;
 }
 
-bool TreeHealer::heal_switch(SwitchId at, Turns turns) {
+bool TreeHealer::heal_switch(SwitchId at, Leeway leeway) {
     find_arrivals(at);
-    return take_best_way(at, turns);
+    return take_best_way(at, leeway);
 }
 
-bool TreeHealer::take_best_way(SwitchId at, Turns turns) {
+bool TreeHealer::take_best_way(SwitchId at, Leeway leeway) {
     ways_.clear();
     for (const Link& link : graph_.links(at)) {
         if (is_dead_[link.channel] || state_[link.to].is_broken) continue;
-        if (const std::optional<Way> way = way_by(at, link, turns)) ways_.push_back(*way);
+        if (const std::optional<Way> way = way_by(at, link, leeway)) ways_.push_back(*way);
     }
     std::ranges::sort(ways_, {}, &Way::key);
     for (const Way& way : ways_) {
         if (way.link->port == tree_[at] ||
-            (is_for_hosts_ && !(way_by(at, *way.link, turns) && order_.add(turns_))))
+            (is_for_hosts_ && !(way_by(at, *way.link, leeway) && order_.add(turns_))))
             continue;
         take(at, *way.link);
         return true;
@@ -191,14 +200,14 @@ void TreeHealer::find_arrivals(SwitchId at) {
 }
 
 // Leaves its turns in `turns_`.
-std::optional<TreeHealer::Way> TreeHealer::way_by(SwitchId at, const Link& link, Turns turns) {
+std::optional<TreeHealer::Way> TreeHealer::way_by(SwitchId at, const Link& link, Leeway leeway) {
     Way way{.hops = 1, .load = load_[link.channel], .link = &link};
     turns_.clear();
     const auto can_turn = [&](TurnOrder::Lane from, TurnOrder::Lane to) {
-        if (from == kNone || to == kNone) return turns == Turns::Any;
+        if (from == kNone || to == kNone) return leeway == Leeway::Any;
         turns_.push_back({from, to});
         way.new_turns += !order_.is_free(turns_.back());
-        return way.new_turns == 0 || turns != Turns::Legal;
+        return way.new_turns == 0 || leeway > Leeway::Legal;
     };
     // Routes for management may have been lost before.
     const auto next_lane = [&](ChannelId in) {
@@ -209,7 +218,7 @@ std::optional<TreeHealer::Way> TreeHealer::way_by(SwitchId at, const Link& link,
     TurnOrder::Lane lane = next_lane(link.channel);
     for (const auto& [holder, arrival_class] : arrivals_) {
         const TurnOrder::Lane first = order_.lane(link.channel, arrival_class);
-        if ((first == kNone && turns != Turns::Any) || (holder != kNone && !can_turn(holder, first)) ||
+        if ((first == kNone && leeway != Leeway::Any) || (holder != kNone && !can_turn(holder, first)) ||
             (link.to != to_->at && !can_turn(first, lane)))
             return std::nullopt;
     }
@@ -221,12 +230,14 @@ std::optional<TreeHealer::Way> TreeHealer::way_by(SwitchId at, const Link& link,
         if (next != to_->at && !can_turn(before, lane)) return std::nullopt;
         on = next;
     }
+    if (leeway == Leeway::Uncrowded && way.load + pairs_of(at) > crowded_above_) return std::nullopt;
     // Detours that meet leave the most room for those that follow.
     if (is_for_hosts_ && way.new_turns > 0) way.load = 0;
     return way;
 }
 
 void TreeHealer::take(SwitchId at, const Link& link) {
+    const double pairs = pairs_of(at);
     const unsigned senders = state_[at].senders,
                    stage = 1 + std::max(state_[at].after, state_[link.to].after);
     // Until this write, its packets would follow the new entries of those ahead of it.
@@ -247,7 +258,6 @@ void TreeHealer::take(SwitchId at, const Link& link) {
     stages.resize(std::max<std::size_t>(stages.size(), stage));
     stages[stage - 1].writes.push_back({lid_, link.port, at});
     if (!is_for_hosts_) return;
-    const double pairs = static_cast<double>(senders) / to_->lid_count;
     stages_->pairs[at] += pairs;
     for (SwitchId on = at; on != to_->at; on = graph_.target(out_of(on))) load_[out_of(on)] += pairs;
 }

@@ -28,7 +28,8 @@ public:
               HealingStages& stages);
 
 private:
-    enum class Turns : std::uint8_t { Legal, New, Any };
+    // What a way may take. Each allows more than the one before.
+    enum class Leeway : std::uint8_t { Uncrowded, Legal, NewTurns, Any };
     struct State {
         bool is_broken = false;
         unsigned senders = 0;  // whose broken routes pass here
@@ -51,18 +52,19 @@ private:
     template <class Visit>
     void for_each_broken_child(SwitchId at, const Visit& visit) const;
     ChannelId out_of(SwitchId at) const { return graph_.channel(at, tree_[at]); }
+    double pairs_of(SwitchId at) const { return static_cast<double>(state_[at].senders) / to_->lid_count; }
     SwitchId broken_parent(SwitchId at) const;
     void break_behind(std::vector<SwitchId>& switches);
     bool has_senders() const;
     void count_senders(const std::vector<SwitchId>& switches);
     bool heal_senders();
-    bool heal_all(Turns turns, bool with_senders);
-    bool heal_by_making_way(SwitchId at, Turns turns);
-    bool give_way(SwitchId at, const std::vector<Arrival>& guests, Turns turns);
-    bool heal_switch(SwitchId at, Turns turns);
-    bool take_best_way(SwitchId at, Turns turns);
+    bool heal_all(Leeway leeway, bool with_senders);
+    bool heal_by_making_way(SwitchId at, Leeway leeway);
+    bool give_way(SwitchId at, const std::vector<Arrival>& guests, Leeway leeway);
+    bool heal_switch(SwitchId at, Leeway leeway);
+    bool take_best_way(SwitchId at, Leeway leeway);
     void find_arrivals(SwitchId at);
-    std::optional<Way> way_by(SwitchId at, const Link& link, Turns turns);
+    std::optional<Way> way_by(SwitchId at, const Link& link, Leeway leeway);
     void take(SwitchId at, const Link& link);
 
     const SwitchGraph& graph_;
@@ -70,6 +72,7 @@ private:
     const std::vector<bool>& is_dead_;
     TurnOrder& order_;
     std::vector<double> load_;
+    double crowded_above_;
     bool may_add_turns_;
 
     // Of the destination in hand.

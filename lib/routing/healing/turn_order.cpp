@@ -1,6 +1,6 @@
 #include "routing/healing/turn_order.h"
 
-#include <map>
+#include <queue>
 
 namespace ibweave {
 
@@ -66,7 +66,7 @@ void TurnOrder::for_each_after(Lane from, const Visit& visit) const {
 
 // In the old order, so that a lane has its new place before it passes that on.
 bool TurnOrder::make_room(Turn turn) {
-    std::multimap<Place, Lane> pushed;
+    std::priority_queue<std::pair<Place, Lane>, std::vector<std::pair<Place, Lane>>, std::greater<>> pushed;
     const Place limit = place_[turn.from];
     std::vector<bool> is_pushed(place_.size());
     const auto push = [&](Lane lane, Place behind) {
@@ -79,7 +79,8 @@ bool TurnOrder::make_room(Turn turn) {
         place_[lane] = behind + 1;
     };
     for (push(turn.to, limit); !pushed.empty() && !is_pushed[turn.from];) {
-        const Lane next = pushed.extract(pushed.begin()).mapped();
+        const Lane next = pushed.top().second;
+        pushed.pop();
         for_each_after(next, [&](Lane after) {
             ++effort_;
             push(after, place_[next]);

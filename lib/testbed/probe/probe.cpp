@@ -2,6 +2,7 @@
 // an engine's time nor its path SLs, and show the tables that it asked for rather than those that the
 // switches acknowledged.
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <cstring>
 #include <fstream>
@@ -21,6 +22,9 @@ namespace ibweave::probe {
 namespace {
 
 using Step = int (*)(void*);
+
+// A late trap may start another sweep while the record is being read.
+constexpr const char* kDraftFile = "sweep.draft";
 
 // An engine's callbacks get no context but the engine's own, so the stopwatch has to be global.
 struct Stopwatch {
@@ -53,6 +57,33 @@ void reset_stopwatch() {
     };
 }
 
+// Written under OpenSM's lock, and read when no packet is on its way.
+struct Timeline {
+    std::atomic<bool> has_begun = false;
+    std::vector<BlockRecord> blocks;
+} timeline;
+
+void note_trap(osm_opensm_t& osm, const ib_mad_notice_attr_t& notice) {
+    if (osm.subn.opt.sweep_on_trap && ib_notice_is_generic(&notice) &&
+        cl_ntoh16(notice.g_or_v.generic.trap_num) == SM_LINK_STATE_CHANGED_TRAP &&
+        !timeline.has_begun.exchange(true))
+        osm_log(&osm.log, OSM_LOG_ERROR, "%s\n", kTrapLine);
+}
+
+void note_block(const osm_epi_lft_change_event_t& change) {
+    if (!timeline.has_begun || change.flags != LFT_CHANGED_BLOCK) return;
+    BlockRecord record{std::chrono::steady_clock::now(),
+                       cl_ntoh64(osm_node_get_node_guid(change.p_sw->p_node)), change.block_num};
+    std::copy_n(change.p_sw->lft + change.block_num * record.ports.size(), record.ports.size(),
+                record.ports.begin());
+    try {
+        timeline.blocks.push_back(record);
+    } catch (const std::bad_alloc&) {
+        timeline.blocks.clear();  // so no time is given, rather than a wrong one
+        timeline.has_begun = false;
+    }
+}
+
 class Recorder {
 public:
     explicit Recorder(osm_opensm_t& osm) : osm_(osm) {
@@ -60,10 +91,12 @@ public:
         sweep_.lid_count = cl_ptr_vector_get_size(&osm.subn.port_lid_tbl);
         sweep_.qos = osm.subn.opt.qos != 0;
         sweep_.engine_seconds = stopwatch.elapsed.count();
+        sweep_.block_count = timeline.blocks.size();
     }
 
     bool write() {
         put(&sweep_);
+        put(timeline.blocks.data(), timeline.blocks.size());
         const cl_qmap_t* nodes = &osm_.subn.node_guid_tbl;
         for (cl_map_item_t* item = cl_qmap_head(nodes); item != cl_qmap_end(nodes);
              item = cl_qmap_next(item)) {
@@ -147,12 +180,15 @@ private:
 
     osm_opensm_t& osm_;
     SweepRecord sweep_;
-    std::ofstream out_{kRecordFile, std::ios::binary};
+    std::ofstream out_{kDraftFile, std::ios::binary};
 };
 
-void on_event(void* context, osm_epi_event_id_t event, void* /*details*/) {
+void on_event(void* context, osm_epi_event_id_t event, void* details) {
     auto& osm = *static_cast<osm_opensm_t*>(context);
     if (event == OSM_EVENT_ID_HEAVY_SWEEP_DONE) reset_stopwatch();
+    if (event == OSM_EVENT_ID_TRAP) note_trap(osm, *static_cast<const ib_mad_notice_attr_t*>(details));
+    if (event == OSM_EVENT_ID_LFT_CHANGE)
+        note_block(*static_cast<const osm_epi_lft_change_event_t*>(details));
     if (event != OSM_EVENT_ID_SUBNET_UP) return;
     bool whole = false;
     try {
@@ -160,7 +196,7 @@ void on_event(void* context, osm_epi_event_id_t event, void* /*details*/) {
     } catch (const std::bad_alloc&) {
         whole = false;
     }
-    if (!whole) std::remove(kRecordFile);
+    if (!whole || std::rename(kDraftFile, kRecordFile) != 0) std::remove(kRecordFile);
     osm_log(&osm.log, OSM_LOG_ERROR, "%s\n", kRecordedLine);  // the one level that nobody turns off
 }
 

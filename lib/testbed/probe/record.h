@@ -2,6 +2,7 @@
 // structures are written as they lie in memory:
 //
 //     SweepRecord
+//     a BlockRecord for each block that was acknowledged since the first trap
 //     for each node:  NodeRecord, then for each port from 0: PortRecord, and with qos: ArbitrationRecord
 //                     and one SL2VL table for each input port (one in all for an adapter); last, a
 //                     switch's LFT
@@ -9,13 +10,15 @@
 #pragma once
 
 #include <array>
+#include <chrono>
 #include <cstdint>
 
 namespace ibweave::probe {
 
 inline constexpr const char* kRecordFile = "sweep.record";
 inline constexpr const char* kRecordedLine = "ibweave_probe: sweep recorded";
-inline constexpr std::uint32_t kLayoutVersion = 2;
+inline constexpr const char* kTrapLine = "ibweave_probe: a link has changed";
+inline constexpr std::uint32_t kLayoutVersion = 3;
 
 struct SweepRecord {
     std::uint32_t version = kLayoutVersion;
@@ -23,6 +26,14 @@ struct SweepRecord {
     std::uint32_t lid_count = 0;  // the length of each LFT and of each row of SLs
     bool qos = false;
     double engine_seconds = 0;
+    std::uint64_t block_count = 0;
+};
+
+struct BlockRecord {
+    std::chrono::steady_clock::time_point time;  // that clock is the same in all processes
+    std::uint64_t guid = 0;
+    std::uint32_t number = 0;
+    std::array<std::uint8_t, 64> ports{};
 };
 
 struct NodeRecord {

@@ -79,6 +79,10 @@ void on_event(void* context, osm_epi_event_id_t event, void* details) {
     if (const char* kept = std::getenv("KEPT_STATE");
         kept != nullptr && event == OSM_EVENT_ID_HEAVY_SWEEP_START)
         copy_file(kept, "ibweave-basis.json", std::filesystem::copy_options::skip_existing);
+    if (event == OSM_EVENT_ID_HEAVY_SWEEP_START && std::filesystem::exists("hang-before-discovery"))
+        osm_log(&osm.log, OSM_LOG_ERROR, "discovery is held\n");
+    while (event == OSM_EVENT_ID_HEAVY_SWEEP_START && std::filesystem::exists("hang-before-discovery"))
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
     if (event == OSM_EVENT_ID_HEAVY_SWEEP_DONE && takes("short-arbitration")) shorten_arbitration_tables(osm);
     if (event == OSM_EVENT_ID_HEAVY_SWEEP_DONE && takes("no-multicast")) {
         for (osm_switch_t* at : items_of<osm_switch_t>(osm.subn.sw_guid_tbl)) at->mcast_tbl.num_entries = 0;

@@ -34,6 +34,9 @@ struct Cluster {
     CableId cable_of(EndpointId host) const {
         return whole().channels()[whole().channel_to(whole().endpoints()[host])].cable;
     }
+    Trap trap_of(const std::string& name) const {
+        return {whole().endpoints()[whole().switches()[named(name)].self].lid, opensm.now()};
+    }
     std::vector<CableId> links() const {
         std::vector<CableId> cables;
         for (const Channel& port : whole().channels()) {

@@ -58,17 +58,22 @@ public:
 
     void run(const std::string& engine) {
         if (isatty(STDERR_FILENO) != 0) fmt::print(stderr, "trying {}...\n", engine);
-        Trial trial(fabric_.plan(), settings_.for_engine(engine));
+        OpensmSettings settings = settings_.for_engine(engine);
+        // ibsim cannot fail several parts at one moment, so there is no time to heal for those.
+        settings.sweeps_on_traps = failing_parts_.size() == 1;
+        Trial trial(fabric_.plan(), settings);
         EngineResult& result = comparison_.results.emplace_back(EngineResult{engine});
-        const std::optional<RecordedSweep> first = attempt(trial, &Trial::first_sweep, result.first);
+        const std::optional<RecordedSweep> first = attempt(
+            trial, [&] { return trial.first_sweep(); }, result.first);
         pass_on_complaints(trial.sm());
         if (!first) return;
         note_unreached_nodes(first->fabric);
         if (!arguments_.output.empty()) keep(engine, *first, trial.sm());
-        if (failing_cables_.empty()) return;
+        if (failing_parts_.empty()) return;
 
-        for (const CableId cable : failing_cables_) trial.unplug(cable);
-        if (const auto second = attempt(trial, &Trial::resweep, result.after_failure.emplace())) {
+        if (const auto second = attempt(
+                trial, [&] { return fail(trial); }, result.after_failure.emplace())) {
+            if (settings.sweeps_on_traps) result.healing = time_to_heal(*first, *second, trial.failed_at());
             const DiffSide before{first->fabric, first->tables, result.first.score->assessment.verdict};
             const DiffSide after{second->fabric, second->tables,
                                  result.after_failure->score->assessment.verdict};
@@ -85,22 +90,34 @@ public:
 private:
     void choose_failure(const std::string& text) {
         std::vector<std::string> names;
-        for (const Part& part :
-             text == "uplink" ? std::vector{first_uplink(fabric_)} : find_parts(fabric_, text)) {
+        failing_parts_ = text == "uplink" ? std::vector{first_uplink(fabric_)} : find_parts(fabric_, text);
+        for (const Part& part : failing_parts_) {
             names.push_back(part.port ? port_name(fabric_, fabric_.channel_id(part.at, *part.port))
                                       : switch_name(fabric_, part.at));
-            for (const Channel& channel : fabric_.ports(part.at)) {
-                if (part.has_cable_at(channel)) failing_cables_.insert(channel.cable);
-            }
         }
         comparison_.failed_part = fmt::to_string(fmt::join(names, ", "));
     }
 
+    std::optional<RecordedSweep> fail(Trial& trial) const {
+        if (failing_parts_.size() == 1)
+            return trial.fail(fabric_.switches()[failing_parts_.front().at].guid,
+                              failing_parts_.front().port);
+        std::set<CableId> cables;
+        for (const Part& part : failing_parts_) {
+            for (const Channel& channel : fabric_.ports(part.at)) {
+                if (part.has_cable_at(channel)) cables.insert(channel.cable);
+            }
+        }
+        for (const CableId cable : cables) trial.unplug(cable);
+        return trial.resweep();
+    }
+
     // An engine that hangs or crashes opensm is a result too; the others still get their turn.
-    static std::optional<RecordedSweep> attempt(Trial& trial, std::optional<RecordedSweep> (Trial::*sweep)(),
+    static std::optional<RecordedSweep> attempt(Trial& trial,
+                                                const std::function<std::optional<RecordedSweep>()>& sweep,
                                                 Attempt& outcome) {
         try {
-            std::optional<RecordedSweep> recorded = (trial.*sweep)();
+            std::optional<RecordedSweep> recorded = sweep();
             outcome = recorded ? Attempt{score_sweep(*recorded)}
                                : Attempt{.refused = true, .reason = trial.refusal()};
             return recorded;
@@ -139,7 +156,7 @@ private:
     const TrySettings& settings_;
     const Fabric& fabric_;
     Comparison comparison_;
-    std::set<CableId> failing_cables_;
+    std::vector<Part> failing_parts_;
     std::set<std::string> warned_;
 };
 
@@ -214,7 +231,7 @@ Action define_try(CLI::App& app) {
     app.add_option("--plugin", options.plugin, "The libibweave.so to load, if not the one beside this tool")
         ->check(CLI::ExistingFile);
     app.add_option("--fail,--without", arguments->failing_part,
-                   "Then fail SWITCH, SWITCH:PORT or `uplink` (the first leaf's first), and route again")
+                   "Then fail SWITCH, SWITCH:PORT or `uplink` (the first leaf's first), and time the healing")
         ->type_name("PART");
     sparing_inputs(
         app,

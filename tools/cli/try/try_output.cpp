@@ -81,12 +81,15 @@ void print_judgements(const Comparison& comparison,
 }
 
 void print_failure_table(const Comparison& comparison, TableRow heading, bool by_speed) {
-    heading.insert(heading.end() - 1, "entries changed");
+    heading.insert(heading.end() - 1, {"healed in", "entries changed"});
     std::vector<TableRow> rows{heading};
     for (const EngineResult& result : comparison.results) {
         if (!result.after_failure) continue;
         TableRow& row = rows.emplace_back(attempt_row(result.engine, *result.after_failure, by_speed));
-        if (result.after_failure->score) row.insert(row.end() - 1, count_text(result.changed_entries));
+        const std::string healed =
+            result.healing ? fmt::format("{:.1f} ms", 1000 * result.healing->seconds) : "-";
+        if (result.after_failure->score)
+            row.insert(row.end() - 1, {healed, count_text(result.changed_entries)});
     }
     if (rows.size() == 1) return;
     fmt::print("\nAfter {} fails:\n", comparison.failed_part);
@@ -124,6 +127,14 @@ nlohmann::ordered_json attempt_json(const Attempt& attempt) {
     return json;
 }
 
+nlohmann::ordered_json change_json(const EngineResult& result) {
+    nlohmann::ordered_json json{{"host_entries_changed", result.changed_entries}, {"healing", nullptr}};
+    if (const std::optional<TimeToHeal>& time = result.healing)
+        json["healing"] = {
+            {"seconds", time->seconds}, {"blocks", time->blocks}, {"floor_seconds", time->floor_seconds}};
+    return json;
+}
+
 }  // namespace
 
 void print_comparison(const Comparison& comparison) {
@@ -156,8 +167,7 @@ void print_comparison_json(const Comparison& comparison) {
         entry.update(attempt_json(result.first));
         if (result.after_failure) {
             entry["after_failure"] = attempt_json(*result.after_failure);
-            if (result.after_failure->score)
-                entry["after_failure"]["host_entries_changed"] = result.changed_entries;
+            if (result.after_failure->score) entry["after_failure"].update(change_json(result));
         }
         whole["engines"].push_back(std::move(entry));
     }

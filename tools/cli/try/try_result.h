@@ -6,7 +6,7 @@
 
 #include "analysis/metrics/assessment.h"
 #include "analysis/verify/judgement.h"
-#include "testbed/recorded_sweep.h"
+#include "testbed/time_to_heal.h"
 
 namespace ibweave {
 
@@ -29,6 +29,7 @@ struct EngineResult {
     Attempt first{};
     std::optional<Attempt> after_failure{};
     std::uint64_t changed_entries = 0;  // for host LIDs, by that failure
+    std::optional<TimeToHeal> healing{};
 };
 
 struct Comparison {
