@@ -22,6 +22,12 @@ std::vector<Guid> members_of(osm_mgrp_box_t& group) {
     return members;
 }
 
+// OpenSM raises no event when it hands over, or becomes the master again.
+bool takes_over(const osm_opensm_t& osm) {
+    return osm.subn.coming_out_of_standby || osm.subn.first_time_master_sweep ||
+           osm.subn.sm_state != IB_SMINFO_STATE_MASTER;
+}
+
 }  // namespace
 
 SubnetRouter::SubnetRouter(osm_opensm_t& osm)
@@ -42,7 +48,7 @@ void SubnetRouter::before_discovery() {
     take_back_handover();
     std::vector<Trap> traps = surroundings_.traps().take();
     for (unsigned looks = 1;; ++looks) {
-        driver_.handle(event::SweepStarted{std::move(traps)});
+        driver_.handle(event::SweepStarted{std::move(traps), takes_over(osm_)});
         traps = surroundings_.traps().take();
         if (traps.empty() || looks == kMostLooks) return;
     }
@@ -69,8 +75,7 @@ void SubnetRouter::read_files(bool with_state) {
 }
 
 void SubnetRouter::after_discovery() {
-    event::Discovered found{osm_.subn.coming_out_of_standby || osm_.subn.first_time_master_sweep ||
-                            osm_.subn.sm_state != IB_SMINFO_STATE_MASTER};
+    event::Discovered found{takes_over(osm_)};
     {
         const SubnetLock lock(osm_);
         found.switches = seen_switches(osm_);

@@ -23,10 +23,10 @@ class Case:
 CASES = [
     Case("xgft:12,12,12:1,12,12", "A leaf's uplink", "0x0002c90200000100:13"),
     Case("xgft:12,12,12:1,12,12", "A middle switch", "0x0002c90200000a00"),
-    Case("xgft:12,12,12:1,12,12", "A top switch", "0x0002c90200001500"),
+    Case("xgft:12,12,12:1,12,12", "A top switch", "0x0002c90200001200"),
     Case("kns:12,2,4", "A router's cable", "0x0002c90200000090:5"),
     Case("dragonfly:8,4,4", "A global cable", "0x0002c90200000090:13"),
-    Case("hyperx:12,12:7", "A switch", "0x0002c90200000200"),
+    Case("hyperx:12,12:7", "A cable", "0x0002c90200000200:9"),
 ]
 LARGE = [
     Case("xgft:18,18,36:1,18,18", "A leaf's uplink", "0x0002c90200000100:19"),

@@ -86,12 +86,8 @@ Loads QuickRepair::balance(Work& work, std::size_t host_class) const {
 
 std::optional<Loads> QuickRepair::loads_after(Loss loss) const {
     const Fabric& fabric = problem_.fabric();
-    std::optional<Cure> cure;
-    try {
-        cure = healer_.cure(loss.links_in(fabric));
-    } catch (const Refusal&) {
-        return std::nullopt;
-    }
+    const std::optional<Cure> cure = healer_.unchecked_cure(loss.links_in(fabric));
+    if (!cure) return std::nullopt;
     Work work{routes_, std::vector<bool>(fabric.endpoints().size())};
     work.routes.rule = cure->rule ? *cure->rule : cure->order.rule();
     for (const Stage& stage : std::span(cure->stages).first(cure->host_stages)) {

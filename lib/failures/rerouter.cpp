@@ -50,7 +50,7 @@ bool Rerouter::may_take_seconds() const {
 Aftermath Rerouter::soon_after(Loss loss, unsigned threads) const {
     const Fabric& fabric = intact_->fabric;
     const std::optional<Loads> loads = quick_ ? quick_->loads_after(loss) : std::nullopt;
-    if (!loads) return after(loss, threads);
+    if (!loads) return quick_ && may_take_seconds() ? afresh_after(loss, threads) : after(loss, threads);
     // Less than any reroute counts, and so the same effort serves no fewer losses.
     return {
         .peak = peak_of(fabric, *loads), .effort = effort_of_a_round(fabric) * 15 / 16, .is_estimate = true};

@@ -37,9 +37,10 @@ namespace event {
 // It comes again if traps have come meanwhile, and discovery has not begun.
 struct SweepStarted {
     std::vector<Trap> traps{};  // since they were last told
+    bool takes_over = false;    // another master may have written tables
 };
 struct Discovered {
-    bool takes_over = false;  // another master may have written tables
+    bool takes_over = false;
     std::vector<SeenSwitch> switches{};
     Lid top = kNoLid;  // OpenSM will give no higher LID in this sweep
     Guid own_port{};

@@ -179,7 +179,7 @@ bool Manager::find_cure() {
     }
     if (healer_->routed() != healing.damaged) healer_ = std::make_shared<const Healer>(healing.damaged);
     try {
-        healing.cure = healer_->cure(std::move(dead), trees_.branches());
+        healing.cure = healer_->cure(std::move(dead), trees_.ports_in_force());
     } catch (const Refusal& refusal) {
         leave_to_sweep(refusal.what());
         return false;
@@ -224,8 +224,8 @@ void Manager::adopt_cure() {
     const Fabric& before = healing.damaged->fabric;
     const auto healed = std::make_shared<const RoutedFabric>(healer_->after(*healing.cure));
     const bool has_lost_a_branch =
-        healing.cure->cuts_multicast || std::ranges::any_of(trees_.branches(), [&](ChannelId id) {
-            return !healed->fabric.channels()[id].joins_switches();
+        healing.cure->cuts_multicast || std::ranges::any_of(trees_.ports_in_force(), [&](ChannelId id) {
+            return before.channels()[id].to != healed->fabric.channels()[id].to;
         });
     commands_.emplace_back(command::Store{healed, true, chooser_.reached()});
     chooser_.aim_at(healed);

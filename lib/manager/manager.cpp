@@ -47,6 +47,7 @@ void Manager::on(const event::SweepStarted& start) {
     // The sweep before was cut short while OpenSM sent tables, and never told us what came of that.
     if (phase_ == Phase::Routing && change_ && !change_->is_sweep_over) installed_ = {};
     if (phase_ != Phase::Standby && phase_ != Phase::Observing) enter(Phase::Discovering);
+    if (start.takes_over) quiet_.reset();
     note(start.traps);
     begin_healing();
 }

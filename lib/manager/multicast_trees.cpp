@@ -61,7 +61,7 @@ bool MulticastTrees::stays(ChannelId branch) const {
            (growth_ == Growth::None && routed_->routing.backbone.has(routed_->fabric, branch));
 }
 
-std::vector<ChannelId> MulticastTrees::branches() const {
+std::vector<ChannelId> MulticastTrees::ports_in_force() const {
     const auto& channels = routed_->fabric.channels();
     std::vector<bool> is_held(channels.size());
     for (const auto& [group, ports] : held_) {
@@ -69,8 +69,10 @@ std::vector<ChannelId> MulticastTrees::branches() const {
     }
     std::vector<ChannelId> ports;
     for (ChannelId id{0}; id < channels.size(); ++id) {
-        if (is_held[id] && channels[id].joins_switches()) ports.push_back(id);
+        if (is_held[id]) ports.push_back(id);
     }
+    if (std::ranges::none_of(ports, [&](ChannelId id) { return channels[id].joins_switches(); }))
+        ports.clear();
     return ports;
 }
 

@@ -35,8 +35,8 @@ public:
     // another master.
     void note_sent(const std::vector<Lid>& groups, const std::vector<Guid>& silent, bool has_erased);
     std::vector<Guid> strangers() const { return {strangers_.begin(), strangers_.end()}; }
-    // The ports of all trees that lead to switches, ascending.
-    std::vector<ChannelId> branches() const;
+    // The ports of all trees together, ascending. Empty if no tree takes a cable between switches.
+    std::vector<ChannelId> ports_in_force() const;
     // Whether the switches that listen may hold more than build() would leave them.
     bool must_be_cut() const;
     // Whether they hold the whole trees of the routing.

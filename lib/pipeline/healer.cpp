@@ -49,18 +49,25 @@ const TurnRule& Healer::widest_rule() const {
     return rule.wider_for_multicast ? *rule.wider_for_multicast : rule;
 }
 
+std::vector<bool> Healer::dead_channels(const std::vector<CableId>& dead) const {
+    std::vector<bool> is_dead;
+    for (const Channel& channel : routed_->fabric.channels())
+        is_dead.push_back(std::ranges::binary_search(dead, channel.cable));
+    return is_dead;
+}
+
 Fabric Healer::fabric_without(const std::vector<CableId>& dead) const {
     return Fabric(without(routed_->fabric.plan(), {}, dead));
 }
 
-std::optional<Cure> Healer::cure_beside(const std::vector<CableId>& dead, const std::vector<bool>& is_dead,
+std::optional<Cure> Healer::cure_beside(const std::vector<CableId>& dead,
                                         std::span<const ChannelId> multicast) const {
     const Routing& routing = routed_->routing;
     std::optional<TurnOrder> with_trees;
     if (!multicast.empty()) keep_turns_of_trees(routed_->fabric, multicast, with_trees.emplace(order_));
     std::optional<HealedRoutes> healed = heal_routes({graph_, routing.tables.unicast, routing.verdict.load,
                                                       routing.state.rule, with_trees ? *with_trees : order_},
-                                                     is_dead);
+                                                     dead_channels(dead));
     if (!healed) return std::nullopt;
 
     auto& [for_hosts, for_management, pairs] = healed->stages;
@@ -75,22 +82,24 @@ std::optional<Cure> Healer::cure_beside(const std::vector<CableId>& dead, const 
     return cure;
 }
 
-Cure Healer::cure(std::vector<CableId> dead, std::span<const ChannelId> multicast) const {
-    const Fabric& fabric = routed_->fabric;
+std::optional<Cure> Healer::unchecked_cure(std::vector<CableId> dead,
+                                           std::span<const ChannelId> multicast) const {
     std::ranges::sort(dead);
-    std::vector<bool> is_dead;
-    for (const Channel& channel : fabric.channels())
-        is_dead.push_back(std::ranges::binary_search(dead, channel.cable));
+    std::optional<Cure> cure = cure_beside(dead, multicast);
+    if (cure || multicast.empty()) return cure;
+    cure = cure_beside(dead, {});
+    if (cure) cure->cuts_multicast = true;
+    return cure;
+}
 
-    std::optional<Cure> cure = cure_beside(dead, is_dead, multicast);
-    if (!cure && !multicast.empty()) {
-        cure = cure_beside(dead, is_dead, multicast = {});
-        if (cure) cure->cuts_multicast = true;
-    }
+Cure Healer::cure(std::vector<CableId> dead, std::span<const ChannelId> multicast) const {
+    std::optional<Cure> cure = unchecked_cure(std::move(dead), multicast);
     if (!cure) throw Refusal("working routes are in the way of a repair");
     const Routing& routing = routed_->routing;
     cure->verdict = check_healing(
-        {fabric, routing.tables.unicast, *routing.verdict.turns, is_dead, multicast}, cure->stages);
+        {routed_->fabric, routing.tables.unicast, *routing.verdict.turns, dead_channels(cure->dead),
+         cure->cuts_multicast ? std::span<const ChannelId>() : multicast},
+        cure->stages);
     if (!cure->verdict.fault.empty()) throw Refusal("the repair failed its check: {}", cure->verdict.fault);
     return std::move(*cure);
 }

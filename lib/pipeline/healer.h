@@ -8,7 +8,7 @@
 namespace ibweave {
 
 struct Cure {
-    std::vector<CableId> dead;
+    std::vector<CableId> dead;  // ascending
     std::vector<Stage> stages;  // those for host traffic come first
     std::size_t host_stages = 0;
     std::vector<double> pairs;  // by switch: the host pairs that its writes bring back
@@ -32,6 +32,9 @@ public:
     // `multicast` are the ports of the trees in force, ascending. Throws Refusal if it finds none. Safe to
     // call from many threads.
     Cure cure(std::vector<CableId> dead, std::span<const ChannelId> multicast = {}) const;
+    // The same without the check, for those who only want its figures.
+    std::optional<Cure> unchecked_cure(std::vector<CableId> dead,
+                                       std::span<const ChannelId> multicast = {}) const;
     // The fabric less the dead cables, with the same indices for all but cables, and the cured tables with
     // their full verdict. A routing that starts from it takes the cured entries for broken, and so balances
     // them.
@@ -39,8 +42,9 @@ public:
 
 private:
     const TurnRule& widest_rule() const;
+    std::vector<bool> dead_channels(const std::vector<CableId>& dead) const;
     Fabric fabric_without(const std::vector<CableId>& dead) const;
-    std::optional<Cure> cure_beside(const std::vector<CableId>& dead, const std::vector<bool>& is_dead,
+    std::optional<Cure> cure_beside(const std::vector<CableId>& dead,
                                     std::span<const ChannelId> multicast) const;
 
     std::shared_ptr<const RoutedFabric> routed_;

@@ -1,7 +1,6 @@
 #include "testbed/time_to_heal.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "analysis/verify/path.h"
 #include "fabric/fabric_match.h"
@@ -9,15 +8,17 @@
 namespace ibweave {
 namespace {
 
-// The mean time from one acknowledgement to the next. The longest quarter are left out, as the pauses between
-// stages are among them.
+// The mean time from one acknowledgement to the next, while blocks are being sent.
 double seconds_for_a_block(const std::vector<probe::BlockRecord>& blocks) {
-    std::vector<double> gaps;
-    for (std::size_t i = 1; i < blocks.size(); ++i)
-        gaps.push_back(std::chrono::duration<double>(blocks[i].time - blocks[i - 1].time).count());
-    std::ranges::sort(gaps);
-    gaps.resize(gaps.size() * 3 / 4);
-    return gaps.empty() ? 0 : std::reduce(gaps.begin(), gaps.end()) / gaps.size();
+    constexpr std::chrono::milliseconds kPause(1);
+    std::chrono::duration<double> busy{};
+    std::size_t gaps = 0;
+    for (std::size_t i = 1; i < blocks.size(); ++i) {
+        if (blocks[i].time - blocks[i - 1].time >= kPause) continue;
+        busy += blocks[i].time - blocks[i - 1].time;
+        ++gaps;
+    }
+    return gaps > 0 ? busy.count() / gaps : 0;
 }
 
 }  // namespace

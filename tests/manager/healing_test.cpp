@@ -133,6 +133,14 @@ TEST(Healing, WritesNothingOnAFalseTrap) {
     EXPECT_FALSE(cluster.opensm.standing().last_healing.time);
 }
 
+TEST(LeftToTheSweep, AFaultAfterAnotherMaster) {
+    Cluster cluster(tree());
+    cluster.fabric.unplug(cluster.cable("L3", "S1"));
+    cluster.opensm.exchanges.clear();
+    cluster.opensm.tell(event::SweepStarted{{cluster.trap_of("L3")}, true});
+    EXPECT_THAT(cluster.opensm.exchanges, testing::IsEmpty());
+}
+
 TEST(LeftToTheSweep, ASilentProbe) {
     Cluster cluster(tree());
     cluster.fabric.afflict(cluster.named("L3"), Ailment::Lossy, 1);

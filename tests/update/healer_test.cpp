@@ -75,6 +75,24 @@ INSTANTIATE_TEST_SUITE_P(On, EachSingleLoss,
                                                           "hyperx:4,4:1", "dragonfly:4,2,2"),
                                           testing::Bool()));
 
+// The first cure may leave a switch without hosts with no route.
+TEST(Cure, CanFollowAnotherBeforeAnyRouting) {
+    const Healer first(settled_on(Fabric(generate("xgft:2,2,3:1,2,2"))));
+    std::size_t cured = 0;
+    for (const std::vector<CableId>& dead : single_losses(first.routed()->fabric)) {
+        const Healer second(std::make_shared<const RoutedFabric>(first.after(first.cure(dead))));
+        for (const std::vector<CableId>& more : single_losses(second.routed()->fabric)) {
+            try {
+                EXPECT_TRUE(second.after(second.cure(more)).routing.verdict.hosts.sound());
+                ++cured;
+            } catch (const Refusal& refusal) {
+                EXPECT_THAT(refusal.what(), HasSubstr("in the way"));
+            }
+        }
+    }
+    EXPECT_GT(cured, 1'400);
+}
+
 TEST(Cure, OfATreeTakesFewerBlocksThanThereAreLeaves) {
     const Fabric fabric = Sketch::tree(4, 12, 4).build();
     const Cure cure =
@@ -116,7 +134,7 @@ TEST(Cure, LeavesTheNextRoutingTheSameTablesAsNoHealingWould) {
     EXPECT_TRUE(next_from(healed.as_previous()) == next_from(routed->as_previous()));
 }
 
-// A ring whose routes never cross the cable from R4 to R0, unless they begin or end there.
+// A ring whose routes never cross the cable from R4 to R0.
 class HealingCheck : public testing::Test {
 protected:
     HealingCheck() : tables_{ForwardingTables(ring_)}, is_dead_(ring_.channels().size()) {
@@ -142,13 +160,15 @@ protected:
         std::vector<Stage> stages;
         stages.reserve(writes.size());
         for (const std::vector<EntryWrite>& own : writes) stages.push_back({Stage::Kind::Repair, own});
-        return check_healing({ring_, tables_.unicast, *verify(ring_, tables_).turns, is_dead_}, stages);
+        return check_healing({ring_, tables_.unicast, *verify(ring_, tables_).turns, is_dead_, multicast_},
+                             stages);
     }
 
     static constexpr unsigned kSize = 5;
     const Fabric ring_ = Sketch::ring(kSize, 1).build();
     Tables tables_;
     std::vector<bool> is_dead_;
+    std::vector<ChannelId> multicast_;
 };
 
 TEST_F(HealingCheck, CountsThePairsThatComeBack) {
@@ -171,6 +191,14 @@ TEST_F(HealingCheck, FindsAWorkingRouteThatIsBroken) {
 TEST_F(HealingCheck, FindsACreditLoopOfNewTurnsWithOld) {
     EXPECT_EQ(check({{write(1, 4, 0)}}).fault, "");
     EXPECT_THAT(check({{write(1, 4, 0)}, {write(1, 3, 4)}}).fault, HasSubstr("credit loop"));
+}
+
+TEST_F(HealingCheck, FindsACreditLoopOfNewTurnsWithMulticast) {
+    multicast_ = {channel(3, 4), channel(4, 3), channel(4, 0), channel(0, 4)};
+    for (const unsigned member : {0, 3})
+        multicast_.push_back(ring_.channel_to(ring_.endpoints()[ring_.switches()[named(member)].self + 1]));
+    std::ranges::sort(multicast_);
+    EXPECT_THAT(check({{write(1, 4, 0)}}).fault, HasSubstr("credit loop"));
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ struct Damage {
     const ForwardingTables& tables;          // verified before the damage
     const analysis::UsedTurns& turns;        // of that verdict
     const std::vector<bool>& is_dead;        // by channel
-    std::span<const ChannelId> multicast{};  // the ports of the trees that stay in force, ascending
+    std::span<const ChannelId> multicast{};  // the ports of the trees that stay, members included
 };
 
 // The stages are safe if no mix of a stage's old and new entries breaks a route that works, or has a

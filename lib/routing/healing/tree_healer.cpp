@@ -59,8 +59,8 @@ void TreeHealer::for_each_broken_child(SwitchId at, const Visit& visit) const {
 
 // kNone at a break, and at a switch that gives way.
 SwitchId TreeHealer::broken_parent(SwitchId at) const {
-    const SwitchId parent = graph_.target(out_of(at));
-    return !is_dead_[out_of(at)] && state_[parent].is_broken ? parent : kNone;
+    const SwitchId parent = next_switch(graph_, at, tree_[at]);
+    return parent != kNone && !is_dead_[out_of(at)] && state_[parent].is_broken ? parent : kNone;
 }
 
 // Adds those whose route meets one of `switches`, each after its parent, and marks them all as broken.

@@ -241,6 +241,11 @@ event::MulticastSent FakeOpensm::run(const command::SendMulticast& send) {
     constexpr unsigned kTries = 3;
     event::MulticastSent sent{send_trees(send, send.paths.empty() ? kTries : 1), groups()};
     timeouts += !sent.silent.empty();
+    // OpenSM tells only that some Set has timed out, and healing has no time to find out which.
+    if (!send.paths.empty() && !sent.silent.empty()) {
+        sent.silent.clear();
+        for (const auto& [guid, path] : send.paths) sent.silent.push_back(guid);
+    }
     return sent;
 }
 

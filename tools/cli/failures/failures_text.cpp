@@ -86,9 +86,8 @@ std::string sources_text(const std::vector<Twins>& ranking) {
     std::string text = fmt::format("Hosts cut off are exact. {} of {} rerouted.\n", count_text(rerouted),
                                    counted(rerouted + twins + bounded, "loss was", "losses were"));
     if (quick > 0) {
-        text += fmt::format(
-            "{} an estimate, from a quick repair; --reroutes and --all take the plugin's whole way.\n",
-            counted(quick, "is", "are"));
+        text += fmt::format("{} from a quick repair; --reroutes and --all take the plugin's whole way.\n",
+                            counted(quick, "is an estimate", "are estimates"));
     }
     if (twins > 0) {
         text +=

@@ -20,6 +20,9 @@
 namespace ibweave {
 namespace {
 
+// On a large fabric, the rest of the plugin's effort takes seconds and gains about a hundredth of line rate.
+constexpr std::size_t kPreviewShare = 8;
+
 struct JobsArguments {
     Inputs inputs;
     JobFlags jobs;
@@ -106,6 +109,7 @@ ExitCode run_jobs(const JobsArguments& arguments) {
     }
     try {
         request.workload = workload;
+        request.budget.levelling_effort /= kPreviewShare;
         if (running.knows_routes) {
             const Tables fitted{.unicast = route(fabric, engine, request).tables.unicast,
                                 .partitions = tables.partitions};
