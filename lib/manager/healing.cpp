@@ -92,14 +92,8 @@ void Manager::begin_healing() {
     if (!quiet_ || traps_.empty() || healings_++ >= kMostHealingsInASweep) return;
     const Fabric& fabric = quiet_->fabric;
     const SwitchId home = fabric.endpoints()[fabric.find_endpoint(own_port_)].at;
-    // One that routes take has failed during the last sweep, and is for the survey to find.
-    std::vector<CableId> idle = change_->inactive;
-    for (ChannelId id{0}; id < fabric.channels().size() && !idle.empty(); ++id) {
-        const CableId cable = fabric.channels()[id].cable;
-        if (quiet_->routing.verdict.load[id] > 0 && std::ranges::binary_search(idle, cable))
-            std::erase(idle, cable);
-    }
-    healing_.emplace(Healing{quiet_, PortSurvey(fabric, home, idle)});
+    healing_.emplace(
+        Healing{quiet_, PortSurvey(fabric, home, change_->inactive, quiet_->routing.verdict.load)});
     enter(Phase::Probing);
     heal_on();
 }
@@ -147,8 +141,8 @@ bool Manager::probe() {
     if (healing.step == Healing::Step::Probing) {
         for (const auto& [lid, time] : std::exchange(traps_, {})) {
             const EndpointId from = fabric.endpoint_of(lid);
-            if (from == kNone || fabric.endpoints()[from].kind != EndpointKind::Switch) continue;
-            healing.survey.note_trap(fabric.endpoints()[from].at);
+            if (from != kNone && fabric.endpoints()[from].kind == EndpointKind::Switch)
+                healing.survey.note_trap(fabric.endpoints()[from].at);
             healing.first_trap = std::min(healing.first_trap, time);
         }
     }
@@ -170,11 +164,10 @@ bool Manager::probe() {
 bool Manager::find_cure() {
     Healing& healing = *healing_;
     const Fabric& fabric = healing.damaged->fabric;
-    std::vector<CableId> dead = healing.survey.lost();
-    healing.cured = dead.size();
+    healing.cured = healing.survey.lost().size();
+    std::vector<CableId> dead;
     for (const Channel& port : fabric.channels()) {
-        if (port.joins_switches() && port.from < port.to &&
-            std::ranges::binary_search(change_->inactive, port.cable))
+        if (port.joins_switches() && port.from < port.to && healing.survey.is_down(port.cable))
             dead.push_back(port.cable);
     }
     if (healer_->routed() != healing.damaged) healer_ = std::make_shared<const Healer>(healing.damaged);

@@ -6,13 +6,19 @@
 
 namespace ibweave {
 
-PortSurvey::PortSurvey(const Fabric& fabric, SwitchId home, const std::vector<CableId>& inactive)
+PortSurvey::PortSurvey(const Fabric& fabric, SwitchId home, const std::vector<CableId>& inactive,
+                       const std::vector<double>& load)
     : fabric_(fabric),
       home_(home),
       states_(fabric.plan().cables.size(), State::Unknown),
       is_suspect_(fabric.switches().size()),
       is_wanted_(is_suspect_.size()) {
     for (const CableId cable : inactive) states_[cable] = State::Down;
+    for (ChannelId id{0}; id < load.size() && !inactive.empty(); ++id) {
+        const Channel& port = fabric.channels()[id];
+        if (is_in(port, State::Down) && port.from < port.to && load[id] + load[port.reverse] > 0)
+            lost_.push_back(port.cable);
+    }
 }
 
 void PortSurvey::note_trap(SwitchId from) {

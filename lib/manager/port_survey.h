@@ -9,8 +9,10 @@ namespace ibweave {
 
 class PortSurvey {
 public:
-    // The fabric must outlive it. `inactive` cables are known to carry nothing.
-    PortSurvey(const Fabric& fabric, SwitchId home, const std::vector<CableId>& inactive);
+    // The fabric must outlive it. The `inactive` cables are known to carry nothing, and count as lost if
+    // routes put a `load` on one of their channels.
+    PortSurvey(const Fabric& fabric, SwitchId home, const std::vector<CableId>& inactive,
+               const std::vector<double>& load);
 
     // All cables of the switch are to be asked about, unless a dead neighbour explains its trap.
     void note_trap(SwitchId from);
