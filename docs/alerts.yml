@@ -25,7 +25,7 @@ groups:
       - alert: IbweaveSweepStuck
         expr: >-
           time() - ibweave_phase_since_timestamp_seconds > 120 and ibweave_master == 1
-          and on(instance) ibweave_phase_info{phase=~"discovering|reading|routing|sending|multicast"}
+          and on(instance) ibweave_phase_info{phase=~"probing|healing|discovering|reading|routing|sending|multicast"}
         for: 1m
         labels: {severity: critical}
         annotations: {summary: "One phase of a sweep has lasted for minutes; check opensm"}

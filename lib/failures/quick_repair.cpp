@@ -69,7 +69,7 @@ Loads QuickRepair::balance(Work& work, std::size_t host_class) const {
     combine_loads(loads, loads_of(routes_, gone), std::minus());
 
     const Baseline& baseline = intact_.routing.state.baseline;
-    const double aim = baseline.peaks[host_class];
+    const double aim = baseline.peaks.at(host_class);
     const double highest = tolerated_peak(problem_, aim, intact_.request.options.rebalance_threshold);
     const PeakLimits limits = repair_limits(baseline, (aim + highest) / 2);
     if (!broken.empty()) lower_peak(work.routes, broken, loads, limits);

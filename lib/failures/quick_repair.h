@@ -10,7 +10,7 @@ namespace ibweave::failures {
 
 class QuickRepair {
 public:
-    // Healer::can_heal() must hold.
+    // Healer::can_heal() must hold. Throws Mismatch if the rule does not join all switches.
     explicit QuickRepair(const std::shared_ptr<const RoutedFabric>& intact);
 
     // Host pairs by channel. Nothing if the loss cannot be healed. Safe to call from many threads.

@@ -4,6 +4,7 @@
 
 #include "analysis/metrics/link_speeds.h"
 #include "fabric/fabric_match.h"
+#include "topology/mismatch.h"
 
 namespace ibweave::failures {
 
@@ -39,7 +40,11 @@ Rerouter::Rerouter(const Fabric& fabric, std::vector<Engine> engines, const Requ
     : engines_(std::move(engines)),
       intact_(settled(fabric, request, previous)),
       fastest_gbps_(fastest_link_gbps(fabric)) {
-    if (is_worth_a_quick_repair(*intact_)) quick_.emplace(intact_);
+    try {
+        if (is_worth_a_quick_repair(*intact_)) quick_.emplace(intact_);
+    } catch (const Mismatch&) {
+        return;  // tables that were kept as they are may have a rule that does not join all switches
+    }
 }
 
 bool Rerouter::may_take_seconds() const {

@@ -35,6 +35,7 @@ std::string loss_words(const Fabric& fabric, const PortSurvey& survey) {
 std::vector<Packet> by_urgency(const Fabric& fabric, std::vector<Packet> packets,
                                const std::vector<double>& pairs) {
     std::vector<std::tuple<unsigned, double, std::size_t>> order;
+    order.reserve(packets.size());
     std::map<Guid, unsigned> passes;
     for (const Packet& packet : packets)
         order.emplace_back(passes[packet.to]++, -pairs[fabric.find_switch(packet.to)], order.size());

@@ -78,12 +78,13 @@ private:
         after_.assign(damage_.tables.toward(lid).begin(), damage_.tables.toward(lid).end());
         before_ = after_;
         find_those_behind(steps);
-        const auto broken = std::ranges::partition(behind_, [&](SwitchId at) { return arrives(at); });
+        const auto first_broken =
+            std::partition(behind_.begin(), behind_.end(), [&](SwitchId at) { return arrives(at); });
         for (const std::span<const EntryWrite> writes : steps) {
             ++round_;
             for (const EntryWrite& write : writes) after_[write.at] = write.port;
             for (auto at = behind_.begin(); at != behind_.end(); ++at) {
-                if (!arrives(*at) && at < broken.begin())
+                if (!arrives(*at) && at < first_broken)
                     throw Error("it may break the route from {} to LID {}", switch_name(fabric_, *at),
                                 raw(lid));
                 if (to_->is_host()) send_from(*at);
@@ -92,7 +93,8 @@ private:
         }
         ++round_;
         double hosts = 0;
-        for (const SwitchId at : broken) hosts += arrives(at) ? fabric_.switches()[at].host_count : 0;
+        for (const SwitchId at : std::span(first_broken, behind_.end()))
+            hosts += arrives(at) ? fabric_.switches()[at].host_count : 0;
         return to_->is_host() ? hosts / to_->lid_count : 0;
     }
 

@@ -60,7 +60,7 @@ private:
     std::uint8_t bit_of(Turn turn) const { return 1U << turn.from % layers_; }
     bool is_kept(Turn turn) const { return (kept_[index_of(turn)] & bit_of(turn)) != 0; }
     template <class Visit>
-    void for_each_after(Lane lane, const Visit& visit) const;
+    void for_each_after(Lane from, const Visit& visit) const;
     bool make_room(Turn turn);
 
     const SwitchGraph* graph_;

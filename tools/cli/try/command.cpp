@@ -91,6 +91,7 @@ private:
     void choose_failure(const std::string& text) {
         std::vector<std::string> names;
         failing_parts_ = text == "uplink" ? std::vector{first_uplink(fabric_)} : find_parts(fabric_, text);
+        names.reserve(failing_parts_.size());
         for (const Part& part : failing_parts_) {
             names.push_back(part.port ? port_name(fabric_, fabric_.channel_id(part.at, *part.port))
                                       : switch_name(fabric_, part.at));
