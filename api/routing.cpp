@@ -28,7 +28,7 @@ v1::Tables route_from(const Previous* previous, const v1::Fabric& given, const v
     }
     auto [routed, updates, refusals] = settle(fabric, {&engine, 1}, request, previous);
     if (!routed) throw Refusal("{}", refusals.front());
-    warnings.insert(warnings.end(), routed->routing.warnings.begin(), routed->routing.warnings.end());
+    std::ranges::move(routed->routing.all_warnings(), std::back_inserter(warnings));
     return v1::Access::tables(given, std::move(warnings), std::move(routed));
 }
 

@@ -94,11 +94,8 @@ std::optional<Loads> QuickRepair::loads_after(Loss loss) const {
         stage.apply(work.routes.tables);
         for (const EntryWrite& write : stage.writes) work.is_broken[fabric.endpoint_of(write.lid)] = true;
     }
-    const auto is_dead = [&](const Link& link) {
-        return std::ranges::binary_search(cure->dead, fabric.channels()[link.channel].cable);
-    };
     for (SwitchId at{0}; at < fabric.switches().size(); ++at) {
-        if (std::ranges::all_of(problem_.graph.links(at), is_dead)) work.gone.push_back(at);
+        if (cure->is_gone[at]) work.gone.push_back(at);
     }
     Loads sum(problem_.graph.channel_count());
     for (std::size_t i = 0; i < problem_.classes.size(); ++i)

@@ -21,7 +21,7 @@ namespace {
 // A loss that cuts off hosts is ranked by those, so its peak load is of less interest.
 constexpr std::size_t kTurnsPerCuttingLoss = 8;
 // As routing_effort() counts: for one loss of each group, and for their twins.
-constexpr std::size_t kRankingEffort = 4'000'000'000, kSecondOpinionEffort = 520'000'000;
+constexpr std::size_t kRankingEffort = 4'000'000'000, kSecondOpinionEffort = 500'000'000;
 // Those that are rerouted in whole before the rest are estimated, and their effort.
 constexpr std::size_t kWholeReroutes = 64, kWholeRerouteEffort = 400'000'000;
 // Larger tables are not worth a copy for each thread.
@@ -112,7 +112,7 @@ struct Spending {
 bool is_time_for_estimates(const Rerouter& rerouter, const Spending& spent) {
     return rerouter.may_take_seconds() ||
            ((spent.losses >= kWholeReroutes || spent.effort >= kWholeRerouteEffort) &&
-            spent.effort <= 2 * spent.losses * effort_of_a_round(rerouter.intact().fabric));
+            spent.effort <= 2 * spent.losses * rerouter.round().effort());
 }
 
 // A loss can make routing far costlier than it was, so the batches start small. Their sizes do not follow the
@@ -140,10 +140,11 @@ void reroute_outliers(const Rerouter& rerouter, std::vector<Twins>& groups, std:
     constexpr std::size_t kMostOutliers = 4;
     constexpr double kFarBehind = 1.25;
     std::multimap<double, Casualty*, std::greater<>> by_excess;
+    const double intact_peak = rerouter.intact_peak().by_speed;
     for (Twins& group : groups) {
-        const double usual = std::max(rerouter.intact_peak().by_speed, group.load_bound);
+        const double usual = std::max(intact_peak, group.load_bound);
         for (Casualty& each : group.members) {
-            if (each.aftermath && each.aftermath->is_estimate &&
+            if (each.aftermath && each.aftermath->by == Reckoning::QuickRepair &&
                 each.aftermath->peak.by_speed > kFarBehind * usual)
                 by_excess.emplace(each.aftermath->peak.by_speed / usual, &each);
         }

@@ -7,38 +7,22 @@
 #include "topology/mismatch.h"
 
 namespace ibweave::failures {
-
-std::size_t effort_of_a_round(const Fabric& fabric) {
-    const std::size_t links = std::ranges::count_if(fabric.channels(), &Channel::joins_switches);
-    std::size_t lids = 0;
-    for (const Endpoint& endpoint : fabric.endpoints()) lids += endpoint.lid_count;
-    return links * lids + Budget::kEffortPerSwitch * fabric.channels().size();
-}
-
 namespace {
 
 // On a smaller fabric every reroute is cheap. Known traffic is fitted by a whole routing only.
 bool is_worth_a_quick_repair(const RoutedFabric& routed) {
     constexpr std::size_t kLargestCheapRound = 100'000;
-    return effort_of_a_round(routed.fabric) > kLargestCheapRound && !routed.request.workload &&
+    return Round(routed.fabric).effort() > kLargestCheapRound && !routed.request.workload &&
            Healer::can_heal(routed);
 }
 
 }  // namespace
 
-std::size_t routing_effort(const RoutedFabric& routed) {
-    // The trials of strategies with detours take this many rounds, until their budget caps them.
-    constexpr std::size_t kTrialRounds = 200, kMostTrialEffort = 300'000'000, kFinalRounds = 4;
-    const std::size_t round = effort_of_a_round(routed.fabric);
-    if (std::ranges::count(routed.routing.choice.candidates, Paths::Detours, &StrategyResult::paths) == 0)
-        return round;
-    return kFinalRounds * round + std::min(kTrialRounds * round, kMostTrialEffort);
-}
-
 Rerouter::Rerouter(const Fabric& fabric, std::vector<Engine> engines, const Request& request,
                    const Previous* previous)
     : engines_(std::move(engines)),
       intact_(settled(fabric, request, previous)),
+      round_(fabric),
       fastest_gbps_(fastest_link_gbps(fabric)) {
     try {
         if (is_worth_a_quick_repair(*intact_)) quick_.emplace(intact_);
@@ -56,9 +40,10 @@ Aftermath Rerouter::soon_after(Loss loss, unsigned threads) const {
     const Fabric& fabric = intact_->fabric;
     const std::optional<Loads> loads = quick_ ? quick_->loads_after(loss) : std::nullopt;
     if (!loads) return quick_ && may_take_seconds() ? afresh_after(loss, threads) : after(loss, threads);
-    // Less than any reroute counts, and so the same effort serves no fewer losses.
-    return {
-        .peak = peak_of(fabric, *loads), .effort = effort_of_a_round(fabric) * 15 / 16, .is_estimate = true};
+    // It repairs, balances and counts the broken trees, which comes to about a round.
+    return {.peak = peak_of(fabric, *loads),
+            .effort = round_.without(fabric, loss).effort(),
+            .by = Reckoning::QuickRepair};
 }
 
 Aftermath Rerouter::after(Loss loss, unsigned threads) const {
@@ -68,7 +53,7 @@ Aftermath Rerouter::after(Loss loss, unsigned threads) const {
 
 Aftermath Rerouter::afresh_after(Loss loss, unsigned threads) const {
     Aftermath aftermath = routed_after(loss, threads, nullptr);
-    aftermath.is_estimate = true;
+    aftermath.by = Reckoning::FullRouting;
     return aftermath;
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "failures/effort.h"
 #include "failures/loss.h"
 #include "failures/quick_repair.h"
 #include "pipeline/settle.h"
@@ -17,18 +18,17 @@ struct PeakLoad {
     double by_speed = 0;
 };
 
+enum class Reckoning : std::uint8_t { Reroute, QuickRepair, FullRouting };
+
 struct Aftermath {
     PeakLoad peak{};
-    std::string refusal{};     // if every engine refuses, the last one's reason
-    std::size_t effort = 0;    // of the reroute
-    bool is_estimate = false;  // the plugin may end at another peak
-};
+    std::string refusal{};  // if every engine refuses, the last one's reason
+    std::size_t effort = 0;
+    Reckoning by = Reckoning::Reroute;
 
-// Each link for each LID.
-std::size_t effort_of_a_round(const Fabric& fabric);
-// Roughly the links that routing examined. It is reckoned from the fabric and from what was tried, never
-// timed, so every machine gets the same ranking.
-std::size_t routing_effort(const RoutedFabric& routed);
+    // The plugin may end at another peak.
+    bool is_estimate() const { return by != Reckoning::Reroute; }
+};
 
 class Rerouter {
 public:
@@ -38,6 +38,7 @@ public:
              const Previous* previous = nullptr);
 
     const RoutedFabric& intact() const { return *intact_; }
+    const Round& round() const { return round_; }
     PeakLoad intact_peak() const { return peak_of(intact_->fabric, intact_->routing.verdict.load); }
     // Safe to call from many threads.
     Aftermath after(Loss loss, unsigned threads) const;
@@ -56,6 +57,7 @@ private:
 
     std::vector<Engine> engines_;
     std::shared_ptr<const RoutedFabric> intact_;
+    Round round_;
     double fastest_gbps_ = 0;
     std::optional<QuickRepair> quick_;
 };

@@ -34,7 +34,8 @@ Account::Account(const Fabric& of_fabric)
       judgement(judge_without_tables(of_fabric)) {}
 
 void Account::expect(std::string source, const Fabric& expected) {
-    inspection = cabling::inspect(*fabric, inspection, std::move(source), expected);
+    if (!inferred_) inferred_ = inspection;
+    inspection = cabling::inspect(*fabric, *inferred_, std::move(source), expected);
 }
 
 void Account::check(const Tables& tables, bool strict, unsigned threads) {
@@ -50,7 +51,7 @@ void Account::diagnose(Sides sides, counters::Activity activity, const Tables* t
 }
 
 void Account::run(const Workload& workload, const Tables& tables) {
-    running = RunningJobs(*fabric, inspection, tables, workload, counters ? &*counters : nullptr);
+    running = RunningJobs(*fabric, inferred(), tables, workload, counters ? &*counters : nullptr);
 }
 
 Findings Account::findings() const {

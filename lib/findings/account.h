@@ -20,8 +20,7 @@ struct Account {
     // `tables` may be null.
     void diagnose(Sides sides, counters::Activity activity, const Tables* tables, std::vector<Job> jobs = {});
     void run(const Workload& workload, const Tables& tables);
-    // The cabling against an earlier capture or a plan instead. Once, and not before run(): a slow cable or a
-    // missing rail slows a job even where it is expected.
+    // The cabling against an earlier capture or a plan instead.
     void expect(std::string source, const Fabric& expected);
 
     // By topic, and in each the worst kind first.
@@ -40,6 +39,12 @@ struct Account {
     // Where these tables are to replace others, and a plan leads to them: the host pairs that go dark on the
     // way.
     std::optional<double> dark_pairs;
+
+private:
+    const cabling::Inspection& inferred() const { return inferred_ ? *inferred_ : inspection; }
+
+    // What expect() has replaced. A slow cable or a missing rail slows a job even where it is expected.
+    std::optional<cabling::Inspection> inferred_;
 };
 
 }  // namespace ibweave

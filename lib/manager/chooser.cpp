@@ -82,7 +82,7 @@ void add_verdict(const RoutedFabric& routed, const InForce* held, std::vector<Lo
         const Judgement judgement = judge(routed.fabric, routing.tables, routing.verdict);
         for (std::string& line : judgement.lines()) lines.push_back({std::move(line), !judgement.passes()});
     }
-    for (const std::string& line : routing.warnings) lines.push_back({"warning: " + line});
+    for (const std::string& line : routing.all_warnings()) lines.push_back({"warning: " + line});
     for (const std::string& line : routing.advice) lines.push_back({"note: " + line});
 }
 

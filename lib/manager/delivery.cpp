@@ -5,9 +5,9 @@
 
 namespace ibweave {
 
-Delivery::Delivery(const std::vector<Packet>& packets, bool tries_one_first) {
+Delivery::Delivery(const std::vector<Packet>& packets, bool tries_one_first)
+    : tries_one_first_(tries_one_first) {
     for (const Packet& packet : packets) queues_[packet.to].packets.push_back(packet);
-    for (auto& [guid, queue] : queues_) queue.gets_all = !tries_one_first;
 }
 
 const std::vector<Packet>& Delivery::next_round() {
@@ -20,8 +20,8 @@ const std::vector<Packet>& Delivery::next_round() {
     }
     for (std::size_t i = 0; !open.empty(); ++i) {
         for (const Queue* queue : open) round_.push_back(queue->packets[i]);
-        std::erase_if(open,
-                      [&](const Queue* queue) { return !queue->gets_all || i + 1 == queue->packets.size(); });
+        std::erase_if(
+            open, [&](const Queue* queue) { return !gets_all(*queue) || i + 1 == queue->packets.size(); });
     }
     return round_;
 }
@@ -40,8 +40,8 @@ void Delivery::note(const std::vector<bool>& is_through, const std::vector<Reply
             if (i >= results.size() || !results[i]) left.push_back(queue.packets[i]);
         }
         const std::size_t through = queue.packets.size() - left.size();
-        queue = {std::move(left), !silent.contains(guid), through > 0 ? 0 : queue.vain_rounds + 1,
-                 silent.contains(guid)};
+        queue = {std::move(left), silent.contains(guid) ? LastRound::Silent : LastRound::Answered,
+                 through > 0 ? 0 : queue.vain_rounds + 1};
         if (queue.packets.empty()) queues_.erase(guid);
     }
 }

@@ -25,19 +25,25 @@ public:
     // The first that is not through, of each switch that has one.
     std::vector<Packet> failures() const;
     // Whether such a switch has answered all of its last round, so that no lost packet is the cause.
-    bool has_refused(Guid at) const { return !queues_.at(at).was_silent; }
+    bool has_refused(Guid at) const { return queues_.at(at).last_round == LastRound::Answered; }
 
 private:
     // Rounds in a row in which nothing gets through to a switch; and in all, however slowly it goes forward.
     static constexpr unsigned kMostVainRounds = 3, kMostRounds = 16;
 
+    enum class LastRound : std::uint8_t { None, Silent, Answered };
     struct Queue {
         std::vector<Packet> packets;
-        bool gets_all = true;
+        LastRound last_round = LastRound::None;
         unsigned vain_rounds = 0;
-        bool was_silent = true;
     };
 
+    bool gets_all(const Queue& queue) const {
+        return queue.last_round == LastRound::None ? !tries_one_first_
+                                                   : queue.last_round == LastRound::Answered;
+    }
+
+    bool tries_one_first_ = false;
     std::map<Guid, Queue> queues_;
     std::vector<Packet> round_;
     unsigned rounds_left_ = kMostRounds;

@@ -250,8 +250,12 @@ void Manager::send_trees_by_survey() {
     const Fabric& fabric = healing_->damaged->fabric;
     command::SendMulticast send;
     for (SwitchId at{0}; at < fabric.switches().size(); ++at) {
-        if (healing_->survey.reaches(at))
-            send.paths[fabric.switches()[at].guid] = healing_->survey.path_to(at);
+        const Guid guid = fabric.switches()[at].guid;
+        if (healing_->survey.reaches(at)) {
+            send.paths[guid] = healing_->survey.path_to(at);
+        } else {
+            trees_.note_out_of_reach(guid);
+        }
     }
     commands_.emplace_back(std::move(send));
 }
@@ -270,9 +274,7 @@ void Manager::take_healing_replies(const event::Replies& answer) {
                                   reply.kind == Reply::Kind::Silent ? "did not answer" : "refused",
                                   is_probe ? "a probe" : "a block");
     }
-    const std::vector<double>& load = healing.damaged->routing.verdict.load;
-    for (ChannelId id{0}; id < load.size() && healing.cured < healing.survey.lost().size(); ++id)
-        has_lost_cables_ |= load[id] > 0 && healing.survey.is_down(fabric.channels()[id].cable);
+    has_lost_cables_ |= healing.cured < healing.survey.lost().size() && healing.survey.has_broken_routes();
     if (failure.empty()) return heal_on();
     // The sweep must know the rule of the entries that may have landed.
     if (healing.step == Healing::Step::Writing)
@@ -283,12 +285,7 @@ void Manager::take_healing_replies(const event::Replies& answer) {
 void Manager::take_healing_trees(const event::MulticastSent& sent) {
     using Step = Healing::Step;
     Healing& healing = *healing_;
-    const Fabric& fabric = healing.damaged->fabric;
     trees_.note_sent(sent.groups, sent.silent, true);
-    // One that is only cut off keeps its trees.
-    for (SwitchId at{0}; at < fabric.switches().size(); ++at) {
-        if (!healing.survey.reaches(at)) trees_.note_strangers({fabric.switches()[at].guid});
-    }
     if (!sent.silent.empty()) return leave_to_sweep("a switch did not acknowledge its multicast table");
     if (healing.step == Step::GrowingTrees) return end_healing();
     healing.step = healing.step == Step::CuttingTrees ? Step::Writing : Step::GrowingTrees;

@@ -289,14 +289,8 @@ void Manager::end_errand() {
 }
 
 void Manager::on(const event::TreeWanted& wanted) {
-    std::vector<Guid> members = wanted.members;
-    // Until discovery, OpenSM still has the members at a dead switch.
-    std::erase_if(members, [&](Guid member) {
-        const EndpointId id = healing_ ? healing_->damaged->fabric.find_endpoint(member) : kNone;
-        return id != kNone && !healing_->survey.reaches(healing_->damaged->fabric.endpoints()[id].at);
-    });
     try {
-        commands_.emplace_back(command::WriteTree{wanted.group, trees_.build(wanted.group, members)});
+        commands_.emplace_back(command::WriteTree{wanted.group, trees_.build(wanted.group, wanted.members)});
     } catch (const Error& failure) {
         log(fmt::format("built no multicast tree: {}", failure.what()), true);
     }

@@ -44,6 +44,7 @@ void MulticastTrees::adopt(std::shared_ptr<const RoutedFabric> routed, const Hin
                            Growth growth) {
     hindrances_ = hindrances;
     may_join_.clear();
+    out_of_reach_.clear();
     if (routed != routed_) {
         built_ = carried_to(routed->fabric, built_);
         held_ = carried_to(routed->fabric, held_);
@@ -155,7 +156,9 @@ std::vector<ChannelId> MulticastTrees::build(Lid group, const std::vector<Guid>&
     if (may_join_.empty()) find_who_may_join();
     std::vector<EndpointId> ends;
     for (const Guid member : members) {
-        if (const EndpointId id = fabric.find_endpoint(member); id != kNone && may_join_[id])
+        const EndpointId id = fabric.find_endpoint(member);
+        if (id != kNone && may_join_[id] &&
+            !out_of_reach_.contains(fabric.switches()[fabric.endpoints()[id].at].guid))
             ends.push_back(id);
     }
     built_[group].clear();
@@ -189,6 +192,8 @@ void MulticastTrees::note_sent(const std::vector<Lid>& groups, const std::vector
         for (const auto& [group, ports] : before)
             add_ports(held_[group], group_ports_at(routed_->fabric, ports, at));
     }
+    // One that is only cut off keeps its trees.
+    strangers_.merge(std::exchange(out_of_reach_, {}));
     are_grown_ = growth_ == Growth::Any && (has_erased || stale_.empty());
 }
 

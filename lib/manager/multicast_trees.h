@@ -19,6 +19,9 @@ public:
     void note_strangers(const std::vector<Guid>& switches) {
         strangers_.insert(switches.begin(), switches.end());
     }
+    // The next send leaves this switch out. So the trees leave out its members, whom OpenSM lists until
+    // discovery.
+    void note_out_of_reach(Guid at) { out_of_reach_.insert(at); }
     // Adds what the switches may hold to `held`, for a fabric that is about to be routed.
     void describe(const Fabric& fabric, InForce& held) const;
     // The switches that have not acknowledged their last trees.
@@ -59,7 +62,7 @@ private:
     bool are_grown_ = false;
     MulticastTables built_;
     MulticastTables held_;  // all ports that the switches may have
-    std::set<Guid> stale_, deaf_, strangers_;
+    std::set<Guid> stale_, deaf_, strangers_, out_of_reach_;
     std::vector<bool> may_join_;  // by endpoint
     std::optional<std::vector<ChannelId>>
         checked_ports_;                         // beside fixed or stale switches, no tree has others

@@ -9,16 +9,18 @@ namespace ibweave {
 PortSurvey::PortSurvey(const Fabric& fabric, SwitchId home, const std::vector<CableId>& inactive,
                        const std::vector<double>& load)
     : fabric_(fabric),
+      load_(load),
       home_(home),
       states_(fabric.plan().cables.size(), State::Unknown),
       is_suspect_(fabric.switches().size()),
       is_wanted_(is_suspect_.size()) {
     for (const CableId cable : inactive) states_[cable] = State::Down;
-    for (ChannelId id{0}; id < load.size() && !inactive.empty(); ++id) {
-        const Channel& port = fabric.channels()[id];
-        if (is_in(port, State::Down) && port.from < port.to && load[id] + load[port.reverse] > 0)
+    if (inactive.empty()) return;
+    for (const Channel& port : fabric.channels()) {
+        if (is_in(port, State::Down) && port.from < port.to && carries_routes(port))
             lost_.push_back(port.cable);
     }
+    has_broken_routes_ = !lost_.empty();
 }
 
 void PortSurvey::note_trap(SwitchId from) {
@@ -124,6 +126,7 @@ void PortSurvey::note(const Packet& probe, bool is_active) {
     states_[port.cable] = is_active ? State::Active : State::Down;
     if (is_active) return;
     lost_.push_back(port.cable);
+    has_broken_routes_ |= carries_routes(port);
     has_ways_ = false;
     suspect(port.to);
 }

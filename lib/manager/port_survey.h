@@ -9,8 +9,8 @@ namespace ibweave {
 
 class PortSurvey {
 public:
-    // The fabric must outlive it. The `inactive` cables are known to carry nothing, and count as lost if
-    // routes put a `load` on one of their channels.
+    // The fabric and the load must outlive it. The `inactive` cables are known to carry nothing, and count as
+    // lost if routes put a `load` on one of their channels.
     PortSurvey(const Fabric& fabric, SwitchId home, const std::vector<CableId>& inactive,
                const std::vector<double>& load);
 
@@ -25,6 +25,8 @@ public:
 
     // In the order in which they were found.
     const std::vector<CableId>& lost() const { return lost_; }
+    // Whether routes take one of them.
+    bool has_broken_routes() const { return has_broken_routes_; }
     bool is_down(CableId cable) const { return states_[cable] == State::Down; }
     std::size_t probes() const { return probes_; }
     bool reaches(SwitchId at) const { return at == home_ || way_in_[at] != kNone; }
@@ -39,6 +41,9 @@ private:
     bool is_in(const Channel& port, State state) const {
         return is_link(port) && states_[port.cable] == state;
     }
+    bool carries_routes(const Channel& port) const {
+        return load_[port.reverse] + load_[fabric_.channels()[port.reverse].reverse] > 0;
+    }
     bool seems_dead(SwitchId at) const;
     void suspect(SwitchId at);
     void find_ways();
@@ -46,9 +51,11 @@ private:
     void take_up_traps();
 
     const Fabric& fabric_;
+    const std::vector<double>& load_;
     SwitchId home_;
     std::vector<State> states_;  // by cable
     std::vector<CableId> lost_;
+    bool has_broken_routes_ = false;
     std::vector<SwitchId> traps_, suspects_;
     std::vector<bool> is_suspect_, is_wanted_;
     std::size_t probes_ = 0;

@@ -17,7 +17,8 @@ void note_shape(const Problem& problem, Shape shape, const Proposal& proposal, R
     routing.is_regular = shape.summary != nameless_shape(problem.graph.size()).summary;
     routing.topology = std::move(shape.summary);
     routing.miscabling = std::move(shape.miscabling);
-    for (std::string& line : describe(problem.fabric(), routing.miscabling))
+    routing.missing_cables = describe_gaps(problem.fabric(), routing.miscabling);
+    for (std::string& line : describe_misplaced(problem.fabric(), routing.miscabling))
         routing.warnings.push_back(std::move(line));
 }
 

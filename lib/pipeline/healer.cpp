@@ -71,7 +71,8 @@ std::optional<Cure> Healer::cure_beside(const std::vector<CableId>& dead,
     if (!healed) return std::nullopt;
 
     auto& [for_hosts, for_management, pairs] = healed->stages;
-    Cure cure{dead, std::move(for_hosts), 0, std::move(pairs), std::move(healed->order)};
+    Cure cure{dead, std::move(healed->is_gone), std::move(for_hosts),
+              0,    std::move(pairs),           std::move(healed->order)};
     cure.host_stages = cure.stages.size();
     std::ranges::move(for_management, std::back_inserter(cure.stages));
     if (cure.order.widened_at().empty()) return cure;
@@ -96,10 +97,10 @@ Cure Healer::cure(std::vector<CableId> dead, std::span<const ChannelId> multicas
     std::optional<Cure> cure = unchecked_cure(std::move(dead), multicast);
     if (!cure) throw Refusal("working routes are in the way of a repair");
     const Routing& routing = routed_->routing;
-    cure->verdict = check_healing(
-        {routed_->fabric, routing.tables.unicast, *routing.verdict.turns, dead_channels(cure->dead),
-         cure->cuts_multicast ? std::span<const ChannelId>() : multicast},
-        cure->stages);
+    cure->verdict =
+        check_healing({routed_->fabric, routing.tables.unicast, *routing.verdict.turns, cure->dead,
+                       cure->cuts_multicast ? std::span<const ChannelId>() : multicast},
+                      cure->stages);
     if (!cure->verdict.fault.empty()) throw Refusal("the repair failed its check: {}", cure->verdict.fault);
     return std::move(*cure);
 }
@@ -123,11 +124,14 @@ RoutedFabric Healer::after(const Cure& cure) const {
 
     const SwitchGraph graph = SwitchGraph::usable(healed.fabric);
     state.rule = cure.rule ? *cure.rule : widest_rule();
-    const std::optional<TurnRule> rooted =
-        has_a_multicast_tree(graph, state.rule) ? state.rule : rule_with_a_tree(graph, cure.order, false);
+    std::optional<MulticastBackbone> backbone = find_backbone(graph, state.rule);
+    if (!backbone) {
+        if (const std::optional<TurnRule> rooted = rule_with_a_tree(graph, cure.order, false))
+            backbone.emplace(graph, *rooted);
+    }
     routing.backbone =
-        rooted ? MulticastBackbone(graph, *rooted)
-               : routing.backbone.carried(healed.fabric, FabricMatch(routed_->fabric, healed.fabric));
+        backbone ? std::move(*backbone)
+                 : routing.backbone.carried(healed.fabric, FabricMatch(routed_->fabric, healed.fabric));
     routing.verdict = verify(healed.fabric, routing.tables, healed.request.options.threads);
     state.fingerprint = fingerprint(healed.fabric, routing.tables.unicast);
     return healed;

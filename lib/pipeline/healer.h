@@ -9,6 +9,7 @@ namespace ibweave {
 
 struct Cure {
     std::vector<CableId> dead;  // ascending
+    std::vector<bool> is_gone;  // by switch: all its cables are dead
     std::vector<Stage> stages;  // those for host traffic come first
     std::size_t host_stages = 0;
     std::vector<double> pairs;  // by switch: the host pairs that its writes bring back

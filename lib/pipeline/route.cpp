@@ -136,6 +136,12 @@ Routing with_fallbacks(const Fabric& fabric, const Engine& engine, const Request
 
 }  // namespace
 
+std::vector<std::string> Routing::all_warnings() const {
+    std::vector<std::string> all = warnings;
+    all.insert(all.end(), missing_cables.begin(), missing_cables.end());
+    return all;
+}
+
 std::string Routing::summary() const {
     return fmt::format("{}, {} {}; peak load {:.0f}; {} VL{}", topology_words(),
                        kept_previous ? "previous routes kept, else by" : "by", method, verdict.peak_load,

@@ -39,12 +39,14 @@ struct Routing {
     std::vector<EntryWrite> unsent;  // what the unread entries of fixed switches would have got
     std::string fallback;            // which engine routed in the named one's place, and why
     std::vector<std::string> warnings;
+    std::vector<std::string> missing_cables;  // further warnings, of which there may be hundreds
     std::vector<std::string> advice;
     std::vector<EndpointId> host_order;  // for placing MPI ranks; kNone is a gap
     RoutingState state;
     MulticastBackbone backbone;
     VlPlan vl_plan;
 
+    std::vector<std::string> all_warnings() const;
     // "2-level fat tree with 36 leaves (inferred)"
     std::string topology_words() const { return is_regular ? topology + " (inferred)" : topology; }
     // "2-level fat tree with 36 leaves (inferred), by D-mod-K; peak load 630; 1 VL"

@@ -75,7 +75,7 @@ std::vector<std::string> describe_gaps(const Fabric& fabric, const Miscabling& m
     return lines;
 }
 
-std::vector<std::string> describe(const Fabric& fabric, const Miscabling& miscabling) {
+std::vector<std::string> describe_misplaced(const Fabric& fabric, const Miscabling& miscabling) {
     std::vector<std::string> lines;
     std::set<CableId> swapped;
     std::set<CableId> suspects;
@@ -90,7 +90,6 @@ std::vector<std::string> describe(const Fabric& fabric, const Miscabling& miscab
         swapped.insert({first.cable, second.cable});
     }
     if (!suspects.empty()) lines.push_back(suspects_line(fabric, suspects));
-    for (std::string& line : describe_gaps(fabric, miscabling)) lines.push_back(std::move(line));
     for (const ChannelId extra : miscabling.surplus) {
         if (!swapped.contains(fabric.channels()[extra].cable)) lines.push_back(surplus_line(fabric, extra));
     }

@@ -36,9 +36,9 @@ void note_miscabling(const SwitchGraph& graph, const std::vector<SwitchId>& cliq
 void note_strays(const SwitchGraph& graph, const std::function<bool(SwitchId, SwitchId)>& belongs,
                  Miscabling& found);
 
-// One line for each swap, gap, surplus cable, and cable from a switch to itself.
-std::vector<std::string> describe(const Fabric& fabric, const Miscabling& miscabling);
-// Those of its lines that are for gaps.
+// One line for each swap, surplus cable, and cable from a switch to itself.
+std::vector<std::string> describe_misplaced(const Fabric& fabric, const Miscabling& miscabling);
+// One for each pair of switches that lacks cables, which no swap explains.
 std::vector<std::string> describe_gaps(const Fabric& fabric, const Miscabling& miscabling);
 
 }  // namespace ibweave

@@ -67,7 +67,7 @@ TEST_F(RouteCommand, MissingCablesHideNoOtherWarning) {
     for (unsigned leaf = 0; leaf < 12; ++leaf)
         tree.cut(fmt::format("L{}", leaf), fmt::format("S{}", leaf % 8));
     folder_.write("looped", ibnetdiscover_text(tree.cable("L15", "L15").plan()));
-    EXPECT_THAT(run({"route", "looped"}).errors, testing::ContainsRegex("2 more pairs.*is cabled to itself"));
+    EXPECT_THAT(run({"route", "looped"}).errors, testing::ContainsRegex("is cabled to itself.*2 more pairs"));
 }
 
 TEST_F(RouteCommand, ExitsWithOneAndWritesNothingOnARefusal) {

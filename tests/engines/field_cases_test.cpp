@@ -20,7 +20,7 @@ Routing strictly_routed(const Fabric& fabric, const char* engine = "weave", cons
 
 TEST(FieldCases, ATreeLessOneCableIsStillATree) {
     const Routing routing = strictly_routed(Sketch::tree(2, 3, 2).cut("L1", "S0").build(), "dmodk");
-    EXPECT_THAT(routing.warnings,
+    EXPECT_THAT(routing.all_warnings(),
                 testing::ElementsAre(testing::ContainsRegex("missing between \"L1\".* and \"S0\"")));
 }
 

@@ -15,6 +15,12 @@
 namespace ibweave {
 namespace {
 
+std::vector<std::string> describe(const Fabric& fabric, const Miscabling& miscabling) {
+    std::vector<std::string> lines = describe_misplaced(fabric, miscabling);
+    std::ranges::move(describe_gaps(fabric, miscabling), std::back_inserter(lines));
+    return lines;
+}
+
 using testing::AllOf;
 using testing::AnyOf;
 using testing::ElementsAre;

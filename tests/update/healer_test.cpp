@@ -137,7 +137,7 @@ TEST(Cure, LeavesTheNextRoutingTheSameTablesAsNoHealingWould) {
 // A ring whose routes never cross the cable from R4 to R0.
 class HealingCheck : public testing::Test {
 protected:
-    HealingCheck() : tables_{ForwardingTables(ring_)}, is_dead_(ring_.channels().size()) {
+    HealingCheck() : tables_{ForwardingTables(ring_)} {
         for (const Endpoint& to : ring_.endpoints()) {
             for (unsigned at = 0; at < kSize; ++at) {
                 const unsigned home = std::stoul(ring_.switch_node(to.at).description.substr(1));
@@ -155,19 +155,22 @@ protected:
     EntryWrite write(unsigned host, unsigned at, unsigned next) const {
         return {ring_.endpoints()[ring_.switches()[named(host)].self + 1].lid, port(at, next), named(at)};
     }
-    void cut(unsigned a, unsigned b) { is_dead_[channel(a, b)] = is_dead_[channel(b, a)] = true; }
+    void cut(unsigned a, unsigned b) {
+        dead_.push_back(ring_.channels()[channel(a, b)].cable);
+        std::ranges::sort(dead_);
+    }
     PlanVerdict check(const std::vector<std::vector<EntryWrite>>& writes) const {
         std::vector<Stage> stages;
         stages.reserve(writes.size());
         for (const std::vector<EntryWrite>& own : writes) stages.push_back({Stage::Kind::Repair, own});
-        return check_healing({ring_, tables_.unicast, *verify(ring_, tables_).turns, is_dead_, multicast_},
+        return check_healing({ring_, tables_.unicast, *verify(ring_, tables_).turns, dead_, multicast_},
                              stages);
     }
 
     static constexpr unsigned kSize = 5;
     const Fabric ring_ = Sketch::ring(kSize, 1).build();
     Tables tables_;
-    std::vector<bool> is_dead_;
+    std::vector<CableId> dead_;
     std::vector<ChannelId> multicast_;
 };
 
@@ -180,7 +183,7 @@ TEST_F(HealingCheck, CountsThePairsThatComeBack) {
 
 TEST_F(HealingCheck, FindsALoopInAMixOfOneStage) {
     cut(1, 2);
-    EXPECT_THAT(check({{write(2, 0, 4), write(2, 1, 0)}}).fault, HasSubstr("may circle through"));
+    EXPECT_THAT(check({{write(2, 0, 4), write(2, 1, 0)}}).fault, HasSubstr("may circle from"));
 }
 
 TEST_F(HealingCheck, FindsAWorkingRouteThatIsBroken) {

@@ -15,7 +15,6 @@
 #include "tools/cli/common/service_json.h"
 #include "tools/cli/common/update_output.h"
 #include "tools/cli/common/verdict_output.h"
-#include "topology/miscabling.h"
 
 namespace ibweave {
 namespace {
@@ -45,23 +44,21 @@ RouteOutcome run_engines(const RoutingTask& task) {
     return outcome;
 }
 
-// Only the gaps are cut short, so that they cannot hide a warning of another kind.
-Warnings listed_warnings(const RoutedFabric& routed) {
-    constexpr std::ptrdiff_t kGapsListed = 10;
-    const std::vector<std::string> gaps = describe_gaps(routed.fabric, routed.routing.miscabling);
-    Warnings warnings = routed.routing.warnings;
-    const auto first = std::search(warnings.begin(), warnings.end(), gaps.begin(), gaps.end());
-    if (std::ssize(gaps) <= kGapsListed || first == warnings.end()) return warnings;
-    const auto rest = first + kGapsListed, end = first + std::ssize(gaps);
-    *rest = fmt::format("cables are missing between {} of switches; --json lists all",
-                        counted(end - rest, "more pair"));
-    warnings.erase(rest + 1, end);
+// Only the missing cables are cut short, so that they cannot hide a warning of another kind.
+Warnings listed_warnings(const Routing& routing) {
+    constexpr std::size_t kGapsListed = 10;
+    Warnings warnings = routing.all_warnings();
+    if (routing.missing_cables.size() <= kGapsListed) return warnings;
+    const std::size_t rest = routing.missing_cables.size() - kGapsListed;
+    warnings.resize(warnings.size() - rest);
+    warnings.push_back(fmt::format("cables are missing between {} of switches; --json lists all",
+                                   counted(rest, "more pair")));
     return warnings;
 }
 
 void print_routing(const Fabric& fabric, const RouteOutcome& outcome, const std::string& output) {
     const Routing& routing = outcome.routed->routing;
-    print_warnings(listed_warnings(*outcome.routed));
+    print_warnings(listed_warnings(routing));
     fmt::print("{}{}: {}; {:.3f} s\nFabric: {}.\n", judgement_text(outcome.judgement),
                outcome.routed->engine.name, routing.summary(), outcome.seconds, fabric_words(fabric));
     if (outcome.service) fmt::print("Known traffic: {}.\n", outcome.service->summary());
@@ -98,7 +95,7 @@ nlohmann::ordered_json routing_json(const Fabric& fabric, const RouteOutcome& ou
                  {"topology", routing.topology},
                  {"method", routing.method},
                  {"seconds", outcome.seconds},
-                 {"warnings", routing.warnings},
+                 {"warnings", routing.all_warnings()},
                  {"advice", routing.advice},
                  {"kept_previous", routing.kept_previous},
                  {"search_bound", routing.choice.bound},

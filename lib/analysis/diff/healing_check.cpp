@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 
+#include "analysis/diff/mixed_fates.h"
 #include "analysis/verify/multicast_check.h"
 #include "base/error.h"
 #include "fabric/names.h"
@@ -20,10 +21,9 @@ public:
           fabric_(damage.fabric),
           maps_(damage.turns.sl2vl()),
           turns_(damage.turns),
+          hindrances_{.inactive = damage.dead},
+          fates_(fabric_, hindrances_),
           behind_in_(fabric_.switches().size()),
-          entered_in_(behind_in_.size()),
-          left_in_(behind_in_.size()),
-          arrives_(behind_in_.size()),
           crossed_in_(fabric_.channels().size() * maps_.depth()) {}
 
     // Throws Error.
@@ -44,30 +44,27 @@ public:
     }
 
 private:
+    bool is_dead(const Channel& port) const { return std::ranges::binary_search(damage_.dead, port.cable); }
     // Null where packets leave the switches, or are dropped.
     const Channel* link_at(SwitchId at, Port port) const {
         if (raw(port) > fabric_.switches()[at].port_count) return nullptr;
-        const ChannelId id = fabric_.channel_id(at, port);
-        return fabric_.channels()[id].joins_switches() && !damage_.is_dead[id] ? &fabric_.channels()[id]
-                                                                               : nullptr;
+        const Channel& out = fabric_.channel(at, port);
+        return out.joins_switches() && !is_dead(out) ? &out : nullptr;
     }
     std::array<const Channel*, 2> links_at(SwitchId at) const {
         return {link_at(at, before_[at]), after_[at] != before_[at] ? link_at(at, after_[at]) : nullptr};
     }
 
+    void begin_round() {
+        ++round_;
+        fates_.begin(lid_, before_, after_);
+    }
+
     // Whichever entries of the stage its packets meet. Throws if they may circle.
     bool arrives(SwitchId at) {
-        if (left_in_[at] == round_) return arrives_[at];
-        if (std::exchange(entered_in_[at], round_) == round_)
-            throw Error("packets for LID {} may circle through {}", raw(lid_), switch_name(fabric_, at));
-        const auto arrives_by = [&](Port port) {
-            const Channel* out = link_at(at, port);
-            return out != nullptr ? arrives(out->to) : at == to_->at && port == to_->switch_port;
-        };
-        const bool by_old = arrives_by(before_[at]),
-                   by_new = after_[at] == before_[at] ? by_old : arrives_by(after_[at]);
-        left_in_[at] = round_;
-        return arrives_[at] = by_old && by_new;
+        if (fates_.of(at) == analysis::Worst::Loops)
+            throw Error("packets for LID {} may circle from {}", raw(lid_), switch_name(fabric_, at));
+        return fates_.of(at) == analysis::Worst::Arrives;
     }
 
     // Returns the host pairs that arrive again.
@@ -77,12 +74,13 @@ private:
         to_ = &fabric_.endpoints()[fabric_.endpoint_of(lid)];
         after_.assign(damage_.tables.toward(lid).begin(), damage_.tables.toward(lid).end());
         before_ = after_;
+        begin_round();
         find_those_behind(steps);
         const auto first_broken =
             std::partition(behind_.begin(), behind_.end(), [&](SwitchId at) { return arrives(at); });
         for (const std::span<const EntryWrite> writes : steps) {
-            ++round_;
             for (const EntryWrite& write : writes) after_[write.at] = write.port;
+            begin_round();
             for (auto at = behind_.begin(); at != behind_.end(); ++at) {
                 if (!arrives(*at) && at < first_broken)
                     throw Error("it may break the route from {} to LID {}", switch_name(fabric_, *at),
@@ -91,7 +89,7 @@ private:
             }
             for (const EntryWrite& write : writes) before_[write.at] = write.port;
         }
-        ++round_;
+        begin_round();
         double hosts = 0;
         for (const SwitchId at : std::span(first_broken, behind_.end()))
             hosts += arrives(at) ? fabric_.switches()[at].host_count : 0;
@@ -100,18 +98,16 @@ private:
 
     // Only a switch whose old route meets a written entry can get another route.
     void find_those_behind(const std::vector<std::span<const EntryWrite>>& steps) {
-        const unsigned round = ++round_;
         behind_.clear();
         const auto add = [&](SwitchId at) {
-            if (std::exchange(behind_in_[at], round) != round) behind_.push_back(at);
+            if (std::exchange(behind_in_[at], round_) != round_) behind_.push_back(at);
         };
         for (const std::span<const EntryWrite> writes : steps) {
             for (const EntryWrite& write : writes) add(write.at);
         }
         for (std::size_t next = 0; next < behind_.size(); ++next) {
             for (const Channel& port : fabric_.ports(behind_[next])) {
-                if (port.joins_switches() && before_[port.to] == port.peer_port &&
-                    !damage_.is_dead[port.reverse])
+                if (port.joins_switches() && before_[port.to] == port.peer_port && !is_dead(port))
                     add(port.to);
             }
         }
@@ -147,7 +143,7 @@ private:
         for (const TurnUse& use : multicast_turns(fabric_, maps_, damage_.multicast, analysis::kEverySl))
             turns_.add(use);
         for (ChannelId id{0}; id < fabric_.channels().size(); ++id) {
-            if (damage_.is_dead[id]) turns_.forget(fabric_, id);
+            if (is_dead(fabric_.channels()[id])) turns_.forget(fabric_, id);
         }
         if (const CreditLoop loop = turns_.credit_loop(fabric_, analysis::kHostTraffic); !loop.empty())
             throw Error("it may close the credit loop {}", credit_loop_text(fabric_, loop));
@@ -158,6 +154,8 @@ private:
     const analysis::Sl2VlIndex& maps_;
     analysis::UsedTurns turns_;
     bool has_new_turns_ = false;
+    Hindrances hindrances_;
+    analysis::MixedFates fates_;
 
     // Of the destination in hand: its entries at the start and at the end of a stage.
     Lid lid_ = kNoLid;
@@ -166,9 +164,8 @@ private:
     std::vector<SwitchId> behind_;
     // A mark counts only in the round that has set it.
     unsigned round_ = 0;
-    std::vector<unsigned> behind_in_, entered_in_, left_in_;  // by switch
-    std::vector<bool> arrives_;                               // likewise
-    std::vector<unsigned> crossed_in_;                        // by channel and SL2VL map
+    std::vector<unsigned> behind_in_;   // by switch
+    std::vector<unsigned> crossed_in_;  // by channel and SL2VL map
 };
 
 }  // namespace

@@ -11,7 +11,7 @@ struct Damage {
     const Fabric& fabric;
     const ForwardingTables& tables;          // verified before the damage
     const analysis::UsedTurns& turns;        // of that verdict
-    const std::vector<bool>& is_dead;        // by channel
+    const std::vector<CableId>& dead;        // ascending
     std::span<const ChannelId> multicast{};  // the ports of the trees that stay, members included
 };
 

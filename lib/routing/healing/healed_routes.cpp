@@ -15,25 +15,29 @@ struct BrokenTree {
     std::vector<SwitchId> breaks;
 };
 
-// It reads one entry for each LID and dead channel.
-std::vector<BrokenTree> broken_trees(const SwitchGraph& graph, const ForwardingTables& tables,
-                                     const std::vector<bool>& is_dead) {
-    const Fabric& fabric = graph.fabric();
-    // A drained cable counts, though only the sweep puts it back to use.
-    std::vector<bool> has_a_link(graph.size());
+// A drained cable keeps its switch, though only the sweep puts it back to use.
+std::vector<bool> switches_gone(const Fabric& fabric, const std::vector<bool>& is_dead) {
+    std::vector<bool> is_gone(fabric.switches().size(), true);
     for (ChannelId id{0}; id < fabric.channels().size(); ++id) {
         const Channel& port = fabric.channels()[id];
-        if (port.joins_switches() && port.to != port.from && !is_dead[id]) has_a_link[port.to] = true;
+        if (port.joins_switches() && port.to != port.from && !is_dead[id]) is_gone[port.to] = false;
     }
+    return is_gone;
+}
+
+// It reads one entry for each LID and dead channel.
+std::vector<BrokenTree> broken_trees(const SwitchGraph& graph, const ForwardingTables& tables,
+                                     const std::vector<bool>& is_dead, const std::vector<bool>& is_gone) {
+    const Fabric& fabric = graph.fabric();
     std::vector<std::pair<SwitchId, Port>> ends;
     for (const Link& link : graph.all_links()) {
-        if (is_dead[link.channel] && has_a_link[link.to]) ends.emplace_back(link.to, link.peer_port);
+        if (is_dead[link.channel] && !is_gone[link.to]) ends.emplace_back(link.to, link.peer_port);
     }
     std::vector<BrokenTree> trees;
     for (std::size_t number = 1; number < tables.lid_count(); ++number) {
         BrokenTree tree{static_cast<Lid>(number), {}};
         const EndpointId to = fabric.endpoint_of(tree.lid);
-        if (to == kNone || !has_a_link[fabric.endpoints()[to].at]) continue;
+        if (to == kNone || is_gone[fabric.endpoints()[to].at]) continue;
         for (const auto& [at, port] : ends) {
             if (tables.toward(tree.lid)[at] == port) tree.breaks.push_back(at);
         }
@@ -46,10 +50,11 @@ std::vector<BrokenTree> broken_trees(const SwitchGraph& graph, const ForwardingT
 
 std::optional<HealedRoutes> heal_routes(const QuietRoutes& routes, const std::vector<bool>& is_dead) {
     const SwitchGraph& graph = routes.graph;
-    std::vector<BrokenTree> trees = broken_trees(graph, routes.tables, is_dead);
+    const std::vector<bool> is_gone = switches_gone(graph.fabric(), is_dead);
+    std::vector<BrokenTree> trees = broken_trees(graph, routes.tables, is_dead, is_gone);
     std::size_t effort_left = kHealingEffortPerLink * graph.link_count();
     for (unsigned attempt = 0; attempt < kMostHealingAttempts; ++attempt) {
-        HealedRoutes healed{{.pairs = std::vector<double>(graph.size())}, routes.order};
+        HealedRoutes healed{{.pairs = std::vector<double>(graph.size())}, routes.order, is_gone};
         for (const Link& link : graph.all_links()) {
             if (is_dead[link.channel]) healed.order.close(link.channel);
         }

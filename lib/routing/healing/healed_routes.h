@@ -7,7 +7,8 @@ namespace ibweave {
 
 struct HealedRoutes {
     HealingStages stages;
-    TurnOrder order;  // with the turns of the old routes, and of the new
+    TurnOrder order;            // with the turns of the old routes, and of the new
+    std::vector<bool> is_gone;  // by switch: all its cables are dead, and it is given up
 };
 
 // The routes between hosts must keep to the graph's links.
@@ -19,8 +20,8 @@ struct QuietRoutes {
     const TurnOrder& order;           // with the turns in use; it may allow more than the rule
 };
 
-// Under the order as it is or, failing that, with as few new turns as it finds. A switch whose cables are all
-// dead is given up. Nothing if other hosts find no route.
+// Under the order as it is or, failing that, with as few new turns as it finds. Nothing if hosts find no
+// route, whose switch is not gone.
 std::optional<HealedRoutes> heal_routes(const QuietRoutes& routes, const std::vector<bool>& is_dead);
 
 }  // namespace ibweave

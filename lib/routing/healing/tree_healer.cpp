@@ -49,12 +49,19 @@ bool TreeHealer::heal(Lid lid, std::span<const Port> entries, std::span<const Sw
     return true;
 }
 
+// Those whose entry leads to `at`, by a cable that works.
+template <class Visit>
+void TreeHealer::for_each_child(SwitchId at, const Visit& visit) const {
+    for (const Link& link : graph_.links(at)) {
+        if (tree_[link.to] == link.peer_port && !is_dead_[link.channel]) visit(link);
+    }
+}
+
 template <class Visit>
 void TreeHealer::for_each_broken_child(SwitchId at, const Visit& visit) const {
-    for (const Link& link : graph_.links(at)) {
-        if (tree_[link.to] == link.peer_port && state_[link.to].is_broken && !is_dead_[link.channel])
-            visit(link);
-    }
+    for_each_child(at, [&](const Link& child) {
+        if (state_[child.to].is_broken) visit(child);
+    });
 }
 
 // kNone at a break, and at a switch that gives way.
@@ -67,9 +74,7 @@ SwitchId TreeHealer::broken_parent(SwitchId at) const {
 void TreeHealer::break_behind(std::vector<SwitchId>& switches) {
     for (std::size_t next = 0; next < switches.size(); ++next) {
         state_[switches[next]].is_broken = true;
-        for (const Link& link : graph_.links(switches[next])) {
-            if (tree_[link.to] == link.peer_port && !is_dead_[link.channel]) switches.push_back(link.to);
-        }
+        for_each_child(switches[next], [&](const Link& child) { switches.push_back(child.to); });
     }
     touched_.insert(touched_.end(), switches.begin(), switches.end());
 }

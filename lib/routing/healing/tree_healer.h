@@ -50,6 +50,8 @@ private:
     };
 
     template <class Visit>
+    void for_each_child(SwitchId at, const Visit& visit) const;
+    template <class Visit>
     void for_each_broken_child(SwitchId at, const Visit& visit) const;
     ChannelId out_of(SwitchId at) const { return graph_.channel(at, tree_[at]); }
     double pairs_of(SwitchId at) const { return static_cast<double>(state_[at].senders) / to_->lid_count; }

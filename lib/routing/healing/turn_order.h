@@ -24,7 +24,6 @@ public:
     void keep(ChannelId in, ChannelId out);
     void close(ChannelId channel);
 
-    const SwitchGraph& graph() const { return *graph_; }
     unsigned class_count() const { return rule_->class_count(); }
     bool binds_management() const { return rule_->binds_management; }
     bool has_layers() const { return layers_ > 1; }

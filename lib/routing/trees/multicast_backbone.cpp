@@ -164,11 +164,11 @@ std::vector<ChannelId> MulticastBackbone::ports_for(const Fabric& fabric,
     return ports;
 }
 
-bool has_a_multicast_tree(const SwitchGraph& graph, const TurnRule& rule) {
+std::optional<MulticastBackbone> find_backbone(const SwitchGraph& graph, const TurnRule& rule) {
     try {
-        return MulticastBackbone(graph, rule), true;
+        return MulticastBackbone(graph, rule);
     } catch (const Mismatch&) {
-        return false;
+        return std::nullopt;
     }
 }
 

@@ -2,6 +2,7 @@
 // joins its members, so multicast closes no cycle, neither by itself nor with unicast.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -34,6 +35,10 @@ private:
     std::vector<bool> is_legal_;     // by switch: its branch; one that leads to no host need not be
 };
 
-bool has_a_multicast_tree(const SwitchGraph& graph, const TurnRule& rule);
+// Nothing if the rule allows none.
+std::optional<MulticastBackbone> find_backbone(const SwitchGraph& graph, const TurnRule& rule);
+inline bool has_a_multicast_tree(const SwitchGraph& graph, const TurnRule& rule) {
+    return find_backbone(graph, rule).has_value();
+}
 
 }  // namespace ibweave

@@ -9,7 +9,7 @@
 namespace ibweave {
 
 inline const char* source_word(const failures::Aftermath& aftermath) {
-    return aftermath.is_estimate ? "estimate" : "reroute";
+    return aftermath.is_estimate() ? "estimate" : "reroute";
 }
 
 // With at most `top` rows in each table.

@@ -80,7 +80,7 @@ std::string sources_text(const std::vector<Twins>& ranking) {
     for (const Twins& group : ranking) {
         rerouted += group.rerouted_count();
         for (const failures::Casualty& each : group.members)
-            quick += each.aftermath && each.aftermath->is_estimate;
+            quick += each.aftermath && each.aftermath->is_estimate();
         (group.worst().aftermath ? twins : bounded) += group.members.size() - group.rerouted_count();
     }
     std::string text = fmt::format("Hosts cut off are exact. {} of {} rerouted.\n", count_text(rerouted),
