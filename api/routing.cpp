@@ -19,7 +19,7 @@ v1::Tables route_from(const Previous* previous, const v1::Fabric& given, const v
     Warnings warnings;
     const OperatorFiles files =
         read_or_throw(OperatorFiles::named({}, flags.drain_file, flags.workload_files));
-    auto [fabric, request, drained] =
+    auto [fabric, request] =
         steer(v1::Access::of(given), {.options = flags.routing, .qos = options.qos}, files, warnings);
     if (!demand.jobs.empty() || !demand.flows.empty()) {
         if (request.workload)

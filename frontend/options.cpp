@@ -60,6 +60,8 @@ void add_plugin_options(CLI::App& arguments, Options& options) {
     arguments.add_option("--flap-count", options.flaps.count)->check(CLI::Range(0U, kMost));
     arguments.add_option("--flap-window", options.flaps.window_seconds)->check(CLI::Range(1U, kWeek));
     arguments.add_option("--flap-quiet", options.flaps.quiet_seconds)->check(CLI::Range(1U, kWeek));
+    arguments.add_flag("--guard", options.guards);
+    arguments.add_option("--socket", options.socket);
     arguments.add_option("--status-file", options.status_file);
     arguments.add_option("--metrics-file", options.metrics_file);
     add_control_options(arguments, options.control, "");
@@ -130,6 +132,8 @@ void add_route_options(CLI::App& arguments, Options& options) {
                     "Cables and switches to keep traffic off, one to a line")
         ->type_name("FILE");
     add_workload_options(arguments, options.workload_files);
+    arguments.add_flag("--keep-routes", options.routing.keeps_routes,
+                       "Move no route in use that works, however it is balanced");
     add_factor(
         arguments, "--rebalance-threshold", options.routing.rebalance_threshold,
         "Move working routes once the peak load passes this times that of a full routing (default: 1.1)");

@@ -24,6 +24,8 @@ struct Options {
     // The plugin's alone.
     SendingOptions sending{};
     FlapLimits flaps{};
+    bool guards = false;
+    std::string socket{};  // empty for the usual one
     std::string status_file{};
     std::string metrics_file{};
     control::ControlOptions control{};

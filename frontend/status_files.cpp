@@ -8,7 +8,12 @@
 
 namespace ibweave {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Status::Drained, name, safe_to_pull, reason)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Status::Drained, name, safe_to_pull, reason, source, note,
+                                                is_down)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Status::Alternative, engine, peak_load, bandwidth, bandwidth_in_force,
+                                   moved_share, dark_pairs, stages)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Status::Writer, port_guid, host, pid, socket)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Status::OtherManager, port_guid, name, state, priority)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Status::Change, time, seconds, stages, entries, moved_share, dark_pairs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Status::Healing, time, seconds, cables, blocks, pairs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Status::Remedy, in_force, advice, actions)
@@ -17,7 +22,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Status, format, written, last_sweep, master, 
                                    fallback, host_count, switch_count, headline, safe, unreachable_host_pairs,
                                    peak_load, load_bound, missing_switches, missing, slow, held, drained,
                                    in_force, last_change, control, phase, phase_since, waiting_for,
-                                   sweep_overdue_since, unresponsive, file_faults, forgone, last_healing)
+                                   sweep_overdue_since, unresponsive, file_faults, forgone, last_healing,
+                                   writer, other_managers, mode, ignored_lines, warnings, alternative)
 
 namespace {
 
@@ -75,6 +81,10 @@ std::string status_metrics(const Status& status) {
     gauge("written_timestamp_seconds", status.written, "When this file was written.");
     gauge("last_sweep_timestamp_seconds", status.last_sweep, "When the fabric was last routed.");
     gauge("master", status.master, "Whether this subnet manager is the master.");
+    text += metric_head("manager_info", "The subnet manager's port, and who chooses and sends the routes.");
+    text += fmt::format("ibweave_manager_info{{{},{}}} 1\n", label("port_guid", status.writer.port_guid),
+                        label("mode", status.mode));
+    gauge("other_managers", status.other_managers.size(), "The other subnet managers that this one knows.");
     text += metric_head("phase_info", "What the manager is doing.");
     text += fmt::format("ibweave_phase_info{{{}}} 1\n", label("phase", status.phase));
     gauge("phase_since_timestamp_seconds", status.phase_since, "When it entered that phase.");
@@ -95,9 +105,11 @@ std::string status_metrics(const Status& status) {
     gauge("held_cables", status.held.size(), "Cables that are suppressed.");
     gauge("unresponsive_switches", status.unresponsive.size(), "Switches that do not take their tables.");
     gauge("unreadable_files", status.file_faults.size(), "The operator's files that cannot be read.");
+    gauge("ignored_lines", status.ignored_lines.size(),
+          "Warnings on lines of those files that name nothing.");
     gauge("forgone", !status.forgone.empty(),
           "Whether better tables are left aside, since pairs would go dark.");
-    gauge("drained_parts", status.drained.size(), "Parts in the drain file.");
+    gauge("drained_parts", status.drained.size(), "Parts that are drained.");
     gauge("drained_parts_in_use", std::ranges::count(status.drained, false, &Status::Drained::safe_to_pull),
           "Those of them that are not safe to pull.");
     const Status::Change& change = status.last_change;
@@ -114,6 +126,15 @@ std::string status_metrics(const Status& status) {
     gauge("last_healing_cables", healing.cables, "The cables that had failed.");
     gauge("last_healing_blocks", healing.blocks, "The blocks that were sent.");
     gauge("last_healing_pairs", healing.pairs, "The host pairs that got their routes back.");
+    if (const Status::Alternative& other = status.alternative; !other.engine.empty()) {
+        gauge("alternative_peak_load_pairs", other.peak_load, "The peak load of weave's best tables.");
+        gauge("alternative_bandwidth_ratio", other.bandwidth, "Their effective bisection bandwidth.");
+        gauge("bandwidth_ratio", other.bandwidth_in_force, "That of the tables in force.");
+        gauge("alternative_moved_ratio", other.moved_share,
+              "The share of host pairs that the way there would move.");
+        gauge("alternative_dark_pairs", other.dark_pairs,
+              "The host pairs that it would cut off for a moment.");
+    }
     return text + control_metrics(status.control);
 }
 
@@ -129,6 +150,10 @@ Status read_status(const std::filesystem::path& path) {
         throw Error("{} is over 64 MiB, so it is no status file; give that of --status-file", name);
     std::ifstream file(path);
     if (!file) throw Error("cannot open {}; check its permissions", name);
+    return status_in(std::string(std::istreambuf_iterator<char>(file), {}), name);
+}
+
+Status status_in(std::string_view text, const std::string& name) {
     try {
         // The library would cast any real number to a field's integer type, which is undefined out of its
         // range.
@@ -138,13 +163,14 @@ Status read_status(const std::filesystem::path& path) {
                 "{} is no status file: {} is out of range; give the file of the plugin's --status-file", name,
                 value.dump());
         };
-        nlohmann::json json = nlohmann::json::parse(file, check_range);
+        nlohmann::json json = nlohmann::json::parse(text, check_range);
         if (json.at("format") != Status::kFormat)
             throw Error("{} is in another format; use the ibweave of the plugin's version", name);
         // Release 0.2.0 wrote none of these.
         const nlohmann::json unset = Status{};
         for (const char* key : {"phase", "phase_since", "waiting_for", "sweep_overdue_since", "unresponsive",
-                                "file_faults", "forgone", "last_healing"})
+                                "file_faults", "forgone", "last_healing", "writer", "other_managers", "mode",
+                                "ignored_lines", "warnings", "alternative"})
             json.emplace(key, unset.at(key));
         return json.get<Status>();
     } catch (const nlohmann::json::exception& reason) {

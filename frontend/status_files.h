@@ -10,7 +10,8 @@ namespace ibweave {
 std::string status_json(const Status& status);
 // Prometheus's text format.
 std::string status_metrics(const Status& status);
-// Throws Error.
+// Each throws Error. `name` is that of the source.
+Status status_in(std::string_view text, const std::string& name);
 Status read_status(const std::filesystem::path& path);
 
 }  // namespace ibweave

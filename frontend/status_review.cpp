@@ -32,8 +32,11 @@ std::vector<std::string> findings_in(const Status& status, std::int64_t now, boo
                      age_words(status.sweep_overdue_since, now)));
     note(!status.safe, status.unreachable_host_pairs > 0
                            ? counted(status.unreachable_host_pairs, "host pair") + " without a route"
-                           : "the tables are not verified");
-    note(!status.fallback.empty(), "the first engine is not routing");
+                       : status.headline.starts_with("UNSAFE") ? "the tables are unsafe"
+                                                               : "the tables are not verified");
+    note(!status.fallback.empty(), status.fallback.find(kCannotBeGuarded) != std::string::npos
+                                       ? "the engine is not guarded"
+                                       : "the first engine is not routing");
     note(!status.unresponsive.empty(),
          counted(status.unresponsive.size(), "switch", "switches") + " not taking tables");
     // Any sweep passes through the first phases, and most change nothing.
@@ -44,6 +47,8 @@ std::vector<std::string> findings_in(const Status& status, std::int64_t now, boo
     note(!status.held.empty(), counted(status.held.size(), "cable") + " suppressed");
     note(!std::ranges::all_of(status.drained, &Status::Drained::safe_to_pull),
          "a drained part is not safe to pull");
+    note(strict && !status.ignored_lines.empty(), "lines of the operator's files name nothing");
+    note(strict && !status.warnings.empty(), counted(status.warnings.size(), "warning") + " on the set-up");
     note(strict && !status.missing_switches.empty(),
          counted(status.missing_switches.size(), "switch", "switches") + " missing");
     note(strict && !status.missing.empty(), counted(status.missing.size(), "cable") + " missing");
@@ -54,14 +59,17 @@ std::vector<std::string> findings_in(const Status& status, std::int64_t now, boo
 
 }  // namespace
 
-StatusReview review(Status& status, std::int64_t now, unsigned max_age, bool strict) {
-    StatusReview found{age_of(status.written, now) > max_age, {}};
+StatusReview review(Status& status, std::int64_t now, unsigned max_age, bool strict, bool has_ended) {
+    StatusReview found{has_ended || age_of(status.written, now) > max_age, {}};
     for (Status::Drained& part : status.drained) {
         if (found.is_stale || !status.master || status.sweep_overdue_since > 0)
-            part = {part.name, false, "this status is out of date"};
+            std::tie(part.safe_to_pull, part.reason) = std::pair(false, "this status is out of date");
     }
     if (status.master) found.findings = findings_in(status, now, strict);
-    if (found.is_stale)
+    if (has_ended)
+        found.findings.insert(found.findings.begin(),
+                              "the opensm that wrote this status has ended; start it again");
+    else if (found.is_stale)
         found.findings.insert(found.findings.begin(),
                               fmt::format("the file is stale, written {}; check that opensm runs",
                                           age_words(status.written, now)));

@@ -18,16 +18,16 @@ double steady_seconds() {
 }  // namespace
 
 ControlLoop::ControlLoop(osm_opensm_t& osm, PluginLog& log, const control::ControlOptions& options,
-                         StatusWriter& status)
+                         StatusBoard& board)
     : osm_(osm),
       log_(log),
       options_(options),
-      status_writer_(status),
+      board_(board),
       // Long enough for a poll's timeouts, and well short of the next.
       quiet_seconds_(std::clamp(perfmgr_period(osm.subn.opt) / 4.0, 0.25, 5.0)),
       controller_(options) {
     status_.mode = options.words();
-    if (options.is_on) status_writer_.publish(status_);
+    if (options.is_on) board_.publish(status_);
 }
 
 void ControlLoop::note(const counters::Report& report) noexcept {
@@ -83,7 +83,7 @@ void ControlLoop::observe(const counters::PollCollector::Poll& poll) {
          status_.remedies[control::kRemedyNames[raw(control::Remedy::Throttle)]].in_force)
         measure += throttling_reach_.empty() ? " (not sent yet)" : " (" + throttling_reach_ + ")";
     status_.last_poll = std::time(nullptr);
-    status_writer_.publish(status_);
+    board_.publish(status_);
 }
 
 control::Measures ControlLoop::after_discovery() {
@@ -112,6 +112,28 @@ void ControlLoop::note_in_force(std::shared_ptr<const RoutedFabric> routed) {
         obstacle_ = reach + "; check that they offer congestion control";
 }
 
+void ControlLoop::note_observed(std::shared_ptr<const RoutedFabric> routed) {
+    const std::lock_guard lock(mutex_);
+    if (options_.is_on && !may_act_) in_force_ = std::move(routed);
+}
+
+void ControlLoop::let_act(bool may_act) {
+    std::unique_lock lock(mutex_);
+    if (std::exchange(may_act_, may_act) == may_act) return;
+    lock.unlock();
+    forget();
+}
+
+control::Measures ControlLoop::let_back(const std::vector<PortKey>& ends) {
+    const std::lock_guard lock(mutex_);
+    for (const PortKey& end : ends) {
+        controller_.let_back(end);
+        std::erase(wanted_.drained, end);
+        std::erase(of_sweep_.drained, end);
+    }
+    return of_sweep_;
+}
+
 void ControlLoop::forget() {
     drop_measures();
     of_sweep_ = {};
@@ -121,13 +143,16 @@ void ControlLoop::forget() {
 void ControlLoop::drop_measures() {
     const std::lock_guard lock(mutex_);
     if (!options_.is_on) return;
-    controller_ = control::Controller(options_);
+    control::ControlOptions options = options_;
+    if (!may_act_) options.allows = {};
+    status_.mode = options.words();
+    controller_ = control::Controller(options);
     wanted_ = {};
     in_force_.reset();
     status_.root_count = 0;
     status_.roots.clear();
     for (auto& [name, remedy] : status_.remedies) remedy = {{}, {}, std::move(remedy.actions)};
-    status_writer_.publish(status_);
+    board_.publish(status_);
 }
 
 }  // namespace ibweave

@@ -5,6 +5,7 @@
 #include "engines/registry.h"
 #include "frontend/engine_file.h"
 #include "manager/failure_words.h"
+#include "plugin/guarded_engine.h"
 #include "plugin/perfmgr_events.h"
 #include "plugin/subnet_router.h"
 #include "plugin/vl_callbacks.h"
@@ -16,32 +17,39 @@ namespace {
 struct EngineSlot {
     SubnetRouter& router;
     Engine engine;
+    std::optional<GuardedEngine> guarded{};  // then `engine` has its name
 };
 
 struct Plugin {
     explicit Plugin(osm_opensm_t& osm) : router(osm) {}
     SubnetRouter router;
     std::list<EngineSlot> slots;
+    std::optional<osm_routing_engine> minhop;  // before it is guarded
 };
 
 // False, after a line in the log, if the step threw.
 template <class Step>
-bool guarded(void* context, const char* event, const Step& step) noexcept {
-    const EngineSlot& slot = *static_cast<EngineSlot*>(context);
+bool contained(SubnetRouter& router, const char* subject, const char* event, const Step& step) noexcept {
     try {
-        step(slot);
+        step();
         return true;
     } catch (const std::exception& failure) {
-        slot.router.log().error(slot.engine.name.data(), event, reason_of(failure));
+        router.log().error(subject, event, reason_of(failure));
     } catch (...) {
-        slot.router.log().error(slot.engine.name.data(), event, "an unknown exception; please report this");
+        router.log().error(subject, event, "an unknown exception; please report this");
     }
     return false;
 }
 
+template <class Step>
+bool contained(void* context, const char* event, const Step& step) noexcept {
+    const EngineSlot& slot = *static_cast<EngineSlot*>(context);
+    return contained(slot.router, slot.engine.name.data(), event, [&] { step(slot); });
+}
+
 void update_sl2vl(void* context, osm_physp_t* port, std::uint8_t in, std::uint8_t,
                   ib_slvl_table_t* table) noexcept {
-    guarded(context, "left an SL2VL table as configured", [&](const EngineSlot& slot) {
+    contained(context, "left an SL2VL table as configured", [&](const EngineSlot& slot) {
         const std::shared_ptr<const View> view = slot.router.view();
         if (!view) return;
         update_sl2vl_map(*view, *port, static_cast<Port>(in), *table);
@@ -52,7 +60,7 @@ void update_sl2vl(void* context, osm_physp_t* port, std::uint8_t in, std::uint8_
 
 void update_vlarb(void* context, osm_physp_t* port, std::uint8_t, ib_vl_arb_table_t* table, unsigned length,
                   unsigned block) noexcept {
-    guarded(context, "left a VL arbitration table as configured", [&](const EngineSlot& slot) {
+    contained(context, "left a VL arbitration table as configured", [&](const EngineSlot& slot) {
         const std::shared_ptr<const View> view = slot.router.view();
         if (!view) return;
         const std::span entries(table->vl_entry, length);
@@ -63,7 +71,7 @@ void update_vlarb(void* context, osm_physp_t* port, std::uint8_t, ib_vl_arb_tabl
         if (fits) return;
         slot.router.log().once(
             {fmt::format("warning: VL arbitration tables of {} entries cannot serve all VLs, so the last "
-                         "ones can starve; lower max_op_vls, or list fewer VLs in qos_vlarb_low",
+                         "ones can starve; list fewer VLs in --lane-vls or qos_vlarb_low",
                          length),
              true});
     });
@@ -85,7 +93,7 @@ std::uint8_t path_sl(void* context, std::uint8_t hint, ib_net16_t source, ib_net
 
 ib_api_status_t build_multicast_tree(void* context, osm_mgrp_box_t* group) {
     const auto build = [&](const EngineSlot& slot) { slot.router.build_tree(*group); };
-    return guarded(context, "built no multicast tree", build) ? IB_SUCCESS : IB_ERROR;
+    return contained(context, "built no multicast tree", build) ? IB_SUCCESS : IB_ERROR;
 }
 
 bool is_last_engine(const EngineSlot& slot) {
@@ -109,14 +117,16 @@ template <class Step>
 int as_routing_step(void* context, const Step& step) noexcept {
     bool has_succeeded = false;
     const auto attempt = [&](const EngineSlot& slot) { has_succeeded = step(slot); };
-    if (!guarded(context, "refuses", attempt))
-        guarded(context, "is not tried again", [](const EngineSlot& slot) { slot.router.after_failure(); });
+    if (!contained(context, "refuses", attempt))
+        contained(context, "is not tried again", [](const EngineSlot& slot) { slot.router.after_failure(); });
     return has_succeeded ? 0 : refuse(context);
 }
 
 int build_lid_matrices(void* context) noexcept {
-    return as_routing_step(
-        context, [](const EngineSlot& slot) { return slot.router.route(slot.engine, is_last_engine(slot)); });
+    return as_routing_step(context, [](const EngineSlot& slot) {
+        return slot.guarded ? slot.guarded->build_hop_tables()
+                            : slot.router.route(slot.engine, is_last_engine(slot));
+    });
 }
 
 // With update_sl2vl set, OpenSM sends a packet for every pair of ports, so it is set only when needed.
@@ -126,8 +136,7 @@ void offer_vl_callbacks(const EngineSlot& slot) {
     const bool takes_vls = routing.vl_plan.takes_vls();
     const bool holds_maps_back =
         !view->hindrances.fixed.empty() || view->to_send().sl2vl != routing.tables.sl2vl;
-    for (osm_routing_engine* engine = slot.router.osm().routing_engine_list; engine != nullptr;
-         engine = engine->next) {
+    for (osm_routing_engine* engine : engines_of(slot.router.osm())) {
         if (engine->context != &slot) continue;
         engine->update_sl2vl = takes_vls || holds_maps_back ? update_sl2vl : nullptr;
         engine->update_vlarb = takes_vls ? update_vlarb : nullptr;
@@ -137,6 +146,8 @@ void offer_vl_callbacks(const EngineSlot& slot) {
 
 int build_forwarding_tables(void* context) noexcept {
     return as_routing_step(context, [](const EngineSlot& slot) {
+        if (slot.guarded && !(slot.guarded->build_forwarding_tables() && slot.router.guard(slot.engine)))
+            return false;
         slot.router.hand_over();
         offer_vl_callbacks(slot);
         return true;
@@ -187,49 +198,80 @@ bool is_ours(const osm_routing_engine* engine) {
     return engine != nullptr && engine->mcast_build_stree == build_multicast_tree;
 }
 
-void handle(const EngineSlot& slot, osm_epi_event_id_t event, void* details) {
-    osm_opensm_t& osm = slot.router.osm();
+void destroy_guarded(void* context) {
+    static_cast<EngineSlot*>(context)->guarded->destroy();
+}
+
+// Before each heavy sweep, since OpenSM has just read its options again.
+void guard_engines(Plugin& plugin) {
+    osm_opensm_t& osm = plugin.router.osm();
+    if (osm.default_routing_engine == nullptr) return;
+    if (!plugin.minhop) plugin.minhop = *osm.default_routing_engine;
+    for (osm_routing_engine* engine : engines_of(osm)) {
+        if (is_ours(engine)) {
+            const std::optional<GuardedEngine>& guarded = static_cast<EngineSlot*>(engine->context)->guarded;
+            if (guarded && !why_unguardable(guarded->own(), osm.subn.opt).empty()) *engine = guarded->own();
+        } else if (why_unguardable(*engine, osm.subn.opt).empty()) {
+            EngineSlot& slot = plugin.slots.emplace_back(
+                EngineSlot{plugin.router, engine_named("weave"), GuardedEngine(*engine, *plugin.minhop)});
+            slot.engine.name = engine->name;
+            engine->context = &slot;
+            engine->destroy = destroy_guarded;
+            engine->ucast_dump_tables = nullptr;
+            engine->path_sl = nullptr;
+            set_up_engine(engine, &osm);
+        }
+    }
+}
+
+void handle(Plugin& plugin, osm_epi_event_id_t event, void* details) {
+    SubnetRouter& router = plugin.router;
+    osm_opensm_t& osm = router.osm();
     const osm_routing_engine* used = osm.routing_engine_used;
+    const bool is_whole_sweep = reinterpret_cast<std::uintptr_t>(details) != UCAST_ROUTING_REROUTE;
+    const auto may_send = [&] { return std::ranges::any_of(engines_of(osm), is_ours); };
     if (event == OSM_EVENT_ID_HEAVY_SWEEP_START) {
+        if (router.options().guards) guard_engines(plugin);
         // The cache takes any switch with hosts for a leaf that no route crosses, and would keep routes
         // through one that is gone. Our engines keep their own routes, so it has nothing to add.
         if (is_ours(used) && osm.subn.opt.use_ucast_cache) osm_ucast_cache_invalidate(&osm.sm.ucast_mgr);
-        slot.router.before_discovery();
+        router.begin_sweep();
+        if (may_send()) router.before_discovery();
     } else if (event == OSM_EVENT_ID_STATE_CHANGE) {
-        slot.router.after_state_change();
+        router.after_state_change();
     } else if (event == OSM_EVENT_ID_HEAVY_SWEEP_DONE) {
-        slot.router.after_discovery();
+        if (may_send()) router.after_discovery();
     } else if (event == OSM_EVENT_ID_SUBNET_UP) {
-        slot.router.after_sweep();
+        router.after_sweep();
     } else if (is_ours(used)) {
-        slot.router.after_routing(reinterpret_cast<std::uintptr_t>(details) != UCAST_ROUTING_REROUTE);
+        router.after_routing(is_whole_sweep);
     } else if (used != nullptr) {
-        slot.router.after_routing_by(used->name);
+        router.after_routing_by(*used, is_whole_sweep,
+                                router.options().guards ? why_unguardable(*used, osm.subn.opt) : "");
     }
 }
 
 void report_event(void* data, osm_epi_event_id_t event, void* details) noexcept {
-    SubnetRouter& router = static_cast<Plugin*>(data)->router;
+    Plugin& plugin = *static_cast<Plugin*>(data);
+    SubnetRouter& router = plugin.router;
     if (const std::optional<counters::Report> report = report_in(event, details))
         return router.control().note(*report);
+    const auto attempt = [&](const char* failure, const auto& step) {
+        return contained(router, "the plugin", failure, step);
+    };
     // Other events come from other threads, as traps do.
-    if (event != OSM_EVENT_ID_TRAP && event != OSM_EVENT_ID_HEAVY_SWEEP_START &&
-        event != OSM_EVENT_ID_HEAVY_SWEEP_DONE && event != OSM_EVENT_ID_UCAST_ROUTING_DONE &&
-        event != OSM_EVENT_ID_SUBNET_UP && event != OSM_EVENT_ID_STATE_CHANGE)
+    if (event == OSM_EVENT_ID_TRAP)
+        attempt("missed a trap",
+                [&] { router.note_trap(*static_cast<const ib_mad_notice_attr_t*>(details)); });
+    if (event != OSM_EVENT_ID_HEAVY_SWEEP_START && event != OSM_EVENT_ID_HEAVY_SWEEP_DONE &&
+        event != OSM_EVENT_ID_UCAST_ROUTING_DONE && event != OSM_EVENT_ID_SUBNET_UP &&
+        event != OSM_EVENT_ID_STATE_CHANGE)
         return;
-    const osm_routing_engine* listed = router.osm().routing_engine_list;
-    while (listed != nullptr && !is_ours(listed)) listed = listed->next;
-    if (listed == nullptr) return;
-    if (event == OSM_EVENT_ID_TRAP) {
-        guarded(listed->context, "missed a trap", [&](const EngineSlot&) {
-            router.note_trap(*static_cast<const ib_mad_notice_attr_t*>(details));
+    // Where we only observe, a failure of ours is no reason for a sweep.
+    if (!attempt("did not finish a step of the sweep", [&] { handle(plugin, event, details); }))
+        attempt("is not tried again", [&] {
+            if (std::ranges::any_of(engines_of(router.osm()), is_ours)) router.after_failure();
         });
-        return;
-    }
-    if (!guarded(listed->context, "did not finish a step of the sweep",
-                 [&](const EngineSlot& slot) { handle(slot, event, details); }))
-        guarded(listed->context, "is not tried again",
-                [](const EngineSlot& slot) { slot.router.after_failure(); });
     router.log().flush();
 }
 

@@ -3,6 +3,7 @@
 #include "formats/contents.h"
 #include "formats/lists/host_order.h"
 #include "formats/text/output_file.h"
+#include "frontend/manager_files.h"
 #include "frontend/workload_service.h"
 #include "plugin/multicast_requests.h"
 #include "plugin/requests.h"
@@ -15,11 +16,12 @@ std::filesystem::path dump_file(const osm_opensm_t& osm, const char* name) {
     return std::filesystem::path(folder != nullptr ? folder : OSM_DEFAULT_TMP_DIR) / name;
 }
 
-OpensmSurroundings::OpensmSurroundings(osm_opensm_t& osm, PluginLog& log, StatusWriter& status,
-                                       const Options& options)
+OpensmSurroundings::OpensmSurroundings(osm_opensm_t& osm, PluginLog& log, StatusBoard& board,
+                                       HistoryKeeper& history, const Options& options)
     : osm_(osm),
       log_(log),
-      status_(status),
+      board_(board),
+      history_(history),
       wire_(osm),
       driver_({options.routing, options.sending, options.flaps}, *this) {}
 
@@ -65,20 +67,33 @@ void OpensmSurroundings::run(const command::Store& store) {
         log_.write({"known traffic: " +
                     WorkloadService(routed.fabric, routed.routing.tables.unicast, *routed.request.workload)
                         .summary()});
-    const auto write = [store, state = dump_file(osm_, kStateName),
-                        order = dump_file(osm_, kHostOrderName)]() -> std::string {
+    // All managers of a host may share dump_files_dir, so each goes on from a copy of its own.
+    write_files([store, own = manager_file(guid_from(osm_.subn.sm_port_guid), kStateEnding),
+                 dumped = dump_file(osm_, kStateName), order = dump_file(osm_, kHostOrderName)] {
+        const std::string state = store.text();
+        write_file(own, state);
+        if (!store.is_unfinished && !store.routed->routing.is_given)
+            write_file(order, host_order_text(store.routed->fabric, store.routed->routing.host_order));
+        write_file(dumped, state);
+    });
+}
+
+void OpensmSurroundings::run(const command::StoreDrains& store) {
+    write_files([path = manager_file(guid_from(osm_.subn.sm_port_guid), kDrainsEnding),
+                 text = drain_record_text(store.record)] { write_file(path, text); });
+}
+
+void OpensmSurroundings::write_files(std::function<void()> write) {
+    const auto attempt = [write = std::move(write)]() -> std::string {
         try {
-            if (!store.is_unfinished)
-                write_file(order, host_order_text(store.routed->fabric, store.routed->routing.host_order));
-            write_file(state, store.text());
-            return "";
+            return write(), "";
         } catch (const std::exception& failure) {
             return failure.what();
         }
     };
-    const std::string failure =
-        storing_.run(write).value_or("dump_files_dir does not answer in time; check its file system");
-    if (std::exchange(storing_failure_, failure) != failure && !failure.empty())
+    const std::string failure = storing_.run(attempt).value_or(
+        "dump_files_dir or OpenSM's cache does not answer in time; check their file systems");
+    if (!failure.empty() && std::exchange(storing_failure_, failure) != failure)
         log_.error("a dump file", "was not written", failure.c_str());
 }
 

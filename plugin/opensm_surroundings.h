@@ -3,9 +3,11 @@
 
 #include <filesystem>
 
+#include "frontend/errand.h"
+#include "frontend/options.h"
 #include "manager/driver.h"
-#include "plugin/errand.h"
-#include "plugin/status_writer.h"
+#include "plugin/history_keeper.h"
+#include "plugin/status_board.h"
 #include "plugin/trap_queue.h"
 #include "plugin/wire.h"
 
@@ -16,7 +18,8 @@ std::filesystem::path dump_file(const osm_opensm_t& osm, const char* name);
 
 class OpensmSurroundings final : public Surroundings {
 public:
-    OpensmSurroundings(osm_opensm_t& osm, PluginLog& log, StatusWriter& status, const Options& options);
+    OpensmSurroundings(osm_opensm_t& osm, PluginLog& log, StatusBoard& board, HistoryKeeper& history,
+                       const Options& options);
 
     Driver& driver() { return driver_; }
     TrapQueue& traps() { return traps_; }
@@ -24,21 +27,25 @@ public:
     bool take_has_written() { return std::exchange(has_written_, false); }
 
     Time now() const override { return std::chrono::steady_clock::now(); }
-    void publish(Standing standing) override { status_.publish(std::move(standing)); }
+    void publish(Standing standing) override { board_.publish(std::move(standing)); }
     event::Replies run(const command::Exchange& exchange) override;
     event::MulticastSent run(const command::SendMulticast& send) override;
     void run(const command::WriteTree& tree) override;
     void run(const command::AskSweep& ask) override;
     void run(const command::WakeAt& wake) override;
     void run(const command::Store& store) override;
+    void run(const command::StoreDrains& store) override;
+    void run(const command::Record& record) override { history_.add(record); }
     void run(const command::Log& log) override;
 
 private:
     void wake() noexcept;
+    void write_files(std::function<void()> write);
 
     osm_opensm_t& osm_;
     PluginLog& log_;
-    StatusWriter& status_;
+    StatusBoard& board_;
+    HistoryKeeper& history_;
     Wire wire_;
     TrapQueue traps_;
     Driver driver_;

@@ -148,4 +148,10 @@ void ask_for_sweep(osm_opensm_t& osm) {
     osm_sm_signal(&osm.sm, OSM_SIGNAL_SWEEP);
 }
 
+void ask_for_routing(osm_opensm_t& osm) {
+    if (osm_exit_flag != 0) return;
+    osm.subn.force_reroute = TRUE;
+    osm_sm_signal(&osm.sm, OSM_SIGNAL_SWEEP);
+}
+
 }  // namespace ibweave

@@ -13,5 +13,7 @@ event::Replies exchange(Wire& wire, const command::Exchange& exchange);
 
 // A heavy one. Safe from any thread.
 void ask_for_sweep(osm_opensm_t& osm);
+// Of the fabric as OpenSM knows it, without a discovery. Likewise.
+void ask_for_routing(osm_opensm_t& osm);
 
 }  // namespace ibweave

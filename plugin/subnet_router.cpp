@@ -1,11 +1,14 @@
 #include "plugin/subnet_router.h"
 
 #include "formats/contents.h"
+#include "frontend/manager_files.h"
 #include "frontend/read_files.h"
 #include "plugin/hop_tables.h"
 #include "plugin/multicast_requests.h"
 #include "plugin/port_states.h"
+#include "plugin/sighting.h"
 #include "plugin/snapshot.h"
+#include "plugin/switch_tables.h"
 
 namespace ibweave {
 namespace {
@@ -36,16 +39,27 @@ SubnetRouter::SubnetRouter(osm_opensm_t& osm)
       options_(osm.subn.opt.event_plugin_options != nullptr
                    ? parse_plugin_options(osm.subn.opt.event_plugin_options, option_warnings_)
                    : Options{}),
-      status_(osm, log_, options_),
-      surroundings_(osm, log_, status_, options_),
+      board_(osm),
+      status_(osm, log_, options_, board_),
+      history_(osm, log_),
+      surroundings_(osm, log_, board_, history_, options_),
       driver_(surroundings_.driver()),
       handover_(osm),
-      control_(osm, log_, options_.control, status_) {}
+      control_(osm, log_, options_.control, board_),
+      shadow_(log_, board_, history_, control_),
+      file_watch_(osm, options_, board_),
+      orders_(osm, log_, board_, history_) {}
+
+void SubnetRouter::begin_sweep() {
+    orders_.listen(options_.socket);
+    for (const std::string& line : option_warnings_) log_.once({"warning: " + line, true});
+    // This takes OpenSM's lock, so the trap that has caused the sweep is in the queue by then.
+    take_back_handover();
+    sweep_began_ = surroundings_.traps().first().value_or(surroundings_.now());
+}
 
 void SubnetRouter::before_discovery() {
     constexpr unsigned kMostLooks = 4;
-    // This takes OpenSM's lock, so the trap that has caused the sweep is in the queue by then.
-    take_back_handover();
     std::vector<Trap> traps = surroundings_.traps().take();
     for (unsigned looks = 1;; ++looks) {
         driver_.handle(event::SweepStarted{std::move(traps), takes_over(osm_)});
@@ -60,9 +74,15 @@ void SubnetRouter::read_files(bool with_state) {
     // Files that are always slow thus count from the next sweep on.
     event::FilesRead late = reading_.take_late_result().value_or(event::FilesRead{named});
     std::optional<event::FilesRead> read =
-        reading_.run([named, with_state, state = dump_file(osm_, kStateName)] {
-            return event::FilesRead{read_what_can_be_read(named),
-                                    with_state ? read_state_file(state) : std::nullopt};
+        reading_.run([named, with_state, port = guid_from(osm_.subn.sm_port_guid),
+                      dumped = dump_file(osm_, kStateName), before = file_watch_.before_reading()] {
+            before();
+            event::FilesRead files{read_what_can_be_read(named)};
+            if (!with_state) return files;
+            files.state = read_state_file(manager_file(port, kStateEnding));
+            if (!files.state) files.state = read_state_file(dumped);
+            files.drains = read_state_file(manager_file(port, kDrainsEnding));
+            return files;
         });
     const auto blame = [](auto& file) {
         if (!file.path.empty())
@@ -90,26 +110,50 @@ void SubnetRouter::after_discovery() {
     driver_.handle(event::MeasuresChosen{control_.after_discovery()});
 }
 
-bool SubnetRouter::route(const Engine& engine, bool is_last) {
+event::RouteNow SubnetRouter::routing_event(const Engine& engine, bool is_last) {
     if (!has_read_files_) read_files(false);
+    if (std::optional<Order> order = orders_.take()) {
+        if (!order->release.empty()) driver_.handle(event::MeasuresChosen{control_.let_back(order->release)});
+        driver_.handle(event::Ordered{std::move(*order)});
+    }
+    Fabric fabric(snapshot_subnet(osm_));
+    std::vector<CableId> inactive = inactive_cables(osm_, fabric);
+    return {std::move(fabric), std::move(inactive),        engine,
+            is_last,           osm_.subn.opt.qos != FALSE, configured_sl2vl_of(osm_.subn.opt)};
+}
+
+void SubnetRouter::log_routing(Time start) {
+    const RoutedFabric& routed = *view()->target;
+    const std::chrono::duration<double> taken = surroundings_.now() - start;
+    log_.write(
+        {fmt::format("{}: {}; {:.3f} s", routed.engine.name, routed.routing.summary(), taken.count())});
+}
+
+bool SubnetRouter::route(const Engine& engine, bool is_last) {
     const Time start = surroundings_.now();
-    for (const std::string& line : option_warnings_) log_.once({"warning: " + line, true});
     if (!osm_.no_fallback_routing_engine) {
         log_.once(
             {"warning: should ibweave refuse or fail to load, OpenSM routes with minhop, which can deadlock; "
              "end routing_engine with no_fallback"});
     }
-    const Fabric fabric(snapshot_subnet(osm_));
-    event::RouteNow now{fabric,  inactive_cables(osm_, fabric), engine,
-                        is_last, osm_.subn.opt.qos != FALSE,    configured_sl2vl_of(osm_.subn.opt)};
+    event::RouteNow now = routing_event(engine, is_last);
+    const Fabric fabric = now.fabric;
     bool has_routed = false;
     write_hop_tables_during([&] { has_routed = driver_.handle(std::move(now)); }, osm_, fabric,
                             options_.routing.threads);
     if (!has_routed) return false;
-    const RoutedFabric& routed = *view()->target;
-    const std::chrono::duration<double> taken = surroundings_.now() - start;
-    log_.write(
-        {fmt::format("{}: {}; {:.3f} s", routed.engine.name, routed.routing.summary(), taken.count())});
+    control_.let_act(true);
+    log_routing(start);
+    return true;
+}
+
+bool SubnetRouter::guard(const Engine& engine) {
+    const Time start = surroundings_.now();
+    control_.let_act(false);
+    event::RouteNow now = routing_event(engine, true);
+    now.guarded = read_forwarding_tables(osm_, now.fabric, &osm_switch_t::new_lft);
+    if (!driver_.handle(std::move(now))) return false;
+    log_routing(start);
     return true;
 }
 
@@ -138,16 +182,35 @@ void SubnetRouter::after_routing(bool is_whole_sweep) {
     if (!is_whole_sweep) end_sweep();
 }
 
-void SubnetRouter::after_routing_by(const char* other_engine) {
+void SubnetRouter::after_routing_by(const osm_routing_engine& other, bool is_whole_sweep,
+                                    const std::string& unguarded) {
+    routes_sent_ = surroundings_.now();
     take_back_handover();
-    control_.forget();
-    driver_.handle(event::OtherEngineRouted{other_engine});
-    end_sweep();
+    control_.let_act(false);
+    if (!unguarded.empty()) log_.once({unguarded, true});
+    board_.note_unguarded(unguarded);
+    driver_.handle(event::OtherEngineRouted{other.name});
+    if (!is_whole_sweep) observe();
+}
+
+void SubnetRouter::observe() {
+    has_read_files_ = false;
+    const Time began = std::exchange(sweep_began_, std::nullopt).value_or(routes_sent_);
+    const SubnetLock lock(osm_);
+    // With no sweep due, this one has seen what they told.
+    if (!osm_.subn.force_heavy_sweep) surroundings_.traps().take();
+    if (osm_.routing_engine_used == nullptr) return;
+    Sighting sighting = sight(osm_, *osm_.routing_engine_used);
+    sighting.request.options = options_.routing;
+    sighting.began = began;
+    sighting.sent = routes_sent_;
+    shadow_.observe(std::move(sighting));
 }
 
 void SubnetRouter::after_sweep() {
     event::LinksActive end{.had_timeouts = osm_.subn.subnet_initialization_error != FALSE};
     const Standing standing = driver_.standing();
+    if (standing.phase == Phase::Observing) return observe();
     if (standing.target && standing.phase != Phase::Reading) {
         const Fabric& fabric = standing.target->fabric;
         const SubnetLock lock(osm_);
@@ -164,8 +227,9 @@ void SubnetRouter::after_sweep() {
 void SubnetRouter::end_sweep() {
     has_read_files_ = false;
     const Standing standing = driver_.standing();
-    control_.note_in_force(standing.phase == Phase::Settled && !standing.target->is_refused ? standing.target
-                                                                                            : nullptr);
+    const bool is_in_force = standing.phase == Phase::Settled && !standing.target->is_refused;
+    control_.note_in_force(is_in_force ? standing.target : nullptr);
+    if (is_in_force && mode_of(*standing.target) != Mode::Routing) shadow_.compare_with(standing.target);
     status_.await_files();
 }
 

@@ -7,6 +7,28 @@
 #include "fabric/names.h"
 
 namespace ibweave {
+namespace {
+
+// Calls visit() with OpenSM's entry, and the place of ours. Our tables run by LID and OpenSM's by switch.
+// Tiles keep both sides of the transposition in the cache.
+template <class Visit>
+void for_each_entry(const std::vector<osm_switch_t*>& switches, std::uint8_t* osm_switch_t::*copy,
+                    std::size_t lid_count, unsigned threads, const Visit& visit) {
+    constexpr std::size_t kTile = 64;
+    const std::size_t stride = switches.size();
+    parallel_for((stride + kTile - 1) / kTile, threads, [&](std::size_t tile, unsigned) {
+        for (std::size_t first = 0; first < lid_count; first += kTile) {
+            for (std::size_t at = tile * kTile; at < std::min(stride, (tile + 1) * kTile); ++at) {
+                std::uint8_t* const lft = switches[at]->*copy;
+                const std::size_t end = std::min(
+                    {first + kTile, lid_count, lft != nullptr ? std::size_t{switches[at]->lft_size} : 0});
+                for (std::size_t lid = first; lid < end; ++lid) visit(lft[lid], lid * stride + at);
+            }
+        }
+    });
+}
+
+}  // namespace
 
 std::vector<osm_switch_t*> switches_of(const osm_opensm_t& osm, const Fabric& fabric) {
     std::vector<osm_switch_t*> switches;
@@ -18,23 +40,21 @@ std::vector<osm_switch_t*> switches_of(const osm_opensm_t& osm, const Fabric& fa
     return switches;
 }
 
+ForwardingTables read_forwarding_tables(const osm_opensm_t& osm, const Fabric& fabric,
+                                        std::uint8_t* osm_switch_t::*copy) {
+    ForwardingTables tables(fabric);
+    Port* const entries = tables.toward(kNoLid).data();
+    for_each_entry(switches_of(osm, fabric), copy, tables.lid_count(), 1,
+                   [&](std::uint8_t theirs, std::size_t ours) { entries[ours] = Port{theirs}; });
+    std::ranges::fill(tables.toward(kNoLid), kNoPort);
+    return tables;
+}
+
 void write_forwarding_tables(osm_opensm_t& osm, const Fabric& fabric, const ForwardingTables& tables,
                              unsigned threads) {
-    // Our tables run by LID and OpenSM's by switch. Tiles keep both sides of the transposition in the cache.
-    constexpr std::size_t kTile = 64;
-    const std::vector<osm_switch_t*> switches = switches_of(osm, fabric);
-    const std::size_t stride = switches.size();
     const Port* const entries = tables.toward(kNoLid).data();
-    parallel_for((stride + kTile - 1) / kTile, threads, [&](std::size_t tile, unsigned) {
-        for (std::size_t first = 0; first < tables.lid_count(); first += kTile) {
-            for (std::size_t at = tile * kTile; at < std::min(stride, (tile + 1) * kTile); ++at) {
-                std::uint8_t* const lft = switches[at]->new_lft;
-                const std::size_t end =
-                    std::min({first + kTile, tables.lid_count(), std::size_t{switches[at]->lft_size}});
-                for (std::size_t lid = first; lid < end; ++lid) lft[lid] = raw(entries[lid * stride + at]);
-            }
-        }
-    });
+    for_each_entry(switches_of(osm, fabric), &osm_switch_t::new_lft, tables.lid_count(), threads,
+                   [&](std::uint8_t& theirs, std::size_t ours) { theirs = raw(entries[ours]); });
 }
 
 void write_multicast_tree(osm_opensm_t& osm, const Fabric& fabric, Lid group,

@@ -11,6 +11,9 @@ namespace ibweave {
 // By SwitchId. Throws Error if one has left the subnet.
 std::vector<osm_switch_t*> switches_of(const osm_opensm_t& osm, const Fabric& fabric);
 
+// `copy` is new_lft for what an engine has just made, and lft for what the switches have acknowledged.
+ForwardingTables read_forwarding_tables(const osm_opensm_t& osm, const Fabric& fabric,
+                                        std::uint8_t* osm_switch_t::*copy);
 void write_forwarding_tables(osm_opensm_t& osm, const Fabric& fabric, const ForwardingTables& tables,
                              unsigned threads);
 

@@ -20,6 +20,13 @@ public:
         first_of_.try_emplace(lid_from(notice.issuer_lid), std::chrono::steady_clock::now());
     }
 
+    std::optional<Time> first() {
+        const std::lock_guard lock(mutex_);
+        std::optional<Time> earliest;
+        for (const auto& [from, time] : first_of_) earliest = std::min(earliest.value_or(time), time);
+        return earliest;
+    }
+
     std::vector<Trap> take() {
         const std::lock_guard lock(mutex_);
         std::vector<Trap> traps;

@@ -37,7 +37,13 @@ constexpr Subcommand kSubcommands[]{
     {"counters", "Find bad cables and the roots of congestion in port counters", define_counters},
     {"simulate", "Send packets through the tables: throughput, latency and deadlock", define_simulate},
     {"status", "Show the state of the running plugin, for people and health checks", define_status},
-    {"doctor", "Check this host's set-up, and say how to repair it", define_doctor},
+    {"history", "Show the last changes of the tables in force", define_history},
+    {"drain", "Move traffic off cables or switches, and return once they are safe to pull", define_drain},
+    {"undrain", "Check drained or suppressed parts, and put them back to use", define_undrain},
+    {"rebalance", "Show the move to the best tables, and make it", define_rebalance},
+    {"restore", "Verify saved tables, and install them in stages", define_restore},
+    {"follow", "Keep the tables of another manager's file engine in step with the fabric", define_follow},
+    {"doctor", "Check this host's set-up and the fabric, and say what to repair", define_doctor},
 };
 
 // The parser would only say that a subcommand is required.

@@ -29,6 +29,7 @@ public:
     explicit Controller(const ControlOptions& options) : options_(options) {}
 
     Outlook observe(const Observation& observation);
+    void let_back(const PortKey& drained) { draining_.let_back(drained); }
 
 private:
     ControlOptions options_;

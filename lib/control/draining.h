@@ -8,6 +8,8 @@ namespace ibweave::control {
 class Draining {
 public:
     void review(const Poll& poll);
+    // The operator has put it back to use.
+    void let_back(const PortKey& key) { drains_.erase(key); }
     void describe(Measures& measures, Standing& standing) const;
 
 private:

@@ -74,6 +74,19 @@ struct Stage {
     }
 };
 
+// All entries in which the tables differ.
+inline Stage stage_between(const ForwardingTables& from, const ForwardingTables& to,
+                           Stage::Kind kind = Stage::Kind::Move) {
+    Stage stage{kind};
+    for (std::size_t number = 1; number < to.lid_count(); ++number) {
+        const auto lid = static_cast<Lid>(number);
+        for (SwitchId at{0}; at < to.switch_count(); ++at) {
+            if (from.port(at, lid) != to.port(at, lid)) stage.writes.push_back({lid, to.port(at, lid), at});
+        }
+    }
+    return stage;
+}
+
 struct UpdatePlan {
     std::vector<Stage> stages;
     bool begins_with_loop = false;  // then the first stage ends it

@@ -83,8 +83,8 @@ Steered steer(const Fabric& fabric, Request request, const OperatorFiles& files,
     request.roles = roles_in(fabric, files, warnings);
     if (!files.jobs.path.empty() || !files.traffic.path.empty())
         request.workload = workload_on(fabric, files.jobs.contents, files.traffic.contents, warnings);
-    return {drained.empty() ? fabric : with_unhealthy(fabric, cables_of(fabric, drained)), std::move(request),
-            drained};
+    return {drained.empty() ? fabric : with_unhealthy(fabric, cables_of(fabric, drained)),
+            std::move(request)};
 }
 
 Workload workload_on(const Fabric& fabric, const std::optional<JobList>& jobs,

@@ -62,7 +62,6 @@ struct OperatorFiles {
 struct Steered {
     Fabric fabric;  // with the drained cables unhealthy
     Request request;
-    std::vector<Part> drained;
 };
 
 // Adds the roles and the known traffic to `request`. A line that names nothing in the fabric is left out,

@@ -89,6 +89,7 @@ public:
         if (json.contains("known_traffic")) state.fit = fit(json.at("known_traffic"));
         state.rule = rules(json);
         state.avoided = switches(json.value("avoided", Json::array()));
+        state.is_kept = json.value("kept", false);
         state.is_unfinished = json.value("unfinished", false);
         StoredState stored{with_unhealthy(fabric_, cables(json.at("unhealthy"))), std::move(state)};
         if (json.contains("earlier"))
@@ -225,6 +226,7 @@ Json state_json(const Fabric& fabric, const RoutingState& state) {
     if (!state.fit.served.empty() || !state.fit.displaced.empty())
         json["known_traffic"] = fit_json(fabric, state.fit);
     if (!state.avoided.empty()) json["avoided"] = guids_json(state.avoided, fabric.switches());
+    if (state.is_kept) json["kept"] = true;
     json.update(rules_json(fabric, state.rule));
     return json;
 }

@@ -118,9 +118,9 @@ CheckResults check_installation(const std::string& opensm, const std::filesystem
     }
     const std::string identity = fmt::format("{} is {}", printable(program.string()), version);
     if (!version.starts_with("OpenSM 3.")) {
-        return {{"opensm", Health::Problem, identity + ", a vendor's fork that cannot load the plugin",
-                 "give its `file` engine the opensm-lfts.dump from `ibweave route`, or use the "
-                 "distribution's opensm"}};
+        return {
+            {"opensm", Health::Problem, identity + ", a vendor's fork that cannot load the plugin",
+             "give its `file` engine our tables with `ibweave follow`, or use the distribution's opensm"}};
     }
     if (strverscmp(version.c_str(), "OpenSM 3.3.23") < 0) {
         return {{"opensm", Health::Problem, identity + ", which takes no routing engines from plugins",

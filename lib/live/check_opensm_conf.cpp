@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "fabric/names.h"
+#include "formats/contents.h"
 #include "formats/opensm_conf.h"
 #include "formats/text/line_reader.h"
 #include "live/checkup.h"
@@ -18,6 +19,8 @@ using Words = std::vector<std::string>;
 using Settings = std::map<std::string, std::string>;
 
 constexpr std::string_view kEnginesThatGainFromQos[]{"weave", "kns", "dragonfly", "hyperx"};
+
+constexpr std::string_view kEnginesThatNeedSls[]{"lash", "dfsssp", "torus-2QoS"};
 
 template <class Names>
 bool is_among(const Names& names, std::string_view name) {
@@ -36,6 +39,13 @@ Words words_of(std::string text, char separator) {
     return {std::istream_iterator<std::string>(stream), {}};
 }
 
+// As OpenSM splits them: only the first may end in a comma.
+Words plugin_names(std::string text) {
+    text.erase(0, text.find_first_not_of(", \t"));
+    if (const std::size_t end = text.find_first_of(", \t"); end != std::string::npos) text[end] = ' ';
+    return words_of(std::move(text), ' ');
+}
+
 class ConfCheck {
 public:
     ConfCheck(Settings settings, const PluginFacts& plugin)
@@ -47,9 +57,17 @@ public:
     }
 
     CheckResults findings() {
-        CheckResults all{plugin_name(), routing_engine(), fallback(), qos()};
+        CheckResults all{plugin_name(), routing_engine()};
+        if (has_an_engine_of_ours()) all.insert(all.end(), {fallback(), qos()});
         add_traps(all);
         add_options(all);
+        std::vector<OptionsReading::Path> paths = options_.paths;
+        for (const char* key :
+             {"root_guid_file", "cn_guid_file", "io_guid_file", "guid_routing_order_file", "lfts_file"})
+            paths.push_back({key, settings_[key]});
+        if (const std::string& folder = settings_["dump_files_dir"]; !folder.empty())
+            paths.push_back({"dump_files_dir", std::filesystem::path(folder) / kStateName, true});
+        std::ranges::move(check_paths(paths, selinux_enforces()), std::back_inserter(all));
         return all;
     }
 
@@ -60,10 +78,25 @@ private:
 
     CheckResult plugin_name() {
         const char* key = "event_plugin_name";
-        if (is_among(words_of(settings_[key], ','), "ibweave")) return {key, Health::Ok, "loads ibweave"};
+        if (is_among(plugin_names(settings_[key]), "ibweave")) return {key, Health::Ok, "loads ibweave"};
+        if (const Words meant = words_of(settings_[key], ','); is_among(meant, "ibweave"))
+            return {key, Health::Problem,
+                    stated(key) + ", but opensm takes a comma only after the first name",
+                    fmt::format("set `{} {}`", key, printable(fmt::to_string(fmt::join(meant, " "))))};
         return {key, Health::Problem, stated(key) + ", so opensm does not load ibweave",
                 fmt::format("set `{} {}{}ibweave`", key, printable(settings_[key]),
                             settings_[key].empty() ? "" : " ")};
+    }
+
+    bool has_an_engine_of_ours() const {
+        return std::ranges::any_of(listed_,
+                                   [&](const std::string& name) { return is_among(engines_, name); });
+    }
+
+    bool can_be_guarded(const std::string& name) {
+        const std::string& lanes = settings_["nue_max_num_vls"];
+        return name == "nue" ? settings_["qos"] != "TRUE" || lanes.empty() || lanes == "1"
+                             : !is_among(kEnginesThatNeedSls, name);
     }
 
     CheckResult routing_engine() {
@@ -76,14 +109,23 @@ private:
                     fmt::format("\"{}\" is an engine of neither ibweave nor OpenSM", printable(name)),
                     remedy};
         }
-        const auto is_ours = [&](const std::string& name) { return is_among(engines_, name); };
-        if (std::none_of(listed_.begin(), listed_.end(), is_ours)) {
-            return {key, Health::Problem, stated(key) + ", so no engine of ibweave's routes", remedy};
-        }
         for (const std::string& name : listed_) {
-            if (is_ours(name) || name == kNoFallback) continue;
+            if (options_.guards && !can_be_guarded(name))
+                return {key, Health::Problem,
+                        fmt::format("{} avoids deadlock by SLs, so it cannot be guarded", name),
+                        "use nue on one VL, or updn, or drop --guard"};
+        }
+        if (!has_an_engine_of_ours() && options_.guards)
+            return {key, Health::Ok, stated(key) + ", and ibweave guards that engine"};
+        if (!has_an_engine_of_ours())
             return {key, Health::Warning,
-                    fmt::format("also lists {}, whose tables ibweave does not verify", name), remedy};
+                    stated(key) + ", so no engine of ibweave's routes, and it only observes",
+                    "for the next step, " + remedy};
+        for (const std::string& name : listed_) {
+            if (is_among(engines_, name) || name == kNoFallback || options_.guards) continue;
+            return {key, Health::Warning,
+                    fmt::format("also lists {}, whose tables go out before ibweave has verified them", name),
+                    remedy};
         }
         return {key, Health::Ok, stated(key)};
     }
@@ -98,7 +140,7 @@ private:
     // All plugins share the options, so with a second plugin a word that we cannot use may be right.
     void add_options(CheckResults& all) {
         const std::string key = "event_plugin_options";
-        const bool is_shared = words_of(settings_["event_plugin_name"], ',').size() > 1;
+        const bool is_shared = plugin_names(settings_["event_plugin_name"]).size() > 1;
         for (std::string_view complaint : options_.complaints) {
             if (complaint.starts_with(key + ": ")) complaint.remove_prefix(key.size() + 2);
             all.push_back({key, is_shared ? Health::Warning : Health::Problem, std::string(complaint),

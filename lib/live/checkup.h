@@ -29,6 +29,12 @@ struct OptionsReading {
     std::optional<bool> spreads_paths{};  // unset: the engine's own choice
     std::string_view outside_engine{};    // of --engine-file
     std::vector<std::string> complaints{};
+    struct Path {
+        std::string option, path;
+        bool is_written = false;
+    };
+    std::vector<Path> paths{};
+    bool guards = false;
 };
 
 struct PluginFacts {
@@ -40,6 +46,10 @@ struct PluginFacts {
 std::filesystem::path usual_opensm_conf();
 // Reads the file as OpenSM does.
 CheckResults check_opensm_conf(const std::filesystem::path& file, const PluginFacts& plugin);
+
+// Whether the files that it reads are there, and the folders of those that it writes.
+CheckResults check_paths(const std::vector<OptionsReading::Path>& paths, bool is_under_selinux);
+bool selinux_enforces();
 
 // Each local InfiniBand port's state, VLs and subnet manager.
 CheckResults check_adapters();

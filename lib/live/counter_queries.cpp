@@ -5,6 +5,7 @@
 
 #include <chrono>
 #include <memory>
+#include <thread>
 
 #include "base/error.h"
 #include "fabric/names.h"
@@ -144,7 +145,42 @@ void read_uncabled_ports(const Fabric& fabric, const Endpoint& self, Abilities a
     }
 }
 
+std::optional<std::uint64_t> own_errors_at(CounterQueries& queries, const PortAddress& address) {
+    const std::optional<Abilities> abilities = queries.abilities(address.lid, address.port);
+    PortReadings readings;
+    if (!abilities ||
+        queries.read(address.lid, address.port, *abilities, readings) == CounterQueries::Came::Nothing)
+        return std::nullopt;
+    std::uint64_t sum = 0;
+    for (const CounterInfo& counter : kCounters) {
+        if (counter.kind != CounterKind::OwnError && counter.kind != CounterKind::LinkDown) continue;
+        const Reading& reading = readings.counters[counter.id];
+        if (reading.width == Reading::Width::Narrow && reading.value + 1 == std::uint64_t{1}
+                                                                                << counter.narrow_bits)
+            return std::nullopt;
+        sum += reading.value;
+    }
+    return sum;
+}
+
 }  // namespace
+
+std::vector<std::optional<std::uint64_t>> new_errors_at(const SnapshotOptions& options,
+                                                        const std::vector<PortAddress>& ports,
+                                                        std::chrono::seconds pause) {
+    CounterQueries queries(options);
+    std::vector<std::optional<std::uint64_t>> errors;
+    errors.reserve(ports.size());
+    for (const PortAddress& address : ports) errors.push_back(own_errors_at(queries, address));
+    std::this_thread::sleep_for(pause);
+    for (std::size_t i = 0; i < ports.size(); ++i) {
+        const std::optional<std::uint64_t> before = errors[i], after = own_errors_at(queries, ports[i]);
+        // PerfMgr may have cleared them meanwhile.
+        errors[i] =
+            before && after ? std::optional(*after - (*after >= *before ? *before : 0)) : std::nullopt;
+    }
+    return errors;
+}
 
 CounterSample query_counters(const SnapshotOptions& options, const Sides& sides,
                              std::vector<Silence>& silences) {

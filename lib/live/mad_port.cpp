@@ -1,12 +1,15 @@
 #include "live/mad_port.h"
 
 #include <dlfcn.h>
+#include <endian.h>
 #include <infiniband/umad.h>
 
+#include <array>
 #include <chrono>
 #include <thread>
 
 #include "base/error.h"
+#include "fabric/names.h"
 
 namespace ibweave {
 namespace {
@@ -53,6 +56,21 @@ std::shared_ptr<ibmad_port> open_mad_port(const SnapshotOptions& options, MadSer
     mad_rpc_set_timeout(port.get(), options.timeout_ms);
     mad_rpc_set_retries(port.get(), 1);  // libibmad counts the first try too
     return port;
+}
+
+SnapshotOptions local_port_with(Guid guid) {
+    char names[UMAD_MAX_DEVICES][UMAD_CA_NAME_LEN]{};
+    umad_init();
+    const int count = umad_get_cas_names(names, UMAD_MAX_DEVICES);
+    for (int index = 0; index < count; ++index) {
+        std::array<__be64, UMAD_CA_MAX_PORTS> guids{};
+        const int ports = umad_get_ca_portguids(names[index], guids.data(), UMAD_CA_MAX_PORTS);
+        for (int port = 0; port < ports; ++port) {
+            if (be64toh(guids[port]) == raw(guid)) return {names[index], port};
+        }
+    }
+    throw Error("this host has no InfiniBand port {}; run this as root on the subnet manager's host",
+                guid_text(guid));
 }
 
 Answer ask_patiently(const std::function<bool(int& status)>& ask) {

@@ -2,8 +2,7 @@
 
 #include <unistd.h>
 
-#include <cstdlib>
-
+#include "formats/opensm_cache.h"
 #include "formats/text/line_reader.h"
 
 namespace ibweave {
@@ -32,9 +31,7 @@ ManagementKeys ManagementKeys::read(const std::filesystem::path& file) {
 }
 
 ManagementKeys ManagementKeys::of_local_opensm() {
-    const char* cache = std::getenv("OSM_CACHE_DIR");
-    const auto file =
-        std::filesystem::path(cache != nullptr && *cache != '\0' ? cache : "/var/cache/opensm") / "guid2mkey";
+    const std::filesystem::path file = opensm_cache_folder() / "guid2mkey";
     return access(file.c_str(), R_OK) == 0 ? read(file) : ManagementKeys();
 }
 

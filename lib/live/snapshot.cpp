@@ -10,7 +10,6 @@
 #include "live/sl2vl_review.h"
 
 namespace ibweave {
-namespace {
 
 // Ends the questions for one kind of table or, after silence, all those to one port: each would cost
 // timeouts.
@@ -59,6 +58,11 @@ public:
             });
             ask([&] { tables_.arbitration.by_endpoint[id] = read_arbitration(end); });
         }
+    }
+
+    void read_only_unicast(SwitchId at) {
+        turn_to(fabric_.switches()[at].self);
+        ask([&] { read_unicast(at); });
     }
 
     void finish(const ManagementKeys& keys) {
@@ -249,8 +253,6 @@ private:
     Attribute switch_info_{};
 };
 
-}  // namespace
-
 Snapshot take_snapshot(const SnapshotOptions& options) {
     const Discovery discovery(options);
     Snapshot snapshot;
@@ -264,6 +266,35 @@ Snapshot take_snapshot(const SnapshotOptions& options) {
     if (options.progress) options.progress(count, count);
     queries.finish(options.keys);
     return snapshot;
+}
+
+struct LiveSubnet::Parts {
+    explicit Parts(const SnapshotOptions& options) : discovery(options) {
+        snapshot.fabric = Fabric(discovery.plan(snapshot.warnings));
+        queries = std::make_unique<TableQueries>(options, discovery, snapshot);
+    }
+
+    Discovery discovery;
+    Snapshot snapshot;
+    std::unique_ptr<TableQueries> queries;
+};
+
+LiveSubnet::LiveSubnet(const SnapshotOptions& options) : parts_(std::make_unique<Parts>(options)) {}
+LiveSubnet::~LiveSubnet() = default;
+
+const Fabric& LiveSubnet::fabric() const {
+    return parts_->snapshot.fabric;
+}
+
+const ForwardingTables& LiveSubnet::unicast() const {
+    return parts_->snapshot.tables.unicast;
+}
+
+void LiveSubnet::read_unicast(SwitchId at) {
+    std::vector<Silence>& silences = parts_->snapshot.silences;
+    silences.clear();
+    parts_->queries->read_only_unicast(at);
+    if (!silences.empty()) throw Error("{}; if that lasts, check the switch", silences.front().message);
 }
 
 }  // namespace ibweave

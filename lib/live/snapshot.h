@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -38,5 +39,23 @@ struct Snapshot {
 
 // Throws Error when the local port cannot be used, or the subnet contradicts itself.
 Snapshot take_snapshot(const SnapshotOptions& options);
+
+// One discovery, after which the forwarding tables of single switches can be read again and again.
+class LiveSubnet {
+public:
+    // The options must outlive it. Throws like take_snapshot().
+    explicit LiveSubnet(const SnapshotOptions& options);
+    ~LiveSubnet();
+
+    const Fabric& fabric() const;
+    // As last read; without entries for the other switches.
+    const ForwardingTables& unicast() const;
+    // Throws Error if the switch does not tell.
+    void read_unicast(SwitchId at);
+
+private:
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
+};
 
 }  // namespace ibweave

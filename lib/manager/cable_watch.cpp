@@ -18,6 +18,7 @@ std::vector<CableId> CableWatch::review(const Fabric& fabric, const std::vector<
             {fmt::format("warning: the cable from {} is suppressed{}", cable_name(fabric, cable), reason),
              true});
     };
+    forget_the_drained();
     damper_.release(now);
     damper_.observe(fabric, inactive, now);
     for (const CableId cable : damper_.suppressed(fabric)) {
@@ -34,11 +35,15 @@ std::vector<CableId> CableWatch::review(const Fabric& fabric, const std::vector<
                 suppress(cable_at(side), " for its errors; replace it");
         }
     }
-    lost_.observe(fabric);
+    note_lost_parts(fabric, lines);
+    return suppressed;
+}
+
+void CableWatch::note_lost_parts(const Fabric& fabric, std::vector<LogLine>& lines) {
+    lost_.observe(fabric, drained_);
     for (const std::string& name : lost_.switches())
         lines.push_back(
             {fmt::format("warning: the switch {} has gone; check its power and cables", name), true});
-    return suppressed;
 }
 
 }  // namespace ibweave

@@ -2,6 +2,7 @@
 
 #include "analysis/verify/judgement.h"
 #include "base/counts.h"
+#include "fabric/ndr.h"
 #include "manager/failure_words.h"
 #include "pipeline/surviving_routes.h"
 
@@ -43,18 +44,10 @@ private:
     std::optional<Previous> previous_, other_;
 };
 
-// A file that has never been read says what the tables in force were made for.
-void keep_what_is_unknown(const OperatorFiles& files, const Previous& previous, Steered& steered) {
-    if (previous.state == nullptr || !(files.has_unknown_roles() || files.drain.is_unknown())) return;
-    const FabricMatch is(previous.fabric, steered.fabric);
-    if (files.has_unknown_roles()) steered.request.roles = previous.state->roles.matched(is);
-    std::vector<CableId> drained;
-    for (ChannelId id{0}; id < is.channels.size() && files.drain.is_unknown(); ++id) {
-        if (is.channels[id] != kNone && previous.fabric.channels()[id].joins_switches() &&
-            !previous.fabric.cable_of(id).healthy)
-            drained.push_back(steered.fabric.channels()[is.channels[id]].cable);
-    }
-    if (!drained.empty()) steered.fabric = with_unhealthy(steered.fabric, drained);
+// Files that have never been read say what the tables in force were made for.
+void keep_unknown_roles(const OperatorFiles& files, const Previous& previous, Steered& steered) {
+    if (previous.state != nullptr && files.has_unknown_roles())
+        steered.request.roles = previous.state->roles.matched(FabricMatch(previous.fabric, steered.fabric));
 }
 
 // A drained or suppressed cable serves on where the only other way is through a switch that takes no table.
@@ -80,8 +73,11 @@ void add_verdict(const RoutedFabric& routed, const InForce* held, std::vector<Lo
     const Routing& routing = routed.routing;
     if (held == nullptr || !held->has_unknowns_for(routing.state.layers)) {
         const Judgement judgement = judge(routed.fabric, routing.tables, routing.verdict);
-        for (std::string& line : judgement.lines()) lines.push_back({std::move(line), !judgement.passes()});
+        for (std::string& line : judgement.lines())
+            lines.push_back({std::move(line), !is_safe(routed, judgement)});
     }
+    if (const std::string doubt = doubt_on_ndr(routed.fabric); !doubt.empty())
+        lines.push_back({fmt::format("warning: {}; {}", doubt, kNdrRemedy), true});
     for (const std::string& line : routing.all_warnings()) lines.push_back({"warning: " + line});
     for (const std::string& line : routing.advice) lines.push_back({"note: " + line});
 }
@@ -95,6 +91,22 @@ void Chooser::take(event::FilesRead read) {
     OperatorFiles::for_each(keep_last_good, read.files, files_);
     files_ = std::move(read.files);
     if (read.state) stored_ = std::move(read.state);
+    if (read.drains) stored_drains_ = std::move(read.drains);
+}
+
+void Chooser::take(Order order) {
+    order_ = std::move(order);
+    has_routed_for_order_ = false;
+}
+
+void Chooser::end_order(std::string fault) {
+    if (order_ && has_routed_for_order_)
+        last_order_ = {std::exchange(order_, std::nullopt)->number, std::move(fault)};
+}
+
+void Chooser::end_change() {
+    drains_.note_target(*aimed_, {}, true);
+    end_order("");
 }
 
 std::vector<std::string> Chooser::file_faults() const {
@@ -115,12 +127,18 @@ void Chooser::forget_tables() {
     reached_.reset();
     stored_.reset();
     measures_ = {};
+    order_.reset();
 }
 
+// The drain file has a memory, which the other files do not need.
 Steered Chooser::steer_by_files(const Fabric& fabric, const Request& request, Warnings& warnings) {
+    OperatorFiles others = files_;
+    others.drain = {};
     try {
-        Steered steered = steer(fabric, request, files_, warnings);
-        usable_files_ = files_;
+        Steered steered = steer(fabric, request, others, warnings);
+        ignored_lines_ = warnings;
+        drains_.follow_file(files_.drain, fabric, warnings);
+        usable_files_ = std::move(others);
         limit_passed_.clear();
         return steered;
     } catch (const Error& failure) {
@@ -129,43 +147,95 @@ Steered Chooser::steer_by_files(const Fabric& fabric, const Request& request, Wa
     }
 }
 
-bool Chooser::is_repeat(const Steered& steered, const Engine& engine, const InForce* held) const {
+void Chooser::steer_off_parts(const event::RouteNow& now, const InForce* held, Time time, Steered& steered,
+                              Target& target) {
+    if (held != nullptr && !aimed_) {
+        for (const std::string& line : drains_.take_over(*held, now.fabric, now.engine, steered.request))
+            target.lines.push_back({"warning: " + line, true});
+    }
+    if (order_ && !has_routed_for_order_) {
+        for (const Drain& drain : order_->drain) drains_.add(drain);
+        for (const Drain& drain : order_->undrain) drains_.remove(drain);
+        for (const PortKey& end : order_->release) watch_.release(end);
+    }
+    watch_.excuse(drains_.ends());
+    target.suppressed = watch_.review(now.fabric, now.inactive, measures_.drained, time, target.lines);
+    if (!drains_.all().empty()) steered.fabric = with_drained(steered.fabric, drains_.all());
+    if (!target.suppressed.empty()) steered.fabric = with_unhealthy(steered.fabric, target.suppressed);
+    if (held != nullptr) keep_needed_cables(held->hindrances, steered.fabric);
+}
+
+bool Chooser::is_repeat(const Steered& steered, const event::RouteNow& now, const InForce* held) const {
     if (held == nullptr || !reached_ || reached_ != aimed_ || reached_->routing.is_intermediate) return false;
+    if (order_ && (order_->rebalances || order_->restore)) return false;
     const Tables& tables = reached_->routing.tables;
-    return reached_->engine.name == engine.name && reached_->request == steered.request &&
+    return reached_->engine.name == now.engine.name && reached_->request == steered.request &&
            reached_->fabric.plan() == steered.fabric.plan() && hindrances_ == lasting(held->hindrances) &&
-           tables.unicast == held->tables.unicast &&
+           tables.unicast == held->tables.unicast && (!now.guarded || *now.guarded == tables.unicast) &&
            tables.sl2vl == held->maps_toward(steered.fabric, tables.sl2vl);
+}
+
+Routing Chooser::route_as_ordered(const event::RouteNow& now, const Steered& steered,
+                                  const Previous* previous) {
+    Request request = steered.request;
+    if (now.guarded) {
+        const GivenTables given{GivenTables::Use::Guard, {*now.guarded}};
+        return route(steered.fabric, now.engine, request, previous, &given);
+    }
+    if (order_) request.allowed_dark_pairs = order_->allowed_dark_pairs;
+    try {
+        if (order_ && order_->restore)
+            return route_saved(steered.fabric, now.engine, request, previous, *order_->restore);
+    } catch (const Error& failure) {
+        end_order(failure.what());
+        request.allowed_dark_pairs = 0;
+    }
+    const bool are_ours =
+        previous != nullptr && previous->state != nullptr && previous->state->engine == now.engine.name;
+    if (options_.keeps_routes && !are_ours) request.wish = Wish::Keep;
+    if (order_ && order_->rebalances) request.wish = Wish::Rebalance;
+    return route(steered.fabric, now.engine, request, previous);
 }
 
 void Chooser::route_for(const event::RouteNow& now, const InForce* held, Time time, Target& target) {
     Warnings warnings;
-    target.unused.suppressed = watch_.review(now.fabric, now.inactive, measures_.drained, time, target.lines);
-    const Request request{.options = options_,
-                          .qos = now.qos,
-                          .configured_sl2vl = now.configured_sl2vl,
-                          .diversions = measures_.diversions};
-    Steered steered = steer_by_files(now.fabric, request, warnings);
-    target.unused.drained = steered.drained;
-    if (!target.unused.suppressed.empty())
-        steered.fabric = with_unhealthy(steered.fabric, target.unused.suppressed);
+    if (stored_drains_)
+        drains_.recall(drain_record_in(*std::exchange(stored_drains_, std::nullopt), warnings));
+    Steered steered{now.fabric,
+                    {.options = options_, .qos = now.qos, .configured_sl2vl = now.configured_sl2vl}};
+    // Here the option counts only for tables that are taken over, and the routing state carries it on.
+    steered.request.options.keeps_routes = false;
+    if (now.guarded) {
+        // That engine reads the GUID files itself, and knows nothing of the others.
+        steered.request.options.lanes = PathSlScheme::None;
+        watch_.note_lost_parts(now.fabric, target.lines);
+    } else {
+        steered.request.diversions = measures_.diversions;
+        Warnings of_files;
+        steered = steer_by_files(now.fabric, steered.request, of_files);
+        std::ranges::move(of_files, std::back_inserter(warnings));
+        steer_off_parts(now, held, time, steered, target);
+    }
+    has_routed_for_order_ = true;
+    if (order_ && now.guarded) end_order("another engine routes now");
+    target.purpose = order_ ? order_->words : aimed_ ? "" : "took over";
 
     std::optional<Origin> origin;
     if (held != nullptr && aimed_) origin.emplace(reached_.get(), aimed_.get(), *held);
     if (held != nullptr && !aimed_) origin.emplace(stored_, now.fabric, *held, warnings);
-    if (origin) keep_what_is_unknown(files_, origin->previous(), steered);
-    if (held != nullptr) keep_needed_cables(held->hindrances, steered.fabric);
+    if (origin && !now.guarded) keep_unknown_roles(files_, origin->previous(), steered);
     std::ranges::copy(file_faults(), std::back_inserter(warnings));
     for (const std::string& line : warnings) target.lines.push_back({"warning: " + line, true});
 
-    target.is_new = !is_repeat(steered, now.engine, held);
+    target.is_new = !is_repeat(steered, now, held);
     if (target.is_new) {
-        Routing routing =
-            route(steered.fabric, now.engine, steered.request, origin ? &origin->previous() : nullptr);
+        Routing routing = route_as_ordered(now, steered, origin ? &origin->previous() : nullptr);
+        drains_.excuse_gaps(steered.fabric, routing);
         hindrances_ = held != nullptr ? lasting(held->hindrances) : Hindrances{};
         aimed_ = std::make_shared<RoutedFabric>(RoutedFabric{std::move(steered.fabric), now.engine,
                                                              std::move(steered.request), std::move(routing)});
     }
+    drains_.note_target(*aimed_, now.inactive, false);
     target.routed = aimed_;
 }
 
@@ -180,6 +250,7 @@ Target Chooser::choose(const event::RouteNow& now, const InForce* held, Time tim
         target.may_pass = true;
     }
     if (!target.routed) {
+        if (now.is_last || now.engine.topology.empty()) end_order(target.refusal);
         target.lines.push_back({fmt::format("{} refuses: {}", now.engine.name, target.refusal), true});
         // An engine for one topology leaves the fabric to the next in the list, if there is one.
         if (!aimed_ || held == nullptr || !(now.is_last || now.engine.topology.empty())) return target;

@@ -23,6 +23,8 @@ public:
     virtual void run(const command::AskSweep& ask) = 0;
     virtual void run(const command::WakeAt& wake) = 0;
     virtual void run(const command::Store& store) = 0;
+    virtual void run(const command::StoreDrains& store) = 0;
+    virtual void run(const command::Record& record) = 0;
     virtual void run(const command::Log& log) = 0;
 };
 

@@ -10,7 +10,9 @@
 #include "control/measures.h"
 #include "inputs/operator_files.h"
 #include "inputs/stored_state.h"
+#include "manager/change_record.h"
 #include "manager/manager_options.h"
+#include "manager/order.h"
 #include "manager/packet.h"
 #include "pipeline/settle.h"
 
@@ -48,6 +50,11 @@ struct Discovered {
 struct FilesRead {
     OperatorFiles files;
     std::optional<StateFile> state{};
+    std::optional<StateFile> drains{};
+};
+// For the next routing.
+struct Ordered {
+    Order order;
 };
 struct MeasuresChosen {
     control::Measures measures;
@@ -60,6 +67,8 @@ struct RouteNow {
     bool is_last = false;  // no other engine would route in its place
     bool qos = false;
     Sl2VlMap configured_sl2vl = default_sl2vl_map();
+    // Those of a guarded engine. `engine` then has its name, and only lends turn rules.
+    std::optional<ForwardingTables> guarded{};
 };
 // OpenSM has sent the tables of the View.
 struct MaySend {
@@ -108,10 +117,10 @@ struct MulticastSent {
 
 }  // namespace event
 
-using Event = std::variant<event::SweepStarted, event::FilesRead, event::MeasuresChosen, event::Discovered,
-                           event::RouteNow, event::MaySend, event::LinksActive, event::BecameStandby,
-                           event::OtherEngineRouted, event::TreeWanted, event::Timer, event::StepFailed,
-                           event::Replies, event::MulticastSent>;
+using Event = std::variant<event::SweepStarted, event::FilesRead, event::Ordered, event::MeasuresChosen,
+                           event::Discovered, event::RouteNow, event::MaySend, event::LinksActive,
+                           event::BecameStandby, event::OtherEngineRouted, event::TreeWanted, event::Timer,
+                           event::StepFailed, event::Replies, event::MulticastSent>;
 
 struct LogLine {
     std::string text;
@@ -153,6 +162,13 @@ struct Store {
         return unfinished_state_text(routed->fabric, routed->routing.state, from ? &*from : nullptr);
     }
 };
+struct StoreDrains {
+    DrainRecord record;
+};
+struct Record {
+    ChangeRecord change;  // if it has no cause, that is how these two differ
+    std::shared_ptr<const RoutedFabric> before{}, after{};
+};
 struct Log {
     std::vector<LogLine> lines;
     bool are_lasting = false;  // they replace the last such lines, and only those that are new need telling
@@ -161,6 +177,7 @@ struct Log {
 }  // namespace command
 
 using Command = std::variant<command::Exchange, command::SendMulticast, command::WriteTree, command::Refuse,
-                             command::AskSweep, command::WakeAt, command::Store, command::Log>;
+                             command::AskSweep, command::WakeAt, command::Store, command::StoreDrains,
+                             command::Record, command::Log>;
 
 }  // namespace ibweave

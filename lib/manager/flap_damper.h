@@ -22,6 +22,8 @@ public:
     void observe(const Fabric& fabric, const std::vector<CableId>& inactive, Time now);
     // Lets back the cables that have not gone down for the quiet spell.
     void release(Time now);
+    // Also that it is suppressed. `lower` is the end at the lower GUID.
+    void forget(const std::pair<Guid, Port>& lower) { cables_.erase(lower); }
 
     // After a sweep. Whether other cables have stayed inactive than after the last, which calls for another.
     bool end_sweep(const Fabric& fabric, const std::vector<CableId>& inactive, Time now);

@@ -86,7 +86,10 @@ void Manager::prepare_healing() {
 }
 
 void Manager::note(const std::vector<Trap>& traps) {
-    for (const Trap& trap : traps) traps_.try_emplace(trap.from, trap.time);
+    for (const Trap& trap : traps) {
+        traps_.try_emplace(trap.from, trap.time);
+        first_trap_ = std::min(first_trap_.value_or(trap.time), trap.time);
+    }
 }
 
 void Manager::begin_healing() {
@@ -204,12 +207,24 @@ void Manager::record_healing() {
     const Healing& healing = *healing_;
     const double pairs = healing.cure->verdict.repaired_pairs;
     has_lost_cables_ = false;
+    first_trap_.reset();
+    const Fabric& fabric = healing.damaged->fabric;
+    // A part that is out of use is there to be pulled.
+    if (pairs == 0 && std::ranges::none_of(healing.survey.lost(),
+                                           [&](CableId id) { return fabric.plan().cables[id].healthy; }))
+        return;
     last_healing_ = {now_, std::chrono::duration<double>(now_ - healing.first_trap).count(), healing.cured,
                      healing.blocks, pairs};
     log(fmt::format("healed the loss of {}: {} back {:.1f} ms after the trap; {}, {} in {}",
-                    loss_words(healing.damaged->fabric, healing.survey), counted(pairs, "host pair"),
+                    loss_words(fabric, healing.survey), counted(pairs, "host pair"),
                     1000 * last_healing_.seconds, counted(healing.survey.probes(), "probe"),
                     counted(healing.blocks, "block"), counted(healing.cure->host_stages, "stage")));
+    ChangeRecord record = record_of(mode_of(*healing.damaged), *healing.damaged, healing.cure->verdict,
+                                    healing.cure->host_stages, last_healing_.seconds);
+    record.cause = "healed the loss of " + loss_words(fabric, healing.survey);
+    record.healing_seconds = last_healing_.seconds;
+    record.peak_load = 0;  // the sweep that follows tells
+    commands_.emplace_back(command::Record{std::move(record)});
 }
 
 // The switches hold the cured tables. The full verifier has its say, and multicast follows.
@@ -226,7 +241,7 @@ void Manager::adopt_cure() {
     // After half a change, some entries still obey the rule before it.
     if (chooser_.reached() == healing.damaged) chooser_.note_reached();
     trees_.adopt(healed, {}, MulticastTrees::Growth::None);
-    unused_.suppressed = those_left(unused_.suppressed, before, healed->fabric);
+    suppressed_ = those_left(suppressed_, before, healed->fabric);
     change_ = Change{.began = now_,
                      .is_sweep_over = true,
                      .is_reached = true,

@@ -8,7 +8,7 @@
 
 namespace ibweave {
 
-void LostParts::observe(const Fabric& fabric) {
+void LostParts::observe(const Fabric& fabric, const std::set<End>& drained) {
     const auto is_there = [&](Guid guid) { return fabric.find_switch(guid) != kNone; };
     const auto is_cabled = [&](End end) {
         const SwitchId at = fabric.find_switch(end.first);
@@ -28,9 +28,13 @@ void LostParts::observe(const Fabric& fabric) {
     });
     for (const Guid guid : replaced) switches_.erase(guid);
 
+    std::set<Guid> with_drained, with_others;
+    for (const auto& [a, b] : cables_)
+        (drained.contains(a) ? with_drained : with_others).insert({a.first, b.first});
     lost_switches_.clear();
     for (const auto& [guid, node] : switches_) {
-        if (!is_there(guid)) lost_switches_.push_back(node_name(node));
+        if (!is_there(guid) && (with_others.contains(guid) || !with_drained.contains(guid)))
+            lost_switches_.push_back(node_name(node));
     }
     const auto name = [&](End end) {
         const Node& node = switches_.at(end.first);
@@ -38,7 +42,7 @@ void LostParts::observe(const Fabric& fabric) {
     };
     lost_cables_.clear();
     for (const auto& [a, b] : cables_) {
-        if (is_there(a.first) && is_there(b.first))
+        if (is_there(a.first) && is_there(b.first) && !drained.contains(a))
             lost_cables_.push_back({fmt::format("{} to {}", name(a), name(b)), a.first, b.first});
     }
 

@@ -56,6 +56,11 @@ void Manager::on(event::FilesRead& read) {
     chooser_.take(std::move(read));
 }
 
+void Manager::on(event::Ordered& ordered) {
+    log("the operator orders: " + ordered.order.words);
+    chooser_.take(std::move(ordered.order));
+}
+
 void Manager::on(event::MeasuresChosen& chosen) {
     chooser_.take(std::move(chosen.measures));
 }
@@ -104,7 +109,11 @@ void Manager::set_out_for(const Target& target, std::optional<InForce> held) {
     const RoutedFabric& routed = *target.routed;
     const Routing& routing = routed.routing;
     View view{target.routed};
-    Change change{.began = now_, .needs_sweep = target.may_pass};
+    Change change{.began = now_,
+                  .needs_sweep = target.may_pass,
+                  .purpose = target.purpose,
+                  .from = view_ ? view_->target : nullptr,
+                  .first_trap = std::exchange(first_trap_, std::nullopt)};
     Growth growth = Growth::Any;
     if (held) view.hindrances = held->hindrances;
     view.has_guessed_maps = held && held->has_guessed_maps_for(routing.state.layers);
@@ -125,7 +134,7 @@ void Manager::set_out_for(const Target& target, std::optional<InForce> held) {
     trees_.adopt(target.routed, published->hindrances, growth);
     view_ = std::move(published);
     change_ = std::move(change);
-    unused_ = target.unused;
+    suppressed_ = target.suppressed;
     has_lost_cables_ = false;
     other_engine_.clear();
     last_routed_ = now_;
@@ -142,6 +151,7 @@ void Manager::on(const event::MaySend& sent) {
     enter(Phase::Sending);
     note(sent.traps);
     is_sweep_due_ = sent.is_sweep_due;
+    store_drains();
     // Wherever the change is cut short, a restart then finds the rule of each entry.
     if (change_->plan != nullptr && !change_->plan->stages.empty() && !view_->target->is_refused)
         commands_.emplace_back(command::Store{view_->target, true, chooser_.reached()});
@@ -316,9 +326,18 @@ void Manager::arrive() {
     trees_.let_grow();
     record_change("changed tables in");
     const std::shared_ptr<const RoutedFabric>& target = view_->target;
-    if (target->is_refused || chooser_.reached() == target) return;
+    if (target->is_refused) return;
+    chooser_.end_change();
+    store_drains();
+    if (chooser_.reached() == target) return;
     chooser_.note_reached();
     commands_.emplace_back(command::Store{target});
+}
+
+void Manager::store_drains() {
+    if (chooser_.drains().record() == stored_drains_) return;
+    stored_drains_ = chooser_.drains().record();
+    commands_.emplace_back(command::StoreDrains{stored_drains_});
 }
 
 void Manager::halt(const std::string& cause) {
@@ -329,11 +348,19 @@ void Manager::halt(const std::string& cause) {
 }
 
 void Manager::record_change(const char* outcome) {
+    const std::shared_ptr<const RoutedFabric> from = std::exchange(change_->from, nullptr);
     if (change_->stages_sent == 0) return;
     const Update& update = view_->target->routing.update;
     last_change_ = {now_, std::chrono::duration<double>(now_ - change_->began).count(), change_->stages_sent,
                     update.verdict};
     log(fmt::format("{} {}; {:.3f} s", outcome, update.summary(), last_change_.seconds));
+    ChangeRecord record = record_of(mode_of(*view_->target), *view_->target, update.verdict,
+                                    last_change_.stages, last_change_.seconds);
+    record.cause = change_->purpose;
+    record.is_complete = change_->is_reached;
+    if (change_->is_reached && change_->first_trap && record.repaired_pairs > 0)
+        record.healing_seconds = std::chrono::duration<double>(now_ - *change_->first_trap).count();
+    commands_.emplace_back(command::Record{std::move(record), from, view_->target});
 }
 
 // Why the fabric is not settled although the change is complete. Empty if it is.
@@ -439,6 +466,8 @@ Standing Manager::standing() const {
         now.refusals += fmt::format("{}{} refuses: {}", now.refusals.empty() ? "" : "; ", engine, reason);
     now.other_engine = other_engine_;
     now.file_faults = chooser_.file_faults();
+    now.ignored_lines = chooser_.ignored_lines();
+    now.last_order = chooser_.last_order();
     if (!change_) return now;
     now.target = view_->target;
     const bool had_nothing_to_send =
@@ -449,7 +478,10 @@ Standing Manager::standing() const {
     now.has_unknown_entries = view_->has_unknowns;
     now.has_lost_cables = has_lost_cables_;
     now.unresponsive = view_->hindrances.fixed;
-    now.unused = unused_;
+    now.inactive = change_->inactive;
+    now.unused.suppressed = suppressed_;
+    if (mode_of(*now.target) != Mode::Guarding)
+        now.unused = {suppressed_, chooser_.drains().all(), chooser_.drains().unknown_lines()};
     now.lost_switches = chooser_.watch().lost().switches();
     now.lost_cables = chooser_.watch().lost().cables();
     now.last_change = last_change_;

@@ -54,6 +54,9 @@ private:
         bool has_yielded = false;         // to another sweep, with all that was sent acknowledged
         std::vector<CableId> inactive{};  // at the end of the sweep
         std::optional<Guid> without_vl_table{};
+        std::string purpose{};
+        std::shared_ptr<const RoutedFabric> from{};  // the target before
+        std::optional<Time> first_trap{};
     };
 
     // From a trap until discovery may begin.
@@ -80,6 +83,7 @@ private:
 
     void on(const event::SweepStarted& start);
     void on(event::FilesRead& read);
+    void on(event::Ordered& ordered);
     void on(event::MeasuresChosen& chosen);
     void on(const event::Discovered& found);
     void on(const event::RouteNow& now);
@@ -121,6 +125,7 @@ private:
     void arrive();
     void halt(const std::string& cause);
     void record_change(const char* outcome);
+    void store_drains();
     std::string loose_end() const;
     void conclude();
     void ask_for_sweep(std::optional<std::chrono::seconds> after);
@@ -149,13 +154,15 @@ private:
     std::shared_ptr<const RoutedFabric> quiet_;  // what the switches hold, if that can be healed
     std::shared_ptr<const Healer> healer_;       // it may be of an earlier target
     std::optional<Healing> healing_;
-    unsigned healings_ = 0;  // in this sweep
+    unsigned healings_ = 0;           // in this sweep
+    std::optional<Time> first_trap_;  // since the last routing, unless its fault is healed
+    DrainRecord stored_drains_;
 
     // For the status alone.
     std::vector<std::pair<std::string, std::string>>
         refusals_;  // engine and reason, in the order of the list
     std::string other_engine_;
-    PartsOutOfUse unused_;
+    std::vector<CableId> suppressed_;
     std::optional<Time> last_routed_;
     LastChange last_change_;
     LastHealing last_healing_;

@@ -124,7 +124,10 @@ std::vector<ChannelId> MulticastTrees::whole_tree(Lid group, const std::vector<E
         const std::vector<ChannelId> tree = routing.backbone.ports_for(fabric, joined);
         if (tree.size() < 2) continue;
         if (!turns_) turns_ = *routing.verdict.turns;
-        const TrafficVerdict verdict = admit_multicast(fabric, *turns_, group, tree);
+        // Beside another engine's credit loop every tree would fail, and the alarm is raised already.
+        const bool is_beyond_help = routing.is_given && !routing.verdict.hosts.credit_loop.empty();
+        const TrafficVerdict verdict =
+            is_beyond_help ? TrafficVerdict{} : admit_multicast(fabric, *turns_, group, tree);
         if (!verdict.sound()) {
             throw Error("the tree of group {:#x} failed its check: {}; use the engine updown", raw(group),
                         verdict.problems.empty() ? "it would close a credit loop" : verdict.problems.front());

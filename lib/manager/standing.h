@@ -5,9 +5,10 @@
 #include <array>
 #include <memory>
 
-#include "formats/lists/part_list.h"
+#include "manager/change_record.h"
 #include "manager/lost_parts.h"
 #include "manager/manager_options.h"
+#include "manager/order.h"
 #include "pipeline/settle.h"
 
 namespace ibweave {
@@ -32,7 +33,8 @@ inline constexpr std::array kPhaseNames{"standby", "probing", "healing",  "disco
 
 struct PartsOutOfUse {
     std::vector<CableId> suppressed{};
-    std::vector<Part> drained{};
+    std::vector<Drain> drained{};
+    std::vector<ListedParts> unknown_drained{};  // lines of the drain file
 };
 
 struct LastChange {
@@ -58,6 +60,8 @@ struct Standing {
     std::string refusals{};
     std::string other_engine{};
     std::vector<std::string> file_faults{};
+    std::vector<std::string> ignored_lines{};  // of the operator's files
+    OrderOutcome last_order{};
 
     // The rest is in the indices of the target's fabric.
     std::shared_ptr<const RoutedFabric> target{};
@@ -65,6 +69,7 @@ struct Standing {
     bool has_unknown_entries = false;
     bool has_lost_cables = false;  // that the target's routes still take
     std::vector<SwitchId> unresponsive{};
+    std::vector<CableId> inactive{};
     PartsOutOfUse unused{};
     std::vector<std::string> lost_switches{};
     std::vector<LostParts::Cable> lost_cables{};

@@ -8,34 +8,12 @@
 #include "base/counts.h"
 #include "counters/diagnosis.h"
 #include "fabric/names.h"
+#include "fabric/ndr.h"
 #include "fabric/slow_cables.h"
+#include "manager/drains.h"
 
 namespace ibweave {
 namespace {
-
-// Empty if nothing does.
-std::string what_keeps(const RoutedFabric& routed, const SwitchGraph& usable, const Part& part, Phase phase) {
-    const Fabric& fabric = routed.fabric;
-    const std::vector<double>& load = routed.routing.verdict.load;
-    std::string reason;
-    for (const Channel& port : fabric.ports(part.at)) {
-        if (!part.has_cable_at(port)) continue;
-        const ChannelId id = fabric.channel_id(part.at, port.port);
-        if (!port.joins_switches()) {
-            if (fabric.endpoints()[port.endpoint].is_host()) return "a host is cabled to it";
-        } else if (load[id] + load[port.reverse] > 0) {
-            return usable.target(id) != kNone ? "host traffic has no other way"
-                                              : "its routes cannot move now";
-        } else if (part.port && usable.target(id) != kNone) {
-            reason = "it is the only way to a switch";
-        }
-    }
-    if (routed.is_refused) return "the engine has refused the fabric";
-    return phase == Phase::Settled
-               ? reason
-               : fmt::format("the manager is {}, not settled",
-                             phase == Phase::Multicast ? "sending" : kPhaseNames[raw(phase)]);
-}
 
 // Those that were seen to go, and then any more that the shape calls for.
 std::vector<std::string> missing_cables(const RoutedFabric& routed,
@@ -67,10 +45,12 @@ Status figures_of(const RoutedFabric& routed) {
     status.switch_count = fabric.switches().size();
     const Judgement judgement = judge(fabric, routing.tables, routing.verdict);
     status.headline = judgement.headline;
-    status.safe = judgement.passes();
+    status.safe = is_safe(routed, judgement);
     status.unreachable_host_pairs = judgement.unreachable_host_pairs;
     status.peak_load = routing.verdict.peak_load;
     status.load_bound = status.safe ? peak_load_bound(fabric, status.peak_load) : peak_load_bound(fabric);
+    if (const std::string doubt = doubt_on_ndr(fabric); !doubt.empty())
+        status.warnings.push_back(doubt + "; " + kNdrRemedy);
     status.forgone = routing.forgone;
     status.fallback = routing.fallback;
     for (const SlowCable& cable : find_slow_cables(fabric)) {
@@ -114,19 +94,36 @@ void describe_parts(const Standing& standing, Status& status) {
     status.missing = missing_cables(routed, standing.lost_cables);
     for (const CableId cable : standing.unused.suppressed) status.held.push_back(cable_name(fabric, cable));
     for (const SwitchId at : standing.unresponsive) status.unresponsive.push_back(switch_name(fabric, at));
-    if (standing.unused.drained.empty()) return;
-    const SwitchGraph usable = SwitchGraph::usable(fabric);
-    for (const Part& part : standing.unused.drained) {
-        const std::string reason = what_keeps(routed, usable, part, standing.phase);
-        status.drained.push_back({part.port ? port_name(fabric, fabric.channel_id(part.at, *part.port))
-                                            : switch_name(fabric, part.at),
-                                  reason.empty(), reason});
-    }
+    status.drained = describe_drains(standing, standing.unused.drained);
+    for (const ListedParts& listed : standing.unused.unknown_drained)
+        status.drained.push_back({fmt::format("line {} of the drain file", listed.number), false,
+                                  listed.fault, kDrainSources[raw(Drain::Source::File)]});
 }
 
 }  // namespace
 
-Status StatusComposer::compose(const Standing& standing, Time now, std::int64_t epoch_seconds) {
+// A part that is clear stays so through later sweeps, unless one of them goes wrong.
+std::vector<Status::Drained> describe_drains(const Standing& standing, const std::vector<Drain>& drains) {
+    if (drains.empty()) return {};
+    const RoutedFabric& routed = *standing.target;
+    const SwitchGraph usable = SwitchGraph::usable(routed.fabric);
+    const Phase phase = standing.phase == Phase::Multicast ? Phase::Sending : standing.phase;
+    std::vector<Status::Drained> parts;
+    for (const Drain& drain : drains) {
+        const bool is_down = drain.channels_in(routed.fabric).empty();
+        std::string reason = what_keeps(routed, usable, drain);
+        if (reason.empty() && !is_down && phase != Phase::Settled &&
+            (!drain.is_clear || phase == Phase::Waiting || !standing.waiting_for.empty() ||
+             standing.has_lost_cables))
+            reason = fmt::format("the manager is {}, not settled", kPhaseNames[raw(phase)]);
+        parts.push_back({drain.name, reason.empty(), reason, kDrainSources[raw(drain.source)],
+                         printable(drain.reason), is_down});
+    }
+    return parts;
+}
+
+Status StatusComposer::compose(const Standing& standing, Time now, std::int64_t epoch_seconds,
+                               const Alternative& alternative) {
     const auto epoch_of = [&](std::optional<Time> time) {
         return time ? epoch_seconds - std::chrono::round<std::chrono::seconds>(now - *time).count() : 0;
     };
@@ -137,6 +134,13 @@ Status StatusComposer::compose(const Standing& standing, Time now, std::int64_t 
         status = figures_;
         qualify_verdict(standing, status);
         describe_parts(standing, status);
+        status.mode =
+            kModeNames[raw(standing.phase == Phase::Observing ? Mode::Observing : mode_of(*standing.target))];
+        if (alternative.to.lock() == standing.target)
+            status.alternative = {alternative.engine,      alternative.peak_load,
+                                  alternative.bandwidth,   alternative.bandwidth_in_force,
+                                  alternative.moved_share, alternative.dark_pairs,
+                                  alternative.stages};
     }
     status.written = epoch_seconds;
     status.last_sweep = epoch_of(standing.last_routed);
@@ -144,13 +148,15 @@ Status StatusComposer::compose(const Standing& standing, Time now, std::int64_t 
     status.phase = kPhaseNames[raw(standing.phase)];
     status.phase_since = status.master ? epoch_of(standing.since) : 0;
     status.waiting_for = standing.waiting_for;
-    status.in_force = standing.phase == Phase::Settled;
+    status.in_force = standing.phase == Phase::Settled || (standing.phase == Phase::Observing &&
+                                                           standing.target && !standing.has_unknown_entries);
+    status.ignored_lines = standing.ignored_lines;
     status.file_faults = standing.file_faults;
     if (!standing.refusals.empty()) status.fallback = standing.refusals;
     if (!standing.other_engine.empty()) {
         status.engine = standing.other_engine;
-        status.fallback = fmt::format("{} routes, unverified{}{}", status.engine,
-                                      standing.refusals.empty() ? "" : ", since ", standing.refusals);
+        if (!standing.refusals.empty())
+            status.fallback = fmt::format("{} routes, since {}", status.engine, standing.refusals);
     }
     const auto& [time, seconds, stages, figures] = standing.last_change;
     status.last_change = {epoch_of(time),        seconds,           stages, figures.entries,

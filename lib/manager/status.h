@@ -7,9 +7,12 @@
 #include <vector>
 
 #include "control/controller.h"
-#include "manager/standing.h"
+#include "manager/observer.h"
 
 namespace ibweave {
+
+// In Status::fallback.
+inline constexpr std::string_view kCannotBeGuarded = "cannot be guarded";
 
 // Times are seconds since 1970, or 0 for never. Names are printable ASCII.
 struct Status {
@@ -20,7 +23,33 @@ struct Status {
     struct Drained {
         std::string name;
         bool safe_to_pull = false;
-        std::string reason;
+        std::string reason;    // why it is not
+        std::string source{};  // of kDrainSources
+        std::string note{};    // why it was drained
+        bool is_down = false;
+    };
+    struct Alternative {
+        std::string engine;  // empty while there is none
+        double peak_load = 0;
+        double bandwidth = 0;
+        double bandwidth_in_force = 0;
+        double moved_share = 0;
+        double dark_pairs = 0;
+        std::uint64_t stages = 0;
+    };
+    // The subnet manager that has written the status.
+    struct Writer {
+        std::string port_guid;
+        std::string host;
+        std::int64_t pid = 0;
+        std::string socket;  // empty if it has none
+    };
+    struct OtherManager {
+        std::string port_guid;
+        std::string name;
+        std::string state;  // "master", "standby", and so on
+        unsigned priority = 0;
+        bool operator==(const OtherManager&) const = default;
     };
     struct Change {
         std::int64_t time = 0;
@@ -54,6 +83,9 @@ struct Status {
     std::int64_t written = 0;
     std::int64_t last_sweep = 0;
     bool master = false;
+    Writer writer;
+    std::vector<OtherManager> other_managers;
+    std::string mode;   // of kModeNames; empty without tables
     std::string phase;  // of kPhaseNames; empty in the files of release 0.2.0
     std::int64_t phase_since = 0;
     std::string waiting_for;               // what kept the last sweep from settling
@@ -78,24 +110,31 @@ struct Status {
     std::vector<Drained> drained;
     std::vector<std::string> unresponsive;  // switches that do not take their tables
     std::vector<std::string> file_faults;
-    std::string forgone;  // better tables that only a loss of packets would reach
+    std::vector<std::string> ignored_lines;  // of the operator's files, since they name nothing
+    std::vector<std::string> warnings;       // on the set-up
+    std::string forgone;                     // better tables that only a loss of packets would reach
 
     bool in_force = false;  // the switches have acknowledged the tables
     Change last_change;
     Healing last_healing;
+    Alternative alternative;
     Control control;
 };
 
 class StatusComposer {
 public:
     // `epoch_seconds` is the same moment as `now`.
-    Status compose(const Standing& standing, Time now, std::int64_t epoch_seconds);
+    Status compose(const Standing& standing, Time now, std::int64_t epoch_seconds,
+                   const Alternative& alternative = {});
 
 private:
     // The figures of a routing take long to find, so those of the last are kept.
     std::weak_ptr<const RoutedFabric> described_;
     Status figures_;
 };
+
+// Of each drained part: whether it is safe to pull.
+std::vector<Status::Drained> describe_drains(const Standing& standing, const std::vector<Drain>& drains);
 
 // Adds one poll.
 void describe_control(const control::Observation& poll, const control::Outlook& outlook,

@@ -29,6 +29,8 @@ EngineCandidates::EngineCandidates(const Setting& setting, bool is_intact)
     const RerouteTuning& tuning = problem_.tuning.reroute;
     const RoutingState* state = setting.previous_state();
     carry_stored_rules();
+    situation_.wish = setting.wish();
+    situation_.has_parts_out_of_use = !std::ranges::all_of(problem_.fabric().plan().cables, &Cable::healthy);
     situation_.has_new_roles = !has_the_same_roles(problem_, *setting.previous);
     situation_.has_gained_links = !old_.gained_links().empty();
     situation_.is_whole_again =
@@ -112,7 +114,7 @@ const Repaired* EngineCandidates::draft(Option option, double tolerance) {
                                   [this](const Solution& start) {
                                       Routing routing = finishing_.finish(
                                           repair().replace_broken(copy_of(start)).solution, baseline_);
-                                      return plan(routing, Ways::Direct);
+                                      return plan_change(setting_, routing, Ways::Direct);
                                   }};
         std::optional<Solution> start = rule_for(problem_, old_, sources);
         repaired_.emplace();
@@ -233,36 +235,6 @@ std::string EngineCandidates::fault_of(const Routing& routing) const {
                                                                                        : first_fault(verdict);
 }
 
-bool EngineCandidates::plan(Routing& routing, Ways ways) const {
-    const Fabric& fabric = problem_.fabric();
-    Tables from{in_force_.tables.unicast, in_force_.maps_toward(fabric, routing.tables.sl2vl),
-                in_force_.tables.multicast};
-    const bool maps_change = from.sl2vl != routing.tables.sl2vl;
-    if (!maps_change && from.unicast == routing.tables.unicast) return true;
-    problem_.progress.note("planning the change");
-    const Transition transition{fabric,
-                                from,
-                                routing.tables,
-                                in_force_.hindrances,
-                                setting_.previous->backbone_in(fabric),
-                                branches_of(fabric, routing.backbone, routing.state.rule)};
-    const auto cut_to = [&](const auto& stays) {
-        for (auto& [group, ports] : from.multicast)
-            cut_back(fabric, ports, stays, in_force_.hindrances.stale);
-    };
-    // The entries of a fixed switch that routes cross may break the rule that the backbone obeys, and so may
-    // the ports of a stale one.
-    bool cuts_multicast = maps_change || routing.state.avoided.size() != in_force_.hindrances.fixed.size();
-    cut_to([&](ChannelId id) { return routing.backbone.has(fabric, id); });
-    cuts_multicast = cuts_multicast || (!in_force_.hindrances.stale.empty() && !plan_directly(transition));
-    if (cuts_multicast) cut_to([](ChannelId) { return false; });
-    std::optional<Update> update = ways == Ways::Direct ? plan_directly(transition) : plan_update(transition);
-    if (!update) return false;
-    routing.update = std::move(*update);
-    routing.update.plan.cuts_multicast |= cuts_multicast;
-    return true;
-}
-
 Routing* EngineCandidates::checked(Option option) {
     std::optional<Made>& made = made_[raw(option)];
     if (made) return made->routing ? &*made->routing : nullptr;
@@ -292,7 +264,7 @@ Routing* EngineCandidates::within_direct_reach(Option option) {
     Routing* routing = checked(option);
     Made& made = *made_[raw(option)];
     if (routing != nullptr && !std::exchange(made.tried, made.tried.value_or(Ways::Direct)))
-        made.has_plan = plan(*routing, Ways::Direct);
+        made.has_plan = plan_change(setting_, *routing, Ways::Direct);
     return made.has_plan && made.tried == Ways::Direct ? routing : nullptr;
 }
 
@@ -302,7 +274,7 @@ Routing* EngineCandidates::verified(Option option) {
     if (routing == nullptr || made.has_plan) return routing;
     try {
         made.tried = Ways::Any;
-        made.has_plan = plan(*routing, Ways::Any);
+        made.has_plan = plan_change(setting_, *routing, Ways::Any);
         return routing;
     } catch (const Error& failure) {
         setbacks_.emplace_back(failure.what());

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "pipeline/choice.h"
-#include "pipeline/finishing.h"
+#include "pipeline/planning.h"
 #include "routing/repair/repair.h"
 
 namespace ibweave {
@@ -41,9 +41,6 @@ private:
     const Baseline& stored_baseline() const;
     std::optional<Routing> make(Option option);
     std::string fault_of(const Routing& routing) const;
-    enum class Ways : std::uint8_t { Direct, Any };
-    // False if it finds no plan on those ways. Throws Error if none at all is safe.
-    bool plan(Routing& routing, Ways ways) const;
     Routing* checked(Option option);
 
     const Setting& setting_;

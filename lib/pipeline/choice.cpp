@@ -10,12 +10,15 @@ namespace {
 
 constexpr std::array kOptions{Option::Keep, Option::Repair, Option::Improve, Option::Fresh};
 
+constexpr const char* kOffDrained = "keep off the parts that are out of use";
+
 // What the change should achieve.
 struct Aim {
     Option least = Option::Keep;
-    double tolerance = 1;         // of imbalance
-    const char* purpose = "";     // why the options before `least` fall short
-    bool follows_cables = false;  // some have failed, been drained or come back
+    double tolerance = 1;                 // of imbalance
+    const char* purpose = "";             // why the options before `least` fall short
+    bool follows_cables = false;          // some have failed, been drained or come back
+    Option most_at_once = Option::Fresh;  // a later one is not taken just because it is easy to reach
 };
 
 Aim aim_in(Candidates& candidates, const Request& request) {
@@ -24,11 +27,19 @@ Aim aim_in(Candidates& candidates, const Request& request) {
     // A high threshold asks for quiet, in a mass boot too.
     if (now.is_mass_boot && tolerance <= RouteOptions{}.rebalance_threshold)
         tolerance = std::min(tolerance, request.tuning.reroute.threshold_in_mass_boot);
+    if (now.wish == Wish::Rebalance) return {Option::Fresh, tolerance, "are the best"};
+    if (now.wish == Wish::Keep) {
+        // Entries that obey no rule of ours can stay too, unless they may cross a drained part.
+        const bool must_move = now.has_parts_out_of_use && !candidates.can_keep_all();
+        return {.least = must_move ? Option::Repair : Option::Keep,
+                .tolerance = HUGE_VAL,
+                .purpose = kOffDrained,
+                .most_at_once = Option::Repair};
+    }
     if (now.has_new_roles) return {Option::Fresh, tolerance, "follow the GUID files"};
     if (now.is_whole_again) return {Option::Fresh, tolerance, "are the best for the intact fabric"};
     if (now.has_gained_links) return {Option::Improve, tolerance, "use the new cables", true};
-    if (!candidates.can_keep_all())
-        return {Option::Repair, tolerance, "keep off the parts that are out of use", !now.is_mass_boot};
+    if (!candidates.can_keep_all()) return {Option::Repair, tolerance, kOffDrained, !now.is_mass_boot};
     return {Option::Keep, tolerance};
 }
 
@@ -103,8 +114,8 @@ std::string forgone_words(const Candidate& taken, const Candidate& better, const
     const bool misses_purpose = taken.option < aim.least;
     return fmt::format(
         "the routes stay at a peak load of {}. Other tables {}have a peak load of {}, but {} would go dark "
-        "for a "
-        "moment on the way there; --lossy-threshold {:.2f} allows that",
+        "for a moment on the way there; --lossy-threshold {:.2f} allows that, as does `ibweave rebalance "
+        "--allow-loss`",
         count_text(taken.routing->verdict.peak_load),
         misses_purpose ? aim.purpose + std::string(" and ") : "",
         count_text(better.routing->verdict.peak_load), counted(better.dark_pairs(), "host pair"),
@@ -119,7 +130,8 @@ std::optional<Routing> choose(Candidates& candidates, const Request& request) {
     // Nearly always an option suffices that loses nothing on a direct way, and those after it need not be
     // made.
     for (const Option option : kOptions) {
-        if (option < aim.least || !suffices(option, candidates.imbalance(option, aim.tolerance), aim))
+        if (option < aim.least || option > aim.most_at_once ||
+            !suffices(option, candidates.imbalance(option, aim.tolerance), aim))
             continue;
         Routing* routing = candidates.within_direct_reach(option);
         if (routing != nullptr && losses_of(*routing) == Losses{}) return std::move(*routing);
@@ -147,7 +159,8 @@ std::optional<Routing> choose(Candidates& candidates, const Request& request) {
         return std::move(*gentlest.routing);
 
     const double allowed = request.options.lossy_threshold;
-    if (gentlest.imbalance > allowed || allowed == 1) return std::move(*best.routing);
+    if (gentlest.imbalance > allowed || allowed == 1 || best.dark_pairs() <= request.allowed_dark_pairs)
+        return std::move(*best.routing);
     gentlest.routing->forgone = forgone_words(gentlest, best, aim);
     gentlest.routing->is_intermediate = gentlest.routing->update.stage_count() > 0;
     return std::move(*gentlest.routing);

@@ -22,6 +22,8 @@ struct Situation {
     bool has_gained_links = false;
     bool is_whole_again = false;  // a regular fabric has all its cables back
     bool is_mass_boot = false;
+    bool has_parts_out_of_use = false;
+    Wish wish = Wish::None;
 };
 
 // Each option is made when it is first asked for.

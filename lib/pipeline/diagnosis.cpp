@@ -71,6 +71,7 @@ void diagnose(const Problem& problem, const Shape& shape, const Proposal& propos
     note_shape(problem, shape, proposal, routing);
     note_unhealthy_cables(problem, routing);
     note_unreachable(problem.fabric(), routing);
+    if (routing.is_given) return;
     if (!routing.verdict.management.credit_loop.empty()) {
         routing.advice.emplace_back(
             "host traffic cannot deadlock, but traffic to and from the switches' own LIDs closes a cycle; "

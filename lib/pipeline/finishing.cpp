@@ -22,7 +22,7 @@ void keep_fixed_maps(const Fabric& fabric, const InForce& held, Sl2VlTables& map
 
 Finishing::Finishing(const Setting& setting) : setting_(setting) {
     const RoutingState* state = setting.previous_state();
-    if (state == nullptr) return;
+    if (state == nullptr || setting.wish() == Wish::Keep) return;
     const ForwardingTables& sent = setting.previous->tables.unicast;
     if (!state->undiverting.writes.empty()) state->undiverting.apply(undiverted_.emplace(sent));
     if (!state->fit.displaced.empty()) unfitted_ = state->fit.uniform_routes(previous_fitted());
@@ -50,7 +50,7 @@ const ForwardingTables& Finishing::uniform_in_force() const {
 }
 
 TrafficFit Finishing::fit_to_workload(Routes& routes, Paths paths) const {
-    if (!setting_.request.workload) return {};
+    if (!setting_.request.workload || setting_.wish() == Wish::Keep) return {};
     // Known traffic is not spread evenly, so it can gain from detours where uniform traffic does not. A tree
     // has as many shortest routes as it has room for.
     const Detours detours{paths == Paths::Detours,
@@ -127,6 +127,7 @@ Routing Finishing::finish_as_is(ForwardingTables tables, TurnRule rule, Multicas
     routing.tables.unicast = std::move(tables);
     routing.state = {std::string(setting_.engine.name), problem.roles, problem.layers, std::move(rule)};
     routing.state.baseline = baseline;
+    routing.state.is_kept = setting_.wish() == Wish::Keep;
     const PathSlScheme usual = setting_.engine.spreads_paths ? PathSlScheme::Path2Sl : PathSlScheme::None;
     assign_vls(problem, setting_.proposal.shape, request.options.lanes.value_or(usual),
                request.vl_allowance(), setting_.previous_state(), routing);

@@ -19,6 +19,12 @@ struct Setting {
     std::vector<SwitchId> avoided;  // outside the main part, since switches take no table
 
     const RoutingState* previous_state() const { return previous != nullptr ? previous->state : nullptr; }
+    Wish wish() const {
+        if (previous == nullptr) return Wish::None;
+        const bool keeps =
+            request.options.keeps_routes || (previous->state != nullptr && previous->state->is_kept);
+        return request.wish == Wish::None && keeps ? Wish::Keep : request.wish;
+    }
 };
 
 class Finishing {
@@ -31,10 +37,10 @@ public:
     Routing finish(Solution solution, const Baseline& baseline) const;
     // The entries in force as they are, but for the gaps beside fixed switches.
     Routing finish_in_force(TurnRule rule, MulticastBackbone backbone, const Baseline& baseline) const;
-
-private:
     Routing finish_as_is(ForwardingTables tables, TurnRule rule, MulticastBackbone backbone,
                          const Baseline& baseline) const;
+
+private:
     bool has_fixed_switches() const;
     Tables beside_entries(const TurnRule& rule, const MulticastBackbone& backbone) const;
     const ForwardingTables& previous_fitted() const;

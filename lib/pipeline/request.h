@@ -19,7 +19,15 @@ struct RouteOptions {
     unsigned threads = 0;
     double rebalance_threshold = 1.1;
     double lossy_threshold = std::numeric_limits<double>::infinity();
+    bool keeps_routes = false;  // those that are found in force
     bool operator==(const RouteOptions&) const = default;
+};
+
+// What the operator asks of a change.
+enum class Wish : std::uint8_t {
+    None,       // then routes that were kept stay so
+    Keep,       // only faults are repaired, from now on
+    Rebalance,  // the best tables
 };
 
 struct Request {
@@ -32,6 +40,8 @@ struct Request {
     Progress progress{};
     std::optional<Workload> workload{};  // unset without a file that names one
     std::vector<Diversion> diversions{};
+    Wish wish = Wish::None;
+    double allowed_dark_pairs = 0;  // on the way to better tables
 
     VlAllowance vl_allowance() const { return {qos, options.lane_sls, options.lane_vls, configured_sl2vl}; }
     bool operator==(const Request&) const = default;

@@ -2,6 +2,7 @@
 
 #include "pipeline/candidates.h"
 #include "pipeline/diagnosis.h"
+#include "pipeline/given_tables.h"
 #include "pipeline/host_order.h"
 #include "pipeline/regular_core.h"
 #include "routing/repair/fixed_switches.h"
@@ -12,15 +13,24 @@
 namespace ibweave {
 namespace {
 
+// Only tables of ours tell which layer each route is on.
+unsigned layers_for(const Fabric& fabric, const Request& request, const GivenTables* given) {
+    const bool has_no_rule =
+        given != nullptr && (given->origin == nullptr || given->origin->state == nullptr);
+    return has_no_rule ? 1 : request.vl_allowance().layers(fabric);
+}
+
 class Pipeline {
 public:
-    Pipeline(const Fabric& fabric, const Engine& engine, const Request& request, const Previous* previous)
+    Pipeline(const Fabric& fabric, const Engine& engine, const Request& request, const Previous* previous,
+             const GivenTables* given)
         : engine_(engine),
           request_(request),
           previous_(previous),
+          given_(given),
           cabled_(SwitchGraph::cabled(fabric)),
           shape_(find_core(cabled_)),
-          problem_(fabric, request.roles, request.vl_allowance().layers(fabric), request.options.threads,
+          problem_(fabric, request.roles, layers_for(fabric, request, given), request.options.threads,
                    request.tuning, request.budget, request.progress,
                    request.workload ? &*request.workload : nullptr) {
         if (previous == nullptr) return;
@@ -38,7 +48,9 @@ public:
         const Setting setting{engine_,   request_,  problem_, proposal, order_hosts(problem_, proposal),
                               previous_, in_force_, avoided};
 
-        Routing routing = previous_ == nullptr ? route_in_full(setting) : reroute(setting);
+        Routing routing = given_ != nullptr      ? take_given(setting, *given_)
+                          : previous_ == nullptr ? route_in_full(setting)
+                                                 : reroute(setting);
         diagnose(problem_, shape_, proposal, request_.qos, routing);
         return routing;
     }
@@ -101,6 +113,7 @@ private:
     const Engine& engine_;
     const Request& request_;
     const Previous* previous_;
+    const GivenTables* given_;
     SwitchGraph cabled_;
     Shape shape_;
     Problem problem_;
@@ -118,8 +131,8 @@ Routing without_switches(const Fabric& fabric) {
 }
 
 Routing with_fallbacks(const Fabric& fabric, const Engine& engine, const Request& request,
-                       const Previous* previous) {
-    const Pipeline pipeline(fabric, engine, request, previous);
+                       const Previous* previous, const GivenTables* given) {
+    const Pipeline pipeline(fabric, engine, request, previous, given);
     std::vector<std::string> fallbacks;
     for (const Engine* proposer = &engine;; proposer = proposer->fallback) {
         try {
@@ -148,17 +161,19 @@ std::string Routing::summary() const {
                        std::max(1U, verdict.vl_count), verdict.vl_count > 1 ? "s" : "");
 }
 
-Routing route(const Fabric& fabric, const Engine& engine, const Request& request, const Previous* previous) {
+Routing route(const Fabric& fabric, const Engine& engine, const Request& request, const Previous* previous,
+              const GivenTables* given) {
     if (fabric.switches().empty()) return without_switches(fabric);
     // A few links with one VL must not cost all the others their second layer.
-    if (const std::vector<CableId> narrow = request.vl_allowance().narrow_cables(fabric); !narrow.empty()) {
-        Routing routing = with_fallbacks(with_unhealthy(fabric, narrow), engine, request, previous);
+    if (const std::vector<CableId> narrow = request.vl_allowance().narrow_cables(fabric);
+        !narrow.empty() && given == nullptr) {
+        Routing routing = with_fallbacks(with_unhealthy(fabric, narrow), engine, request, previous, nullptr);
         if (routing.state.rule.layer_count() > 1) {
             note_narrow_cables(fabric, narrow, routing);
             return routing;
         }
     }
-    return with_fallbacks(fabric, engine, request, previous);
+    return with_fallbacks(fabric, engine, request, previous, given);
 }
 
 }  // namespace ibweave

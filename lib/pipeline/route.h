@@ -31,7 +31,8 @@ struct Routing {
     StrategyChoice
         choice;  // of the full routing, which kept routes are held against; empty if none was needed
     bool kept_previous = false;
-    Update update;  // from the tables in force; empty if there were none, or they stay
+    bool is_given = false;  // others have made the routes, so they need not keep our promises
+    Update update;          // from the tables in force; empty if there were none, or they stay
     // What better tables would gain and cost, where they were forgone because pairs would go dark.
     std::string forgone;
     std::size_t gaps = 0;            // routes that are missing, although they need cross no fixed switch
@@ -53,10 +54,23 @@ struct Routing {
     std::string summary() const;
 };
 
+// Tables to take as they are, in place of the engine's. The engine only lends its turn rules.
+struct GivenTables {
+    enum class Use : std::uint8_t {
+        Observe,  // they are in force, with their own SL2VL and multicast tables, and are only judged
+        Guard,    // they are to be sent, as safely as they allow
+        Restore,  // they are to be sent only if they are safe, and kept from then on
+    };
+
+    Use use;
+    Tables tables;                     // in the indices of the fabric to route
+    const Previous* origin = nullptr;  // as they were saved, for their turn rule
+};
+
 // The one entry, for a full routing and for rerouting. The tables have passed verify(), but for the pairs
 // that a fixed switch loses. Without `previous`, they depend on neither the LIDs nor the thread count. Throws
 // Refusal.
 Routing route(const Fabric& fabric, const Engine& engine, const Request& request = {},
-              const Previous* previous = nullptr);
+              const Previous* previous = nullptr, const GivenTables* given = nullptr);
 
 }  // namespace ibweave

@@ -24,6 +24,7 @@ struct RoutingState {
     Stage undiverting{};
     std::vector<SwitchId> avoided{};  // the rule routes round them, since switches took no table
     bool is_unfinished = false;       // it was stored before the change to its tables, which never ended
+    bool is_kept = false;             // only faults are repaired, until the operator asks for balance
 };
 
 // Tells one routing from another by its routes between switches, which stay as hosts come and go.

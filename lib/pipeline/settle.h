@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 
+#include "analysis/verify/judgement.h"
 #include "pipeline/route.h"
 
 namespace ibweave {
@@ -18,6 +19,11 @@ struct RoutedFabric {
 
     Previous as_previous() const { return {fabric, routing.tables, &routing.state}; }
 };
+
+// Other engines leave out routes between switches, which only we promise.
+inline bool is_safe(const RoutedFabric& routed, const Judgement& judgement) {
+    return routed.routing.is_given ? judgement.serves_hosts() : judgement.passes();
+}
 
 struct Settled {
     std::shared_ptr<const RoutedFabric> routed;  // null if every engine refuses

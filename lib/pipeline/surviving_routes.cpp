@@ -35,17 +35,6 @@ Sl2VlTables surviving_maps(const RoutedFabric& last, const Fabric& fabric, const
     return maps;
 }
 
-Stage blanks_between(const ForwardingTables& from, const ForwardingTables& to) {
-    Stage stage{Stage::Kind::Blank};
-    for (std::size_t number = 1; number < to.lid_count(); ++number) {
-        const auto lid = static_cast<Lid>(number);
-        for (SwitchId at{0}; at < to.switch_count(); ++at) {
-            if (from.port(at, lid) != to.port(at, lid)) stage.writes.push_back({lid, kNoPort, at});
-        }
-    }
-    return stage;
-}
-
 // Until host traffic has none, or only one among fixed switches. Returns the verdict.
 Verdict cut_credit_loops(const Fabric& fabric, Tables& tables, const Hindrances& hindrances,
                          unsigned threads) {
@@ -80,7 +69,7 @@ RoutedFabric surviving_routes(const RoutedFabric& last, const Fabric& fabric, co
     routing.backbone = last.routing.backbone.carried(fabric, FabricMatch(last.fabric, fabric));
     routing.verdict =
         cut_credit_loops(fabric, routing.tables, in_force.hindrances, last.request.options.threads);
-    if (Stage stage = blanks_between(in_force.tables.unicast, routing.tables.unicast);
+    if (Stage stage = stage_between(in_force.tables.unicast, routing.tables.unicast, Stage::Kind::Blank);
         !stage.writes.empty()) {
         routing.update.plan.stages.push_back(std::move(stage));
         const Tables from{in_force.tables.unicast, routing.tables.sl2vl};

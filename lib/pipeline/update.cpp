@@ -3,6 +3,7 @@
 #include "base/counts.h"
 #include "base/error.h"
 #include "pipeline/in_force.h"
+#include "routing/update/from_destination.h"
 #include "routing/update/planner.h"
 #include "routing/update/waypoints.h"
 
@@ -97,6 +98,14 @@ std::optional<Update> plan_directly(const Transition& transition) {
     BestPlan best(transition);
     best.try_unless_lossless(plan_without_blanking);
     return std::move(best).take_if_lossless();
+}
+
+Update plan_toward_unsafe(const Transition& transition) {
+    Update update{plan_from_destination(transition), {}};
+    update.verdict = check_plan(transition, update.plan, Lenience::CreditLoops);
+    if (!update.verdict.fault.empty())
+        throw Error("no safe way leads to the new tables: {}", update.verdict.fault);
+    return update;
 }
 
 Update plan_between(const Previous& before, const Previous& after) {

@@ -26,6 +26,8 @@ struct Update {
 Update plan_update(const Transition& transition);
 // Nothing unless the direct way is safe, and no pair goes dark on it.
 std::optional<Update> plan_directly(const Transition& transition);
+// For tables with a credit loop. No stage has a forwarding loop. Throws Error if its check fails.
+Update plan_toward_unsafe(const Transition& transition);
 // As plan_update() between stored tables, each with its own fabric. Multicast is left out.
 Update plan_between(const Previous& before, const Previous& after);
 

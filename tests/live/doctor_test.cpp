@@ -1,6 +1,8 @@
+#include "live/check_fabric.h"
 #include "live/checkup.h"
 #include "process/process.h"
 #include "tests/formats/samples.h"
+#include "tests/support/sketch.h"
 
 namespace ibweave {
 namespace {
@@ -41,7 +43,8 @@ protected:
     Outcome doctor(const std::string& conf, const std::string& ports) {
         const std::string program = IBWEAVE_BINARY_DIR "/ibweave";
         const std::string plugin = IBWEAVE_BINARY_DIR "/libibweave.so";
-        return Process({{program, "doctor", "--config", folder.write("conf", conf), "--plugin", plugin},
+        return Process({{program, "doctor", "--config", folder.write("conf", conf), "--plugin", plugin,
+                         "--no-fabric"},
                         {{"LD_PRELOAD", IBWEAVE_BINARY_DIR "/libibweave_mock_verbs.so"},
                          {"ASAN_OPTIONS", "verify_asan_link_order=0"},
                          {"MOCK_PORTS", ports}}},
@@ -55,6 +58,7 @@ protected:
 
 TEST_F(DoctorTest, AcceptsAGoodConf) {
     EXPECT_THAT(about_conf(good), IsEmpty());
+    EXPECT_THAT(about_conf(good + "event_plugin_name other,ibweave"), IsEmpty());
     EXPECT_THAT(about_conf(good + "qos TRUE\nuse_ucast_cache TRUE\n"), IsEmpty());
 }
 
@@ -67,6 +71,10 @@ TEST_F(DoctorTest, FindsEachFaultOfAConf) {
         {"routing_engine Weave,no_fallback", "problem routing_engine: \"Weave\""},
         {"routing_engine weave,minhop,no_fallback", "warning routing_engine: also lists minhop"},
         {"routing_engine path2sl,no_fallback", "problem qos: is off, so path2sl"},
+        {"event_plugin_name a,b,ibweave", "set `event_plugin_name a b ibweave`"},
+        {"event_plugin_name a,ibweave,b", "comma only after the first name"},
+        {"root_guid_file /no/roots", "problem root_guid_file: /no/roots does not exist"},
+        {"dump_files_dir /no/dumps", "problem dump_files_dir"},
         {"sweep_on_trap FALSE", "warning sweep_on_trap"},
         {"qos true", "warning qos: is \"true\""}};
     for (const auto& [line, complaint] : cases)
@@ -74,6 +82,51 @@ TEST_F(DoctorTest, FindsEachFaultOfAConf) {
     EXPECT_THAT(about_conf("\xEF\xBB\xBF" + good), ElementsAre(HasSubstr("byte-order mark")));
     EXPECT_THAT(complaints(check_opensm_conf(folder.path() / "absent", {})),
                 ElementsAre(HasSubstr("No such file")));
+}
+
+TEST_F(DoctorTest, WarnsOfPathsThatSelinuxMayClose) {
+    const std::vector<OptionsReading::Path> paths{{"--status-file", "/run/status.json", true},
+                                                  {"--drain-file", "/etc/passwd"}};
+    EXPECT_THAT(complaints(check_paths(paths, false)), IsEmpty());
+    EXPECT_THAT(complaints(check_paths(paths, true)),
+                ElementsAre(HasSubstr("warning --status-file: SELinux enforces")));
+}
+
+TEST_F(DoctorTest, FindsWhatASwitchOverWouldBreak) {
+    const auto about = [&](const FabricFacts& facts, const std::string& conf = "") {
+        return complaints(check_fabric(facts, folder.write("conf", conf)));
+    };
+    FabricPlan plan = Sketch::tree(2, 2, 2).plan();
+    for (Cable& cable : plan.cables) cable.vls = 4;
+    FabricFacts facts{Fabric(plan), true};
+    facts.possible_vls.assign(plan.cables.size(), 8);
+    EXPECT_THAT(about(facts, "max_op_vls 3"), IsEmpty());
+    for (const char* conf : {"", "max_op_vls 2"})
+        EXPECT_THAT(
+            about(facts, conf),
+            ElementsAre(testing::ContainsRegex("problem VLs: 4 host links would go down.*`max_op_vls 3`")));
+    facts.virtualising_ports = 2;
+    EXPECT_THAT(about(facts, "max_op_vls 3"),
+                ElementsAre(HasSubstr("warning virtual ports: 2 adapter ports")));
+    facts.virtual_ports = 3;
+    plan.cables.front().rate.speed = SignallingRate::Ndr;
+    plan.nodes[facts.fabric.switches().front().node].adaptivity = Adaptivity::On;
+    facts.fabric = Fabric(plan);
+    EXPECT_THAT(about(facts, "max_op_vls 3"),
+                ElementsAre(HasSubstr("problem NDR: 1 link runs at NDR"),
+                            HasSubstr("problem adaptive routing: is on in 1 switch"),
+                            HasSubstr("problem virtual ports: 3 virtual ports")));
+}
+
+TEST_F(DoctorTest, CountsTheVirtualPortsOfACapture) {
+    folder.write("ibdiagnet2.db_csv",
+                 "START_NODES\nNodeDesc,NumPorts,NodeType,NodeGUID\nleaf,4,2,0x10\nhost,1,1,0x20\nEND_NODES\n"
+                 "START_PORTS\nNodeGuid,PortGuid,PortNum,LID\n0x10,0x10,0,1\n0x20,0x21,1,2\nEND_PORTS\n"
+                 "START_LINKS\nNodeGuid1,PortNum1,NodeGuid2,PortNum2\n0x10,1,0x20,1\nEND_LINKS\n"
+                 "START_VPORTS\nNodeGuid,PortGUID,PortNum,VPortIndex\n0x20,0x21,1,0\n0x20,0x21,1,1\n0x20,"
+                 "0x21,1,2\nEND_VPORTS\n");
+    Warnings warnings;
+    EXPECT_EQ(facts_of_capture(folder.path() / "ibdiagnet2.db_csv", warnings).virtual_ports, 2);
 }
 
 TEST_F(DoctorTest, ComparesThePluginsVersionWithOpensms) {
@@ -115,7 +168,12 @@ TEST_F(DoctorTest, ReadsTheOptionsAsThePluginDoes) {
     const std::tuple<std::string, int, std::string> cases[]{
         {"--lanes=dbbm --threads 2\nqos TRUE", 0, "ok +event_plugin_options"},
         {"--lanes NONE\nrouting_engine path2sl,no_fallback", 0, "ok +qos"},
-        {"--drain-file drain\nuse_ucast_cache TRUE", 0, "ok +event_plugin_options"},
+        {"--drain-file /etc/passwd\nuse_ucast_cache TRUE", 0, "ok +--drain-file"},
+        {"--drain-file /no/drain", 1, "problem +--drain-file +/no/drain does not exist"},
+        {"--status-file /no/status.json", 1, "problem +--status-file .*its folder does not exist"},
+        {"--socket here.sock", 0, "warning +--socket .*counts from the folder"},
+        {"--guard\nrouting_engine ftree", 0, "ok +routing_engine .*guards that engine"},
+        {"--guard\nrouting_engine dfsssp", 1, "problem +routing_engine +dfsssp .*cannot be guarded"},
         {"--lanes bbq", 1, "problem +qos +is off, so --lanes"},
         {"--lane-sls 0-16\nevent_plugin_name ibweave", 1, "problem +event_plugin_options .*from 0 to 15"},
         {"--thread 2\nevent_plugin_name ibweave", 1, "problem +event_plugin_options \"--thread 2\""},
@@ -138,7 +196,7 @@ TEST_F(DoctorTest, TellsEachPortsStateAndExitsWithOneOnAProblem) {
     EXPECT_EQ(outcome.status, 1);
     for (const char* part : {"active with LID 7, subnet manager at LID 1, up to 8 data VLs",
                              "with up to 8 data VLs, but no subnet manager", " down\n", "Ethernet",
-                             "one data VL", "3 problems"}) {
+                             "one data VL", "1 problem found"}) {
         EXPECT_THAT(outcome.output, HasSubstr(part));
     }
 }

@@ -53,7 +53,8 @@ class Release : public FilesTest {
 protected:
     Outcome run(Words arguments) const {
         arguments.insert(arguments.begin(), kTool);
-        // The mock keeps `doctor` from this host's adapters.
+        // The flag and the mock keep `doctor` from this host's adapters.
+        if (arguments[1] == "doctor") arguments.emplace_back("--no-fabric");
         const char* preload = arguments[1] == "doctor" ? IBWEAVE_BINARY_DIR "/libibweave_mock_verbs.so" : "";
         return Process({arguments, {{"LD_PRELOAD", preload}, {"MOCK_PORTS", ""}}}, folder).finish();
     }

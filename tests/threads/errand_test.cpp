@@ -1,4 +1,4 @@
-#include "plugin/errand.h"
+#include "frontend/errand.h"
 
 #include <gtest/gtest.h>
 

@@ -2,7 +2,6 @@
 #include <unistd.h>
 
 #include <nlohmann/json.hpp>
-#include <optional>
 
 #include "fabric/names.h"
 #include "formats/folders/counter_file.h"
@@ -12,16 +11,15 @@
 #include "live/counter_queries.h"
 #include "tools/cli/common/command.h"
 #include "tools/cli/common/inputs.h"
+#include "tools/cli/common/live_flags.h"
 #include "tools/cli/common/verdict_output.h"
 
 namespace ibweave {
 namespace {
 
 struct DumpArguments {
-    SnapshotOptions options;
+    LiveFlags live;
     std::string folder;
-    std::optional<std::uint64_t> key;
-    std::string keys_file;
     bool no_lanes = false;
     bool counters = false;
     bool json = false;
@@ -49,22 +47,19 @@ void print_dump_json(const DumpArguments& given, const Snapshot& snapshot) {
     print_json(result);
 }
 
-ExitCode run_dump(DumpArguments& given) {
+ExitCode run_dump(const DumpArguments& given) {
     OutputFolder(given.folder).add(kLftsName);  // fails now rather than after minutes of queries
-    given.options.with_vl_tables = !given.no_lanes;
-    given.options.keys = given.key                 ? ManagementKeys(*given.key)
-                         : given.keys_file.empty() ? ManagementKeys::of_local_opensm()
-                                                   : ManagementKeys::read(given.keys_file);
-    given.options.progress = show_dump_progress;
+    SnapshotOptions options = given.live.options();
+    options.with_vl_tables = !given.no_lanes;
+    options.progress = show_dump_progress;
     fmt::print(stderr, "Discovering the subnet\n");
-    Snapshot snapshot = take_snapshot(given.options);
+    Snapshot snapshot = take_snapshot(options);
     const Fabric& fabric = snapshot.fabric;
     std::map<std::string, std::string> extra_files;
     if (given.counters) {
         fmt::print(stderr, "Reading the counters\n");
         const Sides sides(fabric);
-        extra_files[kCountersName] =
-            counters_text(sides, query_counters(given.options, sides, snapshot.silences));
+        extra_files[kCountersName] = counters_text(sides, query_counters(options, sides, snapshot.silences));
     }
     for (const Silence& silence : snapshot.silences) extra_files[kUnansweredName] += silence.message + '\n';
     write_tables(given.folder, fabric, snapshot.tables, extra_files);
@@ -88,21 +83,7 @@ ExitCode run_dump(DumpArguments& given) {
 Action define_dump(CLI::App& arguments) {
     const auto given = std::make_shared<DumpArguments>();
     arguments.add_option("-o,--output", given->folder, "The folder to write")->type_name("DIR")->required();
-    arguments
-        .add_option("-C,--Ca", given->options.adapter,
-                    "The local adapter (default: the first with an active port)")
-        ->type_name("NAME");
-    arguments.add_option("-P,--Port", given->options.port, "Its port")
-        ->check(CLI::Range(0, static_cast<int>(kMaxPorts)));
-    arguments.add_option("-t,--timeout", given->options.timeout_ms, "Milliseconds to wait for each answer")
-        ->check(CLI::Range(1, 600000))
-        ->capture_default_str();
-    CLI::Option* key = arguments.add_option("-y,--m_key", given->key, "The subnet's M_Key")->type_name("KEY");
-    arguments
-        .add_option("--guid2mkey", given->keys_file,
-                    "OpenSM's file of M_Keys (default: the one in its cache on this host)")
-        ->type_name("FILE")
-        ->excludes(key);
+    add_live_flags(arguments, given->live);
     arguments.add_flag("--no-lanes", given->no_lanes,
                        "Leave out SL2VL and VL arbitration, which take most of the queries");
     arguments.add_flag("--counters", given->counters,

@@ -17,6 +17,8 @@ namespace ibweave {
 namespace analysis {
 namespace {
 
+constexpr std::size_t kMostDarkRoutes = 10;
+
 // What a plan can change in the routes to one LID.
 struct Touched {
     std::vector<SwitchId> written;  // by any stage
@@ -28,9 +30,10 @@ struct Touched {
 
 class PlanCheck {
 public:
-    PlanCheck(const Transition& transition, const UpdatePlan& plan)
+    PlanCheck(const Transition& transition, const UpdatePlan& plan, Lenience lenience)
         : transition_(transition),
           plan_(plan),
+          lenience_(lenience),
           fabric_(transition.fabric),
           hindrances_(transition.hindrances),
           hosts_(addressed_hosts(fabric_)),
@@ -166,6 +169,7 @@ private:
         const bool blanks = stage.kind == Stage::Kind::Blank;
         MixedTurns turns = lasting_turns_in(stage);
         double dark = 0;
+        std::vector<std::pair<SwitchId, Lid>> dark_routes;
         auto write = stage.writes.begin();
         for (const Lid lid : written_) {
             const Touched& touched = touched_[raw(lid)];
@@ -191,17 +195,26 @@ private:
                 const SwitchId at(number);
                 const Worst is = is_.of(at);
                 if (is == Worst::Arrives) continue;
-                if (is > at_start_.of(at) || (is_doubt_worse && at_start_.of(at) == Worst::InDoubt))
-                    dark += pairs_from(senders_, at, lid);
+                if (is > at_start_.of(at) || (is_doubt_worse && at_start_.of(at) == Worst::InDoubt)) {
+                    const double pairs = pairs_from(senders_, at, lid);
+                    dark += pairs;
+                    if (pairs > 0 && dark_routes.size() < kMostDarkRoutes) dark_routes.emplace_back(at, lid);
+                }
                 if (is != Worst::Loops && (blanks || is <= was_.of(at))) continue;
+                verdict_.has_loop |= is == Worst::Loops && gets_host_traffic(lid);
+                if (lenience_ == Lenience::All) continue;
                 return fmt::format("packets from {} to LID {} can {}", switch_name(fabric_, at), raw(lid),
                                    is == Worst::Loops ? "loop" : "be lost");
             }
         }
         if (write != stage.writes.end()) return "its entries are out of order";
+        if (dark > verdict_.dark_pairs) verdict_.dark_routes = std::move(dark_routes);
         verdict_.dark_pairs = std::max(verdict_.dark_pairs, dark);
         const CreditLoop loop = turns.credit_loop();
-        return loop.empty() ? "" : "a credit loop can form: " + credit_loop_text(fabric_, loop);
+        verdict_.has_loop |= !loop.empty();
+        return loop.empty() || lenience_ != Lenience::None
+                   ? ""
+                   : "a credit loop can form: " + credit_loop_text(fabric_, loop);
     }
 
     bool has_reached_target() const {
@@ -241,6 +254,7 @@ private:
 
     const Transition& transition_;
     const UpdatePlan& plan_;
+    Lenience lenience_;
     const Fabric& fabric_;
     Hindrances hindrances_;
     std::vector<unsigned> hosts_;    // by switch
@@ -259,8 +273,13 @@ private:
 }  // namespace
 }  // namespace analysis
 
-PlanVerdict check_plan(const Transition& transition, const UpdatePlan& plan) {
-    return analysis::PlanCheck(transition, plan).run();
+PlanVerdict check_plan(const Transition& transition, const UpdatePlan& plan, Lenience lenience) {
+    return analysis::PlanCheck(transition, plan, lenience).run();
+}
+
+PlanVerdict check_unstaged(const Transition& transition) {
+    return check_plan(transition, {{stage_between(transition.from.unicast, transition.to.unicast)}},
+                      Lenience::All);
 }
 
 }  // namespace ibweave

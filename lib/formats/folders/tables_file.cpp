@@ -205,6 +205,13 @@ void write_tables(const std::filesystem::path& folder, const Fabric& fabric, con
                    kHostOrderName, kStateName, kCountersName});
 }
 
+void write_lfts_file(const std::filesystem::path& path, const Fabric& fabric,
+                     const ForwardingTables& unicast) {
+    OutputFile file(path);
+    write_lfts(file, fabric, unicast);
+    file.commit();
+}
+
 void write_fdbs_file(const std::filesystem::path& path, const Fabric& fabric,
                      const ForwardingTables& unicast) {
     OutputFile file(path);

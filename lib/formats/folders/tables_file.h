@@ -21,6 +21,10 @@ Tables read_tables(const std::filesystem::path& path, const Fabric& fabric, Warn
 void write_tables(const std::filesystem::path& folder, const Fabric& fabric, const Tables& tables,
                   const std::map<std::string, std::string>& extra_files = {});
 
+// The forwarding tables alone, for OpenSM's `file` engine. The file is replaced at one stroke.
+void write_lfts_file(const std::filesystem::path& path, const Fabric& fabric,
+                     const ForwardingTables& unicast);
+
 // The forwarding tables as an opensm.fdbs, the one form in which ibdmchk reads them.
 void write_fdbs_file(const std::filesystem::path& path, const Fabric& fabric,
                      const ForwardingTables& unicast);

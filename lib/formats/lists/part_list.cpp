@@ -124,30 +124,38 @@ std::vector<Part> find_parts(const Fabric& fabric, std::string_view text) {
     return parts;
 }
 
-std::vector<Part> parts_in(const ListFile& list, const Fabric& fabric, Warnings& warnings) {
+std::vector<ListedParts> parts_by_line(const ListFile& list, const Fabric& fabric) {
     // This runs inside the subnet manager.
     constexpr unsigned kMaxListedParts = 16384;
     const Names names(fabric, Names::Among::Switches);
-    std::vector<Part> parts;
-    std::set<std::pair<SwitchId, std::optional<Port>>> seen;
-    LineWarnings faults(list.source, warnings);
+    std::vector<ListedParts> lines;
     unsigned count = 0;
     list.for_each_line([&](unsigned number, std::string_view line) {
-        std::vector<Part> listed;
+        ListedParts& listed = lines.emplace_back(ListedParts{number, std::string(line)});
         try {
-            listed = parts_before_comment(names, line);
+            listed.parts = parts_before_comment(names, line);
         } catch (const Error& error) {
-            faults.add(number, fmt::format("{} (the line is left out)", error.what()));
+            listed.fault = error.what();
         }
-        count += std::max<std::size_t>(listed.size(), 1);
+        count += std::max<std::size_t>(listed.parts.size(), 1);
         if (count > kMaxListedParts) {
             throw Error("{}:{}: more parts than the limit of {}; list whole switches instead of their cables",
                         list.source, number, kMaxListedParts);
         }
-        for (const Part& part : listed) {
+    });
+    return lines;
+}
+
+std::vector<Part> parts_in(const ListFile& list, const Fabric& fabric, Warnings& warnings) {
+    std::vector<Part> parts;
+    std::set<std::pair<SwitchId, std::optional<Port>>> seen;
+    LineWarnings faults(list.source, warnings);
+    for (const ListedParts& listed : parts_by_line(list, fabric)) {
+        if (!listed.fault.empty()) faults.add(listed.number, listed.fault + " (the line is left out)");
+        for (const Part& part : listed.parts) {
             if (seen.emplace(part.at, part.port).second) parts.push_back(part);
         }
-    });
+    }
     return parts;
 }
 

@@ -28,6 +28,16 @@ struct Part {
 // port has no cable.
 std::vector<Part> find_parts(const Fabric& fabric, std::string_view text);
 
+struct ListedParts {
+    unsigned number = 0;
+    std::string line;
+    std::vector<Part> parts{};
+    std::string fault{};  // if it names no part
+};
+
+// Each line of a list, as for parts_in().
+std::vector<ListedParts> parts_by_line(const ListFile& list, const Fabric& fabric);
+
 // Such parts on each line, with # comments. A line that names no part is left out, with a warning. Throws
 // Error past a limit.
 std::vector<Part> parts_in(const ListFile& list, const Fabric& fabric, Warnings& warnings);

@@ -18,7 +18,10 @@ FakeOpensm::FakeOpensm(FakeFabric& fabric, OpensmSetup given, unsigned seed)
 
 void FakeOpensm::restart(bool keeps_state) {
     driver_.emplace(Manager(setup.routing, setup.sending, setup.flaps), *this);
-    if (!keeps_state) stored_.reset();
+    if (!keeps_state) {
+        stored_.reset();
+        stored_drains_ = {};
+    }
     standing_ = {};
     trees_.clear();
     alarm_.reset();
@@ -106,11 +109,16 @@ void FakeOpensm::sweep() {
     fabric_.take_traps();
     after_discovery();
     tell(discovered(found));
-    tell(event::FilesRead{files, is_first_sweep_ && stored_
-                                     ? std::optional(StateFile{"state", stored_->text()})
-                                     : std::nullopt});
-    if (!driver_->handle(event::RouteNow{found, inactive, engine_named(setup.engine), true, setup.qos}))
-        return;
+    tell(event::FilesRead{
+        files, is_first_sweep_ && stored_ ? std::optional(StateFile{"state", stored_->text()}) : std::nullopt,
+        is_first_sweep_ ? std::optional(StateFile{"drains", drain_record_text(stored_drains_)})
+                        : std::nullopt});
+    event::RouteNow now{found, inactive, engine_named(setup.engine), true, setup.qos};
+    if (guarded) {
+        now.engine.name = "guarded";
+        now.guarded = guarded(found);
+    }
+    if (!driver_->handle(std::move(now))) return;
     event::MaySend sent{send_view(), is_first_sweep_};
     sent.traps = take_traps();
     sent.is_sweep_due = is_outdated();

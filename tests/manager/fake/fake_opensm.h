@@ -47,6 +47,9 @@ public:
     OpensmSetup setup;
     OperatorFiles files;  // as the next sweep will read them
     std::string log;
+    std::vector<ChangeRecord> history;
+    // If set, the engine is a guarded one, and these are its tables.
+    std::function<ForwardingTables(const Fabric&)> guarded;
     std::size_t packets = 0;
     std::vector<command::Exchange> exchanges;  // of this sweep
     std::size_t timeouts = 0;                  // of this sweep: exchanges that met silence
@@ -61,6 +64,8 @@ public:
     void run(const command::AskSweep&) override { is_sweep_asked_ = true; }
     void run(const command::WakeAt& wake) override { alarm_ = wake.time; }
     void run(const command::Store& store) override { stored_ = store; }
+    void run(const command::StoreDrains& store) override { stored_drains_ = store.record; }
+    void run(const command::Record& record) override { history.push_back(record.change); }
     void run(const command::Log& lines) override;
 
 private:
@@ -80,6 +85,7 @@ private:
     Standing standing_;
     StatusComposer composer_;
     std::optional<command::Store> stored_;
+    DrainRecord stored_drains_;
     bool is_first_sweep_ = true;
     bool is_sweep_asked_ = false;
     std::optional<Time> alarm_;

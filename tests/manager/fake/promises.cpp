@@ -192,12 +192,10 @@ void Promises::check_status() {
     }
     const std::vector<bool> is_used = cables_in_use(fabric_, Arrivals(fabric_));
     const std::vector<CableId> in_whole = fabric_.cables_in_whole(found);
-    for (std::size_t i = 0; i < status.drained.size(); ++i) {
-        const Part& part = standing.unused.drained[i];
-        for (const Channel& port : found.ports(part.at))
-            require(
-                !status.drained[i].safe_to_pull || !part.has_cable_at(port) || !is_used[in_whole[port.cable]],
-                "{} is not safe to pull", status.drained[i].name);
+    for (std::size_t i = 0; i < standing.unused.drained.size(); ++i) {
+        for (const ChannelId id : standing.unused.drained[i].channels_in(found))
+            require(!status.drained[i].safe_to_pull || !is_used[in_whole[found.channels()[id].cable]],
+                    "{} is not safe to pull", status.drained[i].name);
     }
 }
 

@@ -26,6 +26,12 @@ Action define_jobs(CLI::App& app);
 Action define_counters(CLI::App& app);
 Action define_simulate(CLI::App& app);
 Action define_status(CLI::App& arguments);
+Action define_history(CLI::App& arguments);
+Action define_drain(CLI::App& arguments);
+Action define_undrain(CLI::App& arguments);
+Action define_rebalance(CLI::App& arguments);
+Action define_restore(CLI::App& arguments);
+Action define_follow(CLI::App& arguments);
 Action define_doctor(CLI::App& arguments);
 
 }  // namespace ibweave

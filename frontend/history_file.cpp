@@ -1,0 +1,51 @@
+#include "frontend/history_file.h"
+
+#include <nlohmann/json.hpp>
+
+#include "base/printable.h"
+
+namespace ibweave {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ChangeRecord::Instead, stages, entries, moved_share, dark_pairs, peak_load)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ChangeRecord, time, mode, engine, cause, is_complete, seconds, stages,
+                                   entries, moved_share, repaired_pairs, dark_pairs, had_loop, peak_load)
+
+namespace {
+
+constexpr unsigned kHistoryFormat = 1;
+
+}  // namespace
+
+std::string history_text(const std::vector<ChangeRecord>& changes) {
+    nlohmann::json all = nlohmann::json::array();
+    for (const ChangeRecord& change : changes) {
+        nlohmann::json& json = all.emplace_back(change);
+        json["healing_seconds"] = change.healing_seconds ? nlohmann::json(*change.healing_seconds) : nullptr;
+        json["instead"] = change.instead ? nlohmann::json(*change.instead) : nullptr;
+    }
+    return nlohmann::json{{"format", kHistoryFormat}, {"changes", std::move(all)}}.dump(
+        -1, ' ', true, nlohmann::json::error_handler_t::replace);
+}
+
+std::vector<ChangeRecord> history_in(const std::string& text, const std::string& source) {
+    constexpr std::size_t kLongestReason = 200;
+    try {
+        const nlohmann::json json = nlohmann::json::parse(text);
+        if (json.at("format") != kHistoryFormat)
+            throw Error("{} is in another format; use the ibweave of the plugin's version", source);
+        std::vector<ChangeRecord> changes;
+        for (const nlohmann::json& entry : json.at("changes")) {
+            ChangeRecord& change = changes.emplace_back(entry.get<ChangeRecord>());
+            if (!entry.at("healing_seconds").is_null())
+                change.healing_seconds = entry["healing_seconds"].get<double>();
+            if (!entry.at("instead").is_null())
+                change.instead = entry["instead"].get<ChangeRecord::Instead>();
+        }
+        return changes;
+    } catch (const nlohmann::json::exception& reason) {
+        throw Error("{} is no history: {}; give the file that the plugin has written", source,
+                    printable(std::string_view(reason.what()).substr(0, kLongestReason)));
+    }
+}
+
+}  // namespace ibweave
