@@ -26,11 +26,11 @@ HistoryKeeper::~HistoryKeeper() {
 }
 
 void HistoryKeeper::add(command::Record record) {
-    // Healing and the sweep after it go first.
-    constexpr std::chrono::milliseconds kDelay(200);
+    // A healing has its routes for management and its multicast trees still to send.
+    const std::chrono::milliseconds delay(record.change.healing_seconds ? 200 : 0);
     if (record.change.time == 0) record.change.time = std::time(nullptr);
     const std::lock_guard lock(queue_mutex_);
-    if (queue_.empty()) alarm_->set(std::chrono::steady_clock::now() + kDelay);
+    if (queue_.empty() || delay.count() == 0) alarm_->set(std::chrono::steady_clock::now() + delay);
     queue_.push_back(std::move(record));
 }
 

@@ -6,7 +6,7 @@
 
 #include "base/host_name.h"
 #include "fabric/names.h"
-#include "plugin/other_managers.h"
+#include "plugin/glance.h"
 
 namespace ibweave {
 namespace {
@@ -85,15 +85,19 @@ bool StatusBoard::warn(std::string warning) {
 }
 
 // A handover raises no event.
-void StatusBoard::look_at_managers() {
+void StatusBoard::look_at_opensm() {
     const auto state = osm_.subn.sm_state;
     if (state == IB_SMINFO_STATE_STANDBY || state == IB_SMINFO_STATE_NOTACTIVE) standing_ = observed_ = {};
-    news_ += std::exchange(is_master_, state == IB_SMINFO_STATE_MASTER) != is_master_;
-    if (std::optional<std::vector<Status::OtherManager>> others = other_managers(osm_);
-        others && *others != others_) {
-        others_ = std::move(*others);
-        ++news_;
-    }
+    const bool is_master = state == IB_SMINFO_STATE_MASTER;
+    news_ += std::exchange(is_master_, is_master) != is_master;
+    const std::optional<Glance> glance = glance_at(osm_);
+    if (!glance) return;
+    news_ += std::exchange(others_, glance->others) != glance->others;
+    // Our own engines tell of their refusals.
+    const bool was_refused =
+        std::exchange(is_refused_, !glance->has_routed.value_or(!is_refused_) && is_master_ &&
+                                       standing_.refusals.empty() && standing_.phase != Phase::Waiting);
+    news_ += was_refused != is_refused_;
 }
 
 // A sweeper that hangs between two sweeps raises no event. But it leaves OpenSM's signals to it unread.
@@ -113,7 +117,7 @@ void StatusBoard::look_at_sweeper() {
 
 std::uint64_t StatusBoard::look_round() {
     const std::lock_guard lock(mutex_);
-    look_at_managers();
+    look_at_opensm();
     look_at_sweeper();
     return news_;
 }
@@ -132,7 +136,7 @@ Standing StatusBoard::merged_standing() const {
 
 Standing StatusBoard::standing() {
     const std::lock_guard lock(mutex_);
-    look_at_managers();
+    look_at_opensm();
     return merged_standing();
 }
 
@@ -153,6 +157,12 @@ Status StatusBoard::status() {
     status.writer = {guid_text(guid_from(osm_.subn.sm_port_guid)), host_name(), getpid(), socket_};
     status.warnings.insert(status.warnings.end(), warnings_.begin(), warnings_.end());
     if (standing.phase == Phase::Observing && !unguarded_.empty()) status.fallback = unguarded_;
+    if (is_refused_ && standing.last_routed)
+        status.headline = "NOT VERIFIED: the fabric may have changed since the tables were made.";
+    if (is_refused_) {
+        status.fallback = "no engine routes the fabric; see opensm's log";
+        status.safe = status.in_force = false;
+    }
     return status;
 }
 

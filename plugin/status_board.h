@@ -40,7 +40,7 @@ public:
 private:
     template <class Change>
     void change(const Change& apply);
-    void look_at_managers();
+    void look_at_opensm();
     void look_at_sweeper();
     Standing merged_standing() const;
 
@@ -57,6 +57,7 @@ private:
     std::string unguarded_, socket_;
     std::set<std::string> warnings_;
     bool is_master_ = false;
+    bool is_refused_ = false;  // by all engines, none of them ours
     std::vector<Status::OtherManager> others_;
     std::int64_t overdue_since_ = 0;
     std::optional<Time> signalled_since_;

@@ -2,19 +2,18 @@
 # Keeps the file of ibweave's --jobs-file current. Run it each minute on the subnet manager's host.
 set -euo pipefail
 
-if [ $# -lt 2 ] || [ $# -gt 3 ] || [[ ! ${3:-0} =~ ^(0|[1-9][0-9]*)$ ]]; then
-    echo "usage: $0 JOBS_FILE OPENSM_PID_FILE [LEAST_SECONDS_BETWEEN_CHANGES]" >&2
+if [ $# -lt 1 ] || [ $# -gt 2 ] || [[ ! ${2:-0} =~ ^(0|[1-9][0-9]*)$ ]]; then
+    echo "usage: $0 JOBS_FILE [LEAST_SECONDS_BETWEEN_CHANGES]" >&2
     exit 2
 fi
 jobs_file=$1
-pid_file=$2
-least_seconds=${3:-120}
+least_seconds=${2:-120}
 
 # A slow Slurm must not let runs pile up.
 exec 9>"$jobs_file.lock"
 flock --nonblock 9 || exit 0
 
-# Each signal costs a heavy sweep. A change that has to wait is found again by a later run.
+# The plugin routes again for each new list. A change that has to wait is found again by a later run.
 if [ -e "$jobs_file" ]; then
     age=$(($(date +%s) - $(stat --format=%Y "$jobs_file")))
     if ((age >= 0 && age < least_seconds)); then exit 0; fi
@@ -28,7 +27,3 @@ if cmp --silent "$next" "$jobs_file"; then exit 0; fi
 
 # Within one folder a rename is atomic, so opensm never reads half a list.
 mv "$next" "$jobs_file"
-if ! pkill -HUP --pidfile "$pid_file" --exact opensm; then
-    echo "$0: $pid_file names no running opensm, which will read the list when it starts" >&2
-    exit 1
-fi

@@ -82,6 +82,27 @@ void add_verdict(const RoutedFabric& routed, const InForce* held, std::vector<Lo
     for (const std::string& line : routing.advice) lines.push_back({"note: " + line});
 }
 
+// While the engine's tables cannot be sent safely, faults are still repaired.
+Routing route_guarded(const Steered& steered, const Engine& engine, const ForwardingTables& tables,
+                      const Previous* previous) {
+    try {
+        const GivenTables given{GivenTables::Use::Guard, {tables}};
+        return route(steered.fabric, engine, steered.request, previous, &given);
+    } catch (const Error& obstacle) {
+        if (previous == nullptr) throw;
+        Request request = steered.request;
+        request.wish = Wish::Keep;
+        Routing routing = route(steered.fabric, engine, request, previous);
+        routing.is_given = true;
+        routing.state.is_kept = false;
+        routing.fallback =
+            fmt::format("the tables of {} are held back, and the routes in force only repaired: {}",
+                        engine.name, obstacle.what());
+        routing.warnings.push_back(routing.fallback);
+        return routing;
+    }
+}
+
 }  // namespace
 
 void Chooser::take(event::FilesRead read) {
@@ -178,10 +199,7 @@ bool Chooser::is_repeat(const Steered& steered, const event::RouteNow& now, cons
 Routing Chooser::route_as_ordered(const event::RouteNow& now, const Steered& steered,
                                   const Previous* previous) {
     Request request = steered.request;
-    if (now.guarded) {
-        const GivenTables given{GivenTables::Use::Guard, {*now.guarded}};
-        return route(steered.fabric, now.engine, request, previous, &given);
-    }
+    if (now.guarded) return route_guarded(steered, now.engine, *now.guarded, previous);
     if (order_) request.allowed_dark_pairs = order_->allowed_dark_pairs;
     try {
         if (order_ && order_->restore)
@@ -209,6 +227,10 @@ void Chooser::route_for(const event::RouteNow& now, const InForce* held, Time ti
         // That engine reads the GUID files itself, and knows nothing of the others.
         steered.request.options.lanes = PathSlScheme::None;
         watch_.note_lost_parts(now.fabric, target.lines);
+        const Drains ended = std::exchange(drains_, {});
+        for (const Drain& drain : ended.all())
+            warnings.push_back(fmt::format("{} was drained, but {} knows no drain; do not pull it",
+                                           drain.name, now.engine.name));
     } else {
         steered.request.diversions = measures_.diversions;
         Warnings of_files;

@@ -32,6 +32,7 @@ public:
     void note_reached() { reached_ = aimed_; }
     // The change to the last target is complete, or there was none to make.
     void end_change();
+    void note_settled() { drains_.note_settled(*aimed_); }
     // Healing has set out for these, from the last target.
     void aim_at(std::shared_ptr<const RoutedFabric> healed) { aimed_ = std::move(healed); }
     const std::shared_ptr<const RoutedFabric>& reached() const { return reached_; }

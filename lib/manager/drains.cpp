@@ -17,6 +17,12 @@ bool is_loaded(const Fabric& fabric, const std::vector<double>& load, ChannelId 
     return fabric.channels()[id].joins_switches() && load[id] + load[fabric.channels()[id].reverse] > 0;
 }
 
+bool carries_traffic(const RoutedFabric& routed, const Drain& drain) {
+    return std::ranges::any_of(drain.channels_in(routed.fabric), [&](ChannelId id) {
+        return is_loaded(routed.fabric, routed.routing.verdict.load, id);
+    });
+}
+
 // Without its comment, which may be edited while the part is down.
 std::string_view part_of_line(std::string_view line) {
     return trimmed(line.substr(0, line.find(" #")));
@@ -160,11 +166,7 @@ void Drains::excuse_gaps(const Fabric& fabric, Routing& routing) const {
 void Drains::note_target(const RoutedFabric& routed, const std::vector<CableId>& inactive, bool is_reached) {
     const Fabric& fabric = routed.fabric;
     const std::vector<double>& load = routed.routing.verdict.load;
-    for (Drain& drain : record_.drains) {
-        const auto carries = [&](ChannelId id) { return is_loaded(fabric, load, id); };
-        drain.is_clear =
-            (drain.is_clear || is_reached) && std::ranges::none_of(drain.channels_in(fabric), carries);
-    }
+    for (Drain& drain : record_.drains) drain.is_clear &= !carries_traffic(routed, drain);
     const std::set<PortKey> drained = ends();
     std::vector<PortKey>& spare = record_.spare;
     if (is_reached) spare.clear();
@@ -177,6 +179,10 @@ void Drains::note_target(const RoutedFabric& routed, const std::vector<CableId>&
     std::erase_if(spare, [&](const PortKey& end) { return drained.contains(end); });
     std::ranges::sort(spare);
     spare.erase(std::unique(spare.begin(), spare.end()), spare.end());
+}
+
+void Drains::note_settled(const RoutedFabric& routed) {
+    for (Drain& drain : record_.drains) drain.is_clear = !carries_traffic(routed, drain);
 }
 
 std::string what_keeps(const RoutedFabric& routed, const SwitchGraph& usable, const Drain& drain) {

@@ -33,6 +33,8 @@ public:
     void excuse_gaps(const Fabric& fabric, Routing& routing) const;
     // For each target. Until it `is_reached`, the `inactive` cables may have no route either.
     void note_target(const RoutedFabric& routed, const std::vector<CableId>& inactive, bool is_reached);
+    // The switches hold its multicast trees too.
+    void note_settled(const RoutedFabric& routed);
 
 private:
     void add_spare(const PortKey& end);

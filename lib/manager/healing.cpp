@@ -239,7 +239,8 @@ void Manager::adopt_cure() {
     commands_.emplace_back(command::Store{healed, true, chooser_.reached()});
     chooser_.aim_at(healed);
     // After half a change, some entries still obey the rule before it.
-    if (chooser_.reached() == healing.damaged) chooser_.note_reached();
+    const bool has_one_rule = chooser_.reached() == healing.damaged;
+    if (has_one_rule) chooser_.note_reached();
     trees_.adopt(healed, {}, MulticastTrees::Growth::None);
     suppressed_ = those_left(suppressed_, before, healed->fabric);
     change_ = Change{.began = now_,
@@ -255,7 +256,9 @@ void Manager::adopt_cure() {
         return end_healing();
     }
     if (Healer::can_heal(*healed)) quiet_ = healed;
-    if (!has_lost_a_branch) return end_healing();
+    // No verdict knows the packets for a dead switch, so only the rule keeps a new tree from a loop with
+    // them.
+    if (!has_lost_a_branch || !has_one_rule) return end_healing();
     for (SwitchId at{0}; at < before.switches().size(); ++at) healing.survey.want_path_to(at);
     healing.step = Healing::Step::FindingPaths;
     heal_on();

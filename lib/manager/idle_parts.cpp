@@ -63,7 +63,7 @@ std::vector<SwitchId> take_dead_ends(const Fabric& fabric, std::vector<bool>& is
                 idle += is_idle[port.cable];
                 in_use += !is_idle[port.cable] && !is_taken[port.cable];
             }
-            if (fabric.switches()[at].host_count > 0 || idle == 0 || in_use != 1) continue;
+            if (fabric.switches()[at].host_count > 0 || idle < 2 || in_use != 1) continue;
             for (const Channel& port : fabric.ports(at)) {
                 if (port.joins_switches()) is_taken[port.cable] = true;
             }

@@ -7,8 +7,8 @@
 namespace ibweave {
 
 // The Active cables between switches that no entry names, although a full routing would use them, less those
-// that are unhealthy or `spare`. A switch without hosts that only one other cable reaches counts as a whole.
-// Throws Refusal.
+// that are unhealthy or `spare`. A switch without hosts that has several of them, and only one other cable,
+// counts as a whole. Throws Refusal.
 std::vector<Drain> drains_shown_by(const InForce& held, const Fabric& fabric,
                                    const std::vector<PortKey>& spare, const Engine& engine,
                                    const Request& request);

@@ -388,6 +388,7 @@ void Manager::conclude() {
         enter(Phase::Settled);
         waiting_for_.clear();
         suspects_.acquit_all();
+        if (!view_->target->is_refused) chooser_.note_settled();
     }
     prepare_healing();
     if (phase_ == Phase::Waiting || change_->needs_sweep)
@@ -479,9 +480,7 @@ Standing Manager::standing() const {
     now.has_lost_cables = has_lost_cables_;
     now.unresponsive = view_->hindrances.fixed;
     now.inactive = change_->inactive;
-    now.unused.suppressed = suppressed_;
-    if (mode_of(*now.target) != Mode::Guarding)
-        now.unused = {suppressed_, chooser_.drains().all(), chooser_.drains().unknown_lines()};
+    now.unused = {suppressed_, chooser_.drains().all(), chooser_.drains().unknown_lines()};
     now.lost_switches = chooser_.watch().lost().switches();
     now.lost_cables = chooser_.watch().lost().cables();
     now.last_change = last_change_;

@@ -108,10 +108,14 @@ bool MulticastTrees::try_room_for(const std::vector<EndpointId>& members) {
 // Each tree is a part of that of all members, so one check serves all groups.
 void MulticastTrees::find_who_may_join() {
     const Fabric& fabric = routed_->fabric;
-    const bool is_unhindered = (hindrances_.fixed.empty() && stale_.empty()) || routed_->is_refused;
-    may_join_.assign(fabric.endpoints().size(), is_unhindered);
+    const bool is_unhindered = hindrances_.fixed.empty() && stale_.empty();
+    // The backbone of surviving routes is in pieces, which the check cannot take. So beside the unknown trees
+    // of another master they get none.
+    const bool meets_strangers =
+        std::ranges::any_of(stale_, [&](Guid guid) { return strangers_.contains(guid); });
+    may_join_.assign(fabric.endpoints().size(), routed_->is_refused ? !meets_strangers : is_unhindered);
     checked_ports_.reset();
-    if (!is_unhindered && !try_room_for(fabric.hosts()))
+    if (!is_unhindered && !routed_->is_refused && !try_room_for(fabric.hosts()))
         try_room_for(hosts_in_the_main_part(fabric, routed_->routing.state.avoided));
 }
 

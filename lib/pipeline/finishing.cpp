@@ -108,6 +108,14 @@ Routing Finishing::finish_in_force(TurnRule rule, MulticastBackbone backbone,
     const InForce& held = *setting_.in_force;
     Tables tables = has_fixed_switches() ? beside_entries(rule, backbone) : Tables{};
     tables.unicast = held.tables.unicast;
+    // Hosts go on sending to one that has gone, and the verdict does not follow those packets.
+    for (std::size_t number = 1; number < tables.unicast.lid_count(); ++number) {
+        const auto lid = static_cast<Lid>(number);
+        if (setting_.problem.fabric().endpoint_of(lid) != kNone) continue;
+        for (SwitchId at{0}; at < tables.unicast.switch_count(); ++at) {
+            if (!held.hindrances.is_fixed(at)) tables.unicast.set(at, lid, kNoPort);
+        }
+    }
     if (has_fixed_switches())
         close_gaps(setting_.problem.graph, held.hindrances, Transit::ThroughFixed, tables);
     return finish_as_is(std::move(tables.unicast), std::move(rule), std::move(backbone), baseline);

@@ -35,7 +35,8 @@ public:
     const ForwardingTables& uniform_in_force() const;
 
     Routing finish(Solution solution, const Baseline& baseline) const;
-    // The entries in force as they are, but for the gaps beside fixed switches.
+    // The entries in force as they are, but for the gaps beside fixed switches, and the LIDs that no port
+    // has.
     Routing finish_in_force(TurnRule rule, MulticastBackbone backbone, const Baseline& baseline) const;
     Routing finish_as_is(ForwardingTables tables, TurnRule rule, MulticastBackbone backbone,
                          const Baseline& baseline) const;

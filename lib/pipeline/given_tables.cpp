@@ -17,15 +17,7 @@ using Use = GivenTables::Use;
 constexpr auto kAnyGroup = static_cast<Lid>(kFirstMulticastLid);
 
 // An entry that does not arrive serves nobody, and one that circles does harm.
-ForwardingTables entries_to_send(const Setting& setting, ForwardingTables tables) {
-    const Fabric& fabric = setting.problem.fabric();
-    if (setting.in_force != nullptr) {
-        for (const SwitchId at : setting.in_force->hindrances.fixed) {
-            for (std::size_t lid = 1; lid < tables.lid_count(); ++lid)
-                tables.set(at, static_cast<Lid>(lid),
-                           setting.in_force->tables.unicast.port(at, static_cast<Lid>(lid)));
-        }
-    }
+ForwardingTables arriving_entries(const Fabric& fabric, ForwardingTables tables) {
     const SwitchGraph cabled = SwitchGraph::cabled(fabric);
     TreeAudit audit(cabled);
     for (std::size_t number = 1; number < tables.lid_count(); ++number) {
@@ -33,8 +25,7 @@ ForwardingTables entries_to_send(const Setting& setting, ForwardingTables tables
         const EndpointId to = fabric.endpoint_of(static_cast<Lid>(number));
         if (to != kNone) audit.inspect(tree, fabric.endpoints()[to].at, nullptr);
         for (SwitchId at{0}; at < tree.size(); ++at) {
-            const bool is_fixed = setting.in_force != nullptr && setting.in_force->hindrances.is_fixed(at);
-            if (!is_fixed && (to == kNone || !audit.is_sound(at))) tree[at] = kNoPort;
+            if (to == kNone || !audit.is_sound(at)) tree[at] = kNoPort;
         }
     }
     return tables;
@@ -51,10 +42,12 @@ TurnRule engines_own_rule(const Setting& setting) {
 // The first that the routes between hosts obey. One that served before keeps the multicast trees as they are.
 TurnRule rule_near(const Setting& setting, const GivenTables& given, const ForwardingTables& tables) {
     const Problem& problem = setting.problem;
-    const PreviousRoutes routes{problem.fabric(), tables};
-    const OldRoutes old(problem, routes);
+    ForwardingTables to_hosts = tables;
+    for (const Destination& to : problem.management) std::ranges::fill(to_hosts.toward(to.lid), kNoPort);
+    const PreviousRoutes all_routes{problem.fabric(), tables}, host_routes{problem.fabric(), to_hosts};
+    const OldRoutes all(problem, all_routes), old(problem, host_routes);
     const auto fits = [&](TurnRule& rule) {
-        rule.binds_management &= old.illegal_entries(rule) == 0;
+        rule.binds_management &= all.illegal_entries(rule) == 0;
         return rule.layer_count() <= problem.layers && old.illegal_entries(rule) == 0 &&
                has_a_multicast_tree(problem.graph, rule);
     };
@@ -70,23 +63,19 @@ TurnRule rule_near(const Setting& setting, const GivenTables& given, const Forwa
 }
 
 // Any group may come to span all hosts, so a tree that closes a loop is a fault of the tables.
-void mind_multicast(const Fabric& fabric, unsigned threads, Routing& routing) {
+bool has_room_for_multicast(const Fabric& fabric, const Routing& routing) {
     analysis::UsedTurns turns = *routing.verdict.turns;
-    const std::vector<ChannelId> tree = routing.backbone.ports_for(fabric, fabric.hosts());
-    if (!routing.verdict.hosts.credit_loop.empty() ||
-        admit_multicast(fabric, turns, kAnyGroup, tree).credit_loop.empty())
-        return;
-    routing.verdict =
-        verify(fabric, {routing.tables.unicast, routing.tables.sl2vl, {{kAnyGroup, tree}}}, threads);
+    return !routing.verdict.hosts.credit_loop.empty() ||
+           admit_multicast(fabric, turns, kAnyGroup, routing.backbone.ports_for(fabric, fabric.hosts()))
+               .credit_loop.empty();
 }
 
-void plan_as_safely_as_possible(const Setting& setting, Routing& routing) {
-    try {
-        if (routing.verdict.hosts.credit_loop.empty() && plan_change(setting, routing, Ways::Any)) return;
-    } catch (const Error& failure) {
-        routing.warnings.push_back(fmt::format("{}; the stages may have a credit loop", failure.what()));
-    }
-    plan_change(setting, routing, Ways::TowardUnsafe);
+void note_loop_of_multicast(const Fabric& fabric, unsigned threads, Routing& routing) {
+    routing.tables.multicast = {{kAnyGroup, routing.backbone.ports_for(fabric, fabric.hosts())}};
+    routing.verdict = verify(fabric, routing.tables, threads);
+    routing.warnings.emplace_back(
+        "the unicast routes have no credit loop, but no multicast tree was found that closes none with them; "
+        "use weave or updn");
 }
 
 void require_fit_to_restore(const Setting& setting, Routing& routing) {
@@ -119,7 +108,10 @@ Routing take_given(const Setting& setting, const GivenTables& given) {
         routing.is_given = true;
         return routing;
     }
-    ForwardingTables tables = entries_to_send(setting, given.tables.unicast);
+    if (setting.in_force != nullptr && !setting.in_force->hindrances.fixed.empty())
+        throw Refusal("{} takes no table; check the switch",
+                      switch_name(fabric, setting.in_force->hindrances.fixed.front()));
+    ForwardingTables tables = arriving_entries(fabric, given.tables.unicast);
     TurnRule rule = rule_near(setting, given, tables);
     MulticastBackbone backbone(problem.graph, rule);
     routing = Finishing(setting).finish_as_is(
@@ -127,13 +119,14 @@ Routing take_given(const Setting& setting, const GivenTables& given) {
         {given.use == Use::Guard ? "its own routes, guarded" : "restored tables"});
     routing.is_given = true;
     routing.warnings.clear();
-    mind_multicast(fabric, threads, routing);
     routing.state.is_kept = given.use == Use::Restore;
-    if (given.use == Use::Restore) {
-        require_fit_to_restore(setting, routing);
-    } else if (setting.previous != nullptr) {
-        plan_as_safely_as_possible(setting, routing);
-    }
+    const bool has_room = has_room_for_multicast(fabric, routing);
+    if (given.use == Use::Guard && setting.previous != nullptr)
+        plan_change(setting, routing,
+                    routing.verdict.hosts.credit_loop.empty() ? Ways::Any : Ways::TowardUnsafe,
+                    has_room ? Multicast::StaysIfSafe : Multicast::Cut);
+    if (!has_room) note_loop_of_multicast(fabric, threads, routing);
+    if (given.use == Use::Restore) require_fit_to_restore(setting, routing);
     return routing;
 }
 

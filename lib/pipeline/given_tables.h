@@ -6,7 +6,7 @@
 
 namespace ibweave {
 
-// Throws Refusal if they are not fit for their use.
+// Throws Refusal if they are not fit for their use, and Error if no safe way leads to them.
 Routing take_given(const Setting& setting, const GivenTables& given);
 
 }  // namespace ibweave

@@ -2,7 +2,7 @@
 
 namespace ibweave {
 
-bool plan_change(const Setting& setting, Routing& routing, Ways ways) {
+bool plan_change(const Setting& setting, Routing& routing, Ways ways, Multicast multicast) {
     const InForce& held = *setting.in_force;
     const Fabric& fabric = setting.problem.fabric();
     Tables from{held.tables.unicast, held.maps_toward(fabric, routing.tables.sl2vl), held.tables.multicast};
@@ -20,7 +20,8 @@ bool plan_change(const Setting& setting, Routing& routing, Ways ways) {
     };
     // The entries of a fixed switch that routes cross may break the rule that the backbone obeys, and so may
     // the ports of a stale one.
-    bool cuts_multicast = maps_change || routing.state.avoided.size() != held.hindrances.fixed.size();
+    bool cuts_multicast = multicast == Multicast::Cut || maps_change ||
+                          routing.state.avoided.size() != held.hindrances.fixed.size();
     cut_to([&](ChannelId id) { return routing.backbone.has(fabric, id); });
     cuts_multicast = cuts_multicast || (!held.hindrances.stale.empty() && !plan_directly(transition));
     if (cuts_multicast) cut_to([](ChannelId) { return false; });

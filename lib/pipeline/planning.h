@@ -11,7 +11,11 @@ enum class Ways : std::uint8_t {
     TowardUnsafe,  // for tables with a credit loop
 };
 
+// What becomes of the multicast trees on the cables between switches, while the routes change.
+enum class Multicast : std::uint8_t { StaysIfSafe, Cut };
+
 // False if it finds no direct plan. On the other ways it throws Error instead.
-bool plan_change(const Setting& setting, Routing& routing, Ways ways);
+bool plan_change(const Setting& setting, Routing& routing, Ways ways,
+                 Multicast multicast = Multicast::StaysIfSafe);
 
 }  // namespace ibweave

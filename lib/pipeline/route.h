@@ -22,7 +22,7 @@ public:
 };
 
 struct Routing {
-    Tables tables;  // with no multicast group yet
+    Tables tables;  // with no multicast group yet, unless one is to blame for a credit loop
     Verdict verdict;
     std::string topology;
     bool is_regular = false;  // if so, the topology is an inference from the cabling

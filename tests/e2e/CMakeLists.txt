@@ -9,10 +9,10 @@ add_dependencies(ibweave_e2e_support ibweave_plugin ibweave_probe)
 add_executable(join_group support/join_group.cpp)
 target_link_libraries(join_group PRIVATE ibumad)
 
-ibweave_test(e2e ibweave_e2e_support nlohmann_json::nlohmann_json)
+ibweave_test(e2e ibweave_e2e_support ibweave_frontend nlohmann_json::nlohmann_json)
 target_compile_definitions(test_e2e PRIVATE IBWEAVE_EXAMPLES="${PROJECT_SOURCE_DIR}/fabric-sims"
                            IBWEAVE_ALERTS="${PROJECT_SOURCE_DIR}/docs/alerts.yml")
-add_dependencies(test_e2e ibweave join_group)
+add_dependencies(test_e2e ibweave join_group ibweave_mock_verbs)
 
 add_library(failing_new MODULE support/failing_new.cpp)
 add_dependencies(test_e2e failing_new)

@@ -207,6 +207,13 @@ TEST_F(Controlling, DoesNotBlameThrottlingThatNoSwitchTook) {
     EXPECT_THAT(trial->sm().log(), Not(HasSubstr("takes back")));
 }
 
+TEST_F(Controlling, OnlyAdvisesWhileAnotherEngineRoutes) {
+    engines = "minhop";
+    start("drain");
+    ASSERT_TRUE(load_until_logged(bad_trunk, "would drain the cable"));
+    EXPECT_THAT(trial->sm().log(), Not(HasSubstr("decides to")));
+}
+
 TEST_F(Controlling, DoesNothingOnAStandby) {
     start("drain", {"sm_priority 9"});
     OpensmSettings second = settings("drain", {"sm_priority 1"});

@@ -22,7 +22,7 @@ protected:
     Outcome update(const std::string& squeue, const char* least_seconds) const {
         std::filesystem::permissions(files.write("squeue", "#!/bin/sh\n" + squeue),
                                      std::filesystem::perms::owner_all);
-        return Process({{IBWEAVE_SOURCE_DIR "/examples/slurm/update-jobs.sh", "jobs", "pid", least_seconds},
+        return Process({{IBWEAVE_SOURCE_DIR "/examples/slurm/update-jobs.sh", "jobs", least_seconds},
                         {{"PATH", files.path().string() + ":/usr/bin:/bin"}}},
                        files)
             .finish();
@@ -54,28 +54,23 @@ TEST_F(RunningCluster, FollowsTheJobsFileAndOutlivesItsFaults) {
     EXPECT_TRUE(rerouted(trial).tables.unicast == fitted.tables.unicast);
 }
 
-TEST_F(RunningCluster, IsSignalledByTheExampleOnlyOnAChangeAndNotTooOften) {
+TEST_F(RunningCluster, GetsTheExamplesListOnlyOnAChangeAndNotTooOften) {
     routed(trial);
     await_log(trial.sm(), "sweep ended\n", 1);
-    files.write("pid", fmt::format("{}\n", trial.sm().process().id()));
     files.write("queue", job_list_text(jobs));
     ASSERT_EQ(update("cat queue", "600").status, 0);
     await_log(trial.sm(), "100% of line rate in rings", 1);
     const std::string written = files.read("jobs");
 
-    // This is no opensm, so each try to signal it fails.
-    Process other({{"sleep", "600"}}, files);
-    files.write("pid", fmt::format("{}\n", other.id()));
     EXPECT_EQ(update("tac queue", "0").status, 0);
     EXPECT_EQ(update("echo 1 a", "600").status, 0);
     EXPECT_EQ(update("echo 1 a; exit 7", "0").status, 7);
     EXPECT_EQ(files.read("jobs"), written);
 
     std::filesystem::create_hard_link(files.path() / "jobs", files.path() / "being_read");
-    EXPECT_THAT(update("echo 1 a", "0").errors, HasSubstr("no running opensm"));
+    EXPECT_EQ(update("echo 1 a", "0").status, 0);
     EXPECT_EQ(files.read("jobs"), "1 a\n");
     EXPECT_EQ(files.read("being_read"), written);
-    EXPECT_TRUE(other.running());
 }
 
 }  // namespace

@@ -136,8 +136,10 @@ TEST(Status, ShowsASweepThatAHungSweeperDoesNotBegin) {
 TEST(Status, NamesTheEngineThatTookOver) {
     Trial trial(Sketch::ring(5, 1).plan(), with_engines("kns,minhop", {kStatusOptions}));
     routed(trial);
-    EXPECT_THAT(shown_status(trial.sm().folder(), 1),
-                HasSubstr("minhop routes, unverified, since kns refuses: "));
+    await_status(trial.sm(), "mode", "observing");
+    EXPECT_THAT(
+        shown_status(trial.sm().folder(), 1),
+        testing::ContainsRegex("minhop routes, since kns refuses: .*UNSAFE: host traffic can deadlock"));
 }
 
 TEST(Status, AFileThatCannotBeWrittenIsOneLineInTheLog) {

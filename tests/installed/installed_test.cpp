@@ -73,7 +73,7 @@ TEST_F(Installed, ServesAnEngineInTheToolAndInOpensm) {
         "event_plugin_options --engine-file " + (folder.path() / "built/libbfs.so").string();
     folder.write("opensm.conf", "routing_engine bfs,no_fallback\n" + options + "\n");
     EXPECT_THAT(shell("LD_PRELOAD=" IBWEAVE_BINARY_DIR
-                      "/libibweave_mock_verbs.so prefix/bin/ibweave doctor -F opensm.conf",
+                      "/libibweave_mock_verbs.so prefix/bin/ibweave doctor --no-fabric -F opensm.conf",
                       1),
                 ContainsRegex("ok +routing_engine"));
     OpensmSettings settings = with_engines("bfs", {options});

@@ -125,7 +125,6 @@ TEST_F(DoctorTest, CountsTheVirtualPortsOfACapture) {
                  "START_LINKS\nNodeGuid1,PortNum1,NodeGuid2,PortNum2\n0x10,1,0x20,1\nEND_LINKS\n"
                  "START_VPORTS\nNodeGuid,PortGUID,PortNum,VPortIndex\n0x20,0x21,1,0\n0x20,0x21,1,1\n0x20,"
                  "0x21,1,2\nEND_VPORTS\n");
-    Warnings warnings;
     EXPECT_EQ(facts_of_capture(folder.path() / "ibdiagnet2.db_csv", warnings).virtual_ports, 2);
 }
 

@@ -7,6 +7,7 @@
 #include "generators/generate.h"
 #include "tests/manager/fake/mishaps.h"
 #include "tests/manager/fake/promises.h"
+#include "tests/support/by_name.h"
 #include "tests/support/environment.h"
 
 namespace ibweave::fake {
@@ -23,12 +24,14 @@ struct Tally {
 // From a cold start, through some mishaps, until all are repaired and it has settled.
 class Episode {
 public:
-    Episode(const char* spec, const OpensmSetup& setup, unsigned seed, Tally& tally)
+    Episode(const char* spec, const OpensmSetup& setup, unsigned seed, Tally& tally, bool is_guarded = false)
         : fabric_(generate(spec, {.scramble = seed % 2 == 0, .seed = seed}), seed),
           opensm_(fabric_, setup, seed),
           promises_(fabric_, opensm_),
           mishaps_(fabric_, opensm_, seed),
           tally_(tally) {
+        if (is_guarded)
+            opensm_.guarded = [](const Fabric& fabric) { return route(fabric, "updown").tables.unicast; };
         opensm_.after_packet = [this] {
             promises_.check_packet();
             if (packets_to_surprise_ > 0 && --packets_to_surprise_ == 0) surprise();
@@ -47,6 +50,9 @@ public:
         }
         opensm_.log += "> all mishaps end\n";
         mishaps_.end_all();
+        opensm_.sweep();
+        // After a takeover, only the operator can end a drain that the tables have shown.
+        opensm_.tell(event::Ordered{{.undrain = opensm_.standing().unused.drained}});
         opensm_.sweep();
         opensm_.run_for(seconds(1000));
         promises_.check_settled();
@@ -122,14 +128,15 @@ private:
     unsigned packets_to_surprise_ = 0;
 };
 
-class ManagerSoak : public testing::TestWithParam<std::tuple<const char*, bool, bool>> {};
-
-TEST_P(ManagerSoak, KeepsItsPromises) {
-    const auto [spec, qos, has_multicast] = GetParam();
+void soak(const char* spec, bool qos, bool has_multicast, Mode mode) {
     const std::size_t events = from_environment("IBWEAVE_SOAK_EVENTS", 100);
+    const OpensmSetup setup{.qos = qos,
+                            .has_multicast = has_multicast,
+                            .trap_trouble = 0.2,
+                            .routing = {.threads = 1, .keeps_routes = mode == Mode::Keeping}};
     Tally tally;
     for (unsigned seed = from_environment("IBWEAVE_SOAK_SEED", 1); tally.events < events; ++seed) {
-        Episode episode(spec, {.qos = qos, .has_multicast = has_multicast, .trap_trouble = 0.2}, seed, tally);
+        Episode episode(spec, setup, seed, tally, mode == Mode::Guarding);
         try {
             episode.run(kEventsPerEpisode);
         } catch (const std::exception& broken) {
@@ -145,6 +152,24 @@ TEST_P(ManagerSoak, KeepsItsPromises) {
     EXPECT_GT(tally.packets, tally.events);
     EXPECT_TRUE(tally.healings > 0 || events <= kEventsPerEpisode);
 }
+
+class ManagerSoak : public testing::TestWithParam<std::tuple<const char*, bool, bool>> {};
+
+TEST_P(ManagerSoak, KeepsItsPromises) {
+    const auto [spec, qos, has_multicast] = GetParam();
+    soak(spec, qos, has_multicast, Mode::Routing);
+}
+
+class ModeSoak : public testing::TestWithParam<std::tuple<const char*, bool, Mode>> {};
+
+TEST_P(ModeSoak, KeepsThemToo) {
+    const auto [spec, qos, mode] = GetParam();
+    soak(spec, qos, true, mode);
+}
+
+INSTANTIATE_TEST_SUITE_P(On, ModeSoak,
+                         testing::Combine(testing::Values("xgft:3,5:1,3", "kns:3,2,1", "torus:3,4:1"),
+                                          testing::Bool(), testing::Values(Mode::Keeping, Mode::Guarding)));
 
 // Too rare for the short soak. Healing, or a change to the mishaps, gives these seeds other stories.
 TEST(RareEpisodes, KeepThePromisesToo) {

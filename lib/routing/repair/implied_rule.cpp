@@ -42,11 +42,12 @@ std::optional<TurnRule> unranked_rule(const SwitchGraph& graph, const OldRoutes&
     return rule;
 }
 
-Dependencies waits_of(const SwitchGraph& graph, const OldRoutes& old, const TurnRule& rule) {
+Dependencies waits_of(const SwitchGraph& graph, const OldRoutes& old, const TurnRule& rule,
+                      std::span<const Destination> destinations) {
     Dependencies waits(graph.fabric(), rule.layer_count());
     TreeAudit audit(graph);
     std::vector<std::uint8_t> classes_followed(graph.size());
-    for (const Destination& to : old.destinations()) {
+    for (const Destination& to : destinations) {
         const ConstTree tree = old.tables().toward(to.lid);
         audit.inspect(tree, to.at, nullptr);
         std::ranges::fill(classes_followed, 0);
@@ -111,8 +112,13 @@ std::optional<TurnRule> implied_rule(const Problem& problem, const OldRoutes& ol
     rule->binds_management = binds_management;
     rule->growth_order = near.growth_order;
 
-    Dependencies waits = waits_of(graph, old, *rule);
-    if (!rank_by(waits, graph, near, *rule)) return std::nullopt;
+    Dependencies waits = waits_of(graph, old, *rule, old.destinations());
+    if (!rank_by(waits, graph, near, *rule)) {
+        if (binds_management) return std::nullopt;
+        // Other engines take no care of the routes to switches.
+        waits = waits_of(graph, old, *rule, std::span(old.destinations()).subspan(problem.management.size()));
+        if (!rank_by(waits, graph, near, *rule)) return std::nullopt;
+    }
     const std::size_t roots = std::min(graph.size(), RerouteTuning::roots_for_a_tree(graph.link_count()));
     for (std::size_t i = 0; !has_a_multicast_tree(graph, *rule); ++i) {
         if (i == roots) return std::nullopt;

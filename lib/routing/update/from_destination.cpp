@@ -18,7 +18,6 @@ public:
         const Port port = transition_.to.unicast.port(at, lid_);
         const SwitchId next =
             raw(port) <= fabric.switches()[at].port_count ? fabric.channel(at, port).to : kNone;
-        counts_[at] = 0;  // a switch that takes no table may close a circle
         return counts_[at] =
                    (next != kNone ? from(next) : 0) + (port != transition_.from.unicast.port(at, lid_));
     }

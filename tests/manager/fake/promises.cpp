@@ -110,6 +110,8 @@ void Promises::check_dark(const Arrivals& now) {
                 continue;
             require(update.verdict.dark_pairs > 0,
                     "switch {} has lost host {}, and the plan told of no dark pair", +from, host);
+            // The tables of a guarded engine are no choice of ours.
+            if (opensm_.guarded) return;
             // With nothing to repair and no loop, to keep the tables is a lossless candidate. But those of a
             // change that was cut short may leave no room for a multicast tree.
             require(was_cut_short_ || update.plan.begins_with_loop || update.verdict.repaired_pairs > 0 ||

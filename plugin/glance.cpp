@@ -1,4 +1,4 @@
-#include "plugin/other_managers.h"
+#include "plugin/glance.h"
 
 #include <opensm/osm_remote_sm.h>
 
@@ -8,7 +8,7 @@
 
 namespace ibweave {
 
-std::optional<std::vector<Status::OtherManager>> other_managers(osm_opensm_t& osm) {
+std::optional<Glance> glance_at(osm_opensm_t& osm) {
     constexpr std::array kStates{"not active", "discovering", "standby", "master"};
     // Until it has a port, OpenSM is still being set up.
     if (osm.subn.sm_port_guid == 0 || pthread_rwlock_tryrdlock(&osm.lock.lock) != 0) return std::nullopt;
@@ -28,7 +28,10 @@ std::optional<std::vector<Status::OtherManager>> other_managers(osm_opensm_t& os
                                                                               : ""),
              state < kStates.size() ? kStates[state] : "unknown", ib_sminfo_get_priority(&other->smi)});
     }
-    return others;
+    const bool has_engine = osm.routing_engine_used != nullptr;
+    return Glance{std::move(others), has_engine || osm.subn.subnet_initialization_error
+                                         ? std::optional(has_engine)
+                                         : std::nullopt};
 }
 
 }  // namespace ibweave
