@@ -14,6 +14,8 @@ ChangeRecord with_cause(command::Record record) {
     ChangeRecord& change = record.change;
     if (change.cause.empty() && record.before && record.after)
         change.cause = fabric_change_words(record.before->fabric, record.after->fabric);
+    if (change.cause.empty() && record.before && record.before->routing.is_intermediate)
+        change.cause = "went on from the last change";
     if (change.cause.empty()) change.cause = "routed the same fabric again";
     return std::move(change);
 }

@@ -57,6 +57,8 @@ public:
         }
     }
 
+    void ask_for_no_tick() { tick_tries_left_ = 0; }
+
     std::optional<Abilities> abilities(Lid lid, Port port) {
         constexpr unsigned kWideData = 3U << 9, kWait = 1U << 12, kAllWide = 1U << 1;
         if (lid == kNoLid || !get(lid, port, CLASS_PORT_INFO)) return std::nullopt;
@@ -169,6 +171,7 @@ std::vector<std::optional<std::uint64_t>> new_errors_at(const SnapshotOptions& o
                                                         const std::vector<PortAddress>& ports,
                                                         std::chrono::seconds pause) {
     CounterQueries queries(options);
+    queries.ask_for_no_tick();
     std::vector<std::optional<std::uint64_t>> errors;
     errors.reserve(ports.size());
     for (const PortAddress& address : ports) errors.push_back(own_errors_at(queries, address));

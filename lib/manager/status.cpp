@@ -40,7 +40,7 @@ Status figures_of(const RoutedFabric& routed) {
     const Routing& routing = routed.routing;
     status.engine = routed.engine.name;
     status.topology = routing.topology_words();
-    status.method = routing.method;
+    status.method = routing.state.is_kept ? "routes that it keeps" : routing.method;
     status.host_count = fabric.hosts().size();
     status.switch_count = fabric.switches().size();
     const Judgement judgement = judge(fabric, routing.tables, routing.verdict);

@@ -115,7 +115,8 @@ const Repaired* EngineCandidates::draft(Option option, double tolerance) {
                                       Routing routing = finishing_.finish(
                                           repair().replace_broken(copy_of(start)).solution, baseline_);
                                       return plan_change(setting_, routing, Ways::Direct);
-                                  }};
+                                  },
+                                  situation_.wish == Wish::Keep};
         std::optional<Solution> start = rule_for(problem_, old_, sources);
         repaired_.emplace();
         if (start) *repaired_ = repair().replace_broken(std::move(*start));

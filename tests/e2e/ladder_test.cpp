@@ -109,7 +109,7 @@ TEST_F(Ladder, IsClimbedFromFtreeAndBackWithNoLoopAndNoDarkPair) {
 
     // ibsim never times out a poll that the master has taken with it.
     standby->sm.process().signal(SIGSTOP);
-    status_with(trial.sim(), master->sm, "/phase", "settled");
+    ASSERT_THAT(trial.sim().run({"sminfo"}, "L2-h0").output, HasSubstr("SMINFO_MASTER"));
     master->sm.process().signal(SIGKILL);
     master->sm.process().finish();
     standby->sm.process().signal(SIGCONT);

@@ -130,7 +130,8 @@ private:
         const auto frees_management = [](const Strategy& strategy) {
             return !strategy.rule().binds_management;
         };
-        if (fewest_ > 0 && std::ranges::any_of(sources_.strategies, frees_management))
+        if (fewest_ > 0 &&
+            (sources_.keeps_management || std::ranges::any_of(sources_.strategies, frees_management)))
             consider([&] { return implied_rule(problem_, old_, near, false); });
     }
 

@@ -18,6 +18,8 @@ struct RuleSources {
     bool may_infer = false;                // the entries may obey no rule that is known
     // Whether tables that are repaired under the rule can be reached directly, and without a loss.
     std::function<bool(const Solution&)> is_within_reach{};
+    bool keeps_management =
+        false;  // its routes stay too, even if they close a cycle that the engine would avoid
 };
 
 // Of the rules that connect everything, the one that forbids the fewest entries in use. That is the stored
