@@ -15,7 +15,7 @@ groups:
         expr: ibweave_safe == 0 and ibweave_master == 1
         for: 1m
         labels: {severity: critical}
-        annotations: {summary: "Hosts have no route, or the tables are not verified; run ibweave status"}
+        annotations: {summary: "Hosts have no route, or the tables can deadlock or are not verified; run ibweave status"}
       - alert: IbweaveChangeUnfinished
         expr: ibweave_in_force == 0 and ibweave_master == 1
         # in_force is 0 during every heavy sweep, so only a long spell of it is a fault.

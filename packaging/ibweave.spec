@@ -25,7 +25,8 @@ Suggests:       infiniband-diags
 The ibweave command reads a capture of an InfiniBand fabric, computes
 forwarding tables for it, and checks any tables for lost pairs, credit loops
 and balance. It also dumps a running subnet's tables, compares two sets,
-simulates traffic on them and draws a report.
+simulates traffic on them and draws a report. It commands the plugin, as to
+drain a cable, and can keep the tables of another subnet manager up to date.
 
 %package opensm
 Summary:        Deadlock-free InfiniBand routing engines for OpenSM
@@ -34,8 +35,9 @@ Requires:       opensm = %{opensm_version}
 
 %description opensm
 A plugin that adds routing engines for fat trees, KNS, dragonfly, HyperX and
-arbitrary or damaged fabrics to the stock OpenSM subnet manager. Installing it
-changes no opensm.conf and starts nothing.
+arbitrary or damaged fabrics to the stock OpenSM subnet manager. It can also
+verify the tables of OpenSM's own engines, and send them in safe stages.
+Installing it changes no opensm.conf and starts nothing.
 
 %package libs
 Summary:        Library to route InfiniBand fabrics and check forwarding tables
