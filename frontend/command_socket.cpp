@@ -52,7 +52,8 @@ Connection listener_at(const std::filesystem::path& path) {
     if (is_socket(path, ignored)) remove(path, ignored);
     Connection listener(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
     // Nobody can connect before listen(), so the mode is set in time.
-    if (bind(listener.descriptor(), reinterpret_cast<const sockaddr*>(&address), sizeof(address)) != 0 ||
+    if (listener.descriptor() < 0 ||
+        bind(listener.descriptor(), reinterpret_cast<const sockaddr*>(&address), sizeof(address)) != 0 ||
         chmod(path.c_str(), S_IRUSR | S_IWUSR) != 0 || listen(listener.descriptor(), kMostClients) != 0)
         throw Error("cannot listen on {}: {}; give another path with --socket", name,
                     std::generic_category().message(errno));
@@ -64,6 +65,7 @@ Connection listener_at(const std::filesystem::path& path) {
 std::optional<Connection> Connection::to(const std::filesystem::path& socket_path) {
     const sockaddr_un address = address_of(socket_path);
     Connection connection(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
+    if (connection.descriptor() < 0) return std::nullopt;
     limit_sending(connection);
     if (connect(connection.descriptor(), reinterpret_cast<const sockaddr*>(&address), sizeof(address)) != 0)
         return std::nullopt;

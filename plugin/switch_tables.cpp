@@ -20,8 +20,9 @@ void for_each_entry(const std::vector<osm_switch_t*>& switches, std::uint8_t* os
         for (std::size_t first = 0; first < lid_count; first += kTile) {
             for (std::size_t at = tile * kTile; at < std::min(stride, (tile + 1) * kTile); ++at) {
                 std::uint8_t* const lft = switches[at]->*copy;
-                const std::size_t end = std::min(
-                    {first + kTile, lid_count, lft != nullptr ? std::size_t{switches[at]->lft_size} : 0});
+                if (lft == nullptr) continue;
+                const std::size_t end =
+                    std::min({first + kTile, lid_count, std::size_t{switches[at]->lft_size}});
                 for (std::size_t lid = first; lid < end; ++lid) visit(lft[lid], lid * stride + at);
             }
         }

@@ -39,6 +39,13 @@ ChangeRecord record_of(Mode mode, const RoutedFabric& after, const PlanVerdict& 
             .peak_load = after.routing.verdict.peak_load};
 }
 
+PlanVerdict unstaged_figures(const RoutedFabric& before, const RoutedFabric& after) {
+    const Tables& to = after.routing.tables;
+    InForce held = InForce::carried(before.fabric, before.routing.tables, after.fabric);
+    held.tables.sl2vl = held.maps_toward(after.fabric, to.sl2vl);
+    return check_unstaged({after.fabric, held.tables, to});
+}
+
 std::string fabric_change_words(const Fabric& before, const Fabric& after) {
     const FabricDiff diff = diff_fabrics(before, after);
     std::vector<std::string> words;

@@ -51,6 +51,9 @@ struct ChangeRecord {
 ChangeRecord record_of(Mode mode, const RoutedFabric& after, const PlanVerdict& figures, std::uint64_t stages,
                        double seconds);
 
+// Of a change that OpenSM sends in its own order.
+PlanVerdict unstaged_figures(const RoutedFabric& before, const RoutedFabric& after);
+
 // "lost the cable from ...", or empty if the parts are the same.
 std::string fabric_change_words(const Fabric& before, const Fabric& after);
 

@@ -105,10 +105,10 @@ void Drains::follow_file(const OperatorFile<ListFile>& file, const Fabric& fabri
         return drain.source == Source::Tables && std::ranges::any_of(drains, lists_it);
     });
     // Until routes are back on the parts whose lines have gone.
+    for (const Drain& drain : all()) before.erase(drain.words);
     for (const auto& [words, old] : before) {
         for (const Drain::Place& place : old.places) {
-            if (place.joins_switches && std::ranges::count(all(), words, &Drain::words) == 0)
-                add_spare(std::min(place.near, place.far));
+            if (place.joins_switches) add_spare(std::min(place.near, place.far));
         }
     }
 }

@@ -349,13 +349,19 @@ void Manager::halt(const std::string& cause) {
 
 void Manager::record_change(const char* outcome) {
     const std::shared_ptr<const RoutedFabric> from = std::exchange(change_->from, nullptr);
-    if (change_->stages_sent == 0) return;
-    const Update& update = view_->target->routing.update;
-    last_change_ = {now_, std::chrono::duration<double>(now_ - change_->began).count(), change_->stages_sent,
-                    update.verdict};
-    log(fmt::format("{} {}; {:.3f} s", outcome, update.summary(), last_change_.seconds));
-    ChangeRecord record = record_of(mode_of(*view_->target), *view_->target, update.verdict,
-                                    last_change_.stages, last_change_.seconds);
+    const RoutedFabric& target = *view_->target;
+    const double seconds = std::chrono::duration<double>(now_ - change_->began).count();
+    if (change_->stages_sent > 0) {
+        last_change_ = {now_, seconds, change_->stages_sent, target.routing.update.verdict};
+        log(fmt::format("{} {}; {:.3f} s", outcome, target.routing.update.summary(), seconds));
+    } else {
+        if (sending_.is_staged || !from || from == view_->target) return;
+        const PlanVerdict figures = unstaged_figures(*from, target);
+        if (figures.entries == 0) return;
+        last_change_ = {now_, seconds, 1, figures};
+    }
+    ChangeRecord record =
+        record_of(mode_of(target), target, last_change_.figures, last_change_.stages, seconds);
     record.cause = change_->purpose;
     record.is_complete = change_->is_reached;
     if (change_->is_reached && change_->first_trap && record.repaired_pairs > 0)

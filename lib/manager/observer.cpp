@@ -15,13 +15,6 @@ Routing route_after(const RoutedFabric& before, const Fabric& fabric, const Engi
     return route(fabric, ours, request, &previous);
 }
 
-PlanVerdict figures_between(const RoutedFabric& before, const RoutedFabric& after) {
-    const Tables& to = after.routing.tables;
-    InForce held = InForce::carried(before.fabric, before.routing.tables, after.fabric);
-    held.tables.sl2vl = held.maps_toward(after.fabric, to.sl2vl);
-    return check_unstaged({after.fabric, held.tables, to});
-}
-
 }  // namespace
 
 std::optional<ObservedChange> Observer::take(Sighting sighting) {
@@ -48,7 +41,7 @@ std::optional<ObservedChange> Observer::take(Sighting sighting) {
     standing_.lost_cables = lost_.cables();
     if (is_same || !before) return std::nullopt;
 
-    const PlanVerdict figures = figures_between(*before, *standing_.target);
+    const PlanVerdict figures = unstaged_figures(*before, *standing_.target);
     if (figures.entries == 0) return std::nullopt;
     const double seconds = std::chrono::duration<double>(sighting.sent - sighting.began).count();
     standing_.last_change = {sighting.sent, seconds, 1, figures};

@@ -18,8 +18,10 @@ class Ladder : public testing::Test {
 protected:
     // One subnet manager, with the switches' acknowledgements to it.
     struct Running {
+        Running(const Ibsim& sim, const OpensmSettings& settings) : sm(sim, settings) {}
+
         Opensm sm;
-        std::optional<Switches> switches{};
+        std::optional<Switches> switches;
     };
 
     std::unique_ptr<Running> start(const std::string& engine, const std::string& options,
@@ -29,7 +31,7 @@ protected:
                              fmt::format("sm_priority {}", priority), "sminfo_polling_timeout 200",
                              "polling_retry_number 2", "transaction_timeout 300"});
         settings.host = host;
-        return std::unique_ptr<Running>(new Running{Opensm(trial.sim(), settings)});
+        return std::make_unique<Running>(trial.sim(), settings);
     }
 
     nlohmann::json await_master(Running& running, const std::string& mode,

@@ -377,5 +377,24 @@ TEST(Observer, RecordsALoopInTransitAndWhatWeaveWouldHaveDone) {
               std::tuple(1, false, std::nullopt));
 }
 
+TEST(History, HasChangesThatWereNotStaged) {
+    Operated cluster(tree(), {.sending = {.is_staged = false}});
+    EXPECT_THAT(cluster.opensm.history, IsEmpty());
+    cluster.fabric.unplug(cluster.cable("L0", "S1"));
+    cluster.opensm.sweep();
+    cluster.opensm.sweep();
+    // The healing, and then the balance of the first sweep alone.
+    ASSERT_EQ(cluster.opensm.history.size(), 2U);
+    EXPECT_EQ(cluster.opensm.history[1].stages, 1U);
+    EXPECT_GT(cluster.opensm.history[1].entries, 0U);
+}
+
+TEST(Status, WarnsOfNdr) {
+    FabricPlan plan = tree();
+    EXPECT_THAT(Operated(plan).opensm.status().warnings, Not(Contains(HasSubstr("NDR"))));
+    plan.cables.front().rate.speed = SignallingRate::Ndr;
+    EXPECT_THAT(Operated(plan).opensm.status().warnings, Contains(HasSubstr("1 link runs at NDR")));
+}
+
 }  // namespace
 }  // namespace ibweave::fake
