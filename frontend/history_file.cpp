@@ -6,7 +6,7 @@
 
 namespace ibweave {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ChangeRecord::Instead, stages, entries, moved_share, dark_pairs, peak_load)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ChangeInstead, stages, entries, moved_share, dark_pairs, peak_load)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ChangeRecord, time, mode, engine, cause, is_complete, seconds, stages,
                                    entries, moved_share, repaired_pairs, dark_pairs, had_loop, peak_load)
 
@@ -38,8 +38,7 @@ std::vector<ChangeRecord> history_in(const std::string& text, const std::string&
             ChangeRecord& change = changes.emplace_back(entry.get<ChangeRecord>());
             if (!entry.at("healing_seconds").is_null())
                 change.healing_seconds = entry["healing_seconds"].get<double>();
-            if (!entry.at("instead").is_null())
-                change.instead = entry["instead"].get<ChangeRecord::Instead>();
+            if (!entry.at("instead").is_null()) change.instead = entry["instead"].get<ChangeInstead>();
         }
         return changes;
     } catch (const nlohmann::json::exception& reason) {

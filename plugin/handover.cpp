@@ -92,10 +92,13 @@ std::vector<std::pair<Packet, Reply>> Handover::end(const View& view) {
     const std::vector<osm_switch_t*> switches = switches_of(osm_, fabric);
     std::vector<std::pair<Packet, Reply>> missed;
     for (SwitchId id{0}; id < switches.size(); ++id) {
-        const osm_switch_t& at = *switches[id];
+        osm_switch_t& at = *switches[id];
         const Guid guid = fabric.switches()[id].guid;
         if (view.hindrances.is_fixed(id)) continue;
         add_missed_blocks(at, guid, missed);
+        // OpenSM's copy is true now. Only discovery would say so, and until then each routing sends all
+        // blocks.
+        at.need_update = 0;
         if (sent.sl2vl.empty()) continue;
         for_each_mapped_turn(fabric, id, [&](Port in, ChannelId out) {
             const Port port = fabric.channels()[out].port;

@@ -20,16 +20,16 @@ inline constexpr std::array kModeNames{"routing", "keeping", "guarding", "observ
 // Of tables that we send.
 Mode mode_of(const RoutedFabric& routed);
 
-struct ChangeRecord {
-    // What an engine of ours would have done in place of another's change.
-    struct Instead {
-        std::uint64_t stages = 0;
-        std::uint64_t entries = 0;
-        double moved_share = 0;
-        double dark_pairs = 0;
-        double peak_load = 0;
-    };
+// What an engine of ours would have done in place of another's change.
+struct ChangeInstead {
+    std::uint64_t stages = 0;
+    std::uint64_t entries = 0;
+    double moved_share = 0;
+    double dark_pairs = 0;
+    double peak_load = 0;
+};
 
+struct ChangeRecord {
     std::int64_t time = 0;
     std::string mode{};
     std::string engine{};
@@ -44,7 +44,7 @@ struct ChangeRecord {
     bool had_loop = false;  // in some mix of old and new entries
     double peak_load = 0;
     std::optional<double> healing_seconds{};  // from the trap until those pairs had routes again
-    std::optional<Instead> instead{};
+    std::optional<ChangeInstead> instead{};
 };
 
 // All but the time and the cause.

@@ -52,8 +52,7 @@ std::optional<ObservedChange> Observer::take(Sighting sighting) {
     return change;
 }
 
-ChangeRecord::Instead repair_instead(const ObservedChange& change, const Engine& ours,
-                                     const Progress& progress) {
+ChangeInstead repair_instead(const ObservedChange& change, const Engine& ours, const Progress& progress) {
     Request request = change.after->request;
     request.progress = progress;
     request.wish = Wish::Keep;

@@ -37,8 +37,7 @@ private:
 };
 
 // Had `ours` taken over the tables before the change, and kept them. Throws Refusal.
-ChangeRecord::Instead repair_instead(const ObservedChange& change, const Engine& ours,
-                                     const Progress& progress = {});
+ChangeInstead repair_instead(const ObservedChange& change, const Engine& ours, const Progress& progress = {});
 
 // The best tables of an engine of ours, and the way there from those in force.
 struct Alternative {

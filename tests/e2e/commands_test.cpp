@@ -39,16 +39,17 @@ protected:
 };
 
 TEST_F(Commands, DrainReturnsOnlyOnceTheSwitchesHaveAcknowledged) {
-    // Until its second sweep, OpenSM sends all blocks each time.
     await_log(trial.sm(), "sweep ended\n", 1);
-    sweep_once(trial);
+    tap.forget_sets();
+    EXPECT_THAT(run({"rebalance"}), Ends(0, "No entry changes"));
+    EXPECT_THAT(tap.sets_of(UMAD_SM_ATTR_LINEAR_FT), testing::IsEmpty());
     tap.hold(UMAD_SM_ATTR_LINEAR_FT);
     EXPECT_THAT(run({"drain", "L1:4", "--timeout", "1"}), Ends(1, "not complete, and goes on"));
     EXPECT_THAT(run({"status"}), Ends(1, "DO NOT PULL"));
     tap.release();
     EXPECT_THAT(run({"drain", "L1:4", "--reason", "\033[31m<b>"}), Ends(0, "port 4 is safe to pull"));
     EXPECT_THAT(run({"status"}).output, testing::AllOf(HasSubstr("<b>"), testing::Not(HasSubstr("\033"))));
-    EXPECT_EQ(discoveries(), 2);
+    EXPECT_EQ(discoveries(), 1);
 
     EXPECT_THAT(run({"drain", "nobody"}), Ends(2, "names no switch"));
     EXPECT_THAT(run({"drain", "L2"}), Ends(1, "a host is cabled to it; --force"));

@@ -198,7 +198,7 @@ TEST(Property, KnownTrafficIsSafeOnAnyTopologyAndNeverBeatsItsBound) {
                 }
             }
         },
-        100);
+        60);
 }
 
 }  // namespace

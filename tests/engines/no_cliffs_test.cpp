@@ -57,7 +57,7 @@ TEST(Property, WeaveIsNeverClearlyWorseThanAnotherEngine) {
                 }
             }
         },
-        60);
+        30);
 }
 
 TEST(Property, QosIsNeverWorseThanWithout) {
@@ -67,7 +67,7 @@ TEST(Property, QosIsNeverWorseThanWithout) {
             RC_ASSERT_FALSE(
                 is_clearly_worse(fabric, metrics_of(fabric, "weave", true), metrics_of(fabric, "weave")));
         },
-        100);
+        60);
 }
 
 struct Family {

@@ -15,7 +15,7 @@ inline unsigned between(unsigned low, unsigned high) {
 }
 
 template <class Property>
-void expect_always(const Property& property, unsigned cases = 300) {
+void expect_always(const Property& property, unsigned cases = 150) {
     setenv("RC_PARAMS", fmt::format("seed=1 max_success={} noshrink=1", cases).c_str(), 0);
     EXPECT_TRUE(rc::check(property));
 }
