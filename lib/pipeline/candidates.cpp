@@ -179,9 +179,10 @@ std::optional<TurnRule> EngineCandidates::implied_by_entries(const TurnRule& nea
     const Fabric whole(std::move(plan));
     const Problem problem(whole, problem_.roles, problem_.layers, 1, problem_.tuning, problem_.budget, {},
                           nullptr);
+    const Management unbound = situation_.wish == Wish::Keep ? Management::Ignored : Management::Free;
     return implied_rule(problem, OldRoutes(problem, previous_routes_),
                         carried(near, problem.graph, FabricMatch(whole, problem_.fabric())),
-                        binds_management);
+                        binds_management ? Management::Bound : unbound);
 }
 
 std::optional<Routing> EngineCandidates::as_in_force_under(const std::optional<TurnRule>& rule) const {

@@ -59,7 +59,7 @@ TurnRule rule_near(const Setting& setting, const GivenTables& given, const Forwa
     }
     TurnRule own = engines_own_rule(setting);
     if (fits(own)) return own;
-    return implied_rule(problem, old, own, false).value_or(std::move(own));
+    return implied_rule(problem, old, own, Management::Ignored).value_or(std::move(own));
 }
 
 // Any group may come to span all hosts, so a tree that closes a loop is a fault of the tables.

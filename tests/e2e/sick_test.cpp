@@ -174,6 +174,18 @@ TEST_F(Rebalancing, DarkensNoPairAfterATakeoverFromNue) {
     expect_lossless_way_to_balance(sm, switches, {});
 }
 
+TEST_F(Rebalancing, BeginsInTheFirstSweepAfterATakeoverFromNue) {
+    whole = Fabric(generate("kns:6,2,2", {.scramble = true}));
+    Trial trial(whole.plan(), with_engines("nue"));
+    const double nues = verify(whole, routed(trial).tables).peak_load;
+    trial.sm().terminate();
+    Opensm sm(trial.sim(), watched("weave", {"event_plugin_options --lossy-threshold 1.5"}));
+    await_log(sm, "sweep ended\n", 1);
+    const std::string log = sm.log(), words = "; peak load ";
+    ASSERT_THAT(log, testing::HasSubstr(words));
+    EXPECT_LT(std::stod(log.substr(log.find(words) + words.size())), nues / 1.5);
+}
+
 TEST_F(Rebalancing, DarkensNoPairWhenHostsBoot) {
     whole = Fabric(generate("kns:4,3,1"));
     std::vector<CableId> booting;

@@ -34,7 +34,7 @@ TEST(Takeover, InfersARuleWithRoomForMulticast) {
         const OldRoutes old(problem, previous);
         const SwitchId far_from_the_root = routing.state.rule.growth_order.back();
         const TurnRule near = up_down_rule(problem.graph, adjacency_order(problem.graph, far_from_the_root));
-        const std::optional<TurnRule> rule = implied_rule(problem, old, near, true);
+        const std::optional<TurnRule> rule = implied_rule(problem, old, near, Management::Bound);
         ASSERT_TRUE(rule) << seed;
         EXPECT_EQ(old.illegal_entries(*rule), 0) << seed;
         EXPECT_NO_THROW(MulticastBackbone(problem.graph, *rule)) << seed;

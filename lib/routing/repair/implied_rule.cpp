@@ -105,17 +105,16 @@ bool rank_by(Dependencies& waits, const SwitchGraph& graph, const TurnRule& near
 }  // namespace
 
 std::optional<TurnRule> implied_rule(const Problem& problem, const OldRoutes& old, const TurnRule& near,
-                                     bool binds_management) {
+                                     Management management) {
     const SwitchGraph& graph = problem.graph;
     std::optional<TurnRule> rule = unranked_rule(graph, old);
     if (!rule) return std::nullopt;
-    rule->binds_management = binds_management;
+    rule->binds_management = management == Management::Bound;
     rule->growth_order = near.growth_order;
 
     Dependencies waits = waits_of(graph, old, *rule, old.destinations());
     if (!rank_by(waits, graph, near, *rule)) {
-        if (binds_management) return std::nullopt;
-        // Other engines take no care of the routes to switches.
+        if (management != Management::Ignored) return std::nullopt;
         waits = waits_of(graph, old, *rule, std::span(old.destinations()).subspan(problem.management.size()));
         if (!rank_by(waits, graph, near, *rule)) return std::nullopt;
     }

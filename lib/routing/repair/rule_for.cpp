@@ -126,13 +126,16 @@ private:
     void try_implied() {
         if (fewest_ == 0 || !best_) return;
         const TurnRule near = best_->routes->rule;
-        consider([&] { return implied_rule(problem_, old_, near, true); });
+        consider([&] { return implied_rule(problem_, old_, near, Management::Bound); });
         const auto frees_management = [](const Strategy& strategy) {
             return !strategy.rule().binds_management;
         };
         if (fewest_ > 0 &&
             (sources_.keeps_management || std::ranges::any_of(sources_.strategies, frees_management)))
-            consider([&] { return implied_rule(problem_, old_, near, false); });
+            consider([&] {
+                return implied_rule(problem_, old_, near,
+                                    sources_.keeps_management ? Management::Ignored : Management::Free);
+            });
     }
 
     const Problem& problem_;
