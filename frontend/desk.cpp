@@ -105,13 +105,12 @@ void Desk::serve(const std::string& line, const Connection& client) {
     } catch (const std::exception& failure) {
         last = {Kind::BadInput, {reason_of(failure)}};
     }
-    client.send_line(message_line(last));
+    client.send_line(json_text(last));
 }
 
 DeskAnswer Desk::answer(const DeskRequest& request, const Connection& client) {
-    if (request.command == "status") return {.result = nlohmann::json::parse(status_json(manager_.status()))};
-    if (request.command == "history")
-        return {.result = nlohmann::json::parse(history_text(manager_.history()))};
+    if (request.command == "status") return {.result = status_json(manager_.status())};
+    if (request.command == "history") return {.result = history_json(manager_.history())};
     if (std::ranges::count(kOrderCommands, request.command) == 0)
         throw Error("this plugin has no such command; use the ibweave of its version");
     return carry_out(request, client);
@@ -134,7 +133,7 @@ DeskAnswer Desk::carry_out(const DeskRequest& request, const Connection& client)
         return {Kind::Refused, {std::move(reason)}};
 
     Preview preview = preview_of(request, standing, client, end);
-    const bool is_heard = client.send_line(message_line(answer_of(preview)));
+    const bool is_heard = client.send_line(json_text(answer_of(preview)));
     if (!preview.objections.empty()) return {Kind::Refused, preview.objections};
     if (request.dry_run || !is_heard) return {Kind::Done, {"Nothing was changed."}};
     preview.order.number = ++orders_;

@@ -1,9 +1,10 @@
 // What the tool asks of the plugin, and what comes back. Each is one line of JSON.
 #pragma once
 
-#include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
+
+#include "inputs/json_text.h"
 
 namespace ibweave {
 
@@ -30,9 +31,5 @@ struct DeskAnswer {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(DeskRequest, command, names, reason, force, allow_loss,
                                                 dry_run, timeout)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeskAnswer, kind, lines, result)
-
-inline std::string message_line(const nlohmann::json& message) {
-    return message.dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
-}
 
 }  // namespace ibweave

@@ -1,8 +1,6 @@
 #include "frontend/history_file.h"
 
-#include <nlohmann/json.hpp>
-
-#include "base/printable.h"
+#include "inputs/json_text.h"
 
 namespace ibweave {
 
@@ -14,23 +12,25 @@ namespace {
 
 constexpr unsigned kHistoryFormat = 1;
 
+[[noreturn]] void refuse(const std::string& source, const std::exception& reason) {
+    throw Error("{} is no history: {}; give the file that the plugin has written", source,
+                reading_fault(reason));
+}
+
 }  // namespace
 
-std::string history_text(const std::vector<ChangeRecord>& changes) {
+nlohmann::json history_json(const std::vector<ChangeRecord>& changes) {
     nlohmann::json all = nlohmann::json::array();
     for (const ChangeRecord& change : changes) {
         nlohmann::json& json = all.emplace_back(change);
         json["healing_seconds"] = change.healing_seconds ? nlohmann::json(*change.healing_seconds) : nullptr;
         json["instead"] = change.instead ? nlohmann::json(*change.instead) : nullptr;
     }
-    return nlohmann::json{{"format", kHistoryFormat}, {"changes", std::move(all)}}.dump(
-        -1, ' ', true, nlohmann::json::error_handler_t::replace);
+    return {{"format", kHistoryFormat}, {"changes", std::move(all)}};
 }
 
-std::vector<ChangeRecord> history_in(const std::string& text, const std::string& source) {
-    constexpr std::size_t kLongestReason = 200;
+std::vector<ChangeRecord> history_from(const nlohmann::json& json, const std::string& source) {
     try {
-        const nlohmann::json json = nlohmann::json::parse(text);
         if (json.at("format") != kHistoryFormat)
             throw Error("{} is in another format; use the ibweave of the plugin's version", source);
         std::vector<ChangeRecord> changes;
@@ -42,8 +42,15 @@ std::vector<ChangeRecord> history_in(const std::string& text, const std::string&
         }
         return changes;
     } catch (const nlohmann::json::exception& reason) {
-        throw Error("{} is no history: {}; give the file that the plugin has written", source,
-                    printable(std::string_view(reason.what()).substr(0, kLongestReason)));
+        refuse(source, reason);
+    }
+}
+
+std::vector<ChangeRecord> history_in(const std::string& text, const std::string& source) {
+    try {
+        return history_from(nlohmann::json::parse(text), source);
+    } catch (const nlohmann::json::exception& reason) {
+        refuse(source, reason);
     }
 }
 

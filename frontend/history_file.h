@@ -1,6 +1,7 @@
 // The last changes of the tables, as JSON.
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <vector>
 
@@ -11,8 +12,9 @@ namespace ibweave {
 inline constexpr std::size_t kMostChangesKept = 500;
 
 // The oldest first.
-std::string history_text(const std::vector<ChangeRecord>& changes);
-// Throws Error, which names `source`.
+nlohmann::json history_json(const std::vector<ChangeRecord>& changes);
+// Each throws Error, which names `source`.
+std::vector<ChangeRecord> history_from(const nlohmann::json& json, const std::string& source);
 std::vector<ChangeRecord> history_in(const std::string& text, const std::string& source);
 
 }  // namespace ibweave

@@ -2,15 +2,15 @@
 
 #include <algorithm>
 #include <fstream>
-#include <nlohmann/json.hpp>
 
 #include "fabric/names.h"
+#include "inputs/json_text.h"
 
 namespace ibweave {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Status::Drained, name, safe_to_pull, reason, source, note,
                                                 is_down)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Status::Alternative, engine, peak_load, bandwidth, bandwidth_in_force,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AlternativeFigures, engine, peak_load, bandwidth, bandwidth_in_force,
                                    moved_share, dark_pairs, stages)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Status::Writer, port_guid, host, pid, socket)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Status::OtherManager, port_guid, name, state, priority)
@@ -23,9 +23,14 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Status, format, written, last_sweep, master, 
                                    peak_load, load_bound, missing_switches, missing, slow, held, drained,
                                    in_force, last_change, control, phase, phase_since, waiting_for,
                                    sweep_overdue_since, unresponsive, file_faults, forgone, last_healing,
-                                   writer, other_managers, mode, ignored_lines, warnings, alternative)
+                                   writer, other_managers, mode, ignored_lines, warnings, alternative,
+                                   is_unguarded, is_unsafe)
 
 namespace {
+
+[[noreturn]] void refuse(const std::string& name, const std::string& fault) {
+    throw Error("{} is no status file: {}; give the file of the plugin's --status-file", name, fault);
+}
 
 // For printable ASCII, JSON's quoting is that of a label's value.
 std::string label(const char* name, const std::string& value) {
@@ -66,8 +71,8 @@ std::string control_metrics(const Status::Control& control) {
 
 }  // namespace
 
-std::string status_json(const Status& status) {
-    return nlohmann::json(status).dump(2, ' ', true, nlohmann::json::error_handler_t::replace) + '\n';
+nlohmann::json status_json(const Status& status) {
+    return status;
 }
 
 std::string status_metrics(const Status& status) {
@@ -126,7 +131,7 @@ std::string status_metrics(const Status& status) {
     gauge("last_healing_cables", healing.cables, "The cables that had failed.");
     gauge("last_healing_blocks", healing.blocks, "The blocks that were sent.");
     gauge("last_healing_pairs", healing.pairs, "The host pairs that got their routes back.");
-    if (const Status::Alternative& other = status.alternative; !other.engine.empty()) {
+    if (const AlternativeFigures& other = status.alternative; !other.engine.empty()) {
         gauge("alternative_peak_load_pairs", other.peak_load, "The peak load of weave's best tables.");
         gauge("alternative_bandwidth_ratio", other.bandwidth, "Their effective bisection bandwidth.");
         gauge("bandwidth_ratio", other.bandwidth_in_force, "That of the tables in force.");
@@ -150,32 +155,32 @@ Status read_status(const std::filesystem::path& path) {
         throw Error("{} is over 64 MiB, so it is no status file; give that of --status-file", name);
     std::ifstream file(path);
     if (!file) throw Error("cannot open {}; check its permissions", name);
-    return status_in(std::string(std::istreambuf_iterator<char>(file), {}), name);
+    // The library would cast any real number to a field's integer type, which is undefined out of its range.
+    const auto check_range = [&](int, nlohmann::json::parse_event_t, const nlohmann::json& value) {
+        if (value.is_number_float() && (value < 0 || value > UINT32_MAX))
+            refuse(name, value.dump() + " is out of range");
+        return true;
+    };
+    try {
+        return status_from(nlohmann::json::parse(file, check_range), name);
+    } catch (const nlohmann::json::exception& reason) {
+        refuse(name, reading_fault(reason));
+    }
 }
 
-Status status_in(std::string_view text, const std::string& name) {
+Status status_from(nlohmann::json json, const std::string& name) {
     try {
-        // The library would cast any real number to a field's integer type, which is undefined out of its
-        // range.
-        const auto check_range = [&](int, nlohmann::json::parse_event_t, const nlohmann::json& value) {
-            if (!value.is_number_float() || (value >= 0 && value <= UINT32_MAX)) return true;
-            throw Error(
-                "{} is no status file: {} is out of range; give the file of the plugin's --status-file", name,
-                value.dump());
-        };
-        nlohmann::json json = nlohmann::json::parse(text, check_range);
         if (json.at("format") != Status::kFormat)
             throw Error("{} is in another format; use the ibweave of the plugin's version", name);
         // Release 0.2.0 wrote none of these.
         const nlohmann::json unset = Status{};
         for (const char* key : {"phase", "phase_since", "waiting_for", "sweep_overdue_since", "unresponsive",
                                 "file_faults", "forgone", "last_healing", "writer", "other_managers", "mode",
-                                "ignored_lines", "warnings", "alternative"})
+                                "ignored_lines", "warnings", "alternative", "is_unguarded", "is_unsafe"})
             json.emplace(key, unset.at(key));
         return json.get<Status>();
     } catch (const nlohmann::json::exception& reason) {
-        throw Error("{} is no status file: {}; give the file of the plugin's --status-file", name,
-                    printable(reason.what()));
+        refuse(name, reading_fault(reason));
     }
 }
 

@@ -2,16 +2,17 @@
 #pragma once
 
 #include <filesystem>
+#include <nlohmann/json_fwd.hpp>
 
 #include "manager/status.h"
 
 namespace ibweave {
 
-std::string status_json(const Status& status);
+nlohmann::json status_json(const Status& status);
 // Prometheus's text format.
 std::string status_metrics(const Status& status);
 // Each throws Error. `name` is that of the source.
-Status status_in(std::string_view text, const std::string& name);
+Status status_from(nlohmann::json json, const std::string& name);
 Status read_status(const std::filesystem::path& path);
 
 }  // namespace ibweave

@@ -32,11 +32,10 @@ std::vector<std::string> findings_in(const Status& status, std::int64_t now, boo
                      age_words(status.sweep_overdue_since, now)));
     note(!status.safe, status.unreachable_host_pairs > 0
                            ? counted(status.unreachable_host_pairs, "host pair") + " without a route"
-                       : status.headline.starts_with("UNSAFE") ? "the tables are unsafe"
-                                                               : "the tables are not verified");
-    note(!status.fallback.empty(), status.fallback.find(kCannotBeGuarded) != std::string::npos
-                                       ? "the engine is not guarded"
-                                       : "the first engine is not routing");
+                       : status.is_unsafe ? "the tables are unsafe"
+                                          : "the tables are not verified");
+    note(!status.fallback.empty(),
+         status.is_unguarded ? "the engine is not guarded" : "the first engine is not routing");
     note(!status.unresponsive.empty(),
          counted(status.unresponsive.size(), "switch", "switches") + " not taking tables");
     // Any sweep passes through the first phases, and most change nothing.

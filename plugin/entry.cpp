@@ -198,6 +198,10 @@ bool is_ours(const osm_routing_engine* engine) {
     return engine != nullptr && engine->mcast_build_stree == build_multicast_tree;
 }
 
+bool may_send(const osm_opensm_t& osm) {
+    return std::ranges::any_of(engines_of(osm), is_ours);
+}
+
 void destroy_guarded(void* context) {
     static_cast<EngineSlot*>(context)->guarded->destroy();
 }
@@ -229,18 +233,17 @@ void handle(Plugin& plugin, osm_epi_event_id_t event, void* details) {
     osm_opensm_t& osm = router.osm();
     const osm_routing_engine* used = osm.routing_engine_used;
     const bool is_whole_sweep = reinterpret_cast<std::uintptr_t>(details) != UCAST_ROUTING_REROUTE;
-    const auto may_send = [&] { return std::ranges::any_of(engines_of(osm), is_ours); };
     if (event == OSM_EVENT_ID_HEAVY_SWEEP_START) {
         if (router.options().guards) guard_engines(plugin);
         // The cache takes any switch with hosts for a leaf that no route crosses, and would keep routes
         // through one that is gone. Our engines keep their own routes, so it has nothing to add.
         if (is_ours(used) && osm.subn.opt.use_ucast_cache) osm_ucast_cache_invalidate(&osm.sm.ucast_mgr);
         router.begin_sweep();
-        if (may_send()) router.before_discovery();
+        if (may_send(osm)) router.before_discovery();
     } else if (event == OSM_EVENT_ID_STATE_CHANGE) {
         router.after_state_change();
     } else if (event == OSM_EVENT_ID_HEAVY_SWEEP_DONE) {
-        if (may_send()) router.after_discovery();
+        if (may_send(osm)) router.after_discovery();
     } else if (event == OSM_EVENT_ID_SUBNET_UP) {
         router.after_sweep();
     } else if (is_ours(used)) {
@@ -270,7 +273,7 @@ void report_event(void* data, osm_epi_event_id_t event, void* details) noexcept 
     // Where we only observe, a failure of ours is no reason for a sweep.
     if (!attempt("did not finish a step of the sweep", [&] { handle(plugin, event, details); }))
         attempt("is not tried again", [&] {
-            if (std::ranges::any_of(engines_of(router.osm()), is_ours)) router.after_failure();
+            if (may_send(router.osm())) router.after_failure();
         });
     router.log().flush();
 }

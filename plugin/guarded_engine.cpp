@@ -1,10 +1,8 @@
 #include "plugin/guarded_engine.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
-#include "manager/status.h"
+#include "formats/opensm_conf.h"
 
 namespace ibweave {
 
@@ -19,14 +17,8 @@ std::vector<osm_routing_engine*> engines_of(const osm_opensm_t& osm) {
 }
 
 std::string why_unguardable(const osm_routing_engine& engine, const osm_subn_opt_t& options) {
-    const bool is_nue = engine.type == OSM_ROUTING_ENGINE_TYPE_NUE;
-    const bool has_one_lane = is_nue && (!options.qos || options.nue_max_num_vls == 1);
-    if (has_one_lane || (engine.path_sl == nullptr && engine.update_sl2vl == nullptr)) return "";
-    return fmt::format(
-        "{} {}, and sends its tables unstaged: it avoids deadlock by SLs, which running connections do not "
-        "follow; {}",
-        engine.name, kCannotBeGuarded,
-        is_nue ? "set nue_max_num_vls 1, or drop --guard" : "use nue or updn, or drop --guard");
+    return why_unguardable(engine.name, engine.path_sl != nullptr || engine.update_sl2vl != nullptr,
+                           !options.qos || options.nue_max_num_vls == 1);
 }
 
 // As OpenSM does: a step that the engine lacks, or passes on, is minhop's.

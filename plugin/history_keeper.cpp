@@ -6,6 +6,7 @@
 #include "frontend/history_file.h"
 #include "frontend/manager_files.h"
 #include "frontend/read_files.h"
+#include "inputs/json_text.h"
 
 namespace ibweave {
 namespace {
@@ -55,7 +56,7 @@ void HistoryKeeper::read_file() {
 
 void HistoryKeeper::write_file() {
     const auto write = [path = manager_file(guid_from(osm_.subn.sm_port_guid), kHistoryEnding),
-                        text = history_text(changes_)] {
+                        text = json_text(history_json(changes_))] {
         return ibweave::write_file(path, text + '\n'), true;
     };
     if (!writing_.run(write)) throw Error("OpenSM's cache does not answer in time; check its file system");

@@ -29,6 +29,7 @@ std::vector<SeenSwitch> seen_switches(const osm_opensm_t& osm) {
             static_cast<Lid>(std::min<unsigned>(cl_ntoh16(at->switch_info.lin_top), kMaxUnicastLid));
         SeenSwitch& seen = switches.emplace_back(
             SeenSwitch{guid_from(at->p_node->node_info.node_guid), top, at->num_ports - 1U});
+        seen.capacity = cl_ntoh16(at->switch_info.lin_cap);
         const bool has_maps =
             osm.subn.opt.qos && (own->port_info.capability_mask & IB_PORT_CAP_HAS_SL_MAP) != 0;
         for (unsigned number = 1; number < at->num_ports; ++number) {

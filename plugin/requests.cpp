@@ -1,6 +1,7 @@
 #include "plugin/requests.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <span>
 #include <utility>
 
@@ -34,15 +35,21 @@ ib_slvl_table_t* map_copy(const osm_switch_t& at, const Packet& packet) {
     return port != nullptr ? osm_physp_get_slvl_tbl(port, raw(input_of(packet.modifier))) : nullptr;
 }
 
-// Replies beyond the end of OpenSM's copy would be dropped. Growing it wipes what routing rebuilds, but path
-// queries need the tables until then.
+void grow(std::uint8_t*& table, std::size_t size, std::size_t new_size) {
+    if (table == nullptr) size = 0;
+    auto* grown = static_cast<std::uint8_t*>(std::realloc(table, new_size));
+    if (grown == nullptr) throw std::bad_alloc();
+    std::fill(grown + size, grown + new_size, OSM_NO_PATH);
+    table = grown;
+}
+
+// Replies beyond the end of OpenSM's copy would be dropped. Its own way to grow that wipes the hop tables.
 void make_room(osm_switch_t& at, const Packet& packet) {
-    const unsigned last = (packet.modifier + 1) * kLidsPerBlock - 1;
-    if (at.lft_size > last) return;
-    const std::vector<std::uint8_t> in_use(at.new_lft,
-                                           at.new_lft + (at.new_lft != nullptr ? at.lft_size : 0));
-    if (osm_switch_prepare_path_rebuild(&at, last) != 0) throw std::bad_alloc();
-    std::ranges::copy(in_use, at.new_lft);
+    const std::size_t size = (packet.modifier + 1) * std::size_t{kLidsPerBlock};
+    if (at.lft_size >= size) return;
+    grow(at.lft, at.lft_size, size);
+    grow(at.new_lft, at.lft_size, size);
+    at.lft_size = static_cast<std::uint16_t>(size);
 }
 
 // What a mark has replaced.

@@ -156,12 +156,13 @@ Status StatusBoard::status() {
     status.other_managers = others_;
     status.writer = {guid_text(guid_from(osm_.subn.sm_port_guid)), host_name(), getpid(), socket_};
     status.warnings.insert(status.warnings.end(), warnings_.begin(), warnings_.end());
-    if (standing.phase == Phase::Observing && !unguarded_.empty()) status.fallback = unguarded_;
+    status.is_unguarded = standing.phase == Phase::Observing && !unguarded_.empty() && !is_refused_;
+    if (status.is_unguarded) status.fallback = unguarded_;
     if (is_refused_ && standing.last_routed)
         status.headline = "NOT VERIFIED: the fabric may have changed since the tables were made.";
     if (is_refused_) {
         status.fallback = "no engine routes the fabric; see opensm's log";
-        status.safe = status.in_force = false;
+        status.safe = status.is_unsafe = status.in_force = false;
     }
     return status;
 }

@@ -6,6 +6,7 @@
 #include "formats/text/output_file.h"
 #include "frontend/manager_files.h"
 #include "frontend/status_files.h"
+#include "inputs/json_text.h"
 
 namespace ibweave {
 namespace {
@@ -61,7 +62,7 @@ void StatusWriter::look() noexcept {
 
         last_written_ = now;
         const Status status = board_.status();
-        replace(options_.status_file, status_json(status));
+        replace(options_.status_file, json_text(status_json(status), 2) + '\n');
         replace(options_.metrics_file, status_metrics(status));
         lock.lock();
         served_ = awaited;

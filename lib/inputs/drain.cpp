@@ -1,10 +1,10 @@
 #include "inputs/drain.h"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "base/error.h"
 #include "fabric/names.h"
+#include "inputs/json_text.h"
 
 namespace ibweave {
 namespace {
@@ -46,6 +46,11 @@ PortKey key_of(const Fabric& fabric, ChannelId channel) {
     return {fabric.switches()[fabric.channels()[channel].from].guid, fabric.channels()[channel].port};
 }
 
+bool has_cable_of(const Fabric& fabric, const std::vector<ChannelId>& channels, ChannelId id) {
+    return std::ranges::any_of(
+        channels, [&](ChannelId own) { return own == id || own == fabric.channels()[id].reverse; });
+}
+
 ChannelId cabled_channel(const Fabric& fabric, const PortKey& end) {
     const SwitchId at = fabric.find_switch(end.first);
     if (at == kNone || raw(end.second) > fabric.switches()[at].port_count ||
@@ -73,10 +78,7 @@ std::vector<ChannelId> Drain::channels_in(const Fabric& fabric) const {
     std::vector<ChannelId> channels;
     const auto add = [&](const PortKey& end) {
         const ChannelId id = cabled_channel(fabric, end);
-        if (id != kNone &&
-            std::ranges::count(channels, id) + std::ranges::count(channels, fabric.channels()[id].reverse) ==
-                0)
-            channels.push_back(id);
+        if (id != kNone && !has_cable_of(fabric, channels, id)) channels.push_back(id);
     };
     if (const SwitchId at = whole_switch ? fabric.find_switch(*whole_switch) : kNone; at != kNone) {
         for (const Channel& port : fabric.ports(at)) add({*whole_switch, port.port});
@@ -107,11 +109,10 @@ std::string drain_record_text(const DrainRecord& record) {
     nlohmann::json json{
         {"version", kRecordVersion}, {"drains", nlohmann::json::array()}, {"spare", record.spare}};
     for (const Drain& drain : record.drains) json["drains"].push_back(drain_json(drain));
-    return json.dump(-1, ' ', true, nlohmann::json::error_handler_t::replace) + '\n';
+    return json_text(json) + '\n';
 }
 
 DrainRecord drain_record_in(const StateFile& file, Warnings& warnings) {
-    constexpr std::size_t kLongestReason = 200;
     try {
         const nlohmann::json json = nlohmann::json::parse(file.text);
         if (json.at("version") != kRecordVersion) throw Error("a later release wrote it");
@@ -123,7 +124,7 @@ DrainRecord drain_record_in(const StateFile& file, Warnings& warnings) {
         warnings.push_back(
             fmt::format("{} is ignored, and the drained parts are inferred from the tables: {}; check them "
                         "in `ibweave status`",
-                        file.source, printable(std::string_view(reason.what()).substr(0, kLongestReason))));
+                        file.source, reading_fault(reason)));
         return {};
     }
 }

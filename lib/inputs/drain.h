@@ -58,6 +58,8 @@ DrainRecord drain_record_in(const StateFile& file, Warnings& warnings);
 
 // kNone unless the fabric has that switch, with a cable at that port.
 ChannelId cabled_channel(const Fabric& fabric, const PortKey& end);
+// In either direction.
+bool has_cable_of(const Fabric& fabric, const std::vector<ChannelId>& channels, ChannelId id);
 PortKey key_of(const Fabric& fabric, ChannelId channel);
 // With the same indices, and the cables of these parts unhealthy.
 Fabric with_drained(const Fabric& fabric, const std::vector<Drain>& drains);

@@ -1,11 +1,11 @@
 #include "inputs/stored_state.h"
 
-#include <nlohmann/json.hpp>
 #include <set>
 
 #include "base/error.h"
 #include "fabric/names.h"
 #include "formats/naming.h"
+#include "inputs/json_text.h"
 #include "routing/rules/carried_rule.h"
 
 namespace ibweave {
@@ -250,10 +250,9 @@ std::string unfinished_state_text(const Fabric& fabric, const RoutingState& stat
 std::optional<StoredState> state_for(const ForwardingTables& tables, const StateFile& file,
                                      const Fabric& fabric, Warnings& warnings) {
     const auto ignore = [&](const std::exception& reason) {
-        constexpr std::size_t kLongestReason = 200;
         warnings.push_back(
             fmt::format("{} is ignored, and the turn rule is inferred from the tables: {}; remove the file",
-                        file.source, printable(std::string_view(reason.what()).substr(0, kLongestReason))));
+                        file.source, reading_fault(reason)));
         return std::nullopt;
     };
     try {

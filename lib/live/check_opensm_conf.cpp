@@ -93,10 +93,10 @@ private:
                                    [&](const std::string& name) { return is_among(engines_, name); });
     }
 
-    bool can_be_guarded(const std::string& name) {
+    std::string obstacle_to_guarding(const std::string& name) {
         const std::string& lanes = settings_["nue_max_num_vls"];
-        return name == "nue" ? settings_["qos"] != "TRUE" || lanes.empty() || lanes == "1"
-                             : !is_among(kEnginesThatNeedSls, name);
+        return why_unguardable(name, is_among(kEnginesThatNeedSls, name),
+                               settings_["qos"] != "TRUE" || lanes.empty() || lanes == "1");
     }
 
     CheckResult routing_engine() {
@@ -110,7 +110,7 @@ private:
                     remedy};
         }
         for (const std::string& name : listed_) {
-            if (options_.guards && !can_be_guarded(name))
+            if (options_.guards && !obstacle_to_guarding(name).empty())
                 return {key, Health::Problem,
                         fmt::format("{} avoids deadlock by SLs, so it cannot be guarded", name),
                         "use nue on one VL, or updn, or drop --guard"};

@@ -174,6 +174,7 @@ void Chooser::steer_off_parts(const event::RouteNow& now, const InForce* held, T
         for (const std::string& line : drains_.take_over(*held, now.fabric, now.engine, steered.request))
             target.lines.push_back({"warning: " + line, true});
     }
+    drains_.name_marked_parts(now.fabric);
     if (order_ && !has_routed_for_order_) {
         for (const Drain& drain : order_->drain) drains_.add(drain);
         for (const Drain& drain : order_->undrain) drains_.remove(drain);

@@ -35,6 +35,7 @@ std::set<PortKey> Drains::ends() const {
     for (const Drain& drain : all()) {
         for (const Drain::Place& place : drain.places) {
             if (place.joins_switches) ends.insert({place.near, place.far});
+            if (is_bare_mark(drain)) ends.insert(place.near);
         }
     }
     return ends;
@@ -76,13 +77,11 @@ void Drains::follow_file(const OperatorFile<ListFile>& file, const Fabric& fabri
             record_.drains.push_back(std::move(drain));
         }
     }
-    std::set<std::pair<SwitchId, std::optional<Port>>> seen;
     LineWarnings faults(file.contents ? file.contents->source : "", warnings);
     unknown_lines_.clear();
     for (ListedParts& listed : lines) {
         const std::string words(part_of_line(listed.line));
         for (const Part& part : listed.parts) {
-            if (!seen.emplace(part.at, part.port).second) continue;
             Drain drain = Drain::of(fabric, part, Source::File, words);
             const auto [first, end] = before.equal_range(words);
             const auto known =
@@ -93,7 +92,7 @@ void Drains::follow_file(const OperatorFile<ListFile>& file, const Fabric& fabri
         const auto [first, end] = before.equal_range(words);
         for (auto old = first; old != end; ++old) record_.drains.push_back(old->second);
         if (first != end) continue;
-        faults.add(listed.number, listed.fault + " (the line is left out)");
+        listed.warn_of_fault(faults);
         unknown_lines_.push_back(std::move(listed));
     }
     // The file explains what was only inferred while it could not be read.
@@ -142,7 +141,28 @@ std::vector<std::string> Drains::take_over(const InForce& held, const Fabric& fa
         drains.push_back(std::move(drain));
     }
     record_.drains = std::move(drains);
+    const std::set<PortKey> known = ends();
+    for (Drain& drain : drains_marked_in(held, fabric, request.options.threads)) {
+        if (known.contains(drain.places.front().near)) continue;
+        lines.push_back(
+            fmt::format("{} counts as drained, since the last master has marked it so; `ibweave "
+                        "undrain` puts it back to use",
+                        drain.name));
+        record_.drains.push_back(std::move(drain));
+    }
     return lines;
+}
+
+void Drains::name_marked_parts(const Fabric& fabric) {
+    const auto is_back = [&](const Drain& drain) {
+        return is_bare_mark(drain) && !drain.channels_in(fabric).empty();
+    };
+    std::vector<ChannelId> channels;
+    for (const Drain& drain : all()) {
+        if (is_back(drain)) channels.push_back(drain.channels_in(fabric).front());
+    }
+    std::erase_if(record_.drains, is_back);
+    if (!channels.empty()) add_marked_parts(fabric, channels, record_.drains);
 }
 
 void Drains::excuse_gaps(const Fabric& fabric, Routing& routing) const {

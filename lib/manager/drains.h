@@ -29,6 +29,9 @@ public:
     std::vector<std::string> take_over(const InForce& held, const Fabric& fabric, const Engine& engine,
                                        const Request& request);
 
+    // A port that was only marked stands for its cable or switch, once that is plugged in.
+    void name_marked_parts(const Fabric& fabric);
+
     // A cable that is missing where one is drained is no fault.
     void excuse_gaps(const Fabric& fabric, Routing& routing) const;
     // For each target. Until it `is_reached`, the `inactive` cables may have no route either.

@@ -25,6 +25,7 @@ struct SeenSwitch {
     std::vector<Port> active_ports{};
     // Those of them that lead to a switch. Empty unless the switch has SL2VL maps, and `qos` is on.
     std::vector<Port> mapped_ports{};
+    unsigned capacity = kMaxUnicastLid + 1;  // of its table, in LIDs
 };
 
 // A switch has told that one of its ports has gone down or come up, but not which.

@@ -1,10 +1,15 @@
 #include "manager/idle_parts.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
+
+#include "fabric/names.h"
 
 namespace ibweave {
 namespace {
+
+constexpr const char* kMarked = "the last master had marked it as drained";
 
 // By cable: the entries that name one of its ends.
 std::vector<std::size_t> entries_by_cable(const Fabric& fabric, const ForwardingTables& tables) {
@@ -98,6 +103,61 @@ std::vector<Drain> drains_shown_by(const InForce& held, const Fabric& fabric,
         if (link.joins_switches() && link.from < link.to && is_idle[link.cable]) add({link.from, link.port});
     }
     return drains;
+}
+
+std::vector<Drain> drains_marked_in(const InForce& held, const Fabric& fabric, unsigned threads) {
+    if (held.marked_as_drained.empty()) return {};
+    const std::vector<double> load = verify(fabric, {held.tables.unicast}, threads).load;
+    std::vector<Drain> drains;
+    for (const PortKey& end : held.marked_as_drained) {
+        const ChannelId id = fabric.channel_id(fabric.find_switch(end.first), end.second);
+        const Channel& port = fabric.channels()[id];
+        if (port.cable != kNone && (!port.joins_switches() || load[id] + load[port.reverse] > 0)) continue;
+        drains.push_back({.name = port_name(fabric, id),
+                          .source = Drain::Source::Tables,
+                          .reason = kMarked,
+                          .places = {{.near = end}}});
+    }
+    return drains;
+}
+
+bool is_bare_mark(const Drain& drain) {
+    return drain.source == Drain::Source::Tables && drain.places.size() == 1 &&
+           !drain.places.front().joins_switches;
+}
+
+void add_marked_parts(const Fabric& fabric, const std::vector<ChannelId>& channels,
+                      std::vector<Drain>& drains) {
+    std::vector<bool> is_drained(fabric.plan().cables.size());
+    const auto add = [&](const Part& part) {
+        Drain drain = Drain::of(fabric, part, Drain::Source::Tables, "");
+        drain.reason = kMarked;
+        drains.push_back(std::move(drain));
+    };
+    for (const Drain& drain : drains) {
+        for (const ChannelId id : drain.channels_in(fabric)) is_drained[fabric.channels()[id].cable] = true;
+    }
+    std::set<SwitchId> touched;
+    for (const ChannelId id : channels) {
+        const Channel& link = fabric.channels()[id];
+        if (!link.joins_switches() || is_drained[link.cable]) continue;
+        is_drained[link.cable] = true;
+        touched.insert({link.from, link.to});
+        add({link.from, link.port});
+    }
+    for (const SwitchId at : touched) {
+        const auto is_in_use = [&](const Channel& port) {
+            return port.joins_switches() && !is_drained[port.cable];
+        };
+        if (fabric.switches()[at].host_count > 0 || std::ranges::any_of(fabric.ports(at), is_in_use))
+            continue;
+        const Guid guid = fabric.switches()[at].guid;
+        std::erase_if(drains, [&](const Drain& drain) {
+            return drain.reason == kMarked && !drain.whole_switch &&
+                   (drain.places.front().near.first == guid || drain.places.front().far.first == guid);
+        });
+        add({at});
+    }
 }
 
 }  // namespace ibweave

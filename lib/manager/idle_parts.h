@@ -13,4 +13,13 @@ std::vector<Drain> drains_shown_by(const InForce& held, const Fabric& fabric,
                                    const std::vector<PortKey>& spare, const Engine& engine,
                                    const Request& request);
 
+// A bare mark for each marked port that carries no host traffic.
+std::vector<Drain> drains_marked_in(const InForce& held, const Fabric& fabric, unsigned threads);
+// It knows one port, and nothing of the cable there.
+bool is_bare_mark(const Drain& drain);
+// Adds a drain for each of these cables that has none. A switch without hosts whose cables are then all
+// drained counts as a whole.
+void add_marked_parts(const Fabric& fabric, const std::vector<ChannelId>& channels,
+                      std::vector<Drain>& drains);
+
 }  // namespace ibweave

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "manager/drain_mark.h"
+
 namespace ibweave {
 namespace {
 
@@ -35,6 +37,7 @@ void Installed::Table::set_top(Lid new_top) {
         blocks[last] = Knowledge::Unread;
     }
     if (new_top < top) blank_until = kNoLid;
+    if (count != blocks.size()) marked.clear();
     top = new_top;
     blocks.resize(count, uncovers || blocks.empty() ? Knowledge::Unread : Knowledge::Acknowledged);
     ports.resize(count * kLidsPerBlock, kNoPort);
@@ -88,8 +91,38 @@ std::vector<Packet> Installed::Table::reads() const {
 
 std::vector<Packet> Installed::reads() const {
     std::vector<Packet> gets;
-    for (const auto& [guid, table] : tables_) std::ranges::copy(table.reads(), std::back_inserter(gets));
+    for (const auto& [guid, table] : tables_) {
+        std::ranges::copy(table.reads(), std::back_inserter(gets));
+        if (!table.seen.active_ports.empty() && table.blocks.front() == Knowledge::Unread &&
+            table.has_room_for_mark())
+            gets.push_back({guid, Attribute::Lft, table.mark_block()});
+    }
     return gets;
+}
+
+std::vector<Packet> Installed::marks_for(const std::set<PortKey>& drained, const std::set<Guid>& fixed) {
+    std::vector<Packet> sets;
+    for (auto& [guid, table] : tables_) {
+        std::vector<Port> ports;
+        for (auto end = drained.lower_bound({guid, Port{0}}); end != drained.end() && end->first == guid;
+             ++end)
+            ports.push_back(end->second);
+        const Bytes mark = drain_mark(ports);
+        if (mark == drain_mark(table.marked) || !table.has_room_for_mark() || fixed.contains(guid)) continue;
+        table.blank_until = std::min(table.blank_until, static_cast<Lid>(table.ports.size() - 1));
+        sets.push_back({guid, Attribute::Lft, table.mark_block(), mark});
+    }
+    return sets;
+}
+
+std::vector<PortKey> Installed::marked_ports() const {
+    std::vector<PortKey> ends;
+    for (const auto& [guid, table] : tables_) {
+        for (const Port port : table.marked) {
+            if (port != Port{0} && raw(port) <= table.seen.port_count) ends.emplace_back(guid, port);
+        }
+    }
+    return ends;
 }
 
 std::vector<Packet> Installed::begin_blanking(Lid top, const std::set<Guid>& fixed) {
@@ -116,6 +149,8 @@ void Installed::end_blanking(const std::vector<Packet>& failures) {
 // A switch ignores LID 0 and what is above its top, and may read back anything there.
 bool Installed::note_block(Table& table, const Packet& packet, const Reply& reply) {
     const std::size_t number = packet.modifier, first = number * kLidsPerBlock;
+    if (number == table.mark_block() && reply.has_data())
+        table.marked = ports_marked_in(packet.set.value_or(reply.bytes));
     if (number >= table.blocks.size()) return reply.has_data();
     const auto within_top = [&](Bytes bytes) {
         for (std::size_t i = 0; i < kLidsPerBlock; ++i) {
@@ -295,6 +330,7 @@ InForce Installed::in_force(const Fabric& fabric, std::vector<CableId> inactive,
         held.is_new.push_back(std::ranges::binary_search(inactive, channel.cable));
     held.has_unknown_maps.resize(fabric.channels().size());
     held.hindrances.inactive = std::move(inactive);
+    held.marked_as_drained = marked_ports();
 
     std::vector<const Table*> rows;
     for (const Switch& at : fabric.switches()) rows.push_back(&tables_.at(at.guid));

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "fabric/sides.h"
 #include "manager/events.h"
 
 namespace ibweave {
@@ -20,6 +21,9 @@ public:
     // blank it up to `top`, on the running switches that are known and not `fixed`.
     std::vector<Packet> begin_blanking(Lid top, const std::set<Guid>& fixed);
     void end_blanking(const std::vector<Packet>& failures);
+
+    // The Sets that make the switches' drain marks list these ports.
+    std::vector<Packet> marks_for(const std::set<PortKey>& drained, const std::set<Guid>& fixed);
 
     // Whether the switch now holds what the packet set, or has told what it holds.
     bool note(const Packet& packet, const Reply& reply);
@@ -55,6 +59,8 @@ private:
         std::uint32_t first_unknown_block() const {
             return (raw(std::max(top, blank_until)) + 1U) / kLidsPerBlock;
         }
+        std::uint32_t mark_block() const { return static_cast<std::uint32_t>(blocks.size()); }
+        bool has_room_for_mark() const { return (mark_block() + 1) * kLidsPerBlock <= seen.capacity; }
         Bytes block(std::size_t number) const;
         std::vector<Packet> reads() const;
         void add_doubts(SwitchId at, const Fabric& fabric, InForce& held) const;
@@ -70,8 +76,10 @@ private:
         std::map<std::size_t, Bytes> attempted{};  // for the blocks in doubt
         std::vector<Sl2VlMap> maps{};              // by turn; empty until one is known
         std::vector<Knowledge> turns{};
+        std::vector<Port> marked{};
     };
 
+    std::vector<PortKey> marked_ports() const;
     static bool note_block(Table& table, const Packet& packet, const Reply& reply);
     static bool note_map(Table& table, const Packet& packet, const Reply& reply);
 

@@ -187,6 +187,8 @@ void Manager::go_on() {
         commands_.emplace_back(command::SendMulticast{trees_.strangers()});
         return;
     }
+    if (phase_ != Phase::Waiting && !std::exchange(change.has_marked, true))
+        return deliver(Errand::Marks, installed_.marks_for(chooser_.drains().ends(), suspects_.fixed()));
     conclude();
 }
 
@@ -282,6 +284,16 @@ void Manager::end_errand() {
         suspects_.end_tests(failures);
         return deliver(Errand::Blanks, installed_.begin_blanking(coming_top_, suspects_.fixed()));
     }
+    if (errand_ == Errand::Marks) {
+        // No route depends on a mark, and the next sweep tries again.
+        const Fabric& fabric = view_->target->fabric;
+        if (!failures.empty())
+            log(fmt::format("warning: {} did not take the list of its drained ports; keep them plugged in "
+                            "during a takeover",
+                            switch_name(fabric, fabric.find_switch(failures.front().to))),
+                true);
+        return go_on();
+    }
     for (const Packet& packet : failures) suspects_.note_failure(packet, !is_sweep_due_, now_);
     if (errand_ == Errand::Blanks) return installed_.end_blanking(failures);
     if (!failures.empty()) {
@@ -356,6 +368,7 @@ void Manager::record_change(const char* outcome) {
         log(fmt::format("{} {}; {:.3f} s", outcome, target.routing.update.summary(), seconds));
     } else {
         if (sending_.is_staged || !from || from == view_->target) return;
+        // The status needs these too. They cost less than the plan that a staged change has.
         const PlanVerdict figures = unstaged_figures(*from, target);
         if (figures.entries == 0) return;
         last_change_ = {now_, seconds, 1, figures};

@@ -38,7 +38,7 @@ public:
     Standing standing() const;
 
 private:
-    enum class Errand : std::uint8_t { Reads, Tests, Blanks, Resends, Stage };
+    enum class Errand : std::uint8_t { Reads, Tests, Blanks, Resends, Stage, Marks };
 
     // The way from the tables in force to the View's target.
     struct Change {
@@ -50,6 +50,7 @@ private:
         bool is_held_back = false;  // until the first sweep is over
         bool is_sweep_over = false;
         bool is_reached = false;
+        bool has_marked = false;  // the drained ports, in their switches
         bool needs_sweep = false;
         bool has_yielded = false;         // to another sweep, with all that was sent acknowledged
         std::vector<CableId> inactive{};  // at the end of the sweep

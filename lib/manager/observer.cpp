@@ -75,13 +75,8 @@ Alternative alternative_to(const std::shared_ptr<const RoutedFabric>& in_force, 
         return measure(fabric, routing.tables, routing.verdict, 1).bisection_bandwidth;
     };
     return {in_force,
-            std::string(ours.name),
-            best.verdict.peak_load,
-            bandwidth(best),
-            bandwidth(in_force->routing),
-            best.update.verdict.moved_share(),
-            best.update.verdict.dark_pairs,
-            best.update.stage_count()};
+            {std::string(ours.name), best.verdict.peak_load, bandwidth(best), bandwidth(in_force->routing),
+             best.update.verdict.moved_share(), best.update.verdict.dark_pairs, best.update.stage_count()}};
 }
 
 }  // namespace ibweave

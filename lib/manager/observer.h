@@ -40,14 +40,18 @@ private:
 ChangeInstead repair_instead(const ObservedChange& change, const Engine& ours, const Progress& progress = {});
 
 // The best tables of an engine of ours, and the way there from those in force.
-struct Alternative {
-    std::weak_ptr<const RoutedFabric> to;  // the tables in force that it was made for
-    std::string engine{};
+struct AlternativeFigures {
+    std::string engine{};  // empty while there is none
     double peak_load = 0;
     double bandwidth = 0, bandwidth_in_force = 0;  // effective bisection bandwidth
     double moved_share = 0;
     double dark_pairs = 0;
     std::uint64_t stages = 0;
+};
+
+struct Alternative {
+    std::weak_ptr<const RoutedFabric> to;  // the tables in force that it was made for
+    AlternativeFigures figures{};
 };
 
 // Throws Refusal.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/metrics/load_bound.h"
 #include "base/counts.h"
 #include "base/first_few.h"
 #include "fabric/names.h"
@@ -50,13 +51,16 @@ Fabric with_healthy(const Fabric& fabric, const std::vector<ChannelId>& channels
     return with_drained(Fabric(std::move(plan)), drains);
 }
 
-double peak_with_nothing_drained(const Standing& standing) {
+// Or its bound, where that is `enough` already, and saves a routing.
+double peak_with_nothing_drained(const Standing& standing, double enough) {
     const RoutedFabric& now = *standing.target;
     std::vector<ChannelId> channels;
     for (const Drain& drain : standing.unused.drained)
         std::ranges::copy(drain.channels_in(now.fabric), std::back_inserter(channels));
     if (channels.empty()) return now.routing.verdict.peak_load;
-    return route(with_healthy(now.fabric, channels, {}), now.engine, now.request).verdict.peak_load;
+    const Fabric whole = with_healthy(now.fabric, channels, {});
+    const double bound = peak_load_bound(whole);
+    return bound >= enough ? bound : route(whole, now.engine, now.request).verdict.peak_load;
 }
 
 void mind_dark_pairs(const Fabric& fabric, bool allows_loss, Preview& preview) {
@@ -181,7 +185,8 @@ Preview preview_drain(const Standing& standing, const std::vector<std::string>& 
                 fmt::format("{} would not be safe to pull, since {}; --force moves what can be moved",
                             drain.name, obstacle));
     }
-    if (const double usual = peak_with_nothing_drained(standing); preview.peak_after > kMostRise * usual)
+    if (const double usual = peak_with_nothing_drained(standing, preview.peak_after / kMostRise);
+        preview.peak_after > kMostRise * usual)
         preview.objections.push_back(fmt::format(
             "the peak load would be {}, over twice the {} with nothing drained; drain less, or give --force",
             count_text(preview.peak_after), count_text(usual)));

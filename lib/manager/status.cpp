@@ -46,6 +46,7 @@ Status figures_of(const RoutedFabric& routed) {
     const Judgement judgement = judge(fabric, routing.tables, routing.verdict);
     status.headline = judgement.headline;
     status.safe = is_safe(routed, judgement);
+    status.is_unsafe = judgement.grade < Judgement::Grade::Unverified;
     status.unreachable_host_pairs = judgement.unreachable_host_pairs;
     status.peak_load = routing.verdict.peak_load;
     status.load_bound = status.safe ? peak_load_bound(fabric, status.peak_load) : peak_load_bound(fabric);
@@ -69,18 +70,18 @@ void qualify_verdict(const Standing& standing, Status& status) {
         return stage.kind != Stage::Kind::Repair && stage.kind != Stage::Kind::Blank;
     };
     if (standing.has_lost_cables) {
-        status.safe = false;
+        status.safe = status.is_unsafe = false;
         status.headline = "UNFINISHED: a cable has failed, and its routes are not repaired yet.";
     } else if (!standing.has_reached_target &&
                (update.plan.stages.empty() || !std::ranges::all_of(update.plan.stages, only_moves))) {
-        status.safe = false;
+        status.safe = status.is_unsafe = false;
         status.unreachable_host_pairs += at_stake;
         status.headline = at_stake > 0
                               ? fmt::format("UNFINISHED: up to {} have no route until the change ends.",
                                             counted(status.unreachable_host_pairs, "host pair"))
                               : "UNFINISHED: the switches have not acknowledged the tables yet.";
     } else if (standing.has_unknown_entries) {
-        status.safe = false;
+        status.safe = status.is_unsafe = false;
         status.headline =
             fmt::format("NOT VERIFIED: some entries could not be read back, and up to {} may have no route.",
                         counted(status.unreachable_host_pairs, "host pair"));
@@ -136,11 +137,7 @@ Status StatusComposer::compose(const Standing& standing, Time now, std::int64_t 
         describe_parts(standing, status);
         status.mode =
             kModeNames[raw(standing.phase == Phase::Observing ? Mode::Observing : mode_of(*standing.target))];
-        if (alternative.to.lock() == standing.target)
-            status.alternative = {alternative.engine,      alternative.peak_load,
-                                  alternative.bandwidth,   alternative.bandwidth_in_force,
-                                  alternative.moved_share, alternative.dark_pairs,
-                                  alternative.stages};
+        if (alternative.to.lock() == standing.target) status.alternative = alternative.figures;
     }
     status.written = epoch_seconds;
     status.last_sweep = epoch_of(standing.last_routed);

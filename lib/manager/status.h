@@ -11,9 +11,6 @@
 
 namespace ibweave {
 
-// In Status::fallback.
-inline constexpr std::string_view kCannotBeGuarded = "cannot be guarded";
-
 // Times are seconds since 1970, or 0 for never. Names are printable ASCII.
 struct Status {
     static constexpr unsigned kFormat = 1;
@@ -27,15 +24,6 @@ struct Status {
         std::string source{};  // of kDrainSources
         std::string note{};    // why it was drained
         bool is_down = false;
-    };
-    struct Alternative {
-        std::string engine;  // empty while there is none
-        double peak_load = 0;
-        double bandwidth = 0;
-        double bandwidth_in_force = 0;
-        double moved_share = 0;
-        double dark_pairs = 0;
-        std::uint64_t stages = 0;
     };
     // The subnet manager that has written the status.
     struct Writer {
@@ -94,11 +82,13 @@ struct Status {
     std::string engine;
     std::string topology;
     std::string method;
-    std::string fallback;  // why the routes are not those of the first engine listed
+    std::string fallback;       // why the routes are not those of the first engine listed
+    bool is_unguarded = false;  // although --guard is given; `fallback` says why
     std::uint64_t host_count = 0;
     std::uint64_t switch_count = 0;
     std::string headline;  // of the verdict on the tables
     bool safe = false;
+    bool is_unsafe = false;  // the tables are verified, and have a fault
     std::uint64_t unreachable_host_pairs = 0;
     double peak_load = 0;
     double load_bound = 0;
@@ -117,7 +107,7 @@ struct Status {
     bool in_force = false;  // the switches have acknowledged the tables
     Change last_change;
     Healing last_healing;
-    Alternative alternative;
+    AlternativeFigures alternative;
     Control control;
 };
 

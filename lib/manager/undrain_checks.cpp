@@ -41,11 +41,6 @@ std::vector<std::string> departures_from(const Drain& drain, const Fabric& fabri
 
 std::vector<std::string> faults_of_cables(const Standing& standing, const std::vector<ChannelId>& channels) {
     const Fabric& fabric = standing.target->fabric;
-    const auto is_named = [&](ChannelId id) {
-        return std::ranges::count(channels, id) +
-                   std::ranges::count(channels, fabric.channels()[id].reverse) >
-               0;
-    };
     std::vector<std::string> faults;
     for (const ChannelId id : channels) {
         if (fabric.channels()[id].joins_switches() &&
@@ -53,13 +48,13 @@ std::vector<std::string> faults_of_cables(const Standing& standing, const std::v
             faults.push_back(port_name(fabric, id) + " is not Active; check its ports");
     }
     for (const SlowCable& slow : find_slow_cables(fabric)) {
-        if (is_named(slow.channel) && fabric.channels()[slow.channel].joins_switches())
+        if (has_cable_of(fabric, channels, slow.channel) && fabric.channels()[slow.channel].joins_switches())
             faults.push_back(fmt::format("{} runs at {}, not {}; reseat or replace its cable",
                                          port_name(fabric, slow.channel),
                                          fabric.cable_of(slow.channel).rate.name(), slow.usual.name()));
     }
     for (const ChannelId surplus : standing.target->routing.miscabling.surplus) {
-        if (is_named(surplus))
+        if (has_cable_of(fabric, channels, surplus))
             faults.push_back(fmt::format(
                 "the fabric's shape has no place for the cable from {}; check it with `ibweave cabling`",
                 cable_name(fabric, fabric.channels()[surplus].cable)));

@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "fabric/sides.h"
 #include "fabric/update_plan.h"
 
 namespace ibweave {
@@ -27,6 +28,7 @@ struct InForce {
     std::vector<bool> has_unknown_maps{};  // by channel, or empty; those are taken to be the target's
     Hindrances hindrances{};
     bool has_guessed_maps = false;  // of a fixed switch, which did not let them be read
+    std::vector<PortKey> marked_as_drained{};
 };
 
 // Cuts a multicast tree back to the cables between switches that `stays` allows. The `stale` switches keep

@@ -18,4 +18,8 @@ bool wait_until(const std::function<bool()>& done, Seconds timeout) {
     throw Interrupted();
 }
 
+void pause_for(Seconds time) {
+    wait_until([] { return false; }, time);
+}
+
 }  // namespace ibweave

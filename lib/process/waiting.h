@@ -16,4 +16,7 @@ struct Interrupted : std::runtime_error {
 // Whether `done` became true in time. Throws Interrupted once an InterruptGuard has caught a signal.
 bool wait_until(const std::function<bool()>& done, Seconds timeout);
 
+// Throws likewise.
+void pause_for(Seconds time);
+
 }  // namespace ibweave

@@ -133,6 +133,23 @@ TEST_F(Ladder, IsClimbedFromFtreeAndBackWithNoLoopAndNoDarkPair) {
     EXPECT_EQ(check_unstaged({fabric, {held}, under_ftree.tables}).moved_pairs, 0);
 }
 
+TEST_F(Ladder, AManagerThatWasNeverToldKeepsOffADrainedCableThatIsUnpluggedWhenItStarts) {
+    trial.sm().terminate();
+    const auto first = start("weave", "", "L0-h0", 1);
+    await_master(*first, "routing");
+    const Port port = fabric.channels()[channel_between(fabric, "L1", "S1")].port;
+    EXPECT_THAT(run(*first, {"drain", fmt::format("L1:{}", raw(port))}), Ends(0, "safe to pull"));
+    trial.unplug(cable_between(fabric, "L1", "S1"));
+    first->sm.terminate();
+    const auto second = start("weave", "", "L4-h1", 1);
+    EXPECT_EQ(await_master(*second, "routing")["drained"][0]["is_down"], true);
+    trial.replug(cable_between(fabric, "L1", "S1"));
+    sweep_once(second->sm);
+    const nlohmann::json status = status_with(trial.sim(), second->sm, "/drained/0/is_down", false);
+    EXPECT_EQ(status["drained"].size(), 1);
+    EXPECT_EQ(status["drained"][0]["safe_to_pull"], true);
+}
+
 TEST_F(Ladder, AfterAHandoverOnlyOneManagerClaimsToBeTheMaster) {
     trial.sm().terminate();
     const auto low = start("weave", "", "L0-h0", 1);

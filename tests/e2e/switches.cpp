@@ -24,7 +24,8 @@ UpdatePlan Switches::stages(Stage::Kind kind) {
         const SwitchId at = whole_.find_switch(static_cast<Guid>(guid));
         for (unsigned i = 0, port = 0; i < kLidsPerBlock && lines >> port; ++i) {
             const EntryWrite write{static_cast<Lid>(block * kLidsPerBlock + i), static_cast<Port>(port), at};
-            if (held_.unicast.port(at, write.lid) == write.port) continue;
+            // Above the top there are only the marks of drained ports.
+            if (write.lid > whole_.top_lid() || held_.unicast.port(at, write.lid) == write.port) continue;
             if (std::exchange(last_batch, batch) != batch) {
                 plan.stages.push_back({kind});
                 had_layers.push_back(layers != 0);

@@ -174,6 +174,38 @@ TEST(NewMaster, FindsADrainedSwitchAndOneOfParallelCables) {
     EXPECT_THAT(status.drained[0].name, testing::MatchesRegex("\"S1\" \\(0x[0-9a-f]*\\)"));
 }
 
+TEST(NewMaster, KeepsOffDrainedPartsThatWereUnpluggedDuringTheTakeoverAndUsesOneThatHadFailed) {
+    Operated cluster;
+    const CableId drained = cluster.cable("L2", "S0"), failed = cluster.cable("L5", "S2");
+    cluster.drain("S1");
+    cluster.drain(cluster.end_of("L2", "S0"));
+    cluster.fabric.power_off(cluster.named("S1"));
+    cluster.fabric.unplug(drained);
+    cluster.fabric.unplug(failed);
+    cluster.run();
+    for (unsigned takeovers = 0; takeovers < 2; ++takeovers) cluster.restart(false);
+    cluster.fabric.power_on(cluster.named("S1"), true);
+    cluster.fabric.plug(drained);
+    cluster.fabric.plug(failed);
+    cluster.run(std::chrono::minutes(2));
+    EXPECT_FALSE(cluster.carries_traffic(drained));
+    EXPECT_FALSE(cluster.carries_traffic(cluster.cable("L0", "S1")));
+    EXPECT_TRUE(cluster.carries_traffic(failed));
+    EXPECT_THAT(cluster.opensm.status().drained,
+                testing::AllOf(testing::SizeIs(2),
+                               testing::Each(testing::Field(&Status::Drained::safe_to_pull, true))));
+
+    // The marks go with the drains.
+    cluster.undrain("S1");
+    cluster.undrain(cluster.end_of("L2", "S0"));
+    cluster.fabric.unplug(drained);
+    cluster.restart(false);
+    cluster.fabric.plug(drained);
+    cluster.run(std::chrono::minutes(2));
+    EXPECT_THAT(cluster.opensm.status().drained, IsEmpty());
+    EXPECT_TRUE(cluster.carries_traffic(drained));
+}
+
 TEST(NewMaster, DropsARecordThatAnotherMasterHasUndrained) {
     Operated cluster;
     const Tables whole = cluster.opensm.view()->target->routing.tables;

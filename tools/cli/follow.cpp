@@ -82,8 +82,9 @@ private:
             constexpr Seconds kBetweenReads(0.05);
             for (; !open.empty(); open.erase(open.begin())) {
                 live_->read_unicast(open.begin()->first);
-                if (!std::ranges::all_of(open.begin()->second, is_held))
-                    return wait_until([] { return false; }, kBetweenReads);
+                if (std::ranges::all_of(open.begin()->second, is_held)) continue;
+                pause_for(kBetweenReads);
+                return false;
             }
             return true;
         };
@@ -143,7 +144,7 @@ ExitCode run_follow(const FollowArguments& given) {
             fmt::print(stderr, "ibweave: a link is still not Active; see the subnet manager's log\n");
             return ExitCode::Finding;
         }
-        wait_until([] { return false; }, Seconds(given.once ? 1 : given.interval));
+        pause_for(Seconds(given.once ? 1 : given.interval));
     }
 }
 

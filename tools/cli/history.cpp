@@ -34,9 +34,8 @@ std::vector<ChangeRecord> find_history(const HistoryArguments& given) {
     if (const std::vector<std::filesystem::path> files = manager_files(kHistoryEnding);
         given.socket.empty() && files.size() == 1 && live_sockets().empty())
         return read_history(files.front());
-    return history_in(
-        ask_manager(socket_to_use(given.socket), {.command = "history", .timeout = 0}).result.dump(),
-        "the answer");
+    return history_from(ask_manager(socket_to_use(given.socket), {.command = "history", .timeout = 0}).result,
+                        "the answer");
 }
 
 void print_change(const ChangeRecord& change) {
@@ -64,7 +63,7 @@ ExitCode run_history(const HistoryArguments& given) {
     std::vector<ChangeRecord> changes = find_history(given);
     if (changes.size() > given.last) changes.erase(changes.begin(), changes.end() - given.last);
     if (given.json) {
-        print_json(nlohmann::json::parse(history_text(changes)));
+        print_json(history_json(changes));
     } else if (changes.empty()) {
         fmt::print("No change of tables is on record.\n");
     } else {

@@ -5,7 +5,6 @@
 
 #include "base/counts.h"
 #include "frontend/number_checks.h"
-#include "frontend/status_files.h"
 #include "live/counter_queries.h"
 #include "live/mad_port.h"
 #include "tools/cli/common/inputs.h"
@@ -80,9 +79,7 @@ ExitCode give_order(const OrderArguments& given) {
 
 // The plugin has no counters unless PerfMgr runs, so they are read from here, through the manager's port.
 std::vector<std::string> error_faults(const OrderArguments& given, const nlohmann::json& ports) {
-    const Status status =
-        status_in(ask_manager(socket_to_use(given.socket), {.command = "status", .timeout = 0}).result.dump(),
-                  "the answer");
+    const Status status = ask_status(given.socket);
     std::vector<PortAddress> addresses;
     for (const nlohmann::json& port : ports) addresses.push_back({port.at("lid"), port.at("port")});
     std::vector<std::optional<std::uint64_t>> errors;

@@ -76,7 +76,7 @@ void print_mode(const Status& status) {
         print_row("Mode", "guarding: ibweave sends that engine's tables in stages");
     if (status.mode == kModeNames[raw(Mode::Keeping)])
         print_row("Mode", "keeping: only faults are repaired, until `ibweave rebalance`");
-    if (const Status::Alternative& other = status.alternative; !other.engine.empty())
+    if (const AlternativeFigures& other = status.alternative; !other.engine.empty())
         print_row("Alternative",
                   fmt::format(
                       "{}: peak load {}; bandwidth {} against {}; {:.2f}% of host pairs would move, {} dark",
@@ -171,12 +171,7 @@ ExitCode run_status(const StatusRequest& request) {
     Status status;
     StatusReview found;
     try {
-        status =
-            !file.empty()
-                ? read_status(file)
-                : status_in(ask_manager(socket_to_use(request.socket), {.command = "status", .timeout = 0})
-                                .result.dump(),
-                            "the answer");
+        status = !file.empty() ? read_status(file) : ask_status(request.socket);
         found = review(status, std::time(nullptr), request.max_age, request.strict,
                        !file.empty() && has_ended(status.writer));
     } catch (const NoManager& silence) {
@@ -184,7 +179,7 @@ ExitCode run_status(const StatusRequest& request) {
     }
     const auto& [is_stale, findings] = found;
     if (request.json) {
-        nlohmann::json json = nlohmann::json::parse(status_json(status));
+        nlohmann::json json = status_json(status);
         json.update({{"stale", is_stale}, {"findings", findings}});
         print_json(json);
     } else {

@@ -129,6 +129,7 @@ std::vector<ListedParts> parts_by_line(const ListFile& list, const Fabric& fabri
     constexpr unsigned kMaxListedParts = 16384;
     const Names names(fabric, Names::Among::Switches);
     std::vector<ListedParts> lines;
+    std::set<std::pair<SwitchId, std::optional<Port>>> seen;
     unsigned count = 0;
     list.for_each_line([&](unsigned number, std::string_view line) {
         ListedParts& listed = lines.emplace_back(ListedParts{number, std::string(line)});
@@ -142,19 +143,18 @@ std::vector<ListedParts> parts_by_line(const ListFile& list, const Fabric& fabri
             throw Error("{}:{}: more parts than the limit of {}; list whole switches instead of their cables",
                         list.source, number, kMaxListedParts);
         }
+        std::erase_if(listed.parts,
+                      [&](const Part& part) { return !seen.emplace(part.at, part.port).second; });
     });
     return lines;
 }
 
 std::vector<Part> parts_in(const ListFile& list, const Fabric& fabric, Warnings& warnings) {
     std::vector<Part> parts;
-    std::set<std::pair<SwitchId, std::optional<Port>>> seen;
     LineWarnings faults(list.source, warnings);
     for (const ListedParts& listed : parts_by_line(list, fabric)) {
-        if (!listed.fault.empty()) faults.add(listed.number, listed.fault + " (the line is left out)");
-        for (const Part& part : listed.parts) {
-            if (seen.emplace(part.at, part.port).second) parts.push_back(part);
-        }
+        if (!listed.fault.empty()) listed.warn_of_fault(faults);
+        parts.insert(parts.end(), listed.parts.begin(), listed.parts.end());
     }
     return parts;
 }

@@ -31,8 +31,12 @@ std::vector<Part> find_parts(const Fabric& fabric, std::string_view text);
 struct ListedParts {
     unsigned number = 0;
     std::string line;
-    std::vector<Part> parts{};
-    std::string fault{};  // if it names no part
+    std::vector<Part> parts{};  // that no line above names
+    std::string fault{};        // if it names no part
+
+    void warn_of_fault(LineWarnings& warnings) const {
+        warnings.add(number, fault + " (the line is left out)");
+    }
 };
 
 // Each line of a list, as for parts_in().

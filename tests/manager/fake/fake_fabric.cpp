@@ -73,7 +73,7 @@ void FakeFabric::power_on(SwitchId id, bool is_replaced) {
     power_off(id);
     FakeSwitch& own = switches_[id];
     own = {is_replaced ? Guid{++last_guid_} : own.guid, true, own.ailment, own.loss};
-    own.lft.assign((raw(whole_.top_lid()) / kLidsPerBlock + 1) * kLidsPerBlock, kNoPort);
+    own.lft.assign((raw(whole_.top_lid()) / kLidsPerBlock + 2) * kLidsPerBlock, kNoPort);
     for (const Channel& out : whole_.ports(id)) {
         for (const Channel& in : whole_.ports(id))
             maps_.set_turn(in.port, whole_.channel_id(id, out.port), {});
@@ -181,8 +181,9 @@ Reply FakeFabric::send(const Packet& packet) {
         for (std::size_t i = 0, lid = std::size_t{packet.modifier} * kLidsPerBlock; i < kLidsPerBlock;
              ++i, ++lid) {
             if (packet.set) own.lft.at(lid) = static_cast<Port>((*packet.set)[i]);
-            // Nothing says what a switch reads back for LID 0, or above its top.
-            held[i] = lid > 0 && lid <= raw(own.top) ? raw(own.lft[lid]) : 1;
+            // Nothing says what a switch reads back for LID 0, or for the rest of its top's block.
+            const bool is_stored = lid <= raw(own.top) || packet.modifier > raw(own.top) / kLidsPerBlock;
+            held[i] = lid > 0 && is_stored ? raw(own.lft[lid]) : 1;
         }
     } else {
         const ChannelId out = whole_.channel_id(id, output_of(packet.modifier));

@@ -7,6 +7,7 @@
 #include "formats/opensm_cache.h"
 #include "frontend/command_socket.h"
 #include "frontend/manager_files.h"
+#include "frontend/status_files.h"
 
 namespace ibweave {
 
@@ -56,7 +57,7 @@ DeskAnswer ask_manager(const std::filesystem::path& socket, const DeskRequest& r
                     errno == EACCES ? "run this as root, or as opensm's user"
                                     : "check that opensm runs, and its --socket");
     }
-    connection->send_line(message_line(request));
+    connection->send_line(json_text(request));
     while (const std::optional<std::string> line =
                connection->read_line(std::chrono::seconds(request.timeout + kSlackSeconds), kLongestAnswer)) {
         DeskAnswer answer = nlohmann::json::parse(*line).get<DeskAnswer>();
@@ -65,6 +66,11 @@ DeskAnswer ask_manager(const std::filesystem::path& socket, const DeskRequest& r
     }
     throw NoManager("opensm gave no answer on {}; check that it runs, and that this user is root or its own",
                     name);
+}
+
+Status ask_status(const std::string& given_socket) {
+    return status_from(ask_manager(socket_to_use(given_socket), {.command = "status", .timeout = 0}).result,
+                       "the answer");
 }
 
 std::string plain(std::string text) {

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "frontend/desk_messages.h"
+#include "manager/status.h"
 #include "tools/cli/common/command.h"
 
 namespace ibweave {
@@ -29,5 +30,7 @@ DeskAnswer ask_manager(const std::filesystem::path& socket, const DeskRequest& r
 
 // With '?' for all that could steer a terminal.
 std::string plain(std::string text);
+
+Status ask_status(const std::string& given_socket);
 
 }  // namespace ibweave
