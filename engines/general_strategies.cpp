@@ -30,6 +30,22 @@ std::vector<SwitchId> candidate_roots(const Problem& problem) {
     return roots;
 }
 
+// All cables of a corner then lead up, so each of them reaches every switch.
+TurnRule up_down_with_corners_last(const Problem& problem, std::vector<SwitchId> order) {
+    const SwitchGraph& graph = problem.graph;
+    const std::vector<SwitchId> aside = problem.demand.possible().switches_set_aside();
+    std::vector<SwitchId> moved = order;
+    std::ranges::stable_partition(moved, [&](SwitchId at) { return !std::ranges::binary_search(aside, at); });
+    std::vector<bool> is_placed(graph.size());
+    std::size_t roots = 0;
+    for (const SwitchId at : moved) {
+        roots += std::ranges::none_of(graph.neighbours(at), [&](SwitchId near) { return is_placed[near]; });
+        is_placed[at] = true;
+    }
+    const bool joins_all = roots == graph.fabric().component_count() && moved.front() == order.front();
+    return up_down_rule(graph, joins_all ? std::move(moved) : std::move(order));
+}
+
 }  // namespace
 
 void add_strategies(std::vector<Strategy>& to, const Problem& problem, const std::string& name,
@@ -53,16 +69,17 @@ void add_up_down(std::vector<Strategy>& to, const Problem& problem, unsigned lay
     std::vector<std::pair<std::string, std::function<TurnRule()>>> rules;
     rules.reserve(roots.size() + 1);
     for (const SwitchId root : roots) {
-        rules.emplace_back("up/down from root " + switch_name(problem.fabric(), root),
-                           [&graph, root] { return up_down_rule(graph, adjacency_order(graph, root)); });
+        rules.emplace_back("up/down from root " + switch_name(problem.fabric(), root), [&problem, root] {
+            return up_down_with_corners_last(problem, adjacency_order(problem.graph, root));
+        });
     }
     if (problem.roles.roots.empty()) {
         // It seldom wins where every switch has hosts, and a large fabric tries only the first few.
-        const bool is_direct = problem.demand.toward_all().switches.size() == graph.size();
+        const bool is_direct = problem.demand.possible().senders[kAllHosts].switches.size() == graph.size();
         rules.emplace(is_direct ? rules.end() : rules.begin() + 1, "up/down fitted to the shortest routes",
                       [&problem, root = roots.front()] {
-                          return up_down_rule(
-                              problem.graph,
+                          return up_down_with_corners_last(
+                              problem,
                               order_for_shortest_routes(problem, adjacency_order(problem.graph, root)));
                       });
     }

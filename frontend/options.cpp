@@ -132,6 +132,9 @@ void add_route_options(CLI::App& arguments, Options& options) {
                     "Cables and switches to keep traffic off, one to a line")
         ->type_name("FILE");
     add_workload_options(arguments, options.workload_files);
+    arguments.add_flag("--uniform", options.routing.is_uniform,
+                       "Balance only all hosts sending to all, with no heed to bottlenecks, rails, "
+                       "partitions or first LIDs");
     arguments.add_flag("--keep-routes", options.routing.keeps_routes,
                        "Move no route in use that works, however it is balanced");
     add_factor(

@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "fabric/names.h"
+#include "frontend/demand_json.h"
 #include "inputs/json_text.h"
 
 namespace ibweave {
@@ -24,7 +25,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Status, format, written, last_sweep, master, 
                                    in_force, last_change, control, phase, phase_since, waiting_for,
                                    sweep_overdue_since, unresponsive, file_faults, forgone, last_healing,
                                    writer, other_managers, mode, ignored_lines, warnings, alternative,
-                                   is_unguarded, is_unsafe)
+                                   is_unguarded, is_unsafe, demand)
 
 namespace {
 
@@ -44,6 +45,24 @@ std::string metric_head(const char* name, const char* help, const char* type = "
 
 std::string gauge_text(const char* name, double value, const char* help) {
     return metric_head(name, help) + fmt::format("ibweave_{} {}\n", name, value);
+}
+
+// Only those of the classes that the fabric has.
+std::string demand_metrics(const DemandFigures& demand) {
+    std::string text =
+        gauge_text("bottlenecks", demand.bottlenecks.size(), "Corners whose few cables set the peak load.");
+    const auto gauge = [&](const char* name, double value, const char* help) {
+        if (value > 0) text += gauge_text(name, value, help);
+    };
+    gauge("rest_peak_load_pairs", demand.rest_peak_load, "The peak load among the hosts outside them.");
+    gauge("rest_load_bound_pairs", demand.rest_load_bound, "One that no tables can beat there.");
+    gauge("first_lid_peak_load_pairs", demand.first_lid_peak_load, "The peak load of traffic to first LIDs.");
+    gauge("rail_bandwidth_ratio", demand.rail_bandwidth,
+          "The share of line rate of an all-to-all on each rail.");
+    gauge("tenant_bandwidth_ratio", demand.tenant_bandwidth, "That of an all-to-all within each partition.");
+    if (demand.tenant_count > 1)
+        text += gauge_text("shared_cables", demand.shared_cable_count, "Cables that carry several tenants.");
+    return text;
 }
 
 std::string control_metrics(const Status::Control& control) {
@@ -104,6 +123,7 @@ std::string status_metrics(const Status& status) {
     gauge("unreachable_host_pairs", status.unreachable_host_pairs, "Ordered host pairs without a route.");
     gauge("peak_load_pairs", status.peak_load, "The most host pairs on one channel.");
     gauge("load_bound_pairs", status.load_bound, "A peak load that no tables can beat.");
+    text += demand_metrics(status.demand);
     gauge("missing_switches", status.missing_switches.size(), "Switches that have gone since the start.");
     gauge("missing_cables", status.missing.size(), "Cables that have gone, or that the shape calls for.");
     gauge("slow_cables", status.slow.size(), "Cables below the usual rate.");
@@ -174,9 +194,10 @@ Status status_from(nlohmann::json json, const std::string& name) {
             throw Error("{} is in another format; use the ibweave of the plugin's version", name);
         // Release 0.2.0 wrote none of these.
         const nlohmann::json unset = Status{};
-        for (const char* key : {"phase", "phase_since", "waiting_for", "sweep_overdue_since", "unresponsive",
-                                "file_faults", "forgone", "last_healing", "writer", "other_managers", "mode",
-                                "ignored_lines", "warnings", "alternative", "is_unguarded", "is_unsafe"})
+        for (const char* key :
+             {"phase", "phase_since", "waiting_for", "sweep_overdue_since", "unresponsive", "file_faults",
+              "forgone", "last_healing", "writer", "other_managers", "mode", "ignored_lines", "warnings",
+              "alternative", "is_unguarded", "is_unsafe", "demand"})
             json.emplace(key, unset.at(key));
         return json.get<Status>();
     } catch (const nlohmann::json::exception& reason) {

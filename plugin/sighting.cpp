@@ -73,6 +73,7 @@ Sighting sight(osm_opensm_t& osm, const osm_routing_engine& engine) {
     seen.tables.unicast = read_forwarding_tables(
         osm, seen.fabric, seen.is_acknowledged ? &osm_switch_t::lft : &osm_switch_t::new_lft);
     seen.tables.multicast = trees_of(osm, switches, seen.fabric);
+    seen.request.partitions = partitions_of(osm, seen.fabric);
     seen.request.qos = osm.subn.opt.qos != FALSE;
     seen.request.configured_sl2vl = configured_sl2vl_of(osm.subn.opt);
     if (!seen.request.qos) return seen;

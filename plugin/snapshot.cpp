@@ -125,6 +125,21 @@ bool has_gained_vls(osm_opensm_t& osm, const Fabric& fabric) {
     });
 }
 
+PortPartitions partitions_of(const osm_opensm_t& osm, const Fabric& fabric) {
+    Partitions partitions(fabric);
+    for (const osm_port_t* port : items_of<osm_port_t>(osm.subn.port_guid_tbl)) {
+        const EndpointId id = fabric.find_endpoint(guid_from(port->guid));
+        if (id == kNone || !fabric.endpoints()[id].is_host()) continue;
+        const osm_pkey_tbl_t& table = port->p_physp->pkeys;
+        for (unsigned number = 0; number < osm_pkey_tbl_get_num_blocks(&table); ++number) {
+            const ib_pkey_table_t* block = osm_pkey_tbl_block_get(&table, number);
+            if (block == nullptr) continue;
+            for (const ib_net16_t key : block->pkey_entry) partitions.add(id, cl_ntoh16(key));
+        }
+    }
+    return partitions.by_port(fabric);
+}
+
 RoleFiles role_files_of(const osm_subn_opt_t& options) {
     return {text_or_empty(options.root_guid_file), text_or_empty(options.cn_guid_file),
             text_or_empty(options.io_guid_file), text_or_empty(options.guid_routing_order_file)};

@@ -118,8 +118,10 @@ event::RouteNow SubnetRouter::routing_event(const Engine& engine, bool is_last) 
     }
     Fabric fabric(snapshot_subnet(osm_));
     std::vector<CableId> inactive = inactive_cables(osm_, fabric);
+    PortPartitions partitions = partitions_of(osm_, fabric);
     return {std::move(fabric), std::move(inactive),        engine,
-            is_last,           osm_.subn.opt.qos != FALSE, configured_sl2vl_of(osm_.subn.opt)};
+            is_last,           osm_.subn.opt.qos != FALSE, configured_sl2vl_of(osm_.subn.opt),
+            std::nullopt,      std::move(partitions)};
 }
 
 void SubnetRouter::log_routing(Time start) {

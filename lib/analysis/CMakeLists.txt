@@ -1,1 +1,1 @@
-ibweave_library(analysis ibweave_fabric)
+ibweave_library(analysis ibweave_demand)

@@ -35,4 +35,16 @@ bool Partitions::all_may_talk(const std::vector<EndpointId>& ports) const {
     return true;
 }
 
+PortPartitions Partitions::by_port(const Fabric& fabric) const {
+    const auto reaches_all = [](const Memberships& own) {
+        return own.empty() || (own.contains(kDefaultPKey) && own.at(kDefaultPKey) == Membership::Full);
+    };
+    PortPartitions ports;
+    if (std::ranges::all_of(of, reaches_all)) return ports;
+    for (const EndpointId host : fabric.hosts()) {
+        if (!of[host].empty()) ports.emplace(fabric.endpoints()[host].guid, of[host]);
+    }
+    return ports;
+}
+
 }  // namespace ibweave

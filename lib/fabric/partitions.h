@@ -16,6 +16,9 @@ inline constexpr PKey kDefaultPKey{0x7FFF};
 enum class Membership : std::uint8_t { Limited, Full };
 using Memberships = std::map<PKey, Membership>;
 
+// By port GUID, so that it holds for any fabric.
+using PortPartitions = std::map<Guid, Memberships>;
+
 // "0x0010"
 std::string pkey_text(PKey key);
 // Whether they share a partition in which one of them is a full member. A port of which nothing is known may.
@@ -30,6 +33,9 @@ struct Partitions {
     bool may_talk(EndpointId a, EndpointId b) const { return ibweave::may_talk(of[a], of[b]); }
     // Any two of them.
     bool all_may_talk(const std::vector<EndpointId>& ports) const;
+
+    // Empty if all are full members of the default partition, as they are without partitions.conf.
+    PortPartitions by_port(const Fabric& fabric) const;
 
     ListBy<EndpointId, Memberships> of;  // empty for a switch, and for a port that no file lists
     std::map<PKey, std::string> names;   // untrusted

@@ -27,7 +27,7 @@ QuickRepair::QuickRepair(const std::shared_ptr<const RoutedFabric>& intact)
     : intact_(*intact),
       healer_(intact),
       problem_(intact->fabric, intact->request.roles, intact->routing.state.layers, 1, intact->request.tuning,
-               for_an_estimate(intact->request.budget)),
+               for_an_estimate(intact->request.budget), {}, intact->request.demand_sources()),
       routes_(problem_, intact->routing.state.rule) {
     routes_.tables = intact->routing.tables.unicast;
     for (const HostClass& hosts : problem_.classes) loads_.push_back(loads_of(routes_, hosts));
@@ -84,7 +84,7 @@ Loads QuickRepair::balance(Work& work, std::size_t host_class) const {
     return loads_of(work.routes, hosts);
 }
 
-std::optional<Loads> QuickRepair::loads_after(Loss loss) const {
+std::optional<QuickRepair::Estimate> QuickRepair::loads_after(Loss loss) const {
     const Fabric& fabric = problem_.fabric();
     const std::optional<Cure> cure = healer_.unchecked_cure(loss.links_in(fabric));
     if (!cure) return std::nullopt;
@@ -100,7 +100,14 @@ std::optional<Loads> QuickRepair::loads_after(Loss loss) const {
     Loads sum(problem_.graph.channel_count());
     for (std::size_t i = 0; i < problem_.classes.size(); ++i)
         combine_loads(sum, balance(work, i), std::plus());
-    return sum;
+    const DemandClasses& demand = problem_.demand.possible();
+    if (demand.bottlenecks.empty()) return Estimate{std::move(sum)};
+    HostClass all = problem_.destinations_of(demand.classes.front());
+    std::erase_if(all, [&](const Destination& to) { return cure->is_gone[to.at]; });
+    for (const Destination& to : all) {
+        for (const SwitchId at : work.gone) work.routes.tree(to)[at] = kNoPort;
+    }
+    return Estimate{loads_of(work.routes, all), std::move(sum)};
 }
 
 }  // namespace ibweave::failures

@@ -10,11 +10,16 @@ namespace ibweave::failures {
 
 class QuickRepair {
 public:
+    struct Estimate {
+        Loads all;
+        Loads rest{};  // among the hosts outside the bottlenecks; empty without any
+    };
+
     // Healer::can_heal() must hold. Throws Mismatch if the rule does not join all switches.
     explicit QuickRepair(const std::shared_ptr<const RoutedFabric>& intact);
 
     // Host pairs by channel. Nothing if the loss cannot be healed. Safe to call from many threads.
-    std::optional<Loads> loads_after(Loss loss) const;
+    std::optional<Estimate> loads_after(Loss loss) const;
 
 private:
     struct Work {

@@ -155,11 +155,12 @@ void reroute_outliers(const Rerouter& rerouter, std::vector<Twins>& groups, std:
     reroute_all(rerouter, &Rerouter::afresh_after, worst, done);
 }
 
-// Higher is worse. A refusal leaves the fault unrepaired.
-double severity(const Casualty& casualty, double otherwise) {
-    if (!casualty.aftermath) return otherwise;
-    return casualty.aftermath->refusal.empty() ? casualty.aftermath->peak.by_speed
-                                               : std::numeric_limits<double>::infinity();
+// Higher is worse. A refusal leaves the fault unrepaired. Where a bottleneck sets the peak, the rest decides.
+std::pair<double, double> severity(const Casualty& casualty, double otherwise) {
+    if (!casualty.aftermath) return {otherwise, 0};
+    const PeakLoad& peak = casualty.aftermath->peak;
+    return {casualty.aftermath->refusal.empty() ? peak.by_speed : std::numeric_limits<double>::infinity(),
+            peak.rest};
 }
 
 }  // namespace

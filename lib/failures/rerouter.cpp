@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/metrics/demand_figures.h"
 #include "analysis/metrics/link_speeds.h"
 #include "fabric/fabric_match.h"
 #include "topology/mismatch.h"
@@ -9,11 +10,11 @@
 namespace ibweave::failures {
 namespace {
 
-// On a smaller fabric every reroute is cheap. Known traffic is fitted by a whole routing only.
+// On a smaller fabric every reroute is cheap. Known traffic and tenants are served by a whole routing only.
 bool is_worth_a_quick_repair(const RoutedFabric& routed) {
     constexpr std::size_t kLargestCheapRound = 100'000;
     return Round(routed.fabric).effort() > kLargestCheapRound && !routed.request.workload &&
-           Healer::can_heal(routed);
+           routed.request.partitions.empty() && Healer::can_heal(routed);
 }
 
 }  // namespace
@@ -24,6 +25,11 @@ Rerouter::Rerouter(const Fabric& fabric, std::vector<Engine> engines, const Requ
       intact_(settled(fabric, request, previous)),
       round_(fabric),
       fastest_gbps_(fastest_link_gbps(fabric)) {
+    for (const Bottleneck& corner : find_bottlenecks(SwitchGraph::usable(intact_->fabric))) {
+        bottlenecks_.push_back(corner.words(fabric));
+        for (const SwitchId at : corner.behind) set_aside_.push_back(fabric.switches()[at].guid);
+    }
+    intact_peak_ = peak_of(*intact_, request.options.threads);
     try {
         if (is_worth_a_quick_repair(*intact_)) quick_.emplace(intact_);
     } catch (const Mismatch&) {
@@ -38,10 +44,10 @@ bool Rerouter::may_take_seconds() const {
 
 Aftermath Rerouter::soon_after(Loss loss, unsigned threads) const {
     const Fabric& fabric = intact_->fabric;
-    const std::optional<Loads> loads = quick_ ? quick_->loads_after(loss) : std::nullopt;
+    const std::optional<QuickRepair::Estimate> loads = quick_ ? quick_->loads_after(loss) : std::nullopt;
     if (!loads) return quick_ && may_take_seconds() ? afresh_after(loss, threads) : after(loss, threads);
     // It repairs, balances and counts the broken trees, which comes to about a round.
-    return {.peak = peak_of(fabric, *loads),
+    return {.peak = peak_of(fabric, loads->all, loads->rest),
             .effort = round_.without(fabric, loss).effort(),
             .by = Reckoning::QuickRepair};
 }
@@ -69,8 +75,7 @@ Aftermath Rerouter::routed_after(Loss loss, unsigned threads, const Previous* pr
     request.options.threads = threads;
     try {
         const std::shared_ptr<const RoutedFabric> routed = settled(left, request, previous);
-        return {.peak = peak_of(routed->fabric, routed->routing.verdict.load),
-                .effort = routing_effort(*routed)};
+        return {.peak = peak_of(*routed, threads), .effort = routing_effort(*routed)};
     } catch (const Refusal& refusal) {
         return {.refusal = refusal.what(), .effort = routing_effort(*intact_)};
     }
@@ -83,14 +88,28 @@ std::shared_ptr<const RoutedFabric> Rerouter::settled(const Fabric& fabric, cons
     return result.routed;
 }
 
-PeakLoad Rerouter::peak_of(const Fabric& fabric, const std::vector<double>& load) const {
+PeakLoad Rerouter::peak_of(const Fabric& fabric, const std::vector<double>& load,
+                           const std::vector<double>& of_rest) const {
     PeakLoad peak;
     for (ChannelId id{0}; id < load.size(); ++id) {
         if (load[id] == 0) continue;
+        const double speed = fabric.cable_of(id).rate.gbps() / fastest_gbps_;
         peak.pairs = std::max(peak.pairs, load[id]);
-        peak.by_speed = std::max(peak.by_speed, load[id] / (fabric.cable_of(id).rate.gbps() / fastest_gbps_));
+        peak.by_speed = std::max(peak.by_speed, load[id] / speed);
+        if (!of_rest.empty()) peak.rest = std::max(peak.rest, of_rest[id] / speed);
     }
     return peak;
+}
+
+PeakLoad Rerouter::peak_of(const RoutedFabric& routed, unsigned threads) const {
+    const Fabric& fabric = routed.fabric;
+    std::vector<SwitchId> aside;
+    for (const Guid guid : set_aside_) {
+        if (const SwitchId at = fabric.find_switch(guid); at != kNone) aside.push_back(at);
+    }
+    return peak_of(fabric, routed.routing.verdict.load,
+                   set_aside_.empty() ? std::vector<double>()
+                                      : loads_without(fabric, routed.routing.tables.unicast, aside, threads));
 }
 
 }  // namespace ibweave::failures

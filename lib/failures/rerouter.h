@@ -16,6 +16,7 @@ struct PeakLoad {
     double pairs = 0;
     // With each load scaled by the intact fabric's fastest rate between switches, over the channel's own.
     double by_speed = 0;
+    double rest = 0;  // likewise, among the hosts outside the intact fabric's bottlenecks; 0 without any
 };
 
 enum class Reckoning : std::uint8_t { Reroute, QuickRepair, FullRouting };
@@ -39,7 +40,8 @@ public:
 
     const RoutedFabric& intact() const { return *intact_; }
     const Round& round() const { return round_; }
-    PeakLoad intact_peak() const { return peak_of(intact_->fabric, intact_->routing.verdict.load); }
+    PeakLoad intact_peak() const { return intact_peak_; }
+    const std::vector<std::string>& bottlenecks() const { return bottlenecks_; }
     // Safe to call from many threads.
     Aftermath after(Loss loss, unsigned threads) const;
     // After rounds with detours, a reroute may end in more of them, and in waypoints to their result.
@@ -53,12 +55,17 @@ private:
     Aftermath routed_after(Loss loss, unsigned threads, const Previous* previous) const;
     std::shared_ptr<const RoutedFabric> settled(const Fabric& fabric, const Request& request,
                                                 const Previous* previous) const;
-    PeakLoad peak_of(const Fabric& fabric, const std::vector<double>& load) const;
+    PeakLoad peak_of(const Fabric& fabric, const std::vector<double>& load,
+                     const std::vector<double>& of_rest) const;
+    PeakLoad peak_of(const RoutedFabric& routed, unsigned threads) const;
 
     std::vector<Engine> engines_;
     std::shared_ptr<const RoutedFabric> intact_;
     Round round_;
     double fastest_gbps_ = 0;
+    std::vector<std::string> bottlenecks_;
+    std::vector<Guid> set_aside_;
+    PeakLoad intact_peak_;
     std::optional<QuickRepair> quick_;
 };
 

@@ -165,12 +165,19 @@ private:
     static Baseline baseline(const Json& json) {
         const std::string method = json.at("method");
         if (printable(method) != method) throw Error("the method's name is not plain text");
+        std::vector<ClassResult> served;
+        for (const Json& row : json.value("served", Json::array())) {
+            served.push_back(
+                {static_cast<DemandClass::Kind>(number(row.at(0), raw(DemandClass::Kind::Tenants))),
+                 std::max(1.0, row.at(1).get<double>())});
+        }
         return {method,
                 json.at("detours").get<bool>() ? Paths::Detours : Paths::Minimal,
                 json.at("formula"),
                 json.at("peaks"),
                 number(json.at("hosts"), kMaxUnicastLid),
-                json.at("gbps")};
+                json.at("gbps"),
+                std::move(served)};
     }
 
     TrafficFit fit(const Json& json) const {
@@ -221,6 +228,8 @@ Json state_json(const Fabric& fabric, const RoutingState& state) {
     json["fresh_start"] = {{"method", last.method},       {"detours", last.paths == Paths::Detours},
                            {"formula", last.has_formula}, {"peaks", last.peaks},
                            {"hosts", last.hosts},         {"gbps", last.gbps}};
+    for (const ClassResult& result : last.served)
+        json["fresh_start"]["served"].push_back({result.kind, result.excess});
     for (const auto& [name, list] : kHostRoles)
         json[name] = guids_json(state.roles.*list, fabric.endpoints());
     if (!state.fit.served.empty() || !state.fit.displaced.empty())

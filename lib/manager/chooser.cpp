@@ -221,7 +221,10 @@ void Chooser::route_for(const event::RouteNow& now, const InForce* held, Time ti
     if (stored_drains_)
         drains_.recall(drain_record_in(*std::exchange(stored_drains_, std::nullopt), warnings));
     Steered steered{now.fabric,
-                    {.options = options_, .qos = now.qos, .configured_sl2vl = now.configured_sl2vl}};
+                    {.options = options_,
+                     .qos = now.qos,
+                     .configured_sl2vl = now.configured_sl2vl,
+                     .partitions = now.partitions}};
     // Here the option counts only for tables that are taken over, and the routing state carries it on.
     steered.request.options.keeps_routes = false;
     if (now.guarded) {

@@ -70,6 +70,7 @@ struct RouteNow {
     Sl2VlMap configured_sl2vl = default_sl2vl_map();
     // Those of a guarded engine. `engine` then has its name, and only lends turn rules.
     std::optional<ForwardingTables> guarded{};
+    PortPartitions partitions{};
 };
 // OpenSM has sent the tables of the View.
 struct MaySend {

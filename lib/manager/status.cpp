@@ -50,6 +50,7 @@ Status figures_of(const RoutedFabric& routed) {
     status.unreachable_host_pairs = judgement.unreachable_host_pairs;
     status.peak_load = routing.verdict.peak_load;
     status.load_bound = status.safe ? peak_load_bound(fabric, status.peak_load) : peak_load_bound(fabric);
+    status.demand = measure_demand(fabric, routing.tables.unicast, routed.request.partitions, 1);
     if (const std::string doubt = doubt_on_ndr(fabric); !doubt.empty())
         status.warnings.push_back(doubt + "; " + kNdrRemedy);
     status.forgone = routing.forgone;

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/metrics/demand_figures.h"
 #include "control/controller.h"
 #include "manager/observer.h"
 
@@ -92,6 +93,7 @@ struct Status {
     std::uint64_t unreachable_host_pairs = 0;
     double peak_load = 0;
     double load_bound = 0;
+    DemandFigures demand;
 
     std::vector<std::string> missing_switches;
     std::vector<std::string> missing;  // cables

@@ -13,7 +13,8 @@ namespace ibweave {
 namespace {
 
 Solution copy_of(const Solution& solution) {
-    return {solution.strategy, std::make_unique<Routes>(*solution.routes), solution.backbone, solution.peaks};
+    return {solution.strategy, std::make_unique<Routes>(*solution.routes), solution.backbone, solution.peaks,
+            solution.served};
 }
 
 }  // namespace
@@ -134,7 +135,13 @@ bool EngineCandidates::can_keep_all() {
 
 double EngineCandidates::imbalance_of(const Repaired& draft) const {
     double worst = 1;
-    for (std::size_t i = 0; i < problem_.classes.size(); ++i) {
+    const DemandClasses& demand = problem_.demand.possible();
+    for (std::size_t i = 0; i < demand.classes.size(); ++i) {
+        // All the hosts that are left are judged below.
+        if (demand.classes[i].kind != DemandClass::Kind::Hosts || i + 1 < demand.classes.size())
+            worst = std::max(worst, draft.solution.served[i].excess / baseline_.served[i].excess);
+    }
+    for (std::size_t i = 0; i < problem_.classes.size() && repair().minds_all_pairs(); ++i) {
         const double peak = problem_.model.peak(draft.loads[i]), aim = repair().baseline_peak(draft, i);
         if (peak > tolerated_peak(problem_, aim, 1)) worst = std::max(worst, peak / std::max(1.0, aim));
         if (!minds_bandwidth_) continue;
@@ -177,8 +184,7 @@ std::optional<TurnRule> EngineCandidates::implied_by_entries(const TurnRule& nea
     FabricPlan plan = problem_.fabric().plan();
     for (Cable& cable : plan.cables) cable.healthy = true;
     const Fabric whole(std::move(plan));
-    const Problem problem(whole, problem_.roles, problem_.layers, 1, problem_.tuning, problem_.budget, {},
-                          nullptr);
+    const Problem problem(whole, problem_.roles, problem_.layers, 1, problem_.tuning, problem_.budget);
     const Management unbound = situation_.wish == Wish::Keep ? Management::Ignored : Management::Free;
     return implied_rule(problem, OldRoutes(problem, previous_routes_),
                         carried(near, problem.graph, FabricMatch(whole, problem_.fabric())),

@@ -103,6 +103,7 @@ private:
         for (Destination to : hosts) {
             to.endpoint = in_core_.endpoints[to.endpoint];
             to.at = in_core_.switches[to.at];
+            to.senders = kAllHosts;
             if (to.endpoint != kNone) own.push_back(to);
         }
         const auto same = std::ranges::find(problem_.classes, own);

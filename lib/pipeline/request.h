@@ -19,6 +19,7 @@ struct RouteOptions {
     unsigned threads = 0;
     double rebalance_threshold = 1.1;
     double lossy_threshold = std::numeric_limits<double>::infinity();
+    bool is_uniform = false;    // the demand is all hosts sending to all, whatever else could be inferred
     bool keeps_routes = false;  // those that are found in force
     bool operator==(const RouteOptions&) const = default;
 };
@@ -42,7 +43,11 @@ struct Request {
     std::vector<Diversion> diversions{};
     Wish wish = Wish::None;
     double allowed_dark_pairs = 0;  // on the way to better tables
+    PortPartitions partitions{};    // empty if all hosts may talk
 
+    DemandSources demand_sources() const {
+        return {!options.is_uniform, &partitions, workload ? &*workload : nullptr};
+    }
     VlAllowance vl_allowance() const { return {qos, options.lane_sls, options.lane_vls, configured_sl2vl}; }
     bool operator==(const Request&) const = default;
 };

@@ -31,8 +31,7 @@ public:
           cabled_(SwitchGraph::cabled(fabric)),
           shape_(find_core(cabled_)),
           problem_(fabric, request.roles, layers_for(fabric, request, given), request.options.threads,
-                   request.tuning, request.budget, request.progress,
-                   request.workload ? &*request.workload : nullptr) {
+                   request.tuning, request.budget, request.progress, request.demand_sources()) {
         if (previous == nullptr) return;
         in_force_ = previous->in_force != nullptr
                         ? previous->in_force
@@ -51,6 +50,7 @@ public:
         Routing routing = given_ != nullptr      ? take_given(setting, *given_)
                           : previous_ == nullptr ? route_in_full(setting)
                                                  : reroute(setting);
+        routing.demand = problem_.demand.possible().summary();
         diagnose(problem_, shape_, proposal, request_.qos, routing);
         return routing;
     }

@@ -28,6 +28,7 @@ struct Routing {
     bool is_regular = false;  // if so, the topology is an inference from the cabling
     Miscabling miscabling;
     std::string method;
+    std::string demand;  // that was assumed, in words
     StrategyChoice
         choice;  // of the full routing, which kept routes are held against; empty if none was needed
     bool kept_previous = false;

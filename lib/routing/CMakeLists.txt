@@ -1,1 +1,1 @@
-ibweave_library(routing ibweave_topology)
+ibweave_library(routing ibweave_topology ibweave_demand)

@@ -56,6 +56,9 @@ struct Budget {
     std::size_t sideways_passes = 64;
     std::size_t sideways_effort = 20'000'000;
 
+    // For each class of the demand.
+    std::size_t class_effort = 100'000'000;
+
     // The samples that estimate bandwidth.
     std::size_t sampled_flows = 24'000;
     std::size_t most_pairings = 64;

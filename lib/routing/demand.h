@@ -1,41 +1,34 @@
-// The traffic that routes are made for: a weight for each ordered pair of hosts, and what is known to run.
+// The traffic that routes are made for: that which can occur, and that which is known to run.
 #pragma once
 
-#include <cstdint>
-#include <vector>
-
-#include "graph/switch_graph.h"
+#include "demand/demand_classes.h"
 #include "routing/destination.h"
 #include "routing/known_traffic.h"
 
 namespace ibweave {
 
-// Those who send to one destination. A switch's hosts share their routes, so their weights are summed.
-// Weights are whole numbers, which keeps sums of load exact in any order.
-struct Senders {
-    std::vector<SwitchId> switches;  // those whose weight is above 0, ascending
-    ListBy<SwitchId, std::uint32_t> weight;
-    std::uint64_t total = 0;
-    std::uint32_t heaviest = 0;
-
-    // The weight of the average sender's switch, over the heaviest.
-    double evenness() const;
+struct DemandSources {
+    bool is_inferred = false;  // if not, all hosts send to all
+    const PortPartitions* partitions = nullptr;
+    const Workload* workload = nullptr;
 };
 
 class Demand {
 public:
-    // Each pair has weight 1. The workload may be null.
-    explicit Demand(const SwitchGraph& graph, const Workload* workload = nullptr);
+    Demand(const SwitchGraph& graph, const DemandSources& sources);
 
     // The patterns of the workload, the most pressing first. They have the same sinks and marks. None without
     // one.
     const std::vector<KnownTraffic>& known() const { return known_; }
+    const DemandClasses& possible() const { return possible_; }
 
-    // Those who send to every destination.
-    const Senders& toward_all() const { return all_hosts_; }
+    const Senders& toward(const Destination& to) const { return possible_.senders[to.senders]; }
+    // The hosts whose traffic to each other the search for routes balances: all that are behind no
+    // bottleneck.
+    const Senders& leading() const { return possible_.senders[possible_.rest]; }
 
 private:
-    Senders all_hosts_;
+    DemandClasses possible_;
     std::vector<KnownTraffic> known_;
 };
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "fabric/ids.h"
+#include "demand/senders.h"
 
 namespace ibweave {
 
@@ -14,6 +14,7 @@ struct Destination {
     Port exit{};
     unsigned offset = 0;  // among the LIDs of its port
     unsigned lid_count = 1;
+    SendersId senders = kAllHosts;
 
     // The part of a host pair's traffic that goes to this LID.
     double share() const { return 1.0 / lid_count; }
@@ -23,5 +24,12 @@ struct Destination {
 
 // Hosts whose incoming traffic is balanced without regard to other classes.
 using HostClass = std::vector<Destination>;
+
+// As if each port had no other.
+inline HostClass first_lids_of(HostClass hosts) {
+    std::erase_if(hosts, [](const Destination& to) { return to.offset > 0; });
+    for (Destination& to : hosts) to.lid_count = 1;
+    return hosts;
+}
 
 }  // namespace ibweave

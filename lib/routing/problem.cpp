@@ -46,7 +46,7 @@ Roles Roles::matched(const FabricMatch& match) const {
 
 Problem::Problem(const Fabric& fabric, Roles given_roles, unsigned layer_count, unsigned thread_count,
                  const Tuning& given_tuning, const Budget& given_budget, Progress given_progress,
-                 const Workload* workload)
+                 const DemandSources& sources)
     : graph(SwitchGraph::usable(fabric)),
       roles(std::move(given_roles)),
       layers(layer_count),
@@ -54,12 +54,25 @@ Problem::Problem(const Fabric& fabric, Roles given_roles, unsigned layer_count, 
       tuning(given_tuning),
       budget(given_budget),
       progress(std::move(given_progress)),
-      demand(graph, workload),
+      demand(graph, sources),
       model(graph),
       classes(classify_hosts(fabric, roles)) {
     for (EndpointId id{0}; id < fabric.endpoints().size(); ++id) {
         if (!fabric.endpoints()[id].is_host()) append_lids(fabric, id, management);
     }
+    for (HostClass& hosts : classes) {
+        for (Destination& to : hosts)
+            to.senders = demand.leading().weight[to.at] > 0 ? demand.possible().rest : kNobody;
+    }
+}
+
+HostClass Problem::destinations_of(const DemandClass& traffic) const {
+    HostClass hosts;
+    for (const EndpointId id : fabric().hosts()) {
+        if (traffic.senders_of[id] != kNobody) append_lids(fabric(), id, hosts);
+    }
+    for (Destination& to : hosts) to.senders = traffic.senders_of[to.endpoint];
+    return traffic.kind == DemandClass::Kind::Hosts ? hosts : first_lids_of(std::move(hosts));
 }
 
 }  // namespace ibweave

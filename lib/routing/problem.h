@@ -33,9 +33,11 @@ struct Problem {
     // The fabric must outlive the problem.
     Problem(const Fabric& fabric, Roles given_roles, unsigned layer_count, unsigned thread_count,
             const Tuning& given_tuning = {}, const Budget& given_budget = {}, Progress given_progress = {},
-            const Workload* workload = nullptr);
+            const DemandSources& sources = {});
 
     const Fabric& fabric() const { return graph.fabric(); }
+    // Those that get traffic of that class, each with its senders.
+    HostClass destinations_of(const DemandClass& traffic) const;
     // Of building one tree with detours.
     std::size_t tree_effort() const { return graph.link_count() + Budget::kEffortPerSwitch * graph.size(); }
 

@@ -65,6 +65,14 @@ struct Tuning {
     unsigned hops_added = 2;
     unsigned longest_detoured = 12;
 
+    // The demand's classes. Passes at one aim end when they leave more than this share of its cost. If the
+    // goal is not met then, they aim at these shares of it for a while.
+    double class_cost_left = 0.8;
+    std::array<double, 2> class_aims{0.97, 0.92};
+    // If routes for the rest leave a bottleneck above this times its bound, routes for all hosts are tried
+    // too.
+    double bottleneck_above_bound = 1.03;
+
     RerouteTuning reroute{};
 
     // Known traffic. Senders that fill these shares of a link are placed before lighter ones.

@@ -192,7 +192,9 @@ TEST(QuickRepair, ComesNearTheWholeReroute) {
         const std::vector<Loss> losses = all_losses(fabric);
         std::vector<double> ratios;
         for (std::size_t i = 0; i < losses.size(); i += losses.size() / 10) {
-            const Loads loads = quick.loads_after(losses[i]).value_or(Loads(fabric.channels().size()));
+            const Loads loads = quick.loads_after(losses[i])
+                                    .value_or(QuickRepair::Estimate{Loads(fabric.channels().size())})
+                                    .all;
             for (const CableId cable : losses[i].links_in(fabric))
                 EXPECT_EQ(loads[std::ranges::find(fabric.channels(), cable, &Channel::cable) -
                                 fabric.channels().begin()],

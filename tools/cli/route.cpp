@@ -61,6 +61,7 @@ void print_routing(const Fabric& fabric, const RouteOutcome& outcome, const std:
     print_warnings(listed_warnings(routing));
     fmt::print("{}{}: {}; {:.3f} s\nFabric: {}.\n", judgement_text(outcome.judgement),
                outcome.routed->engine.name, routing.summary(), outcome.seconds, fabric_words(fabric));
+    if (!routing.demand.empty()) fmt::print("Demand: {}.\n", routing.demand);
     if (outcome.service) fmt::print("Known traffic: {}.\n", outcome.service->summary());
     if (!outcome.updates.empty())
         fmt::print("Changed: {}.\n", counted(outcome.changed_host_entries, "host entry", "host entries"));
@@ -94,6 +95,7 @@ nlohmann::ordered_json routing_json(const Fabric& fabric, const RouteOutcome& ou
     json.update({{"engine", outcome.routed->engine.name},
                  {"topology", routing.topology},
                  {"method", routing.method},
+                 {"demand", routing.demand},
                  {"seconds", outcome.seconds},
                  {"warnings", routing.all_warnings()},
                  {"advice", routing.advice},

@@ -118,6 +118,7 @@ void print_status(Status status, const std::vector<std::string>& findings) {
                                     counted(status.switch_count, "switch", "switches")));
     print_row("Peak load", fmt::format("{}; the bound is {}", count_text(status.peak_load),
                                        count_text(status.load_bound)));
+    for (const auto& [label, text] : status.demand.rows()) print_row(label, text);
     print_mode(status);
     const Status::Change& change = status.last_change;
     print_row(

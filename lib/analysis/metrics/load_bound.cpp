@@ -3,6 +3,8 @@
 // search can only make the bound tighter, never wrong.
 #include "analysis/metrics/load_bound.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -11,6 +13,7 @@
 
 #include "analysis/metrics/dealing.h"
 #include "analysis/metrics/trunk_graph.h"
+#include "base/counts.h"
 
 namespace ibweave {
 namespace analysis {
@@ -22,10 +25,10 @@ constexpr double kRoundingSlack = 1e-9;
 
 class BoundSearch {
 public:
-    BoundSearch(const Fabric& fabric, std::span<const double> capacities)
+    BoundSearch(const Fabric& fabric, std::span<const double> capacities, const Among& among)
         : fabric_(fabric),
           capacities_(capacities),
-          graph_(fabric, capacities),
+          graph_(fabric, capacities, among.hosts),
           hosts_(graph_.hosts()),
           hosts_in_(fabric.component_count()),
           switches_by_hosts_(fabric.component_count()) {
@@ -35,7 +38,7 @@ public:
             common_hosts_ = std::gcd(common_hosts_, hosts_[at]);
         }
         for (const EndpointId host : fabric.hosts())
-            lids_ = std::max(lids_, fabric.endpoints()[host].lid_count);
+            lids_ = std::max(lids_, among.is_to_first_lids ? 1 : fabric.endpoints()[host].lid_count);
         for (ChannelId id{0}; id < capacities.size(); ++id) {
             if (fabric.channels()[id].joins_switches()) rates_.insert(capacities[id]);
         }
@@ -237,8 +240,14 @@ double peak_load_bound(const Fabric& fabric, double achieved) {
     return peak_load_bound(fabric, std::vector<double>(fabric.channels().size(), 1), achieved);
 }
 
-double peak_load_bound(const Fabric& fabric, std::span<const double> capacities, double achieved) {
-    return analysis::BoundSearch(fabric, capacities).run(achieved);
+double peak_load_bound(const Fabric& fabric, std::span<const double> capacities, double achieved,
+                       const Among& among) {
+    return analysis::BoundSearch(fabric, capacities, among).run(achieved);
+}
+
+std::string against_bound_words(double peak, double bound) {
+    if (std::abs(peak - bound) <= bound * 1e-6) return "the lowest possible";
+    return fmt::format("{:.2f} times the lower bound of {}", peak / bound, count_text(bound));
 }
 
 }  // namespace ibweave

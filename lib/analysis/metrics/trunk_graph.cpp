@@ -8,8 +8,9 @@
 
 namespace ibweave::analysis {
 
-TrunkGraph::TrunkGraph(const Fabric& fabric, std::span<const double> capacities)
-    : hosts_(addressed_hosts(fabric)) {
+TrunkGraph::TrunkGraph(const Fabric& fabric, std::span<const double> capacities,
+                       std::span<const unsigned> hosts)
+    : hosts_(hosts.empty() ? addressed_hosts(fabric) : std::vector(hosts.begin(), hosts.end())) {
     for (SwitchId at{0}; at < hosts_.size(); ++at) {
         std::map<SwitchId, double> toward;
         for (const Channel& channel : fabric.ports(at)) {

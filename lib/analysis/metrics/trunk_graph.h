@@ -25,8 +25,9 @@ struct Search {
 
 class TrunkGraph {
 public:
-    // `capacities` is by channel. Loopback cables are left out.
-    TrunkGraph(const Fabric& fabric, std::span<const double> capacities);
+    // `capacities` is by channel. Loopback cables are left out. `hosts` is by switch, or empty for all.
+    TrunkGraph(const Fabric& fabric, std::span<const double> capacities,
+               std::span<const unsigned> hosts = {});
 
     const std::vector<Trunk>& trunks() const { return trunks_; }
     // A switch's trunks are those from first(at) to before first(at + 1).

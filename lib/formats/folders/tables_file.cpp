@@ -170,6 +170,14 @@ void require_listable_path_sls(const Fabric& fabric) {
 
 }  // namespace
 
+std::shared_ptr<const Partitions> read_port_partitions(const std::filesystem::path& folder,
+                                                       const Fabric& fabric, Warnings& warnings) {
+    TableDraft draft(fabric);
+    FolderContents contents = survey_folder(folder);
+    for (const std::filesystem::path& file : contents[Content::PKeys]) read_pkeys(file, draft, warnings);
+    return draft.partitions;
+}
+
 Tables read_tables(const std::filesystem::path& path, const Fabric& fabric, Warnings& warnings,
                    Notes* notes) {
     TableDraft draft(fabric);

@@ -15,6 +15,10 @@ namespace ibweave {
 Tables read_tables(const std::filesystem::path& path, const Fabric& fabric, Warnings& warnings,
                    Notes* notes = nullptr);
 
+// Only the P_Key tables that a folder holds; null if it has none.
+std::shared_ptr<const Partitions> read_port_partitions(const std::filesystem::path& folder,
+                                                       const Fabric& fabric, Warnings& warnings);
+
 // Writes the folder that OpenSM's `file` engine and read_tables read, with `extra_files` (name and
 // text) beside the tables. On any failure the folder keeps what it held. Refuses the path SLs of a
 // fabric so large that they would take gigabytes.

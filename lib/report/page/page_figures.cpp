@@ -22,13 +22,23 @@ struct Figure {
     bool is_load = false;  // and so scaled to the fastest link
 };
 
-constexpr std::array<Figure, 6> kFigures{{
+constexpr std::array<Figure, 11> kFigures{{
     {"Peak load", "on the busiest link", [](const Routing& r) { return r.metrics.peak_load_by_speed; }, 0,
      Better::Lower, true},
     {"Lower bound", "no static tables have a lower peak",
      [](const Routing& r) { return r.metrics.load_bound_by_speed; }, 0, Better::Neither, true},
     {"Peak over the bound", "", [](const Routing& r) { return r.times_bound(r.metrics.peak_load_by_speed); },
      2, Better::Lower},
+    {"Peak load of the rest", "among the hosts outside the bottlenecks",
+     [](const Routing& r) { return r.metrics.demand.rest_peak_load; }, 0, Better::Lower, true},
+    {"Their lower bound", "", [](const Routing& r) { return r.metrics.demand.rest_load_bound; }, 0,
+     Better::Neither, true},
+    {"Peak load to first LIDs", "", [](const Routing& r) { return r.metrics.demand.first_lid_peak_load; }, 0,
+     Better::Lower, true},
+    {"Rail bandwidth", "share of line rate, all-to-all on each rail",
+     [](const Routing& r) { return r.metrics.demand.rail_bandwidth; }, 3, Better::Higher},
+    {"Partition bandwidth", "the same within each partition",
+     [](const Routing& r) { return r.metrics.demand.tenant_bandwidth; }, 3, Better::Higher},
     {"Bisection bandwidth", "share of line rate, hosts paired at random",
      [](const Routing& r) { return r.metrics.bisection_bandwidth; }, 3, Better::Higher},
     {"Shift bandwidth", "the same for shifts in order of name",
@@ -40,8 +50,13 @@ bool has_figures(const Side& side) {
     return side.survey.has_load() && side.survey.has_true_loads();
 }
 
+// That of a class which the fabric lacks is 0.
+bool has_figure(const Figure& figure, const Side& side) {
+    return has_figures(side) && figure.value(*side.survey.routing) > 0;
+}
+
 std::string figure_text(const Figure& figure, const Side& side) {
-    if (!has_figures(side)) return "&ndash;";
+    if (!has_figure(figure, side)) return "&ndash;";
     const double value = figure.value(*side.survey.routing);
     return figure.decimals == 0 ? count_text(std::round(value))
                                 : fmt::format("{:.{}f}", value, figure.decimals);
@@ -70,7 +85,7 @@ std::string_view reason_not_to_judge(const Side& before, const Side& after) {
 
 std::string figure_change(const Figure& figure, const Side& before, const Side& after) {
     const Routing &then = *before.survey.routing, &now = *after.survey.routing;
-    if (!has_figures(before) || !has_figures(after)) return "";
+    if (!has_figure(figure, before) || !has_figure(figure, after)) return "";
     if (figure.is_load && then.fastest_gbps != now.fastest_gbps) return "";
     const double from = figure.value(then), to = figure.value(now);
     if (from == 0 || figure_text(figure, before) == figure_text(figure, after)) return "";
@@ -132,7 +147,7 @@ std::string figures_table(const std::vector<Side>& sides) {
             *dark > 0 ? judged(false) : "");
     }
     for (const Figure& figure : kFigures) {
-        if (!has_figures(before) && !has_figures(after)) break;
+        if (!has_figure(figure, before) && !has_figure(figure, after)) continue;
         add(
             fmt::format("{} <small>{}</small>", figure.name, figure.meaning),
             [&](const Side& side) { return figure_text(figure, side); },

@@ -1,5 +1,6 @@
 // The report's section on who can reach whom.
 
+#include "base/counts.h"
 #include "report/markup.h"
 #include "report/page/page_parts.h"
 
@@ -12,6 +13,12 @@ std::string partition_tables(const Side& side) {
     std::string html =
         note_of(escaped(review.summary()) +
                 ". Two hosts may talk if they share a partition, and one of them is a full member.");
+    if (side.survey.has_load() && side.survey.routing->metrics.demand.tenant_count > 1) {
+        const DemandFigures& demand = side.survey.routing->metrics.demand;
+        html += note_of(fmt::format("Of the {} that tenants use, {} carry more than one tenant.",
+                                    counted(demand.tenant_cable_count, "cable"),
+                                    count_text(demand.shared_cable_count)));
+    }
     for (const Finding& finding : side.findings) {
         if (finding.topic == Topic::Partitions) html += finding_section(side, finding);
     }

@@ -1,4 +1,5 @@
 // The card at the top of the report: the verdict, with a link to each finding.
+#include "analysis/metrics/load_bound.h"
 #include "base/counts.h"
 #include "report/markup.h"
 #include "report/page/page_parts.h"
@@ -16,6 +17,12 @@ std::string_view card_class(const Survey& survey, bool has_findings) {
 std::string busiest_link_finding(const Side& side) {
     const Fabric& fabric = *side.survey.fabric;
     const Routing& routing = *side.survey.routing;
+    if (const DemandFigures& demand = routing.metrics.demand; !demand.bottlenecks.empty())
+        return fmt::format(
+            "A bottleneck sets the load of the {}: {}. Among the other {}, the peak load is {}.",
+            cable_link(side, fabric.channels()[routing.metrics.busiest_by_speed].cable, "busiest link"),
+            escaped(demand.bottlenecks.front()), counted(demand.rest_host_count, "host"),
+            against_bound_words(demand.rest_peak_load, demand.rest_load_bound));
     const std::string excess = fmt::format("{:.2f}", routing.times_bound(routing.metrics.peak_load_by_speed));
     return fmt::format(
         "The {} carries {}.",

@@ -11,7 +11,7 @@ namespace {
 std::vector<const Destination*> first_lids(const Fabric& fabric, const HostClass& hosts) {
     std::vector<const Destination*> first(fabric.endpoints().size());
     for (const Destination& to : hosts) {
-        if (to.offset == 0) first[to.endpoint] = &to;
+        if (to.offset == 0 && to.senders != kNobody) first[to.endpoint] = &to;
     }
     return first;
 }
@@ -30,9 +30,9 @@ BandwidthSample BandwidthSample::of_bisections(const Problem& problem, const Hos
         const std::vector<unsigned> partner = random.permutation(all.size());
         for (std::size_t i = 0; i < all.size(); ++i) {
             const Destination* to = first_lid_of[all[i]];
-            if (to == nullptr) continue;
-            flows.push_back(
-                {fabric.endpoints()[all[partner[i]]].at, to->at, to->sibling(random.below(to->lid_count))});
+            const SwitchId from = fabric.endpoints()[all[partner[i]]].at;
+            if (to == nullptr || problem.demand.toward(*to).weight[from] == 0) continue;
+            flows.push_back({from, to->at, to->sibling(random.below(to->lid_count))});
         }
     }
     return sample;
@@ -46,8 +46,9 @@ BandwidthSample BandwidthSample::of_shifts(const Problem& problem, const HostCla
     Shuffler random(1);
     BandwidthSample sample;
     sample.permutations_.resize(
-        std::clamp<std::size_t>(problem.budget.sampled_flows / order.size(), 1, problem.budget.most_shifts));
-    for (std::size_t shift = 0; shift < sample.permutations_.size(); ++shift) {
+        std::clamp<std::size_t>(problem.budget.sampled_flows / std::max<std::size_t>(order.size(), 1), 1,
+                                problem.budget.most_shifts));
+    for (std::size_t shift = 0; shift < sample.permutations_.size() && !order.empty(); ++shift) {
         // One from each equal stretch of the distances, at random so as not to keep step with the leaves.
         const std::size_t distance =
             (shift * order.size() + random.below(order.size())) / sample.permutations_.size();
@@ -97,7 +98,7 @@ double BandwidthSample::bandwidth(const Routes& routes) const {
         total += totals[i];
         count += permutations_[i].size();
     }
-    return total / count;
+    return count > 0 ? total / count : 1;
 }
 
 }  // namespace ibweave

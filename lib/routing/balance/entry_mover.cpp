@@ -22,7 +22,7 @@ void EntryMover::begin(const Destination& to, double aim, const Loads& seen) {
     to_ = &to;
     tree_ = routes_.tree(to);
     aim_ = aim;
-    flow_.trace(tree_);
+    flow_.trace(tree_, to);
     work_ += flow_.carriers().size();
 }
 
@@ -45,7 +45,7 @@ void EntryMover::set_tolls(Moves moves) {
 }
 
 bool EntryMover::may_move(SwitchId at) {
-    return flow_.weight_behind(at) > 0 &&
+    return flow_.weight_behind(at) > 0 && (to_->offset > 0 || !limits_.keeps_first_lids) &&
            (limits_.keep == nullptr || limits_.keep->toward(to_->lid)[at] != tree_[at]);
 }
 
@@ -154,7 +154,13 @@ bool EntryMover::try_link(SwitchId at, const Link& link, UndoLog& undo) {
 }
 
 unsigned EntryMover::longest_after(const SwitchPath& old_path) const {
-    return limits_.detours ? routes_.problem->tuning.longest_detour(old_path.length) : old_path.length;
+    const Tuning& tuning = routes_.problem->tuning;
+    // The cables of a corner may lead to places that are far apart.
+    const SwitchId from = graph_.fabric().channels()[old_path.channels[0]].from;
+    if (to_->senders != routes_.problem->demand.possible().rest && graph_.hosts(from) > 0 &&
+        routes_.problem->demand.leading().weight[from] == 0)
+        return std::max(old_path.length, tuning.longest_detoured);
+    return limits_.detours ? tuning.longest_detour(old_path.length) : old_path.length;
 }
 
 // False if the route leads back to `from` or is too long, or as soon as go_on(channel, at) says so.
@@ -188,16 +194,18 @@ bool EntryMover::try_to_move(SwitchId at, Pass& pass) {
     if (!follow(present, at, kMaxSwitchHops, old_path, add_cost) || old_cost.first == 0) return false;
 
     shift(old_path, -weight);
-    const SwitchPath best = best_route(at, old_path, old_cost, pass.moves);
+    const SwitchPath best = best_route(at, old_path, old_cost, pass);
     shift(best, weight);
     if (best.channels[0] == present) return false;
+    if (pass.walls != nullptr) pass.walls->move(to_->lid, at, old_path, best);
     for (const ChannelId channel : best) pass.busy.note(channel);
     pass.undo.set(tree_[at], graph_.fabric().channels()[best.channels[0]].port);
     return true;
 }
 
 // The switch's traffic is off the loads meanwhile.
-SwitchPath EntryMover::best_route(SwitchId at, const SwitchPath& old_path, Cost old_cost, Moves moves) {
+SwitchPath EntryMover::best_route(SwitchId at, const SwitchPath& old_path, Cost old_cost, const Pass& pass) {
+    const Moves moves = pass.moves;
     const Tuning& tuning = routes_.problem->tuning;
     const unsigned longest = longest_after(old_path);
     const bool may_detour = longest > old_path.length;
@@ -226,6 +234,7 @@ SwitchPath EntryMover::best_route(SwitchId at, const SwitchPath& old_path, Cost 
         if (!may_detour && hops[link.to] >= longest) continue;
         if (!follow(link.channel, at, longest, path, may_be_best)) continue;
         if (routes_.overlap(*to_, at, link.channel) > old_overlap || !is_legal(at, path)) continue;
+        if (pass.walls != nullptr && !pass.walls->allow(to_->lid, at, old_path, path)) continue;
         least = cost;
         best = path;
     }
@@ -240,15 +249,16 @@ bool EntryMover::can_turn(const Link& link) const {
                rule.rank(graph_.channel(link.to, tree_[link.to]), rule.arrival(link.channel));
 }
 
-void EntryMover::shift(const SwitchPath& path, int weight) {
-    for (unsigned i = 0; i < path.length; ++i) {
-        loads_[path.channels[i]] += weight * to_->share();
-        flow_.weight_behind(graph_.target(path.channels[i])) += weight;
-    }
+bool EntryMover::has_hosts_behind(SwitchId at) const {
+    return graph_.hosts(at) > 0 || std::ranges::any_of(graph_.links(at), [&](const Link& link) {
+               return tree_[link.to] == link.peer_port && has_hosts_behind(link.to);
+           });
 }
 
+// The rule binds all hosts, whether or not they send in this class.
 bool EntryMover::is_bound(SwitchId at) {
-    return routes_.rule.binds_management || flow_.weight_behind(at) > 0;
+    return routes_.rule.binds_management || flow_.weight_behind(at) > 0 ||
+           (to_->senders != kAllHosts && has_hosts_behind(at));
 }
 
 // For the packets that start at `at`, and for those that its neighbours send to it.

@@ -7,6 +7,7 @@
 #include "routing/balance/busy_channels.h"
 #include "routing/balance/lower_peak.h"
 #include "routing/balance/undo_log.h"
+#include "routing/balance/walls.h"
 
 namespace ibweave {
 
@@ -24,6 +25,7 @@ public:
         BusyChannels busy;
         Moves moves;
         UndoLog& undo;
+        Walls* walls = nullptr;
     };
     // Makes the legal moves in this tree that lower the squared excess of scaled load over the pass's aim.
     void lower_peak_in(const Destination& to, Pass& pass);
@@ -45,7 +47,7 @@ private:
 
     template <class GoOn>
     bool follow(ChannelId first, SwitchId from, unsigned longest, SwitchPath& path, const GoOn& go_on);
-    SwitchPath best_route(SwitchId at, const SwitchPath& old_path, Cost old_cost, Moves moves);
+    SwitchPath best_route(SwitchId at, const SwitchPath& old_path, Cost old_cost, const Pass& pass);
     void begin(const Destination& to, double aim, const Loads& seen);
     float set_toll(SwitchId at);
     void set_tolls(Moves moves);
@@ -55,13 +57,14 @@ private:
     float toll_of(ChannelId channel) const { return model_.excess_slope(channel, seen_[channel], aim_); }
     bool try_link(SwitchId at, const Link& link, UndoLog& undo);
     unsigned longest_after(const SwitchPath& old_path) const;
-    void shift(const SwitchPath& path, int weight);
+    void shift(const SwitchPath& path, int weight) { flow_.shift(path, weight, to_->share(), loads_); }
     double excess_cost(ChannelId channel, double load) const {
         return model_.excess_cost(channel, load, aim_);
     }
     bool can_turn(const Link& link) const;
     bool is_legal(SwitchId at, const SwitchPath& path);
     bool is_bound(SwitchId at);
+    bool has_hosts_behind(SwitchId at) const;
 
     Routes& routes_;
     const SwitchGraph& graph_;

@@ -10,17 +10,18 @@ namespace {
 bool loads_alike(const Routes& routes, const Destination& a, const Destination& b) {
     const ConstTree first = routes.tree(a);
     const ConstTree second = routes.tree(b);
-    return a.at == b.at && std::equal(first.begin(), first.begin() + a.at, second.begin()) &&
+    return a.at == b.at && a.senders == b.senders &&
+           std::equal(first.begin(), first.begin() + a.at, second.begin()) &&
            std::equal(first.begin() + a.at + 1, first.end(), second.begin() + a.at + 1);
 }
 
 }  // namespace
 
 // From the tips of the tree inwards, and without a branch: which way one would go is all but random.
-void TreeFlow::trace(ConstTree tree) {
+void TreeFlow::trace(ConstTree tree, const Destination& to) {
     const SwitchGraph& graph = problem_->graph;
     const SwitchId nowhere(graph.size());
-    std::ranges::copy(problem_->demand.toward_all().weight, weight_behind_.begin());
+    std::ranges::copy(problem_->demand.toward(to).weight, weight_behind_.begin());
     std::ranges::fill(children_, 0);
     std::uint32_t* const weight = weight_behind_.data();
     std::uint32_t* const children = children_.data();

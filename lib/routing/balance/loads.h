@@ -20,7 +20,7 @@ public:
           carriers_(next_.size()) {}
 
     // Sources without an entry are passed over.
-    void trace(ConstTree tree);
+    void trace(ConstTree tree, const Destination& to);
 
     // The switches that carry traffic, each after the one that it forwards to. The destination is left out.
     std::span<const SwitchId> carriers() const { return std::span(carriers_).subspan(first_carrier_); }
@@ -28,6 +28,13 @@ public:
     std::span<const SwitchId> inwards() const { return std::span(queue_).first(traced_); }
     // The weight that is sent through a switch, its own hosts' included.
     std::uint32_t& weight_behind(SwitchId at) { return weight_behind_[at]; }
+    // Adds weight to a route of the tree, and its `share` to the loads.
+    void shift(const SwitchPath& path, int weight, double share, Loads& loads) {
+        for (const ChannelId channel : path) {
+            loads[channel] += weight * share;
+            weight_behind_[problem_->graph.target(channel)] += weight;
+        }
+    }
     SwitchId next_when_traced(SwitchId carrier) const { return next_[carrier]; }
 
 private:
@@ -56,7 +63,7 @@ public:
         const ConstTree tree = routes_.tree(to);
         const std::span<const std::uint8_t> hops = routes_.shortest.hops(to.at);
         if (std::exchange(ordered_for_, to.at) != to.at) order_by(hops);
-        std::ranges::copy(routes_.problem->demand.toward_all().weight, weight_.begin());
+        std::ranges::copy(routes_.problem->demand.toward(to).weight, weight_.begin());
         for (const SwitchId from : order_) {
             const std::uint32_t weight = weight_[from];
             // A detour is followed up to a switch whose turn is still to come.

@@ -34,7 +34,7 @@ public:
         if (is_costly && best_.peak <= near_bound_) return best_;
         descend();
         return_to_best();
-        const double last_step = problem_.demand.toward_all().heaviest;
+        const double last_step = problem_.demand.leading().heaviest;
         if (limits_.good_enough == 0 &&
             best_.peak <= problem_.tuning.sideways_below * limits_.bound + last_step)
             walk_sideways();

@@ -14,6 +14,7 @@ struct PeakLimits {
     bool is_levelled = false;
     // If given, entries that equal these stay as they are.
     const ForwardingTables* keep = nullptr;
+    bool keeps_first_lids = false;
 };
 
 // `loads` are those of `hosts`, and stay so.

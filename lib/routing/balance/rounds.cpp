@@ -20,7 +20,7 @@ public:
           weigher_(routes),
           loads_(std::move(loads)),
           prices_(loads_.size()) {
-        const Senders& senders = routes.problem->demand.toward_all();
+        const Senders& senders = routes.problem->demand.leading();
         one_sender_ = static_cast<double>(senders.total) / std::max<std::size_t>(1, senders.switches.size());
     }
 
@@ -131,7 +131,7 @@ float expected_load(const Routes& routes, const HostClass& hosts) {
     double hops = 0;
     for (const Destination& to : hosts) {
         const std::span<const std::uint8_t> from = routes.shortest.hops(to.at);
-        const Senders& senders = routes.problem->demand.toward_all();
+        const Senders& senders = routes.problem->demand.toward(to);
         for (const SwitchId source : senders.switches) {
             if (from[source] != ShortestTrees::kUnreached)
                 hops += to.share() * senders.weight[source] * from[source];
@@ -157,7 +157,7 @@ unsigned power_in(const Problem& problem, unsigned round) {
 }
 
 bool is_worth_pairing(const Problem& problem) {
-    return problem.demand.toward_all().switches.size() >= problem.budget.sources_for_pairing &&
+    return problem.demand.leading().switches.size() >= problem.budget.sources_for_pairing &&
            problem.roles.routed_first.empty();
 }
 

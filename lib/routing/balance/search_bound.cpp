@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <utility>
 
 #include "graph/disjoint_sets.h"
@@ -11,13 +12,34 @@
 namespace ibweave {
 namespace {
 
+// The destinations that have the same senders.
+struct Block {
+    const Senders& senders;
+    double share;                  // of each of their LIDs
+    std::vector<double> received;  // by switch
+};
+using Blocks = std::vector<Block>;
+
+Blocks blocks_of(const Problem& problem, const HostClass& hosts) {
+    Blocks blocks;
+    std::map<SendersId, std::size_t> numbers;
+    for (const Destination& to : hosts) {
+        if (to.senders == kNobody) continue;
+        const auto [place, is_new] = numbers.try_emplace(to.senders, blocks.size());
+        if (is_new)
+            blocks.push_back(
+                {problem.demand.toward(to), to.share(), std::vector<double>(problem.graph.size())});
+        blocks[place->second].received[to.at] += to.share();
+    }
+    return blocks;
+}
+
 // A switch sends all its hosts' traffic for one LID by one cable, so the LIDs are dealt out whole.
-double bound_at_sources(const Problem& problem, const HostClass& hosts, const std::vector<double>& received) {
+double bound_at_sources(const Problem& problem, const Block& block) {
     const SwitchGraph& graph = problem.graph;
-    const Senders& senders = problem.demand.toward_all();
+    const auto& [senders, share, received] = block;
     std::vector<double> received_in(graph.fabric().component_count());
     for (SwitchId at{0}; at < graph.size(); ++at) received_in[graph.component(at)] += received[at];
-    const double share = hosts.front().share();
     double bound = 0;
     for (const SwitchId at : senders.switches) {
         double capacity = 0;
@@ -34,23 +56,24 @@ double bound_at_sources(const Problem& problem, const HostClass& hosts, const st
 }
 
 // Whatever the routes, the busy channels together carry each pair as often as it cannot avoid them.
-double bound_at_busy_channels(const Problem& problem, const std::vector<double>& received, const Loads& loads,
-                              double busy) {
+double bound_at_busy_channels(const Problem& problem, const Blocks& blocks, const Loads& loads, double busy) {
     const SwitchGraph& graph = problem.graph;
-    const Senders& senders = problem.demand.toward_all();
+    const std::vector<SwitchId>& hosted = problem.demand.possible().senders[kAllHosts].switches;
     std::vector<std::uint8_t> length(graph.channel_count());
     double capacity = 0;
     for (const Link& link : graph.all_links()) {
         length[link.channel] = problem.model.scaled(link.channel, loads[link.channel]) >= busy;
         capacity += length[link.channel] * problem.model.capacity(link.channel);
     }
-    const Distances distances(graph, senders.switches, length, problem.workers);
+    const Distances distances(graph, hosted, length, problem.workers);
     double crossings = 0;
-    for (const SwitchId from : senders.switches) {
-        const std::span<const std::uint8_t> distance = distances.from(from);
-        for (std::size_t i = 0; i < distance.size(); ++i) {
-            if (distance[i] == Distances::kUnreachable) continue;
-            crossings += senders.weight[from] * received[senders.switches[i]] * distance[i];
+    for (const auto& [senders, share, received] : blocks) {
+        for (const SwitchId from : senders.switches) {
+            const std::span<const std::uint8_t> distance = distances.from(from);
+            for (std::size_t i = 0; i < distance.size(); ++i) {
+                if (distance[i] != Distances::kUnreachable)
+                    crossings += senders.weight[from] * received[hosted[i]] * distance[i];
+            }
         }
     }
     return capacity > 0 ? crossings / capacity : 0;
@@ -58,36 +81,37 @@ double bound_at_busy_channels(const Problem& problem, const std::vector<double>&
 
 // The links that `joins` accepts join the switches into parts, and each part's traffic must cross its border.
 template <class Joins>
-double bound_at_borders(const Problem& problem, const std::vector<double>& received, const Joins& joins) {
+double bound_at_borders(const Problem& problem, const Blocks& blocks, const Joins& joins) {
     const SwitchGraph& graph = problem.graph;
-    const Senders& senders = problem.demand.toward_all();
     if (graph.fabric().component_count() > 1) return 0;
     SwitchSets parts(graph.size());
     for (const Link& link : graph.all_links()) {
         if (joins(link)) parts.join(graph.origin(link), link.to);
     }
     struct Part {
-        double sent = 0;
-        double received = 0;
-        double capacity = 0;
+        double out = 0, in = 0, capacity = 0;
     };
     std::vector<Part> part(graph.size());
-    Part all;
-    for (SwitchId at{0}; at < graph.size(); ++at) {
-        Part& own = part[parts.find(at)];
-        for (Part* sum : {&own, &all}) {
-            sum->sent += senders.weight[at];
-            sum->received += received[at];
+    for (const Link& link : graph.all_links()) {
+        const SwitchId own = parts.find(graph.origin(link));
+        if (parts.find(link.to) != own) part[own].capacity += problem.model.capacity(link.channel);
+    }
+    for (const Block& block : blocks) {
+        std::vector<double> sent(graph.size()), received(graph.size());
+        double all_received = 0;
+        for (SwitchId at{0}; at < graph.size(); ++at) {
+            sent[parts.find(at)] += block.senders.weight[at];
+            received[parts.find(at)] += block.received[at];
+            all_received += block.received[at];
         }
-        for (const Link& link : graph.links(at)) {
-            if (parts.find(link.to) != parts.find(at)) own.capacity += problem.model.capacity(link.channel);
+        for (SwitchId at{0}; at < graph.size(); ++at) {
+            part[at].out += sent[at] * (all_received - received[at]);
+            part[at].in += received[at] * (static_cast<double>(block.senders.total) - sent[at]);
         }
     }
     double bound = 0;
     for (const Part& own : part) {
-        const double crossing =
-            std::max(own.sent * (all.received - own.received), own.received * (all.sent - own.sent));
-        if (own.capacity > 0) bound = std::max(bound, crossing / own.capacity);
+        if (own.capacity > 0) bound = std::max(bound, std::max(own.out, own.in) / own.capacity);
     }
     return bound;
 }
@@ -95,16 +119,25 @@ double bound_at_borders(const Problem& problem, const std::vector<double>& recei
 }  // namespace
 
 double search_bound(const Problem& problem, const HostClass& hosts, const Loads& loads) {
-    std::vector<double> received(problem.graph.size());
-    for (const Destination& to : hosts) received[to.at] += to.share();
-    const double peak = problem.model.peak(loads);
-    double bound = bound_at_sources(problem, hosts, received);
+    const Blocks blocks = blocks_of(problem, hosts);
     const SwitchGraph& graph = problem.graph;
+    const double peak = problem.model.peak(loads);
+    double bound = 0;
+    for (const Block& block : blocks) bound = std::max(bound, bound_at_sources(problem, block));
+    if (blocks.size() > 1)
+        bound = std::max(bound, bound_at_borders(problem, blocks, [](const Link&) { return false; }));
+    for (const Bottleneck& corner : problem.demand.possible().bottlenecks) {
+        bound = std::max(bound, bound_at_borders(problem, blocks, [&](const Link& link) {
+                             return std::ranges::count(corner.exits, link.channel) +
+                                        std::ranges::count(corner.exits, link.reverse) ==
+                                    0;
+                         }));
+    }
     // What lies within some hops of the hosts falls into a tree's pods, whatever the loads.
-    const std::vector<unsigned> height = hops_from(graph, problem.demand.toward_all().switches);
+    const std::vector<unsigned> height = hops_from(graph, problem.demand.leading().switches);
     for (unsigned top = 1; top < std::min(std::ranges::max(height), kMaxSwitchHops / 2) && bound < peak;
          ++top) {
-        bound = std::max(bound, bound_at_borders(problem, received, [&](const Link& link) {
+        bound = std::max(bound, bound_at_borders(problem, blocks, [&](const Link& link) {
                              return height[graph.origin(link)] <= top && height[link.to] <= top;
                          }));
     }
@@ -115,11 +148,11 @@ double search_bound(const Problem& problem, const HostClass& hosts, const Loads&
         };
         const std::size_t busy = std::ranges::count_if(graph.all_links(), is_busy, &Link::channel);
         if (std::exchange(busy_before, busy) == busy || bound >= peak) continue;
-        bound = std::max(bound, bound_at_borders(problem, received, [&](const Link& link) {
+        bound = std::max(bound, bound_at_borders(problem, blocks, [&](const Link& link) {
                              return !is_busy(link.channel) && !is_busy(link.reverse);
                          }));
         if (bound < peak)
-            bound = std::max(bound, bound_at_busy_channels(problem, received, loads, part * peak));
+            bound = std::max(bound, bound_at_busy_channels(problem, blocks, loads, part * peak));
     }
     return bound;
 }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "routing/balance/class_levelling.h"
 #include "routing/trees/multicast_backbone.h"
 #include "routing/trees/routes.h"
 
@@ -43,7 +44,8 @@ struct Solution {
     const Strategy* strategy = nullptr;  // null for routes that were repaired with no full routing
     std::unique_ptr<Routes> routes;
     MulticastBackbone backbone;
-    std::vector<double> peaks{};  // of scaled load, by class of hosts, once it is balanced
+    std::vector<double> peaks{};        // of scaled load, by class of hosts, once it is balanced
+    std::vector<ClassResult> served{};  // likewise, by class of the demand
 };
 
 }  // namespace ibweave

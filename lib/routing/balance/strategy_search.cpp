@@ -13,16 +13,25 @@
 namespace ibweave {
 namespace {
 
+// Whose traffic the strategies balance.
+enum class Lead : std::uint8_t { TheRest, AllHosts };
+
 class StrategySearch {
 public:
-    StrategySearch(const Problem& problem, const std::vector<EndpointId>& host_order)
-        : problem_(problem), budget_(problem.budget), host_order_(host_order) {}
+    StrategySearch(const Problem& problem, const std::vector<EndpointId>& host_order, Lead lead)
+        : problem_(problem), budget_(problem.budget), host_order_(host_order), lead_(lead) {
+        for (const HostClass& hosts : problem.classes)
+            leading_.push_back(problem.demand.possible().classes.empty() ? hosts : first_lids_of(hosts));
+        for (HostClass& hosts : leading_) {
+            for (Destination& to : hosts) to.senders = lead == Lead::AllHosts ? kAllHosts : to.senders;
+        }
+    }
 
     bool is_worth_a_try(const Strategy& strategy) const {
         const Tuning& tuning = problem_.tuning;
         const bool is_minimal = strategy.paths == Paths::Minimal;
         const Tuning::Tolerance& tolerance = is_minimal ? tuning.for_minimal : tuning.for_detours;
-        const bool is_even = problem_.demand.toward_all().evenness() >= tuning.least_evenness;
+        const bool is_even = problem_.demand.leading().evenness() >= tuning.least_evenness;
         double factor = is_minimal && !is_even ? 0 : tolerance.usual;
         if (round_effort() > budget_.large_round) factor = tolerance.in_large_fabric;
         if (round_effort() > budget_.small_round) factor = std::max(factor, strategy.tried_above);
@@ -57,7 +66,13 @@ public:
         if (best_ == nullptr)
             throw Mismatch("{}", entrants_.empty() ? "it has no way to route" : entrants_.back().reason);
         best_->outcome = StrategyResult::Outcome::Won;
-        if (problem_.classes.size() > 1) balance_whole(best_->solution);
+        Solution& solution = best_->solution;
+        for (std::size_t i = 0; i < leading_.size(); ++i) {
+            if (leading_[i].size() < problem_.classes[i].size())
+                solution.peaks[i] = add_other_lids(solution, problem_.classes[i]);
+        }
+        if (problem_.classes.size() > 1) balance_whole(solution);
+        if (!problem_.demand.possible().classes.empty()) serve_classes(solution);
         return {std::move(best_->solution),
                 StrategyChoice{std::vector<StrategyResult>(entrants_.begin(), entrants_.end()), bound_,
                                best_->quality.peak}};
@@ -70,7 +85,7 @@ private:
     };
 
     std::size_t round_effort() const {
-        const std::size_t lids = problem_.classes.empty() ? 0 : problem_.classes.front().size();
+        const std::size_t lids = leading_.empty() ? 0 : leading_.front().size();
         return lids * problem_.tree_effort();
     }
 
@@ -97,7 +112,7 @@ private:
         const std::size_t stride = 1 + trials * budget_.trial_rounds * round_effort() / budget_.trial_effort;
         HostClass sample;
         std::size_t ports = 0;
-        for (const Destination& to : problem_.classes.front()) {
+        for (const Destination& to : leading_.front()) {
             ports += to.offset == 0;
             if ((ports - 1) % stride == 0) sample.push_back(to);
         }
@@ -123,9 +138,11 @@ private:
         }
     }
 
-    Loads spread(const Strategy& strategy, Routes& routes, const HostClass& hosts) const {
+    // Routes `hosts` and returns their loads. A formula writes all LIDs of their ports at once.
+    static Loads spread(const Strategy& strategy, Routes& routes, const HostClass& all_lids,
+                        const HostClass& hosts) {
         if (strategy.formula) {
-            strategy.formula(routes, hosts);
+            strategy.formula(routes, all_lids);
             return loads_of(routes, hosts);
         }
         return strategy.paths == Paths::Detours ? balance_with_detours(routes, hosts)
@@ -140,9 +157,10 @@ private:
     void balance(Entrant& entrant) const {
         const Strategy& strategy = *entrant.solution.strategy;
         Routes& routes = *entrant.solution.routes;
-        for (const HostClass& hosts : problem_.classes) {
-            const bool is_first = &hosts == &problem_.classes.front();
-            Loads loads = spread(strategy, routes, hosts);
+        for (std::size_t i = 0; i < leading_.size(); ++i) {
+            const HostClass& hosts = leading_[i];
+            const bool is_first = i == 0;
+            Loads loads = spread(strategy, routes, problem_.classes[i], hosts);
             const double bound = std::max(search_bound(problem_, hosts, loads), is_first ? bound_ : 0);
             const Quality quality = lower_peak(routes, hosts, loads, limits_for(strategy, bound));
             entrant.solution.peaks.push_back(quality.peak);
@@ -152,6 +170,32 @@ private:
             entrant.quality.shift =
                 BandwidthSample::of_shifts(problem_, hosts, host_order_).bandwidth(routes);
         }
+    }
+
+    // They make way for the first LIDs, which most applications use alone. Returns the peak of all.
+    double add_other_lids(Solution& solution, const HostClass& hosts) const {
+        const Strategy& strategy = *solution.strategy;
+        Routes& routes = *solution.routes;
+        HostClass others = hosts;
+        std::erase_if(others, [](const Destination& to) { return to.offset == 0; });
+        if (!strategy.formula) spread(strategy, routes, hosts, others);
+        Loads loads = loads_of(routes, hosts);
+        PeakLimits limits = limits_for(strategy, search_bound(problem_, hosts, loads));
+        limits.keeps_first_lids = true;
+        return lower_peak(routes, hosts, loads, limits).peak;
+    }
+
+    void serve_classes(Solution& solution) const {
+        Routes& routes = *solution.routes;
+        if (lead_ == Lead::TheRest) spread_hosts_set_aside(routes);
+        solution.served = level_classes(routes, {.detours = solution.strategy->paths == Paths::Detours,
+                                                 .lowers_the_rest = lead_ == Lead::AllHosts});
+        note_peaks(solution);
+    }
+
+    void note_peaks(Solution& solution) const {
+        for (std::size_t i = 0; i < solution.peaks.size(); ++i)
+            solution.peaks[i] = problem_.model.peak(loads_of(*solution.routes, problem_.classes[i]));
     }
 
     // Where the classes' peaks fall on one channel, all hosts are balanced as one, and then trade their
@@ -167,14 +211,13 @@ private:
 
         ForwardingTables tables_apart = routes.tables;
         for (const Destination& to : all) std::ranges::fill(routes.tree(to), kNoPort);
-        loads = spread(*solution.strategy, routes, all);
+        loads = spread(*solution.strategy, routes, all, all);
         if (lower_peak(routes, all, loads, limits_for(*solution.strategy, bound)).peak >= apart) {
             routes.tables = std::move(tables_apart);
             return;
         }
         trade_trees_between_classes(routes);
-        for (std::size_t i = 0; i < solution.peaks.size(); ++i)
-            solution.peaks[i] = problem_.model.peak(loads_of(routes, problem_.classes[i]));
+        note_peaks(solution);
     }
 
     // Each entrant may raise the bound, on which all scores depend.
@@ -191,17 +234,14 @@ private:
     const Problem& problem_;
     const Budget& budget_;
     const std::vector<EndpointId>& host_order_;
+    Lead lead_;
+    std::vector<HostClass> leading_;  // by class of hosts: the LIDs by which strategies are compared
     std::deque<Entrant> entrants_;
     Entrant* best_ = nullptr;
     double bound_ = 0;
 };
 
-}  // namespace
-
-std::pair<Solution, StrategyChoice> choose_strategy(const Problem& problem,
-                                                    const std::vector<Strategy>& strategies,
-                                                    const std::vector<EndpointId>& host_order) {
-    StrategySearch search(problem, host_order);
+std::pair<Solution, StrategyChoice> best_of(const std::vector<Strategy>& strategies, StrategySearch search) {
     std::vector<const Strategy*> with_free_first_hop, without;
     for (const Strategy& strategy : strategies) {
         if (strategy.has_trial()) {
@@ -213,6 +253,21 @@ std::pair<Solution, StrategyChoice> choose_strategy(const Problem& problem,
     search.try_after_trials(with_free_first_hop);
     search.try_after_trials(without);
     return search.result();
+}
+
+}  // namespace
+
+std::pair<Solution, StrategyChoice> choose_strategy(const Problem& problem,
+                                                    const std::vector<Strategy>& strategies,
+                                                    const std::vector<EndpointId>& host_order) {
+    auto best = best_of(strategies, {problem, host_order, Lead::TheRest});
+    const DemandClasses& demand = problem.demand.possible();
+    if (demand.bottlenecks.empty() || demand.tenancy) return best;
+    // The rest may take the only channels by which a corner's cables lead on.
+    const double excess = best.first.served.front().excess, slack = problem.tuning.bottleneck_above_bound;
+    if (excess <= slack) return best;
+    auto other = best_of(strategies, {problem, host_order, Lead::AllHosts});
+    return std::move(other.first.served.front().excess * slack < excess ? other : best);
 }
 
 }  // namespace ibweave

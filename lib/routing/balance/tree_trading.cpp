@@ -50,7 +50,7 @@ private:
     void for_each_load(PortLids port, const Visit& visit) {
         for (const Destination& to : port) {
             const ConstTree tree = routes_.tree(to);
-            flow_.trace(tree);
+            flow_.trace(tree, to);
             for (const SwitchId at : flow_.carriers())
                 visit(routes_.graph().channel(at, tree[at]), to.share() * flow_.weight_behind(at));
         }

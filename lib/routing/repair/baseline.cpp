@@ -1,5 +1,6 @@
 #include "routing/repair/baseline.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace ibweave {
@@ -23,7 +24,8 @@ Baseline Baseline::of(const Solution& fresh) {
             static_cast<bool>(strategy.formula),
             fresh.peaks,
             problem.fabric().hosts().size(),
-            total_gbps(problem.graph)};
+            total_gbps(problem.graph),
+            fresh.served};
 }
 
 std::optional<Baseline> Baseline::carried_to(const Problem& problem) const {
@@ -35,7 +37,9 @@ std::optional<Baseline> Baseline::carried_to(const Problem& problem) const {
     const bool is_small = round_effort <= problem.budget.small_round;
     const double most_change = is_small ? 1 : problem.tuning.reroute.mass_boot_share * then;
     if (peaks.size() != problem.classes.size() || std::abs(now - then) >= most_change ||
-        total_gbps(problem.graph) > gbps)
+        total_gbps(problem.graph) > gbps ||
+        !std::ranges::equal(served, problem.demand.possible().classes, {}, &ClassResult::kind,
+                            &DemandClass::kind))
         return std::nullopt;
     Baseline carried = *this;
     for (double& peak : carried.peaks) peak *= now * now / (then * then);

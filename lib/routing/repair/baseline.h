@@ -23,6 +23,7 @@ struct Baseline {
     // The fabric's size then.
     std::size_t hosts = 0;
     double gbps = 0;
+    std::vector<ClassResult> served{};  // by class of the demand
 };
 
 }  // namespace ibweave

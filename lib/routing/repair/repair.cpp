@@ -10,7 +10,7 @@
 namespace ibweave {
 
 double tolerated_peak(const Problem& problem, double baseline_peak, double tolerance) {
-    return std::max(tolerance * baseline_peak, baseline_peak + problem.demand.toward_all().heaviest);
+    return std::max(tolerance * baseline_peak, baseline_peak + problem.demand.leading().heaviest);
 }
 
 Repair::Repair(const Problem& problem, const OldRoutes& old, const Baseline& baseline, const Routes* fresh)
@@ -58,7 +58,16 @@ Repaired Repair::replace_broken(Solution start) const {
     for (std::size_t i = 0; i < problem_.classes.size() && !repaired.is_unchanged; ++i)
         lower_peak(routes, problem_.classes[i], repaired.loads[i],
                    repair_limits(baseline_, baseline_peak(repaired, i), &old_.tables()));
+    serve_classes(repaired, {detours_, baseline_.served, &old_.tables(), repaired.is_unchanged});
     return repaired;
+}
+
+void Repair::serve_classes(Repaired& repaired, const LevellingLimits& limits) const {
+    if (problem_.demand.possible().classes.empty()) return;
+    Routes& routes = *repaired.solution.routes;
+    repaired.solution.served = level_classes(routes, limits);
+    for (std::size_t i = 0; i < problem_.classes.size() && !limits.moves_nothing; ++i)
+        repaired.loads[i] = loads_of(routes, problem_.classes[i]);
 }
 
 // A formula has a place for a new host; otherwise its tree is fitted to the present loads.
@@ -101,9 +110,10 @@ Repaired Repair::improve(const Repaired& repaired, double tolerance) const {
             lower_peak(routes, hosts, loads, repair_limits(baseline_, aim, &old_.tables()));
         }
         const double highest = tolerated_peak(problem_, aim, tolerance);
-        if (problem_.model.peak(loads) > highest)
+        if (minds_all_pairs() && problem_.model.peak(loads) > highest)
             lower_peak(routes, hosts, loads, repair_limits(baseline_, (aim + highest) / 2));
     }
+    serve_classes(better, {detours_, baseline_.served});
     return better;
 }
 

@@ -25,10 +25,13 @@ public:
     // times the baseline.
     Repaired improve(const Repaired& repaired, double tolerance) const;
 
+    // False where hosts that cannot talk make up most of the pairs whose peak load the baseline has.
+    bool minds_all_pairs() const { return !problem_.demand.possible().tenancy; }
     // The peak load that a class of hosts is compared with.
     double baseline_peak(const Repaired& repaired, std::size_t host_class) const;
 
 private:
+    void serve_classes(Repaired& repaired, const LevellingLimits& limits) const;
     bool is_built_anew(const Destination& to) const;
     Loads fill_in(Routes& routes, const HostClass& hosts) const;
 

@@ -76,7 +76,7 @@ bool TreeRepair::fill(const Destination& to, SwitchId at, Port old, bool may_wai
     if (graph_.fabric().endpoints()[to.endpoint].is_host()) {
         for (SwitchId on = at; on != to.at; on = next_switch(graph_, on, tree[on])) {
             loads_[graph_.channel(on, tree[on])] +=
-                to.share() * routes_.problem->demand.toward_all().weight[at];
+                to.share() * routes_.problem->demand.toward(to).weight[at];
         }
     }
     return true;

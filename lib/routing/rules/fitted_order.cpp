@@ -56,7 +56,7 @@ TurnWeights turns_of_tables(const Fabric& fabric, const ForwardingTables& tables
 TurnWeights turns_of_shortest_routes(const Problem& problem) {
     constexpr std::uint64_t kParts = 1 << 16;
     const SwitchGraph& graph = problem.graph;
-    const Senders& senders = problem.demand.toward_all();
+    const Senders& senders = problem.demand.leading();
     TurnWeights turns(problem.fabric());
     const std::size_t stride =
         1 + senders.switches.size() * graph.link_count() / problem.budget.fitting_effort;

@@ -12,7 +12,8 @@ namespace {
 
 // By channel: how far it is from the nearest switch with hosts. In a tree, that is its level.
 std::vector<unsigned> tiers_of_links(const Problem& problem) {
-    const std::vector<unsigned> hops = hops_from(problem.graph, problem.demand.toward_all().switches);
+    const std::vector<unsigned> hops =
+        hops_from(problem.graph, problem.demand.possible().senders[kAllHosts].switches);
     std::vector<unsigned> tiers(problem.graph.channel_count());
     for (const Link& link : problem.graph.all_links()) {
         if (hops[link.to] != kNone)
@@ -43,7 +44,7 @@ void part_heavy_flows(Routes& routes, const Serving& serving, double least_weigh
     placement.set_costs(even, 1);
     if (!chains.relieve(problem.budget.short_chain)) return;
     // An alternating path meets no switch twice on the same side.
-    const std::size_t longest = 2 * problem.demand.toward_all().switches.size();
+    const std::size_t longest = 2 * problem.demand.possible().senders[kAllHosts].switches.size();
     relieve_by_tiers(problem, placement, chains, longest);
     placement.set_costs(even, 1);
     chains.relieve(longest);

@@ -171,6 +171,16 @@ Tables load_tables(const Inputs& inputs, const Fabric& fabric) {
     });
 }
 
+PortPartitions load_partitions(const Inputs& inputs, const Fabric& fabric) {
+    return read_with_warnings([&](Warnings& warnings, Notes&) {
+        Tables tables;
+        if (inputs.partitions.empty() && is_folder(inputs.fabric))
+            tables.partitions = read_port_partitions(inputs.fabric, fabric, warnings);
+        if (!tables.partitions) add_partition_rules(inputs, fabric, tables, warnings);
+        return tables.partitions ? tables.partitions->by_port(fabric) : PortPartitions();
+    });
+}
+
 void assume_adaptivity(const Inputs& inputs, const Fabric& fabric, Tables& tables) {
     const auto& nodes = fabric.plan().nodes;
     tables.unseen.adaptive_switches = std::ranges::count(nodes, Adaptivity::On, &Node::adaptivity);

@@ -54,6 +54,8 @@ Fabric load_fabric(const Inputs& inputs);
 // A capture, or one or more plans, to compare with the `fabric` of `inputs`.
 Fabric load_expected(const std::vector<std::string>& paths, const Inputs& inputs, const Fabric& fabric);
 Tables load_tables(const Inputs& inputs, const Fabric& fabric);
+// Those of --partitions, or else those that the folder `fabric` has for its ports or in its partitions.conf.
+PortPartitions load_partitions(const Inputs& inputs, const Fabric& fabric);
 // For tables that no file gave: notes in them what the fabric's capture, or else the flag, tells of adaptive
 // routing.
 void assume_adaptivity(const Inputs& inputs, const Fabric& fabric, Tables& tables);

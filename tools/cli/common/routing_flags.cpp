@@ -36,6 +36,7 @@ void add_routing_flags(CLI::App& app, RoutingFlags& flags) {
                    "Route as if this SWITCH or SWITCH:PORT were gone; may be repeated")
         ->type_name("PART")
         ->allow_extra_args(false);
+    add_partitions_option(app, flags.inputs);
     add_route_options(app, flags.options);
     add_json_flag(app, flags.inputs.json);
     add_progress_flag(app, flags.progress);
@@ -54,7 +55,10 @@ RoutingTask load_routing_task(const RoutingFlags& flags) {
     const OperatorFiles files = read_or_throw(
         OperatorFiles::named(flags.conf.files, flags.options.drain_file, flags.options.workload_files));
     Steered steered = steer(fabric_as_flagged(whole, flags, warnings),
-                            {.options = flags.options.routing, .qos = flags.conf.qos}, files, warnings);
+                            {.options = flags.options.routing,
+                             .qos = flags.conf.qos,
+                             .partitions = load_partitions(inputs, whole)},
+                            files, warnings);
     task.fabric = std::move(steered.fabric);
     task.request = std::move(steered.request);
     if (!flags.from.empty()) {

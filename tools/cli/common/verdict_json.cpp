@@ -3,6 +3,8 @@
 
 #include "fabric/listed_guids.h"
 #include "fabric/names.h"
+#include "frontend/demand_json.h"
+#include "tools/cli/common/json_parts.h"
 #include "tools/cli/common/verdict_output.h"
 
 namespace ibweave {
@@ -121,8 +123,12 @@ nlohmann::ordered_json verdict_json(const Fabric& fabric, const Assessment& asse
           {{"parts", fabric.component_count()},
            {"unjoined_host_pairs", verdict.unjoined_host_pairs},
            {"ports_without_lid", verdict.unaddressed.size()}}}});
-    for (const char* key : {"busiest", "peak_load_by_speed", "busiest_by_speed", "bisection_bandwidth",
-                            "shift_bandwidth", "shift_worst"}) {
+    json["demand"] = nlohmann::json(metrics.demand);
+    nlohmann::ordered_json& shared = json["demand"]["shared_cables"] = nlohmann::ordered_json::array();
+    for (const CableId cable : metrics.demand.shared_cables)
+        shared.push_back(cable_json(fabric.plan(), cable));
+    for (const char* key : {"demand", "busiest", "peak_load_by_speed", "busiest_by_speed",
+                            "bisection_bandwidth", "shift_bandwidth", "shift_worst"}) {
         if (!judgement.knows_every_route) json[key] = nullptr;
     }
     json["fixed_sl"]["sl"] = raw(assessment.fixed_sl);

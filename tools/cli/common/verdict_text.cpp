@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
+#include "analysis/metrics/load_bound.h"
 #include "fabric/names.h"
 #include "fabric/slow_cables.h"
 #include "tools/cli/common/verdict_output.h"
@@ -58,11 +58,12 @@ std::string safety_rows(const Fabric& fabric, const Assessment& assessment, bool
 }
 
 std::string peak_rows(const Fabric& fabric, std::string_view label, double peak, double bound,
-                      ChannelId busiest, bool is_spread) {
+                      ChannelId busiest, const Assessment& assessment) {
     if (busiest == kNone) return labelled_row(label, "none: no host traffic passes between switches");
-    std::string against = fmt::format("{:.2f} times the lower bound of {}", peak / bound, count_text(bound));
-    if (std::abs(peak - bound) < bound * 1e-6) against = "the lowest possible";
-    if (is_spread)
+    std::string against = against_bound_words(peak, bound);
+    if (!assessment.metrics.demand.bottlenecks.empty())
+        against = fmt::format("where a bottleneck sets the lower bound of {}", count_text(bound));
+    if (assessment.has_groups)
         against =
             fmt::format("spread by adaptive routing; static routes need at least {}", count_text(bound));
     return labelled_row(label, fmt::format("{}, {}", counted(peak, "host pair"), against)) +
@@ -90,12 +91,18 @@ std::string quality_rows(const Fabric& fabric, const Assessment& assessment) {
     if (assessment.verdict.hosts.lost_pairs > 0)
         text += "  These figures cover only the routes that arrive.\n";
     text += peak_rows(fabric, "Peak load", assessment.verdict.peak_load, metrics.load_bound, metrics.busiest,
-                      assessment.has_groups);
+                      assessment);
     if (metrics.busiest == kNone) return text;
     if (metrics.mixed_speeds) {
         text += peak_rows(fabric, "  scaled by speed", metrics.peak_load_by_speed,
-                          metrics.load_bound_by_speed, metrics.busiest_by_speed, assessment.has_groups);
+                          metrics.load_bound_by_speed, metrics.busiest_by_speed, assessment);
     }
+    if (assessment.has_groups && !metrics.demand.rows().empty())
+        text += labelled_row("", "on the static ports alone:");
+    for (const auto& [label, words] : metrics.demand.rows()) text += labelled_row(label, words);
+    if (const std::vector<CableId>& shared = metrics.demand.shared_cables; !shared.empty())
+        text += labelled_row(
+            "", fmt::format("the first is from {}; --json lists all", cable_name(fabric, shared.front())));
     text +=
         labelled_row("Bisection bandwidth", fmt::format("{:.3f} of line rate", metrics.bisection_bandwidth));
     text += labelled_row("Shift bandwidth",

@@ -12,7 +12,9 @@ nlohmann::ordered_json loss_json(const Fabric& fabric, failures::Loss loss) {
 }
 
 nlohmann::ordered_json peak_json(failures::PeakLoad peak) {
-    return {{"peak_load", peak.pairs}, {"peak_load_by_speed", peak.by_speed}};
+    nlohmann::ordered_json json{{"peak_load", peak.pairs}, {"peak_load_by_speed", peak.by_speed}};
+    if (peak.rest > 0) json["rest_peak_load"] = peak.rest;
+    return json;
 }
 
 nlohmann::ordered_json casualty_json(const Fabric& fabric, const failures::Twins& group,
@@ -52,6 +54,7 @@ nlohmann::ordered_json failures_json(const failures::Rerouter& rerouter,
         {"routed", true}, {"engine", intact.engine.name}, {"topology", intact.routing.topology}};
     json.update(size_json(intact.fabric));
     json.update(peak_json(rerouter.intact_peak()));
+    json["bottlenecks"] = rerouter.bottlenecks();
     json["host_cable_count"] = intact.fabric.hosts().size();
     json["reroute_count"] = reroutes;
     json["losses"] = std::move(losses);

@@ -20,6 +20,10 @@ std::string loss_line(std::string_view hosts, std::string_view peak, std::string
     return fmt::format("  {:>7}  {:>12}  {:>6}  {:<8}  {}\n", hosts, peak, change, source, part);
 }
 
+std::string change_words(double peak, double intact_peak) {
+    return intact_peak > 0 ? fmt::format("{:+}%", std::lround(100 * (peak / intact_peak - 1))) : "";
+}
+
 std::string aftermath_figure(const failures::Aftermath& aftermath) {
     return aftermath.refusal.empty() ? whole_load(aftermath.peak.by_speed) : "refused";
 }
@@ -37,19 +41,20 @@ std::string twins_words(const Twins& group) {
                        best == worst ? best : best + " to " + worst);
 }
 
-std::string group_lines(const Fabric& fabric, const Twins& group, double intact_peak) {
+std::string group_lines(const Fabric& fabric, const Twins& group, const failures::PeakLoad& intact) {
     const auto& [loss, aftermath] = group.worst();
     const bool has_peak = aftermath && aftermath->refusal.empty();
     std::string lines =
         loss_line(count_text(group.hosts_cut_off),
                   aftermath ? aftermath_figure(*aftermath) : ">= " + count_text(std::floor(group.load_bound)),
-                  has_peak && intact_peak > 0
-                      ? fmt::format("{:+}%", std::lround(100 * (aftermath->peak.by_speed / intact_peak - 1)))
-                      : "",
+                  has_peak ? change_words(aftermath->peak.by_speed, intact.by_speed) : "",
                   aftermath ? source_word(*aftermath) : "bound",
                   loss.is_switch() ? cabling::node_words(fabric.switch_node(loss.at))
                                    : cabling::cable_words(fabric.plan(), loss.cable));
     if (aftermath && !has_peak) lines += loss_line("", "", "", "", aftermath->refusal);
+    if (has_peak && intact.rest > 0)
+        lines += loss_line("", whole_load(aftermath->peak.rest),
+                           change_words(aftermath->peak.rest, intact.rest), "", "among the rest");
     if (group.members.size() > 1) lines += loss_line("", "", "", "", twins_words(group));
     return lines;
 }
@@ -64,7 +69,7 @@ std::string loss_table(const failures::Rerouter& rerouter, const std::vector<Twi
         if (++groups > top) {
             unshown += group.members.size();
         } else {
-            rows += group_lines(rerouter.intact().fabric, group, rerouter.intact_peak().by_speed);
+            rows += group_lines(rerouter.intact().fabric, group, rerouter.intact_peak());
         }
     }
     if (parts == 0) return "";
@@ -112,6 +117,9 @@ std::string failures_text(const failures::Rerouter& rerouter, const std::vector<
         "Fabric: {}; {}.\nPeak load with nothing lost, under {}: {} host pairs{}.\n",
         fabric_words(intact.fabric), intact.routing.topology_words(), intact.engine.name,
         whole_load(peak.by_speed), peak.by_speed == peak.pairs ? "" : ", scaled by speed like all below");
+    if (!rerouter.bottlenecks().empty())
+        text += fmt::format("That is set by {}. Among the rest it is {}.\n",
+                            fmt::join(rerouter.bottlenecks(), ", and by "), whole_load(peak.rest));
     if (intact.fabric.component_count() > 1) {
         text += fmt::format("The fabric is already in {} parts. Hosts are cut off from their own part.\n",
                             intact.fabric.component_count());

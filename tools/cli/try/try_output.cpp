@@ -25,17 +25,49 @@ double over_bound(double load, double bound) {
 // The last cell is free text, and takes no part in the column widths.
 using TableRow = std::vector<std::string>;
 
-TableRow attempt_row(const std::string& engine, const Attempt& attempt, bool by_speed) {
+struct ClassColumn {
+    const char* heading;
+    double DemandFigures::*figure;
+    double DemandFigures::*bound = nullptr;  // null for a bandwidth
+
+    std::string cell(const DemandFigures& demand) const {
+        if (demand.*figure == 0) return "-";
+        if (bound == nullptr) return fmt::format("{:.3f}", demand.*figure);
+        return fmt::format("{} ({:.2f})", count_text(demand.*figure),
+                           over_bound(demand.*figure, demand.*bound));
+    }
+};
+
+// Those that not every fabric has.
+struct Columns {
+    bool by_speed = false;
+    std::vector<ClassColumn> of_classes{};
+};
+
+Columns columns_for(const Metrics& metrics) {
+    Columns columns{
+        metrics.mixed_speeds,
+        {{"the rest", &DemandFigures::rest_peak_load, &DemandFigures::rest_load_bound},
+         {"first LIDs", &DemandFigures::first_lid_peak_load, &DemandFigures::first_lid_load_bound},
+         {"rails", &DemandFigures::rail_bandwidth},
+         {"partitions", &DemandFigures::tenant_bandwidth}}};
+    std::erase_if(columns.of_classes,
+                  [&](const ClassColumn& column) { return metrics.demand.*column.figure == 0; });
+    return columns;
+}
+
+TableRow attempt_row(const std::string& engine, const Attempt& attempt, const Columns& columns) {
     if (!attempt.score) return {engine, (attempt.refused ? "refuses: " : "failed: ") + attempt.reason};
     const Score& score = *attempt.score;
     const Metrics& metrics = score.assessment.metrics;
     const double peak = score.assessment.verdict.peak_load;
     TableRow row{engine, fmt::format("{:.4f}", score.seconds), count_text(peak),
                  fmt::format("{:.2f}", over_bound(peak, metrics.load_bound))};
-    if (by_speed) {
+    if (columns.by_speed) {
         row.push_back(
             fmt::format("{:.2f}", over_bound(metrics.peak_load_by_speed, metrics.load_bound_by_speed)));
     }
+    for (const ClassColumn& column : columns.of_classes) row.push_back(column.cell(metrics.demand));
     row.push_back(fmt::format("{:.3f}", metrics.bisection_bandwidth));
     // Routes that do not arrive load nothing, which would flatter the engine.
     const std::uint64_t lost = score.judgement.unreachable_host_pairs;
@@ -80,12 +112,12 @@ void print_judgements(const Comparison& comparison,
     for (const auto& [text, names] : engines_by_text) fmt::print("{}\n  {}\n", fmt::join(names, ", "), text);
 }
 
-void print_failure_table(const Comparison& comparison, TableRow heading, bool by_speed) {
+void print_failure_table(const Comparison& comparison, TableRow heading, const Columns& columns) {
     heading.insert(heading.end() - 1, {"healed in", "entries changed"});
     std::vector<TableRow> rows{heading};
     for (const EngineResult& result : comparison.results) {
         if (!result.after_failure) continue;
-        TableRow& row = rows.emplace_back(attempt_row(result.engine, *result.after_failure, by_speed));
+        TableRow& row = rows.emplace_back(attempt_row(result.engine, *result.after_failure, columns));
         const std::string healed =
             result.healing ? fmt::format("{:.1f} ms", 1000 * result.healing->seconds) : "-";
         if (result.after_failure->score)
@@ -146,17 +178,24 @@ void print_comparison(const Comparison& comparison) {
     fmt::print("\n");
     if (!comparison.slow_cables.empty()) fmt::print("{}\n", comparison.slow_cables);
 
-    const bool by_speed = any != nullptr && any->assessment.metrics.mixed_speeds;
-    TableRow heading{"engine",    "seconds", "peak load",  "/ bound",
-                     "bisection", "VLs",     "lost pairs", "verdict"};
-    if (by_speed) heading.insert(heading.begin() + 4, "by link speed");
+    const Columns columns = any != nullptr ? columns_for(any->assessment.metrics) : Columns{};
+    if (any != nullptr && !any->assessment.metrics.demand.bottlenecks.empty()) {
+        const DemandFigures& demand = any->assessment.metrics.demand;
+        fmt::print("That is set by {}. Among the other {}, the bound is {}.\n",
+                   fmt::join(demand.bottlenecks, ", and by "), counted(demand.rest_host_count, "host"),
+                   count_text(demand.rest_load_bound));
+    }
+    TableRow heading{"engine", "seconds", "peak load", "/ bound"};
+    if (columns.by_speed) heading.emplace_back("by link speed");
+    for (const ClassColumn& column : columns.of_classes) heading.emplace_back(column.heading);
+    heading.insert(heading.end(), {"bisection", "VLs", "lost pairs", "verdict"});
     std::vector<TableRow> rows{heading};
     for (const EngineResult& result : comparison.results) {
-        rows.push_back(attempt_row(result.engine, result.first, by_speed));
+        rows.push_back(attempt_row(result.engine, result.first, columns));
     }
     print_table_rows(rows);
     print_judgements(comparison, [](const EngineResult& result) { return &result.first; });
-    print_failure_table(comparison, heading, by_speed);
+    print_failure_table(comparison, heading, columns);
 }
 
 void print_comparison_json(const Comparison& comparison) {

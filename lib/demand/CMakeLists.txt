@@ -1,0 +1,1 @@
+ibweave_library(demand ibweave_graph)
