@@ -53,6 +53,7 @@ MECHANISMS = [
     Mechanism("voq", "plain"),
     Mechanism("voq, path2sl", "lanes", route="--qos --lanes path2sl"),
     Mechanism("voq, dbbm", "lanes", route="--qos --lanes dbbm"),
+    Mechanism("voq, port", "lanes", route="--qos --lanes port"),
     Mechanism("voq, ib", "control", "--cc ib"),
     Mechanism("voq, dcqcn, pfc", "control", "--cc dcqcn --flow-control pfc"),
     Mechanism("voq, isolate", "control", "--cc isolate"),

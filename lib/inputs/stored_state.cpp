@@ -198,7 +198,7 @@ private:
     }
 
     static PathSlKeys keys(const Json& json) {
-        PathSlKeys keys{static_cast<PathSlScheme>(number(json.at("scheme"), raw(PathSlScheme::Bbq)))};
+        PathSlKeys keys{static_cast<PathSlScheme>(number(json.at("scheme"), raw(PathSlScheme::Tenant)))};
         for (const Json& sl : json.at("sls")) keys.sls.push_back(static_cast<Sl>(number(sl, kSlCount - 1)));
         for (const auto& [port, key] : json.at("keys").items()) {
             keys.by_port[guid(port)] = {static_cast<std::uint16_t>(number(key.at(0), UINT16_MAX)),

@@ -18,6 +18,16 @@ void keep_fixed_maps(const Fabric& fabric, const InForce& held, Sl2VlTables& map
     }
 }
 
+// An administrator who has set qos_sl2vl has another use for the VLs.
+PathSlScheme usual_lanes(const Setting& setting) {
+    if (setting.engine.spreads_paths) return PathSlScheme::Path2Sl;
+    const std::optional<Tenancy>& tenancy = setting.problem.demand.possible().tenancy;
+    const bool has_free_vls = setting.request.qos && setting.request.configured_sl2vl == default_sl2vl_map();
+    return has_free_vls && tenancy && tenancy->tenants.size() > 1 && setting.wish() != Wish::Keep
+               ? PathSlScheme::Tenant
+               : PathSlScheme::None;
+}
+
 }  // namespace
 
 Finishing::Finishing(const Setting& setting) : setting_(setting) {
@@ -71,8 +81,8 @@ bool Finishing::has_fixed_switches() const {
 Tables Finishing::beside_entries(const TurnRule& rule, const MulticastBackbone& backbone) const {
     const Fabric& fabric = setting_.problem.fabric();
     const InForce& held = *setting_.in_force;
-    Sl2VlTables maps =
-        VlPlan(fabric, setting_.request.vl_allowance(), rule.layer_count(), false).tables(fabric, rule);
+    Sl2VlTables maps = VlPlan(fabric, setting_.request.vl_allowance(), rule.layer_count(), Spread::None)
+                           .tables(fabric, rule);
     keep_fixed_maps(fabric, held, maps);
     std::vector<ChannelId> ports =
         backbone.ports_for(fabric, hosts_in_the_main_part(fabric, setting_.avoided));
@@ -136,8 +146,7 @@ Routing Finishing::finish_as_is(ForwardingTables tables, TurnRule rule, Multicas
     routing.state = {std::string(setting_.engine.name), problem.roles, problem.layers, std::move(rule)};
     routing.state.baseline = baseline;
     routing.state.is_kept = setting_.wish() == Wish::Keep;
-    const PathSlScheme usual = setting_.engine.spreads_paths ? PathSlScheme::Path2Sl : PathSlScheme::None;
-    assign_vls(problem, setting_.proposal.shape, request.options.lanes.value_or(usual),
+    assign_vls(problem, setting_.proposal.shape, request.options.lanes.value_or(usual_lanes(setting_)),
                request.vl_allowance(), setting_.previous_state(), routing);
     if (has_fixed_switches()) {
         keep_fixed_maps(fabric, *setting_.in_force, routing.tables.sl2vl);

@@ -25,17 +25,20 @@ void assign_vls(const Problem& problem, const Shape& shape, PathSlScheme wanted,
                 const RoutingState* previous, Routing& routing) {
     const Fabric& fabric = problem.fabric();
     const PathSlScheme scheme = possible_scheme(wanted, shape, allowance.qos, routing.warnings);
-    routing.vl_plan =
-        VlPlan(fabric, allowance, routing.state.rule.layer_count(), scheme != PathSlScheme::None);
+    const Spread spread = scheme == PathSlScheme::None   ? Spread::None
+                          : scheme == PathSlScheme::Port ? Spread::ByPort
+                                                         : Spread::ByPath;
+    routing.vl_plan = VlPlan(fabric, allowance, routing.state.rule.layer_count(), spread);
     routing.tables.sl2vl = routing.vl_plan.tables(fabric, routing.state.rule);
     routing.tables.arbitration = routing.vl_plan.arbitration_tables(fabric);
-    if (routing.vl_plan.path_sls().empty()) {
+    if (routing.vl_plan.taken_sls().empty()) {
         if (scheme != PathSlScheme::None)
             routing.warnings.emplace_back(
-                "no link has a VL of --lane-vls, so no SLs are handed out; list lower VLs");
+                "no link has a VL of --lane-vls, so nothing is spread; list lower VLs");
         return;
     }
-    PathSlKeys& keys = routing.state.path_sl_keys = {scheme, routing.vl_plan.path_sls()};
+    if (spread == Spread::ByPort) return;
+    PathSlKeys& keys = routing.state.path_sl_keys = {scheme, routing.vl_plan.taken_sls()};
     if (previous != nullptr && previous->path_sl_keys.scheme == scheme &&
         previous->path_sl_keys.sls == keys.sls)
         keys.by_port = previous->path_sl_keys.by_port;

@@ -57,7 +57,9 @@ struct Budget {
     std::size_t sideways_effort = 20'000'000;
 
     // For each class of the demand.
-    std::size_t class_effort = 100'000'000;
+    std::size_t class_effort = 50'000'000;
+    // By which a tree is chosen for a tenant's host.
+    std::size_t sampled_senders = 8;
 
     // The samples that estimate bandwidth.
     std::size_t sampled_flows = 24'000;

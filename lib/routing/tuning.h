@@ -69,6 +69,8 @@ struct Tuning {
     // goal is not met then, they aim at these shares of it for a while.
     double class_cost_left = 0.8;
     std::array<double, 2> class_aims{0.97, 0.92};
+    // A class counts as balanced within this factor of its goal.
+    Tolerance class_slack{1.002, 1.02};
     // If routes for the rest leave a bottleneck above this times its bound, routes for all hosts are tried
     // too.
     double bottleneck_above_bound = 1.03;

@@ -36,12 +36,14 @@ public:
     // the last aims lie just below the peak.
     void run(double goal) {
         const Tuning& tuning = problem_.tuning;
-        goal_ = goal * kRounding;
-        settle_at(goal_);
+        const bool is_costly = own_.hosts.size() * problem_.graph.size() > problem_.budget.costly_pass;
+        goal_ = goal * (is_costly ? tuning.class_slack.in_large_fabric : tuning.class_slack.usual);
+        slack_ = goal_ - goal;
+        settle_at(goal);
         for (const double lower : tuning.class_aims) {
             const double before = best_;
             settle_at(lower * goal);
-            settle_at(goal_);
+            settle_at(goal);
             if (best_ >= before) break;
         }
         for (double step = 0.5; step * (best_ - goal) > tuning.finest_step * best_ && goes_on();) {
@@ -62,7 +64,10 @@ private:
                                     other.aim * (yields ? problem_.tuning.uniform_peak_when_fitted : 1));
     }
 
-    bool goes_on() const { return best_ > goal_ && mover_.work() < problem_.budget.class_effort; }
+    bool goes_on() const {
+        return best_ > goal_ &&
+               mover_.work() + visits_ * problem_.graph.size() < problem_.budget.class_effort;
+    }
 
     double excess_over(double aim) const {
         double cost = 0;
@@ -73,7 +78,7 @@ private:
 
     // Until a pass gains little.
     void settle_at(double aim) {
-        for (double cost = excess_over(aim); cost > 0 && goes_on();) {
+        for (double cost = excess_over(aim); problem_.model.peak(own_.loads) > aim + slack_ && goes_on();) {
             pass(aim);
             if (problem_.model.peak(own_.loads) < best_) keep_as_best();
             const double before = std::exchange(cost, excess_over(aim));
@@ -83,14 +88,14 @@ private:
 
     // In their own order, the first switches' hosts would take all the moves.
     void pass(double aim) {
-        EntryMover::Pass pass{{problem_, own_.loads, aim}, EntryMover::Moves::All, undo_, &walls_};
-        std::size_t visits = 0;
+        EntryMover::Pass pass{
+            {problem_, own_.loads, aim + slack_}, EntryMover::Moves::All, undo_, &walls_, slack_};
         for (const unsigned index : random_.permutation(own_.hosts.size())) {
             const Destination& to = own_.hosts[index];
             if (pass.busy.empty() || !goes_on()) return;
             if (!pass.busy.may_meet(routes_.tree(to))) continue;
             mover_.lower_peak_in(to, pass);
-            if (++visits % problem_.budget.scouted_trees == 0) pass.busy.forget_relieved();
+            if (++visits_ % problem_.budget.scouted_trees == 0) pass.busy.forget_relieved();
         }
     }
 
@@ -117,7 +122,8 @@ private:
     Walls walls_;
     UndoLog undo_;
     Shuffler random_{5};
-    double goal_ = 0, best_ = 0;
+    double goal_ = 0, slack_ = 0, best_ = 0;
+    std::size_t visits_ = 0;  // to trees
     std::vector<Loads> best_loads_;
 };
 

@@ -51,10 +51,10 @@ bool EntryMover::may_move(SwitchId at) {
 
 // Nearest the destination first: moving a whole branch keeps its routes merged.
 void EntryMover::lower_peak_in(const Destination& to, Pass& pass) {
-    begin(to, pass.busy.aim(), loads_);
+    begin(to, pass.busy.aim() - pass.slack, loads_);
     set_tolls(pass.moves);
     for (const SwitchId at : flow_.carriers()) {
-        if (set_toll(at) > 0 && may_move(at) && shortlist(at, pass.moves) && try_to_move(at, pass))
+        if (set_toll(at) > pass.slack && may_move(at) && shortlist(at, pass.moves) && try_to_move(at, pass))
             set_toll(at);
     }
 }

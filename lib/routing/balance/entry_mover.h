@@ -26,6 +26,7 @@ public:
         Moves moves;
         UndoLog& undo;
         Walls* walls = nullptr;
+        double slack = 0;  // moves aim so far below the busy channels, and none is made for less excess
     };
     // Makes the legal moves in this tree that lower the squared excess of scaled load over the pass's aim.
     void lower_peak_in(const Destination& to, Pass& pass);

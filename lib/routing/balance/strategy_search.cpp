@@ -7,6 +7,7 @@
 #include "routing/balance/lower_peak.h"
 #include "routing/balance/rounds.h"
 #include "routing/balance/search_bound.h"
+#include "routing/balance/tenant_parting.h"
 #include "routing/balance/tree_trading.h"
 #include "topology/mismatch.h"
 
@@ -188,6 +189,7 @@ private:
     void serve_classes(Solution& solution) const {
         Routes& routes = *solution.routes;
         if (lead_ == Lead::TheRest) spread_hosts_set_aside(routes);
+        part_tenants(routes);
         solution.served = level_classes(routes, {.detours = solution.strategy->paths == Paths::Detours,
                                                  .lowers_the_rest = lead_ == Lead::AllHosts});
         note_peaks(solution);

@@ -40,7 +40,7 @@ public:
                 least = met;
                 best = other;
             }
-            if (best.data() != port.data()) trade(port, best);
+            if (best.data() != port.data()) trade_trees(routes_, port.front(), best.front());
             for_each_load(port, [&](ChannelId channel, double load) { loads[channel] += load; });
         }
     }
@@ -64,14 +64,6 @@ private:
         return met;
     }
 
-    void trade(PortLids one, PortLids other) {
-        for (std::size_t i = 0; i < one.size(); ++i) {
-            const Tree a = routes_.tree(one[i]), b = routes_.tree(other[i]);
-            std::swap_ranges(a.begin(), a.end(), b.begin());
-            std::swap(a[one[i].at], b[one[i].at]);
-        }
-    }
-
     Routes& routes_;
     TreeFlow flow_;
     std::vector<std::vector<PortLids>> open_;  // by switch: the ports that have not chosen yet
@@ -85,6 +77,17 @@ void trade_trees_between_classes(Routes& routes) {
     TreeTrader trader(routes);
     for (const HostClass& hosts : classes) {
         if (&hosts != &largest) trader.spread(hosts);
+    }
+}
+
+void trade_trees(Routes& routes, const Destination& one, const Destination& other) {
+    const auto& ports = routes.problem->fabric().endpoints();
+    for (unsigned offset = 0;
+         offset < std::min(ports[one.endpoint].lid_count, ports[other.endpoint].lid_count); ++offset) {
+        const Tree a = routes.tables.toward(one.sibling(offset)),
+                   b = routes.tables.toward(other.sibling(offset));
+        std::swap_ranges(a.begin(), a.end(), b.begin());
+        std::swap(a[one.at], b[one.at]);
     }
 }
 

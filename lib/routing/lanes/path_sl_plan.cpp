@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "graph/disjoint_sets.h"
 
@@ -30,11 +31,34 @@ unsigned number_of(std::map<unsigned, unsigned>& numbers, unsigned thing) {
     return numbers.emplace(thing, numbers.size()).first->second;
 }
 
+// A tenant keeps its SL while it has hosts, and a new one gets that with the fewest tenants. The first SL is
+// left to hosts of no tenant, if there are enough.
+void assign_tenant_keys(const Fabric& fabric, const Tenancy& tenancy, PathSlKeys& keys) {
+    std::map<std::uint16_t, std::uint16_t> place_of;
+    for (const auto& [port, key] : std::exchange(keys.by_port, {})) {
+        if (std::ranges::binary_search(tenancy.tenants, static_cast<PKey>(key.group)))
+            place_of[key.group] = key.member % keys.sls.size();
+    }
+    std::vector<unsigned> tenants_on(keys.sls.size());
+    for (const auto& [tenant, place] : place_of) ++tenants_on[place];
+    for (const PKey tenant : tenancy.tenants) {
+        const auto place = std::min_element(tenants_on.rbegin(), tenants_on.rend());
+        if (place_of.try_emplace(raw(tenant), tenants_on.rend() - place - 1).second) ++*place;
+    }
+    for (const EndpointId host : fabric.hosts()) {
+        if (tenancy.tenants.empty() || tenancy.tenant_of[host] == kNone) continue;
+        const std::uint16_t tenant = raw(tenancy.tenants[tenancy.tenant_of[host]]);
+        keys.by_port[fabric.endpoints()[host].guid] = {tenant, place_of[tenant]};
+    }
+}
+
 }  // namespace
 
 void assign_keys(const Problem& problem, const Shape& shape, const std::vector<EndpointId>& host_order,
                  PathSlKeys& keys) {
     const Fabric& fabric = problem.fabric();
+    if (keys.scheme == PathSlScheme::Tenant)
+        return assign_tenant_keys(fabric, problem.demand.possible().tenancy.value_or(Tenancy{}), keys);
     const std::vector<unsigned> group = coarse_groups(problem.graph, shape);
     std::map<unsigned, unsigned> groups;
     std::map<unsigned, unsigned> switches;
@@ -67,9 +91,13 @@ void assign_keys(const Problem& problem, const Shape& shape, const std::vector<E
 }
 
 PathSlPlan::PathSlPlan(const Fabric& fabric, const PathSlKeys& keys)
-    : scheme_(keys.scheme), sls_(keys.sls), key_by_lid_(raw(fabric.top_lid()) + 1) {
+    : scheme_(keys.scheme),
+      sls_(keys.sls),
+      key_by_lid_(raw(fabric.top_lid()) + 1),
+      is_host_(key_by_lid_.size()) {
     for (const EndpointId id : fabric.hosts()) {
         const Endpoint& host = fabric.endpoints()[id];
+        std::fill_n(is_host_.begin() + raw(host.lid), host.lid_count, true);
         const auto key = keys.by_port.find(host.guid);
         if (key != keys.by_port.end())
             std::fill_n(key_by_lid_.begin() + raw(host.lid), host.lid_count, key->second);
@@ -79,6 +107,11 @@ PathSlPlan::PathSlPlan(const Fabric& fabric, const PathSlKeys& keys)
 Sl PathSlPlan::operator()(Lid source, Lid destination) const {
     if (std::max(raw(source), raw(destination)) >= key_by_lid_.size()) return Sl{0};
     const std::optional<PathSlKeys::Key>&from = key_by_lid_[raw(source)], &to = key_by_lid_[raw(destination)];
+    // A tenant's traffic with shared storage is on the tenant's SL too, both ways.
+    if (scheme_ == PathSlScheme::Tenant && (from || to) && is_host_[raw(source)] &&
+        is_host_[raw(destination)])
+        return sls_[std::max(from.value_or(PathSlKeys::Key{}).member, to.value_or(PathSlKeys::Key{}).member) %
+                    sls_.size()];
     if (!from || !to) return Sl{0};
     // A sum is symmetric, and for the sources behind one channel it varies only with the destination.
     const unsigned sum = from->group != to->group ? from->group + to->group : from->member + to->member;

@@ -16,14 +16,16 @@ enum class PathSlScheme {
     Path2Sl,  // by the places of both ends; symmetric. Our own derivation
     Dbbm,     // the destination's number modulo the number of SLs
     Bbq,      // the destination's band along the dimension that a KNS routes last
+    Tenant,   // one for each tenant
+    Port,     // none: switches pick the VL by the input port
 };
 
 // What decides a pair's SL. A host keeps its key from one routing to the next, so a pair keeps its SL
 // whatever has failed since.
 struct PathSlKeys {
     struct Key {
-        std::uint16_t group = 0;   // the pod or group of the host's switch
-        std::uint16_t member = 0;  // the switch; for DBBM and BBQ, the SL's place in `sls`
+        std::uint16_t group = 0;   // the pod or group of the host's switch; or its tenant's P_Key, or 0
+        std::uint16_t member = 0;  // the switch; for DBBM, BBQ and tenants, the SL's place in `sls`
         bool operator==(const Key&) const = default;
     };
 
@@ -49,6 +51,7 @@ private:
     PathSlScheme scheme_;
     std::vector<Sl> sls_;
     std::vector<std::optional<PathSlKeys::Key>> key_by_lid_;
+    std::vector<bool> is_host_;  // by LID
 };
 
 }  // namespace ibweave

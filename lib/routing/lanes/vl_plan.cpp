@@ -18,6 +18,15 @@ std::size_t count_below(const std::vector<Vl>& vls, unsigned link_vls) {
     return std::lower_bound(vls.begin(), vls.end(), static_cast<Vl>(link_vls)) - vls.begin();
 }
 
+// On the way down to a switch with hosts, the flows of a channel mostly have one destination, so lanes would
+// only split the buffer. So would more than four.
+unsigned shift_by_port(const Fabric& fabric, Port in, const Channel& out) {
+    constexpr unsigned kMostLanes = 4;
+    const bool descends =
+        fabric.switches()[out.from].host_count == 0 && fabric.switches()[out.to].host_count > 0;
+    return descends ? 0 : raw(in) % kMostLanes;
+}
+
 }  // namespace
 
 Sl2VlMap default_sl2vl_map() {
@@ -90,33 +99,37 @@ unsigned VlAllowance::layer_of(Sl2VlMap map, unsigned link_vls) const {
     return is_on(2, 3) ? 2 : 0;
 }
 
-VlPlan::VlPlan(const Fabric& fabric, const VlAllowance& allowance, unsigned rule_layers, bool spreads_paths)
+VlPlan::VlPlan(const Fabric& fabric, const VlAllowance& allowance, unsigned rule_layers, Spread spread)
     : allowance_{allowance.qos, or_all(allowance.sls, kSlCount), or_all(allowance.vls, kMaxDataVls),
                  allowance.configured},
-      rule_layers_(rule_layers) {
-    if (!allowance.qos || !spreads_paths) return;
+      rule_layers_(rule_layers),
+      spread_(spread) {
+    if (!allowance.qos || spread == Spread::None) return;
     unsigned most = 0;
     for (const Cable& cable : fabric.plan().cables) most = std::max<unsigned>(most, cable.vls);
-    path_sls_.assign(allowance_.sls.begin(),
-                     allowance_.sls.begin() + std::min(allowance_.sls.size(), vls_on(most)));
+    taken_sls_ = allowance_.sls;
+    // An application may have picked any SL.
+    if (spread == Spread::ByPath || vls_on(most) == 0)
+        taken_sls_.resize(std::min(taken_sls_.size(), vls_on(most)));
 }
 
 std::size_t VlPlan::vls_on(unsigned link_vls) const {
     return count_below(allowance_.vls, link_vls);
 }
 
-Sl2VlMap VlPlan::map(Sl2VlMap configured, unsigned link_vls, unsigned layer, unsigned layers) const {
+Sl2VlMap VlPlan::map(Sl2VlMap configured, unsigned link_vls, unsigned layer, unsigned layers,
+                     unsigned shift) const {
     const std::size_t bands = vls_on(link_vls) / layers;
     Sl2VlMap result = masked(configured, link_vls);
     for (unsigned number = 0; number < kSlCount; ++number) {
         const auto sl = static_cast<Sl>(number);
-        const std::size_t index = std::find(path_sls_.begin(), path_sls_.end(), sl) - path_sls_.begin();
-        const bool is_granted = index < path_sls_.size();
+        const std::size_t index = std::find(taken_sls_.begin(), taken_sls_.end(), sl) - taken_sls_.begin();
+        const bool is_granted = index < taken_sls_.size();
         const unsigned vl = raw(configured.vl(sl));
-        if (!is_granted && configured.vl(sl) == kDropVl) continue;
+        if ((!is_granted || spread_ == Spread::ByPort) && configured.vl(sl) == kDropVl) continue;
         if (bands > 0 && (is_granted || layers > 1)) {
             // Taking the band from the configured VL keeps apart the SLs that the administrator keeps apart.
-            result.set(sl, allowance_.vls[(is_granted ? index : vl) % bands * layers + layer]);
+            result.set(sl, allowance_.vls[(is_granted ? index + shift : vl) % bands * layers + layer]);
         } else if (is_granted) {
             result.set(sl, Vl{0});
         }
@@ -124,12 +137,12 @@ Sl2VlMap VlPlan::map(Sl2VlMap configured, unsigned link_vls, unsigned layer, uns
     return result;
 }
 
-Sl2VlMap VlPlan::switch_map(Sl2VlMap configured, unsigned link_vls, unsigned layer) const {
-    return map(configured, link_vls, layer, rule_layers_);
+Sl2VlMap VlPlan::switch_map(Sl2VlMap configured, unsigned link_vls, unsigned layer, unsigned shift) const {
+    return map(configured, link_vls, layer, rule_layers_, shift);
 }
 
 Sl2VlMap VlPlan::edge_map(Sl2VlMap configured, unsigned link_vls) const {
-    return map(configured, link_vls, 0, 1);
+    return map(configured, link_vls, 0, 1, 0);
 }
 
 PortArbitration VlPlan::arbitration(PortArbitration configured, unsigned link_vls) const {
@@ -160,7 +173,12 @@ Sl2VlTables VlPlan::tables(const Fabric& fabric, const TurnRule& rule) const {
                               : edge_map(allowance_.configured, link_vls);
         }
         for (const Channel& in : fabric.ports(out.from)) {
-            tables.set_turn(in.port, id, by_class[in.joins_switches() ? rule.arrival(in.reverse) : 0]);
+            const unsigned k = in.joins_switches() ? rule.arrival(in.reverse) : 0;
+            tables.set_turn(in.port, id,
+                            spread_ == Spread::ByPort && out.joins_switches()
+                                ? switch_map(allowance_.configured, link_vls, rule.layer(id, k),
+                                             shift_by_port(fabric, in.port, out))
+                                : by_class[k]);
         }
         if (out.endpoint != kNone) tables.set_injection(out.endpoint, by_class[0]);
     }

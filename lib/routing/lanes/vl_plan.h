@@ -1,7 +1,8 @@
 // Shares the VLs out between safety and throughput.
 //
 // The VLs that we may take are cut into bands, each with one VL for every layer of the turn rule. An SL picks
-// the band and the turn picks the layer. Each band obeys the rule by itself, so any SL is safe.
+// the band, to which the input port may add, and the turn picks the layer. A route climbs the rule's order of
+// channels and layers whichever bands it takes, so any SL is safe.
 #pragma once
 
 #include <vector>
@@ -36,19 +37,23 @@ struct VlAllowance {
     std::vector<CableId> narrow_cables(const Fabric& fabric) const;
 };
 
+// What spreads traffic over the bands.
+enum class Spread : std::uint8_t { None, ByPath, ByPort };
+
 class VlPlan {
 public:
     VlPlan() = default;
-    VlPlan(const Fabric& fabric, const VlAllowance& allowance, unsigned rule_layers, bool spreads_paths);
+    VlPlan(const Fabric& fabric, const VlAllowance& allowance, unsigned rule_layers, Spread spread);
     bool operator==(const VlPlan&) const = default;
 
     // If not, the configured SL2VL and VL arbitration serve as they are.
-    bool takes_vls() const { return rule_layers_ > 1 || !path_sls_.empty(); }
-    // The SLs to spread paths over. They do not depend on the rule, so a fault does not change them.
-    const std::vector<Sl>& path_sls() const { return path_sls_; }
+    bool takes_vls() const { return rule_layers_ > 1 || !taken_sls_.empty(); }
+    // The SLs whose traffic is spread. They do not depend on the rule, so a fault does not change them.
+    const std::vector<Sl>& taken_sls() const { return taken_sls_; }
 
-    // What a port with `link_vls` VLs gets in place of `configured`, for packets on one layer of the rule.
-    Sl2VlMap switch_map(Sl2VlMap configured, unsigned link_vls, unsigned layer) const;
+    // What a port with `link_vls` VLs gets in place of `configured`, for packets on one layer of the rule,
+    // whose input port moves them on by `shift` bands.
+    Sl2VlMap switch_map(Sl2VlMap configured, unsigned link_vls, unsigned layer, unsigned shift = 0) const;
     // The same on a cable to an adapter, where the rule needs no layers.
     Sl2VlMap edge_map(Sl2VlMap configured, unsigned link_vls) const;
     // Equal weights for our VLs. The entries of other VLs stay.
@@ -59,11 +64,13 @@ public:
 
 private:
     std::size_t vls_on(unsigned link_vls) const;
-    Sl2VlMap map(Sl2VlMap configured, unsigned link_vls, unsigned layer, unsigned layers) const;
+    Sl2VlMap map(Sl2VlMap configured, unsigned link_vls, unsigned layer, unsigned layers,
+                 unsigned shift) const;
 
     VlAllowance allowance_;
     unsigned rule_layers_ = 1;
-    std::vector<Sl> path_sls_;
+    Spread spread_ = Spread::None;
+    std::vector<Sl> taken_sls_;
 };
 
 }  // namespace ibweave
