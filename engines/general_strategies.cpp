@@ -33,7 +33,7 @@ std::vector<SwitchId> candidate_roots(const Problem& problem) {
 // All cables of a corner then lead up, so each of them reaches every switch.
 TurnRule up_down_with_corners_last(const Problem& problem, std::vector<SwitchId> order) {
     const SwitchGraph& graph = problem.graph;
-    const std::vector<SwitchId> aside = problem.demand.possible().switches_set_aside();
+    const std::vector<SwitchId> aside = switches_behind(problem.demand.possible().bottlenecks);
     std::vector<SwitchId> moved = order;
     std::ranges::stable_partition(moved, [&](SwitchId at) { return !std::ranges::binary_search(aside, at); });
     std::vector<bool> is_placed(graph.size());

@@ -41,6 +41,7 @@ CASES = [
     Case("damaged", "Damaged fat tree", "xgft:12,12,12:1,12,12 --cut 35", TREE_ENGINES + ",nue"),
     Case("slimmed", "Slimmed fat tree", "xgft:24,30:1,7", TREE_ENGINES + ",nue"),
     Case("kns", "3D KNS", "kns:8,3,2 --scramble", MESH_ENGINES + ",ftree"),
+    Case("kns-cut", "Damaged KNS", "kns:8,3,2 --cut 15 --scramble", MESH_ENGINES, also_qos=True),
     Case("dragonfly", "Dragonfly", "dragonfly:8,4,4 --scramble", MESH_ENGINES, also_qos=True),
     Case("torus", "3D torus", "torus:6,6,6:2 --scramble", MESH_ENGINES, also_qos=True),
     Case("random", "Random graph", "random:128,8,8 --scramble", MESH_ENGINES, also_qos=True),

@@ -1,8 +1,8 @@
-#!/usr/bin/python3
+#!/usr/bin/env python3
 """Find out how much of weave's distance from the bound on small irregular trees is the bound's fault.
 
 An integer program gives the lowest peak load that any tables can have, whether they can deadlock or not. It is
-solved by HiGHS, from Debian's python3-scipy.
+solved by HiGHS, through SciPy 1.9 or later.
 """
 
 import argparse
@@ -95,7 +95,7 @@ def without_trees(graph: Graph) -> Program:
     return program
 
 
-def with_trees(graph: Graph) -> Program:
+def with_trees(graph: Graph, peak: int) -> Program:
     """Each switch has one port for each host."""
     program = Program(graph)
     for to, receivers in (+graph.hosts).items():
@@ -104,23 +104,31 @@ def with_trees(graph: Graph) -> Program:
             ports: dict[str, Terms] = defaultdict(dict)
             for number, channel in enumerate(graph.channels):
                 if channel.start != to:
-                    ports[channel.start]["port", to, host, number] = 1
-                    most = graph.hosts.total() - receivers
-                    program.rows.append(({((to, host), number): 1, ("port", to, host, number): -most}, -np.inf, 0))
-            program.rows += [(terms, 0, 1) for terms in ports.values()]
+                    flow, port = ((to, host), number), ("port", to, host, number)
+                    ports[channel.start][port] = 1
+                    most = min(graph.hosts.total() - receivers, int(peak * channel.speed))
+                    program.rows.append(({flow: 1, port: -most}, -np.inf, 0))
+                    program.rows.append(({flow: 1, port: -graph.hosts[channel.start]}, 0, np.inf))
+            program.rows += [(terms, min(1, graph.hosts[at]), 1) for at, terms in ports.items()]
     return program
 
 
 def optimum(graph: Graph, bound: int, peak: int, seconds: float) -> tuple[int, int]:
     """Two figures between which it lies."""
     least, most = bound, peak
-    relaxed, exact = without_trees(graph), with_trees(graph)
-    for tried in range(bound, peak):
-        found = relaxed.is_feasible(tried, seconds) and exact.is_feasible(tried, seconds)
+    relaxed = without_trees(graph)
+    while least < peak and relaxed.is_feasible(least, seconds) is False:
+        least += 1
+    # Peaks for which the time is up are taken to be too low, but prove nothing.
+    low = least
+    while low < most:
+        tried = (low + most) // 2
+        found = with_trees(graph, tried).is_feasible(tried, seconds)
         if found:
-            return least, tried
-        if found is not None:
-            least = tried + 1
+            most = tried
+        else:
+            low = tried + 1
+            least = low if found is False else least
     return least, most
 
 
@@ -139,7 +147,7 @@ def route(tool: Path, spec: str, seed: int) -> tuple[Graph, int, int]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tool", type=Path, default=ROOT / "build" / "ibweave")
-    parser.add_argument("--spec", default="irregular:6,4")
+    parser.add_argument("--spec", default="irregular:3,3")
     parser.add_argument("--seeds", type=int, default=100)
     parser.add_argument("--above", type=float, default=1.1, help="solve the cases with a peak above this times the bound")
     parser.add_argument("--seconds", type=float, default=20, help="for each program")

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/counts.h"
 #include "fabric/names.h"
@@ -28,11 +29,9 @@ class CornerSearch {
 public:
     explicit CornerSearch(const SwitchGraph& graph)
         : graph_(graph), capacity_(graph.channel_count()), hosts_(graph.size()) {
-        double fastest = 0;
+        const double fastest = graph.fastest_gbps();
         for (const Link& link : graph.all_links())
-            fastest = std::max(fastest,
-                               capacity_[link.channel] = graph.fabric().cable_of(link.channel).rate.gbps());
-        for (const Link& link : graph.all_links()) capacity_[link.channel] /= fastest;
+            capacity_[link.channel] = graph.fabric().cable_of(link.channel).rate.gbps() / fastest;
         std::vector<unsigned> by_component(graph.fabric().component_count());
         for (SwitchId at{0}; at < graph.size(); ++at) by_component[graph.component(at)] += graph.hosts(at);
         const auto main = std::ranges::max_element(by_component);
@@ -269,6 +268,12 @@ std::vector<Bottleneck> find_bottlenecks(const SwitchGraph& graph) {
     // Otherwise the main part may be a single switch.
     const auto joined = static_cast<std::size_t>(std::ranges::count_if(graph.fabric().hosts(), is_joined));
     return 2 * joined > graph.fabric().hosts().size() ? CornerSearch(graph).run() : std::vector<Bottleneck>();
+}
+
+std::vector<SwitchId> switches_behind(const std::vector<Bottleneck>& bottlenecks) {
+    std::set<SwitchId> all;
+    for (const Bottleneck& corner : bottlenecks) all.insert(corner.behind.begin(), corner.behind.end());
+    return {all.begin(), all.end()};
 }
 
 }  // namespace ibweave

@@ -19,4 +19,7 @@ struct Bottleneck {
 // The tightest first. Together they have at most 30% of the hosts.
 std::vector<Bottleneck> find_bottlenecks(const SwitchGraph& graph);
 
+// Ascending.
+std::vector<SwitchId> switches_behind(const std::vector<Bottleneck>& bottlenecks);
+
 }  // namespace ibweave

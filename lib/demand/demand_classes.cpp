@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include "base/counts.h"
 #include "demand/compute_rails.h"
@@ -87,7 +86,7 @@ public:
         const Memberships everybody{{kDefaultPKey, Membership::Full}};
         std::vector<Cohort> cohorts;
         std::map<std::pair<unsigned, unsigned>, std::size_t> numbers;
-        double fastest_host = 1, fastest_link = 1;
+        double fastest_host = 1;
         for (const EndpointId host : hosts_) {
             const unsigned rail = rail_of.empty() ? 0 : rail_of[host];
             const unsigned own = demand_.tenancy ? demand_.tenancy->kind_of[host] : 0;
@@ -98,11 +97,9 @@ public:
             cohorts[place->second].hosts.push_back(host);
             fastest_host = std::max(fastest_host, line_gbps(fabric_, host));
         }
-        for (const Link& link : graph_.all_links())
-            fastest_link = std::max(fastest_link, fabric_.cable_of(link.channel).rate.gbps());
         find_peers(cohorts);
         DemandClass& added = add_class(kind);
-        added.full_link = kLineRate * fastest_link / fastest_host;
+        added.full_link = kLineRate * graph_.fastest_gbps() / fastest_host;
         for (const Cohort& to : cohorts) {
             Weights weights(graph_.size());
             for (const auto& [peer, share] : to.peers) {
@@ -166,12 +163,6 @@ DemandClasses DemandClasses::inferred(const SwitchGraph& graph, const PortPartit
     if (!rail_of.empty()) builder.add_all_to_all(Kind::Rails, rail_of);
     add_all_that_may_talk();
     return demand;
-}
-
-std::vector<SwitchId> DemandClasses::switches_set_aside() const {
-    std::set<SwitchId> all;
-    for (const Bottleneck& corner : bottlenecks) all.insert(corner.behind.begin(), corner.behind.end());
-    return {all.begin(), all.end()};
 }
 
 std::string DemandClasses::summary() const {

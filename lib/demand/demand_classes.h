@@ -33,8 +33,6 @@ struct DemandClasses {
     static DemandClasses inferred(const SwitchGraph& graph, const PortPartitions& partitions);
 
     unsigned last_level() const { return bottlenecks.empty() ? 0 : bottlenecks.back().level + 1; }
-    // Those behind any bottleneck, ascending.
-    std::vector<SwitchId> switches_set_aside() const;
     // "all hosts send to all; balanced by themselves too: the 512 hosts outside 1 bottleneck, 8 rails"
     std::string summary() const;
 

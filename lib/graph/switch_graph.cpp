@@ -67,4 +67,10 @@ unsigned SwitchGraph::cables_between(SwitchId a, SwitchId b) const {
     return std::count_if(all.begin(), all.end(), [&](const Link& link) { return link.to == b; });
 }
 
+double SwitchGraph::fastest_gbps() const {
+    double fastest = 1;
+    for (const Link& link : links_) fastest = std::max(fastest, fabric_->cable_of(link.channel).rate.gbps());
+    return fastest;
+}
+
 }  // namespace ibweave

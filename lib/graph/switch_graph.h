@@ -45,6 +45,8 @@ public:
     // Each once, ascending.
     const std::vector<SwitchId>& neighbours(SwitchId at) const { return neighbours_[at]; }
     unsigned cables_between(SwitchId a, SwitchId b) const;
+    // Of the links; at least 1.
+    double fastest_gbps() const;
     unsigned hosts(SwitchId at) const { return hosts_[at]; }
     unsigned component(SwitchId at) const { return fabric_->switches()[at].component; }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/metrics/demand_figures.h"
 #include "analysis/metrics/load_bound.h"
 #include "base/counts.h"
 #include "base/first_few.h"
@@ -51,16 +52,34 @@ Fabric with_healthy(const Fabric& fabric, const std::vector<ChannelId>& channels
     return with_drained(Fabric(std::move(plan)), drains);
 }
 
-// Or its bound, where that is `enough` already, and saves a routing.
-double peak_with_nothing_drained(const Standing& standing, double enough) {
+// A bottleneck would hide what a drain does to the rest, so their peak counts too.
+void mind_the_peak(const Standing& standing, const RoutedFabric& after, Preview& preview) {
+    constexpr double kMostRise = 2;
     const RoutedFabric& now = *standing.target;
     std::vector<ChannelId> channels;
     for (const Drain& drain : standing.unused.drained)
         std::ranges::copy(drain.channels_in(now.fabric), std::back_inserter(channels));
-    if (channels.empty()) return now.routing.verdict.peak_load;
     const Fabric whole = with_healthy(now.fabric, channels, {});
-    const double bound = peak_load_bound(whole);
-    return bound >= enough ? bound : route(whole, now.engine, now.request).verdict.peak_load;
+    const std::vector<SwitchId> aside = switches_behind(find_bottlenecks(SwitchGraph::usable(whole)));
+    // That saves a routing.
+    if (aside.empty() && !channels.empty() && preview.peak_after <= kMostRise * peak_load_bound(whole))
+        return;
+    std::optional<Routing> undrained;
+    const Routing& usual =
+        channels.empty() ? now.routing : undrained.emplace(route(whole, now.engine, now.request));
+    const auto objects = [&](double peak, double usual_peak, const char* among) {
+        if (peak <= kMostRise * usual_peak) return false;
+        preview.objections.push_back(
+            fmt::format("the peak load{} would be {}, over twice the {} with nothing drained; drain less, or "
+                        "give --force",
+                        among, count_text(peak), count_text(usual_peak)));
+        return true;
+    };
+    const auto of_rest = [&](const Routing& routing) {
+        return std::ranges::max(loads_without(whole, routing.tables.unicast, aside));
+    };
+    if (!objects(preview.peak_after, usual.verdict.peak_load, "") && !aside.empty())
+        objects(of_rest(after.routing), of_rest(usual), " outside the bottlenecks");
 }
 
 void mind_dark_pairs(const Fabric& fabric, bool allows_loss, Preview& preview) {
@@ -156,7 +175,6 @@ std::string why_no_orders(const Standing& standing) {
 
 Preview preview_drain(const Standing& standing, const std::vector<std::string>& names,
                       const std::string& reason, bool is_forced) {
-    constexpr double kMostRise = 2;
     const RoutedFabric& now = *standing.target;
     Preview preview{{.words = order_words("drain", names)}};
     std::vector<Drain>& drains = preview.order.drain;
@@ -185,11 +203,7 @@ Preview preview_drain(const Standing& standing, const std::vector<std::string>& 
                 fmt::format("{} would not be safe to pull, since {}; --force moves what can be moved",
                             drain.name, obstacle));
     }
-    if (const double usual = peak_with_nothing_drained(standing, preview.peak_after / kMostRise);
-        preview.peak_after > kMostRise * usual)
-        preview.objections.push_back(fmt::format(
-            "the peak load would be {}, over twice the {} with nothing drained; drain less, or give --force",
-            count_text(preview.peak_after), count_text(usual)));
+    mind_the_peak(standing, *after, preview);
     return preview;
 }
 

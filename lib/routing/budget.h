@@ -55,6 +55,7 @@ struct Budget {
     std::size_t switches_for_scouting = 400;
     std::size_t sideways_passes = 64;
     std::size_t sideways_effort = 20'000'000;
+    unsigned idle_pressing_passes = 96;
 
     // For each class of the demand.
     std::size_t class_effort = 50'000'000;

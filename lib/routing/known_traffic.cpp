@@ -10,13 +10,6 @@
 namespace ibweave {
 namespace {
 
-double fastest_link_gbps(const SwitchGraph& graph) {
-    double fastest = 1;
-    for (const Link& link : graph.all_links())
-        fastest = std::max(fastest, graph.fabric().cable_of(link.channel).rate.gbps());
-    return fastest;
-}
-
 // The ring's link into the host stands for the job's all-to-all too, so one host more or less in a job
 // leaves the other marks as they are.
 InflowMark mark_of(const Fabric& fabric, std::string_view owner, const Flow& flow) {
@@ -32,7 +25,7 @@ InflowMark mark_of(const Fabric& fabric, std::string_view owner, const Flow& flo
 
 KnownTraffic::KnownTraffic(const SwitchGraph& graph, const Workload& workload, JobPattern pattern) {
     const Fabric& fabric = graph.fabric();
-    const double per_gbps = kFullLink / fastest_link_gbps(graph);
+    const double per_gbps = kFullLink / graph.fastest_gbps();
     const auto switch_of = [&](EndpointId host) { return fabric.endpoints()[host].at; };
     ListBy<EndpointId, std::vector<Inflow>> inflows(fabric.endpoints().size());
     // From the senders since `first`.

@@ -6,12 +6,10 @@
 namespace ibweave {
 
 LoadModel::LoadModel(const SwitchGraph& graph) : rate_factor_(graph.channel_count(), 1) {
-    const auto gbps = [&](ChannelId channel) { return graph.fabric().cable_of(channel).rate.gbps(); };
-    double fastest = 0;
+    const double fastest = graph.fastest_gbps();
     for (const Link& link : graph.all_links())
-        fastest = std::max(fastest, gbps(links_.emplace_back(link.channel)));
-    for (const ChannelId channel : links_)
-        rate_factor_[channel] = static_cast<float>(fastest / gbps(channel));
+        rate_factor_[links_.emplace_back(link.channel)] =
+            static_cast<float>(fastest / graph.fabric().cable_of(link.channel).rate.gbps());
 }
 
 double LoadModel::peak(const Loads& loads) const {

@@ -60,6 +60,10 @@ struct Tuning {
     // Sideways moves are for the last steps to the search bound: within this factor of it, plus what one
     // switch sends to one host.
     double sideways_below = 1.3;
+    // Pressing is for peaks within so many of those above the bound. In each pass a channel seems to gain or
+    // lose these shares of one. They are powers of two, which keeps loads exact.
+    double routes_for_pressing = 5;
+    double pressure_rise = 1.0 / 8, pressure_fall = 1.0 / 32;
     // A move may add this many hops, to a route shorter than `longest_detoured`. Longer ones are near the hop
     // limit, which a move would have to check for all switches behind it.
     unsigned hops_added = 2;

@@ -58,6 +58,9 @@ std::vector<Constant> constants_in(Tuning& tuning, Budget& budget) {
         {TUNING(excess_left), {Trees, Graphs}, {1}, 1},
         {TUNING(least_gain), {Trees, Graphs}},
         {TUNING(sideways_below), {Trees, Graphs}, {0}, 1},
+        {TUNING(routes_for_pressing), {Tiny}, {0}},
+        {TUNING(pressure_rise), {Tiny}},
+        {TUNING(pressure_fall), {Tiny}, {0}},
         {TUNING(hops_added), {Grids, Flows}, {0}},
         {TUNING(longest_detoured), {Flows}},
 
@@ -105,6 +108,7 @@ std::vector<Constant> constants_in(Tuning& tuning, Budget& budget) {
         {BUDGET(scouted_trees), {Trees, Grids}},
         {BUDGET(switches_for_scouting), {Trees, Grids}, {0, kEndless}},
         {BUDGET(sideways_passes), {Trees, Graphs}, {kMany}},
+        {BUDGET(idle_pressing_passes), {Tiny}, {0}},
         {BUDGET(sideways_effort), {Trees, Graphs}, {kEndless}},
 
         {BUDGET(sampled_flows), {Trees}, {kEndless}},

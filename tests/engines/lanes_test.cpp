@@ -66,6 +66,35 @@ TEST(Path2Sl, LeavesOtherSlsAndVlsToTheAdministrator) {
     EXPECT_THAT(tables.low, testing::ElementsAre(ArbitrationEntry{Vl{0}, 64}, ArbitrationEntry{Vl{2}, 64}));
 }
 
+TEST(PortLanes, SpreadOneSlByTheInputPortExceptOnTheWayDown) {
+    const Fabric fabric = Sketch::tree(2, 6, 6).build();
+    const Routing routing = route(fabric, "weave", {.options = {.lanes = PathSlScheme::Port}, .qos = true});
+    const auto vls = [&](const char* from, const char* to, Sl sl) {
+        std::set<Vl> found;
+        for (unsigned in = 1; in <= 6; ++in)
+            found.insert(
+                routing.tables.sl2vl.turn(static_cast<Port>(in), channel_between(fabric, from, to)).vl(sl));
+        return found.size();
+    };
+    EXPECT_EQ(vls("L1", "S0", Sl{0}), 4);
+    EXPECT_EQ(vls("L1", "S0", Sl{13}), 4);
+    EXPECT_EQ(vls("S0", "L1", Sl{0}), 1);
+    EXPECT_FALSE(routing.tables.path_sl);
+}
+
+TEST(PortLanes, LeaveAnEngineItsLayersOnAnyNumberOfVls) {
+    for (const char* spec : {"dragonfly:4,2,2", "torus:5,6:1"}) {
+        for (const unsigned vls : {1, 2, 4, 8}) {
+            const Fabric fabric = with_vls(spec, vls);
+            const Routing routing =
+                route(fabric, "weave", {.options = {.lanes = PathSlScheme::Port}, .qos = true});
+            EXPECT_EQ(routing.tables.unicast, route(fabric, "weave", with_qos()).tables.unicast) << spec;
+            EXPECT_TRUE(verdict_with_multicast(fabric, routing).safe()) << spec;
+            EXPECT_GE(verify_on_sl(fabric, routing.verdict, Sl{0}).vl_count, std::min(vls, 3U)) << spec;
+        }
+    }
+}
+
 TEST(Path2Sl, SaysSoWhenQosIsOff) {
     const Routing routing = route(Sketch::tree(2, 2, 2).build(), "path2sl");
     EXPECT_THAT(routing.warnings, testing::ElementsAre(HasSubstr("qos is off")));

@@ -74,6 +74,13 @@ TEST(Drain, RefusesAnUnknownNameHostsCutOffAndTwiceThePeak) {
     EXPECT_THAT(objections({"S2"}, true), IsEmpty());
 }
 
+TEST(Drain, RefusesTwiceThePeakOfTheRestWhereABottleneckHidesIt) {
+    Operated cluster(Sketch::tree(4, 8, 4).hosts("login", 6).cable("login", "L0").plan());
+    EXPECT_THAT(preview_drain(cluster.standing(), {"S[0-1]"}, "", false).objections, IsEmpty());
+    EXPECT_THAT(preview_drain(cluster.standing(), {"S[0-2]"}, "", false).objections,
+                ElementsAre(HasSubstr("outside the bottlenecks would be 112, over twice the 28")));
+}
+
 class DrainedPart : public testing::TestWithParam<bool> {
 protected:
     void drain(const std::string& name) {

@@ -128,12 +128,10 @@ private:
     unsigned packets_to_surprise_ = 0;
 };
 
-void soak(const char* spec, bool qos, bool has_multicast, Mode mode) {
+void soak(const char* spec, OpensmSetup setup, Mode mode = Mode::Routing) {
     const std::size_t events = from_environment("IBWEAVE_SOAK_EVENTS", 100);
-    const OpensmSetup setup{.qos = qos,
-                            .has_multicast = has_multicast,
-                            .trap_trouble = 0.2,
-                            .routing = {.threads = 1, .keeps_routes = mode == Mode::Keeping}};
+    setup.trap_trouble = 0.2;
+    setup.routing.keeps_routes = mode == Mode::Keeping;
     Tally tally;
     for (unsigned seed = from_environment("IBWEAVE_SOAK_SEED", 1); tally.events < events; ++seed) {
         Episode episode(spec, setup, seed, tally, mode == Mode::Guarding);
@@ -157,19 +155,30 @@ class ManagerSoak : public testing::TestWithParam<std::tuple<const char*, bool, 
 
 TEST_P(ManagerSoak, KeepsItsPromises) {
     const auto [spec, qos, has_multicast] = GetParam();
-    soak(spec, qos, has_multicast, Mode::Routing);
+    soak(spec, {.qos = qos, .has_multicast = has_multicast});
 }
 
 class ModeSoak : public testing::TestWithParam<std::tuple<const char*, bool, Mode>> {};
 
 TEST_P(ModeSoak, KeepsThemToo) {
     const auto [spec, qos, mode] = GetParam();
-    soak(spec, qos, true, mode);
+    soak(spec, {.qos = qos, .has_multicast = true}, mode);
 }
 
 INSTANTIATE_TEST_SUITE_P(On, ModeSoak,
                          testing::Combine(testing::Values("xgft:3,5:1,3", "kns:3,2,1", "torus:3,4:1"),
                                           testing::Bool(), testing::Values(Mode::Keeping, Mode::Guarding)));
+
+class DemandSoak : public testing::TestWithParam<const char*> {};
+
+TEST_P(DemandSoak, KeepsThePromisesWithTenantsAndPortLanes) {
+    soak(GetParam(), {.qos = true,
+                      .has_multicast = true,
+                      .routing = {.lanes = PathSlScheme::Port, .threads = 1},
+                      .tenants = 2});
+}
+
+INSTANTIATE_TEST_SUITE_P(On, DemandSoak, testing::Values("rails:3,2,3,3", "dragonfly:2,1,2"));
 
 // Too rare for the short soak. Healing, or a change to the mishaps, gives these seeds other stories.
 TEST(RareEpisodes, KeepThePromisesToo) {

@@ -28,7 +28,7 @@ protected:
     // Without lowering the peak, so that a poor start stays poor.
     std::vector<Outcome> outcomes_on(const Fabric& fabric, const std::vector<Strategy>& strategies) {
         problem.emplace(fabric, Roles{}, 1, 1, Tuning{.finest_step = 2},
-                        Budget{.finalist_effort = 0, .sideways_passes = 0});
+                        Budget{.finalist_effort = 0, .sideways_passes = 0, .idle_pressing_passes = 0});
         choice = choose_strategy(*problem, strategies, fabric.hosts()).second;
         std::vector<Outcome> outcomes;
         outcomes.reserve(choice.candidates.size());

@@ -50,15 +50,14 @@ public:
     void add_spare(unsigned cables) { add_switch_on(switches_, cables); }
 
     // With hosts, under two switches that have hosts.
-    void add_storage() {
+    void add_storage(unsigned hosts = 2) {
         const Fabric fabric = build();
         std::vector<NodeId> leaves;
         for (const Switch& each : fabric.switches()) {
             if (each.host_count > 0) leaves.push_back(each.node);
         }
         const NodeId storage = add_switch_on(leaves, 2);
-        add_host(storage);
-        add_host(storage);
+        for (unsigned i = 0; i < hosts; ++i) add_host(storage);
     }
 
     void add_host() { add_host(switches_[random_.permutation(switches_.size())[0]]); }

@@ -74,7 +74,7 @@ public:
         DemandFigures figures{.rail_count = demand_.rail_count};
         for (const Bottleneck& corner : demand_.bottlenecks)
             figures.bottlenecks.push_back(corner.words(fabric_));
-        const Senders rest = hosts_outside(fabric_, demand_.switches_set_aside());
+        const Senders rest = hosts_outside(fabric_, switches_behind(demand_.bottlenecks));
         if (!demand_.bottlenecks.empty()) {
             figures.rest_host_count = rest.total;
             std::tie(figures.rest_peak_load, figures.rest_load_bound) = peak_and_bound(rest, true);

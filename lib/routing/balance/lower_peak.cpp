@@ -39,6 +39,8 @@ public:
             best_.peak <= problem_.tuning.sideways_below * limits_.bound + last_step)
             walk_sideways();
         return_to_best();
+        if (limits_.good_enough == 0) press_on_peaks();
+        return_to_best();
         return best_;
     }
 
@@ -78,6 +80,33 @@ private:
             move(best_.peak * (1 - problem_.tuning.step_near_bound), Moves::AlsoSideways);
             const double now = problem_.model.peak(loads_);
             if (now < best_.peak && !keep_if_better(now)) break;
+        }
+    }
+
+    // In a tiny fabric the last steps are a matter of packing. Channels above the aim count as ever fuller,
+    // until their routes leave even for two that are full, and those in turn make way.
+    void press_on_peaks() {
+        const Tuning& tuning = problem_.tuning;
+        const double route = problem_.demand.leading().heaviest * hosts_.front().share();
+        if (hosts_.size() * problem_.tree_effort() > problem_.budget.tiny_round ||
+            best_.peak > limits_.bound + tuning.routes_for_pressing * route)
+            return;
+        Loads pressure(loads_.size());
+        for (unsigned idle = 0; idle < problem_.budget.idle_pressing_passes && best_.peak > near_bound_;
+             ++idle) {
+            const double aim = best_.peak * (1 - tuning.finest_step);
+            for (const Link& link : problem_.graph.all_links()) {
+                double& own = pressure[link.channel];
+                const bool is_busy = problem_.model.scaled(link.channel, loads_[link.channel]) > aim;
+                own = std::max(0.0, own + route * (is_busy ? tuning.pressure_rise : -tuning.pressure_fall));
+            }
+            std::ranges::transform(loads_, pressure, loads_.begin(), std::plus());
+            move(aim, Moves::AlsoSideways);
+            std::ranges::transform(loads_, pressure, loads_.begin(), std::minus());
+            const double now = problem_.model.peak(loads_);
+            if (now >= best_.peak) continue;
+            if (!keep_if_better(now)) return;
+            idle = 0;
         }
     }
 

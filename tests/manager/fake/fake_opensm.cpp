@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "engines/registry.h"
+#include "tests/support/tenants.h"
 
 namespace ibweave::fake {
 
@@ -114,6 +115,9 @@ void FakeOpensm::sweep() {
         is_first_sweep_ ? std::optional(StateFile{"drains", drain_record_text(stored_drains_)})
                         : std::nullopt});
     event::RouteNow now{found, inactive, engine_named(setup.engine), true, setup.qos};
+    if (setup.tenants > 0)
+        now.partitions =
+            tenants_of(fabric_.whole(), [&](unsigned host) { return host * host / 3 % setup.tenants; });
     if (guarded) {
         now.engine.name = "guarded";
         now.guarded = guarded(found);

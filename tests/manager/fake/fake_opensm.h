@@ -20,6 +20,7 @@ struct OpensmSetup {
     RouteOptions routing{.threads = 1};
     SendingOptions sending{};
     FlapLimits flaps{};
+    unsigned tenants = 0;
 };
 
 class FakeOpensm final : public Surroundings {

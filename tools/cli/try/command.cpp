@@ -52,6 +52,7 @@ public:
         : arguments_(arguments),
           settings_(settings),
           fabric_(fabric),
+          partitions_(load_partitions({.fabric = "", .partitions = settings.partitions_file()}, fabric)),
           comparison_{fabric.hosts().size(), fabric.switches().size(), slow_cable_words(fabric)} {
         if (!arguments.failing_part.empty()) choose_failure(arguments.failing_part);
     }
@@ -114,12 +115,12 @@ private:
     }
 
     // An engine that hangs or crashes opensm is a result too; the others still get their turn.
-    static std::optional<RecordedSweep> attempt(Trial& trial,
-                                                const std::function<std::optional<RecordedSweep>()>& sweep,
-                                                Attempt& outcome) {
+    std::optional<RecordedSweep> attempt(Trial& trial,
+                                         const std::function<std::optional<RecordedSweep>()>& sweep,
+                                         Attempt& outcome) const {
         try {
             std::optional<RecordedSweep> recorded = sweep();
-            outcome = recorded ? Attempt{score_sweep(*recorded)}
+            outcome = recorded ? Attempt{score_sweep(*recorded, partitions_)}
                                : Attempt{.refused = true, .reason = trial.refusal()};
             return recorded;
         } catch (const Error& error) {
@@ -156,6 +157,7 @@ private:
     const TryArguments& arguments_;
     const TrySettings& settings_;
     const Fabric& fabric_;
+    PortPartitions partitions_;
     Comparison comparison_;
     std::vector<Part> failing_parts_;
     std::set<std::string> warned_;

@@ -25,6 +25,8 @@ public:
 
     std::vector<std::string> lines(Source source) const;
     bool sets(const std::string& key) const { return settings_.contains(key); }
+    // Empty if it is not set.
+    std::string value_of(const std::string& key) const { return sets(key) ? settings_.at(key).value : ""; }
     const std::string& engine_file() const { return engine_file_; }
     const Warnings& warnings() const { return warnings_; }
 

@@ -40,7 +40,7 @@ struct Comparison {
     std::vector<EngineResult> results{};
 };
 
-Score score_sweep(const RecordedSweep& sweep);
+Score score_sweep(const RecordedSweep& sweep, const PortPartitions& partitions);
 
 void print_comparison(const Comparison& comparison);
 void print_comparison_json(const Comparison& comparison);

@@ -29,6 +29,7 @@ public:
 
     // Throws Error unless `engine` is one of triable_engines().
     OpensmSettings for_engine(const std::string& engine) const;
+    std::string partitions_file() const { return conf_.value_of("partition_config_file"); }
     // Of the settings that are not passed on as they were given.
     const Warnings& warnings() const { return conf_.warnings(); }
     // Adds what opensm has said of its settings. Throws Error if that is about an --option.
