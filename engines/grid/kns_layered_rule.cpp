@@ -1,5 +1,7 @@
 // The order is recursive. Within a slab of dimension d + 1 come its parts and the crossbars of dimension d,
 // in the sequence of Stage.
+#include <algorithm>
+
 #include "engines/grid/grid_rule.h"
 
 namespace ibweave {
@@ -23,7 +25,18 @@ enum Stage : Rank {
 class LayeredKnsRuleBuilder {
 public:
     LayeredKnsRuleBuilder(const SwitchGraph& graph, const Grid& grid, const Slabs& slabs)
-        : graph_(graph), grid_(grid), slabs_(slabs), dimensions_(grid.extent.size()) {}
+        : graph_(graph), grid_(grid), slabs_(slabs), dimensions_(grid.extent.size()) {
+        for (const GridLine& line : grid.lines) turns_back_from_.push_back(line.dimension + 1);
+        for (const SwitchId router : grid.routers) {
+            for (const Link& link : graph.links(router)) {
+                if (grid.line_of[link.channel] == kNone) continue;
+                unsigned last = dimension(link);
+                while (last + 1 < dimensions_ && slabs.has_lost(router, last + 1)) ++last;
+                unsigned& from = turns_back_from_[grid.line_of[link.channel]];
+                from = std::max(from, last);
+            }
+        }
+    }
 
     TurnRule build() const {
         // At a router, a packet's class is the dimension that it came by. At a crossbar, class 1 is for
@@ -65,8 +78,9 @@ private:
 
     void rank_departure(TurnRule& rule, SwitchId router, const Link& link, unsigned came_by) const {
         const unsigned d = dimension(link);
-        if (came_by == d + 1 && slab_stage(router, came_by) == WithinFaultySlab) {
-            rule.set(link.channel, came_by, 1, rank(router, came_by, TurnBackOnLayer1));
+        const unsigned from = turns_back_from_[grid_.line_of[link.channel]];
+        if (came_by > d && came_by <= from && slab_stage(router, came_by) == WithinFaultySlab) {
+            rule.set(link.channel, came_by, 1, rank(router, from, TurnBackOnLayer1));
         } else {
             rule.set(link.channel, came_by, 0, rank(router, d, slab_stage(router, d) + 1));
         }
@@ -80,13 +94,17 @@ private:
                                                                       : DeliveryOnLayer1;
         const bool lacks_next = d + 1 < dimensions_ && slabs_.has_lost(router, d + 1);
         rule.set(link.reverse, arrival_class, layer,
-                 lacks_next ? rank(router, d + 1, LastHopOfTurnBack) : rank(router, d, stage));
+                 lacks_next ? rank(router, turns_back_from_[grid_.line_of[link.channel]], LastHopOfTurnBack)
+                            : rank(router, d, stage));
     }
 
     const SwitchGraph& graph_;
     const Grid& grid_;
     const Slabs& slabs_;
     unsigned dimensions_;
+    // By line: the highest dimension from which packets may turn back into it. That is the next one, unless a
+    // router of the line has lost several in a row.
+    std::vector<unsigned> turns_back_from_;
 };
 
 }  // namespace

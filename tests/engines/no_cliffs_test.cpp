@@ -150,6 +150,29 @@ TEST(Kns, KeepsDimensionOrderAwayFromItsFaultsInAnyNumberOfDimensions) {
     }
 }
 
+TEST(KnsWithQos, KeepsItsSecondVlWhicheverTwoCablesARouterLoses) {
+    const Fabric whole(generate("kns:4,3,1"));
+    const SwitchId router = whole.endpoints()[whole.hosts()[21]].at;
+    const SwitchGraph graph = SwitchGraph::cabled(whole);
+    for (const Link& kept : graph.links(router)) {
+        std::vector<CableId> lost;
+        for (const Link& link : graph.links(router)) {
+            if (link.channel != kept.channel) lost.push_back(whole.channels()[link.channel].cable);
+        }
+        const Fabric damaged(without(whole.plan(), {}, lost));
+        const Routing routing = route(damaged, "kns", with_qos());
+        EXPECT_NE(routing.choice.candidates.at(0).outcome, StrategyResult::Outcome::Unfit) << raw(kept.port);
+        EXPECT_TRUE(verdict_with_multicast(damaged, routing).safe());
+    }
+}
+
+TEST(IrregularTrees, ThatAreTinyArePackedToTheBound) {
+    for (const unsigned seed : {11, 14, 28, 69}) {
+        const Metrics metrics = metrics_of(Fabric(generate("irregular:6,4", {.seed = seed})), "weave");
+        EXPECT_EQ(metrics.peak_load_by_speed, metrics.load_bound_by_speed) << seed;
+    }
+}
+
 TEST(IrregularTrees, ComeWithinATenthOfTheBound) {
     for (unsigned seed = 1; seed <= 60; ++seed) {
         const Metrics metrics = metrics_of(Fabric(generate("irregular:20,16", {.seed = seed})), "weave");
