@@ -31,7 +31,9 @@ Rerouter::Rerouter(const Fabric& fabric, std::vector<Engine> engines, const Requ
     }
     intact_peak_ = peak_of(*intact_, request.options.threads);
     try {
-        if (is_worth_a_quick_repair(*intact_)) quick_.emplace(intact_);
+        // A quick repair knows the rest only if routing does.
+        const bool knows_the_rest = set_aside_.empty() || !request.options.is_uniform;
+        if (knows_the_rest && is_worth_a_quick_repair(*intact_)) quick_.emplace(intact_);
     } catch (const Mismatch&) {
         return;  // tables that were kept as they are may have a rule that does not join all switches
     }

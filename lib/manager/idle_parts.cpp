@@ -110,7 +110,10 @@ std::vector<Drain> drains_marked_in(const InForce& held, const Fabric& fabric, u
     const std::vector<double> load = verify(fabric, {held.tables.unicast}, threads).load;
     std::vector<Drain> drains;
     for (const PortKey& end : held.marked_as_drained) {
-        const ChannelId id = fabric.channel_id(fabric.find_switch(end.first), end.second);
+        const SwitchId at = fabric.find_switch(end.first);
+        if (at == kNone || end.second == Port{0} || raw(end.second) > fabric.switches()[at].port_count)
+            continue;
+        const ChannelId id = fabric.channel_id(at, end.second);
         const Channel& port = fabric.channels()[id];
         if (port.cable != kNone && (!port.joins_switches() || load[id] + load[port.reverse] > 0)) continue;
         drains.push_back({.name = port_name(fabric, id),

@@ -118,9 +118,7 @@ std::vector<Packet> Installed::marks_for(const std::set<PortKey>& drained, const
 std::vector<PortKey> Installed::marked_ports() const {
     std::vector<PortKey> ends;
     for (const auto& [guid, table] : tables_) {
-        for (const Port port : table.marked) {
-            if (port != Port{0} && raw(port) <= table.seen.port_count) ends.emplace_back(guid, port);
-        }
+        for (const Port port : table.marked) ends.emplace_back(guid, port);
     }
     return ends;
 }

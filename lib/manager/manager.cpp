@@ -368,7 +368,7 @@ void Manager::record_change(const char* outcome) {
         log(fmt::format("{} {}; {:.3f} s", outcome, target.routing.update.summary(), seconds));
     } else {
         if (sending_.is_staged || !from || from == view_->target) return;
-        // The status needs these too. They cost less than the plan that a staged change has.
+        // Not left to the history, since the status needs them too.
         const PlanVerdict figures = unstaged_figures(*from, target);
         if (figures.entries == 0) return;
         last_change_ = {now_, seconds, 1, figures};
