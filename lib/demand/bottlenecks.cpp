@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "base/counts.h"
@@ -80,8 +81,8 @@ private:
     void take_samples() {
         double passed = 0;
         for (SwitchId at{0}; at < graph_.size(); ++at) {
-            const auto place = [&] { return static_cast<std::size_t>(passed * kSamples / all_ + 0.5); };
-            const std::size_t before = place();
+            const auto place = [&] { return std::lround(passed * kSamples / all_); };
+            const long before = place();
             passed += hosts_[at];
             if (place() == before) continue;
             Sample& sample = samples_.emplace_back(Sample{std::vector<unsigned>(graph_.size(), kNone), {at}});

@@ -126,9 +126,9 @@ TEST(Rails, LeaveOutAdaptersForStorageAndManagement) {
     const Fabric fabric(plan);
     const auto rail_of = compute_rails(fabric);
     ASSERT_THAT(rail_of, testing::Not(IsEmpty()));
-    std::vector<unsigned> rails;
+    std::vector<unsigned> rails(6);
     for (unsigned device = 0; device < 6; ++device)
-        rails.push_back(rail_of[endpoint_named(fabric, fmt::format("gpu09 mlx5_{}", device))]);
+        rails[device] = rail_of[endpoint_named(fabric, fmt::format("gpu09 mlx5_{}", device))];
     EXPECT_THAT(rails, ElementsAre(unsigned{kNone}, 0, 1, unsigned{kNone}, 2, 3));
     EXPECT_THAT(compute_rails(Fabric(generate("xgft:4,4:1,4"))), IsEmpty());
 }

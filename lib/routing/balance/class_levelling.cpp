@@ -7,7 +7,7 @@
 namespace ibweave {
 namespace {
 
-constexpr double kRounding = 1 + 1e-9;
+constexpr double kJustAbove = 1 + 1e-9;
 
 struct Balanced {
     const DemandClass* traffic;
@@ -60,8 +60,8 @@ private:
     double wall_of(const Balanced& other) const {
         const bool yields = other.traffic->counts_pairs() && !own_.traffic->counts_pairs() &&
                             other.traffic->level == own_.traffic->level;
-        return kRounding * std::max(problem_.model.peak(other.loads),
-                                    other.aim * (yields ? problem_.tuning.uniform_peak_when_fitted : 1));
+        return kJustAbove * std::max(problem_.model.peak(other.loads),
+                                     other.aim * (yields ? problem_.tuning.uniform_peak_when_fitted : 1));
     }
 
     bool goes_on() const {
@@ -146,7 +146,7 @@ std::vector<ClassResult> level_classes(Routes& routes, const LevellingLimits& li
             traffic.counts_pairs() && traffic.level == demand.last_level() && !limits.lowers_the_rest;
         if (is_leading && (limits.good_enough.empty() || traffic.kind == DemandClass::Kind::Hosts)) continue;
         const double goal = all[i].aim * (limits.good_enough.empty() ? 1 : limits.good_enough[i].excess);
-        if (problem.model.peak(all[i].loads) <= goal * kRounding) continue;
+        if (problem.model.peak(all[i].loads) <= goal * kJustAbove) continue;
         problem.progress.note("balancing the classes of traffic");
         Descent(routes, all, all[i], limits).run(goal);
     }
