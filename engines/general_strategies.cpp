@@ -35,7 +35,8 @@ TurnRule up_down_with_corners_last(const Problem& problem, std::vector<SwitchId>
     const SwitchGraph& graph = problem.graph;
     const std::vector<SwitchId> aside = switches_behind(problem.demand.possible().bottlenecks);
     std::vector<SwitchId> moved = order;
-    std::ranges::stable_partition(moved, [&](SwitchId at) { return !std::ranges::binary_search(aside, at); });
+    std::stable_partition(moved.begin(), moved.end(),
+                          [&](SwitchId at) { return !std::ranges::binary_search(aside, at); });
     std::vector<bool> is_placed(graph.size());
     std::size_t roots = 0;
     for (const SwitchId at : moved) {
