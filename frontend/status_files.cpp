@@ -33,6 +33,18 @@ namespace {
     throw Error("{} is no status file: {}; give the file of the plugin's --status-file", name, fault);
 }
 
+// The library would cast any real number to a field's integer type, which is undefined out of its range.
+void check_ranges(const nlohmann::json& json, const std::string& name) {
+    for (std::vector<const nlohmann::json*> open{&json}; !open.empty();) {
+        const nlohmann::json& value = *open.back();
+        open.pop_back();
+        if (value.is_number_float() && (value < 0 || value > UINT32_MAX))
+            refuse(name, value.dump() + " is out of range");
+        if (!value.is_structured()) continue;
+        for (const nlohmann::json& part : value) open.push_back(&part);
+    }
+}
+
 // For printable ASCII, JSON's quoting is that of a label's value.
 std::string label(const char* name, const std::string& value) {
     return fmt::format("{}={}", name,
@@ -175,20 +187,15 @@ Status read_status(const std::filesystem::path& path) {
         throw Error("{} is over 64 MiB, so it is no status file; give that of --status-file", name);
     std::ifstream file(path);
     if (!file) throw Error("cannot open {}; check its permissions", name);
-    // The library would cast any real number to a field's integer type, which is undefined out of its range.
-    const auto check_range = [&](int, nlohmann::json::parse_event_t, const nlohmann::json& value) {
-        if (value.is_number_float() && (value < 0 || value > UINT32_MAX))
-            refuse(name, value.dump() + " is out of range");
-        return true;
-    };
     try {
-        return status_from(nlohmann::json::parse(file, check_range), name);
+        return status_from(nlohmann::json::parse(file), name);
     } catch (const nlohmann::json::exception& reason) {
         refuse(name, reading_fault(reason));
     }
 }
 
 Status status_from(nlohmann::json json, const std::string& name) {
+    check_ranges(json, name);
     try {
         if (json.at("format") != Status::kFormat)
             throw Error("{} is in another format; use the ibweave of the plugin's version", name);

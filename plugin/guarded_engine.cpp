@@ -17,8 +17,10 @@ std::vector<osm_routing_engine*> engines_of(const osm_opensm_t& osm) {
 }
 
 std::string why_unguardable(const osm_routing_engine& engine, const osm_subn_opt_t& options) {
-    return why_unguardable(engine.name, engine.path_sl != nullptr || engine.update_sl2vl != nullptr,
-                           !options.qos || options.nue_max_num_vls == 1);
+    const std::optional<Unguardable> why =
+        why_unguardable(engine.name, engine.path_sl != nullptr || engine.update_sl2vl != nullptr,
+                        !options.qos || options.nue_max_num_vls == 1);
+    return why ? why->reason + "; " + why->remedy : "";
 }
 
 // As OpenSM does: a step that the engine lacks, or passes on, is minhop's.

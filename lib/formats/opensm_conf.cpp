@@ -22,14 +22,14 @@ std::vector<ConfSetting> read_opensm_conf(const std::filesystem::path& file) {
     return settings;
 }
 
-std::string why_unguardable(std::string_view engine, bool has_sls, bool nue_has_one_vl) {
+std::optional<Unguardable> why_unguardable(std::string_view engine, bool has_sls, bool nue_has_one_vl) {
     const bool is_nue = engine == "nue";
-    if (is_nue ? nue_has_one_vl : !has_sls) return "";
-    return fmt::format(
-        "{} cannot be guarded, and sends its tables unstaged: it avoids deadlock by SLs, which running "
-        "connections do not "
-        "follow; {}",
-        engine, is_nue ? "set nue_max_num_vls 1, or drop --guard" : "use nue or updn, or drop --guard");
+    if (is_nue ? nue_has_one_vl : !has_sls) return std::nullopt;
+    return Unguardable{
+        fmt::format("{} cannot be guarded, and sends its tables unstaged: it avoids deadlock by "
+                    "SLs, which running connections do not follow",
+                    engine),
+        is_nue ? "set nue_max_num_vls 1, or drop --guard" : "use nue or updn, or drop --guard"};
 }
 
 }  // namespace ibweave

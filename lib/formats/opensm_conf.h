@@ -25,7 +25,11 @@ std::optional<ConfSetting> scan_conf_setting(std::string_view line);
 // In order; the last one for a key counts. Throws Error.
 std::vector<ConfSetting> read_opensm_conf(const std::filesystem::path& file);
 
-// Why --guard cannot stage the tables of this engine of OpenSM's, with the remedy. Empty if it can.
-std::string why_unguardable(std::string_view engine, bool has_sls, bool nue_has_one_vl);
+struct Unguardable {
+    std::string reason, remedy;
+};
+
+// Why --guard cannot stage the tables of this engine of OpenSM's. Nothing if it can.
+std::optional<Unguardable> why_unguardable(std::string_view engine, bool has_sls, bool nue_has_one_vl);
 
 }  // namespace ibweave

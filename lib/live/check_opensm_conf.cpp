@@ -93,7 +93,7 @@ private:
                                    [&](const std::string& name) { return is_among(engines_, name); });
     }
 
-    std::string obstacle_to_guarding(const std::string& name) {
+    std::optional<Unguardable> obstacle_to_guarding(const std::string& name) {
         const std::string& lanes = settings_["nue_max_num_vls"];
         return why_unguardable(name, is_among(kEnginesThatNeedSls, name),
                                settings_["qos"] != "TRUE" || lanes.empty() || lanes == "1");
@@ -110,10 +110,8 @@ private:
                     remedy};
         }
         for (const std::string& name : listed_) {
-            if (options_.guards && !obstacle_to_guarding(name).empty())
-                return {key, Health::Problem,
-                        fmt::format("{} avoids deadlock by SLs, so it cannot be guarded", name),
-                        "use nue on one VL, or updn, or drop --guard"};
+            if (const std::optional<Unguardable> why = obstacle_to_guarding(name); why && options_.guards)
+                return {key, Health::Problem, why->reason, why->remedy};
         }
         if (!has_an_engine_of_ours() && options_.guards)
             return {key, Health::Ok, stated(key) + ", and ibweave guards that engine"};
