@@ -100,6 +100,17 @@ void add_up_down(std::vector<Strategy>& to, const Problem& problem, unsigned lay
     }
 }
 
+void add_hosts_last(std::vector<Strategy>& to, const Problem& problem) {
+    if (!problem.roles.roots.empty() || !problem.has_upper_hosts()) return;
+    for (unsigned draw = 1; draw <= problem.budget.drawn_orders; ++draw) {
+        add_strategies(
+            to, problem, fmt::format("up/down with hosts last, draw {}", draw),
+            [&problem, draw] { return up_down_rule(problem.graph, hosts_last_order(problem.graph, draw)); },
+            {Paths::Detours});
+        to.back().serves_any_graph = to.back().is_last_resort = true;
+    }
+}
+
 void add_level_routing(std::vector<Strategy>& to, const Problem& problem,
                        const std::vector<unsigned>& level) {
     const std::vector<SwitchId> order =

@@ -19,4 +19,8 @@ void add_up_down(std::vector<Strategy>& to, const Problem& problem, unsigned lay
 // Up/down that keeps to the levels of a tree.
 void add_level_routing(std::vector<Strategy>& to, const Problem& problem, const std::vector<unsigned>& level);
 
+// Adds any only for a tree with hosts above its leaves, whose routes must turn down and up again at many of
+// those.
+void add_hosts_last(std::vector<Strategy>& to, const Problem& problem);
+
 }  // namespace ibweave

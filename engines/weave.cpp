@@ -22,6 +22,7 @@ Proposal propose_weave(const Survey& survey) {
     }
     Proposal proposal{.shape = shape_of(found), .gains_from_layers = true};
     add_up_down(proposal.strategies, survey.problem, survey.problem.layers);
+    add_hosts_last(proposal.strategies, survey.problem);
     return proposal;
 }
 

@@ -40,6 +40,7 @@ Proposal propose_for_tree(const Problem& problem, FatTree found, std::vector<std
     // An order by levels can shut out good routes of a tree that is not cabled by the book.
     const bool is_by_the_book = tree->regular && tree->shape.miscabling.surplus.empty();
     add_up_down(strategies, problem, 1, is_by_the_book ? problem.tuning.second_choice_above : 0);
+    add_hosts_last(strategies, problem);
     return proposal;
 }
 

@@ -22,4 +22,22 @@ struct Tenancy {
     ListBy<EndpointId, unsigned> tenant_of{};
 };
 
+// Which tenants use a channel or a cable.
+class Occupant {
+public:
+    // kNone, for traffic that is no tenant's, changes nothing.
+    void add(unsigned tenant) {
+        if (tenant != kNone) tenant_ = is_foreign_to(tenant) ? kSeveral : tenant;
+    }
+    void add(Occupant other) { add(other.tenant_); }
+
+    bool is_used() const { return tenant_ != kNone; }
+    bool is_shared() const { return tenant_ == kSeveral; }
+    bool is_foreign_to(unsigned tenant) const { return is_used() && tenant_ != tenant; }
+
+private:
+    static constexpr unsigned kSeveral = unsigned{kNone} - 1;
+    unsigned tenant_ = kNone;
+};
+
 }  // namespace ibweave

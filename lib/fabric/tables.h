@@ -71,6 +71,9 @@ struct Tables {
 
     // Whether packets may take other ports than the forwarding tables name.
     bool has_choices() const { return adaptive || unseen.hides_routes(); }
+    PortPartitions partitions_by_port(const Fabric& fabric) const {
+        return partitions ? partitions->by_port(fabric) : PortPartitions();
+    }
 };
 
 // What decides where a unicast packet goes, and whether it is taken. It only refers to them.

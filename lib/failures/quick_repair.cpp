@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/metrics/demand_figures.h"
 #include "routing/repair/repair.h"
 #include "routing/repair/tree_repair.h"
 
@@ -23,8 +24,9 @@ void combine_loads(Loads& loads, const Loads& other, Combine combine) {
 
 }  // namespace
 
-QuickRepair::QuickRepair(const std::shared_ptr<const RoutedFabric>& intact)
+QuickRepair::QuickRepair(const std::shared_ptr<const RoutedFabric>& intact, std::vector<SwitchId> aside)
     : intact_(*intact),
+      aside_(std::move(aside)),
       healer_(intact),
       problem_(intact->fabric, intact->request.roles, intact->routing.state.layers, 1, intact->request.tuning,
                for_an_estimate(intact->request.budget), {}, intact->request.demand_sources()),
@@ -100,14 +102,12 @@ std::optional<QuickRepair::Estimate> QuickRepair::loads_after(Loss loss) const {
     Loads sum(problem_.graph.channel_count());
     for (std::size_t i = 0; i < problem_.classes.size(); ++i)
         combine_loads(sum, balance(work, i), std::plus());
-    const DemandClasses& demand = problem_.demand.possible();
-    if (demand.bottlenecks.empty()) return Estimate{std::move(sum)};
-    HostClass all = problem_.destinations_of(demand.classes.front());
-    std::erase_if(all, [&](const Destination& to) { return cure->is_gone[to.at]; });
-    for (const Destination& to : all) {
-        for (const SwitchId at : work.gone) work.routes.tree(to)[at] = kNoPort;
-    }
-    return Estimate{loads_of(work.routes, all), std::move(sum)};
+    if (aside_.empty()) return Estimate{std::move(sum)};
+    // The sum is of the traffic that routing balances, so only the other is left to count.
+    if (!problem_.demand.possible().bottlenecks.empty())
+        return Estimate{loads_without(fabric, work.routes.tables, work.gone, 1), std::move(sum)};
+    work.gone.insert(work.gone.end(), aside_.begin(), aside_.end());
+    return Estimate{std::move(sum), loads_without(fabric, work.routes.tables, work.gone, 1)};
 }
 
 }  // namespace ibweave::failures

@@ -15,8 +15,9 @@ public:
         Loads rest{};  // among the hosts outside the bottlenecks; empty without any
     };
 
-    // Healer::can_heal() must hold. Throws Mismatch if the rule does not join all switches.
-    explicit QuickRepair(const std::shared_ptr<const RoutedFabric>& intact);
+    // Healer::can_heal() must hold. `aside` are the switches behind bottlenecks. Throws Mismatch if the rule
+    // does not join all switches.
+    QuickRepair(const std::shared_ptr<const RoutedFabric>& intact, std::vector<SwitchId> aside);
 
     // Host pairs by channel. Nothing if the loss cannot be healed. Safe to call from many threads.
     std::optional<Estimate> loads_after(Loss loss) const;
@@ -32,6 +33,7 @@ private:
     Loads balance(Work& work, std::size_t host_class) const;
 
     const RoutedFabric& intact_;
+    std::vector<SwitchId> aside_;
     Healer healer_;
     Problem problem_;
     Routes routes_;

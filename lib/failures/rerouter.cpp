@@ -25,15 +25,13 @@ Rerouter::Rerouter(const Fabric& fabric, std::vector<Engine> engines, const Requ
       intact_(settled(fabric, request, previous)),
       round_(fabric),
       fastest_gbps_(fastest_link_gbps(fabric)) {
-    for (const Bottleneck& corner : find_bottlenecks(SwitchGraph::usable(intact_->fabric))) {
-        bottlenecks_.push_back(corner.words(fabric));
-        for (const SwitchId at : corner.behind) set_aside_.push_back(fabric.switches()[at].guid);
-    }
+    const std::vector<Bottleneck> corners = find_bottlenecks(SwitchGraph::usable(intact_->fabric));
+    const std::vector<SwitchId> aside = switches_behind(corners);
+    for (const Bottleneck& corner : corners) bottlenecks_.push_back(corner.words(fabric));
+    for (const SwitchId at : aside) set_aside_.push_back(fabric.switches()[at].guid);
     intact_peak_ = peak_of(*intact_, request.options.threads);
     try {
-        // A quick repair knows the rest only if routing does.
-        const bool knows_the_rest = set_aside_.empty() || !request.options.is_uniform;
-        if (knows_the_rest && is_worth_a_quick_repair(*intact_)) quick_.emplace(intact_);
+        if (is_worth_a_quick_repair(*intact_)) quick_.emplace(intact_, aside);
     } catch (const Mismatch&) {
         return;  // tables that were kept as they are may have a rule that does not join all switches
     }
@@ -92,15 +90,10 @@ std::shared_ptr<const RoutedFabric> Rerouter::settled(const Fabric& fabric, cons
 
 PeakLoad Rerouter::peak_of(const Fabric& fabric, const std::vector<double>& load,
                            const std::vector<double>& of_rest) const {
-    PeakLoad peak;
-    for (ChannelId id{0}; id < load.size(); ++id) {
-        if (load[id] == 0) continue;
-        const double speed = fabric.cable_of(id).rate.gbps() / fastest_gbps_;
-        peak.pairs = std::max(peak.pairs, load[id]);
-        peak.by_speed = std::max(peak.by_speed, load[id] / speed);
-        if (!of_rest.empty()) peak.rest = std::max(peak.rest, of_rest[id] / speed);
-    }
-    return peak;
+    std::vector<double> speeds = link_gbps(fabric);
+    for (double& speed : speeds) speed /= fastest_gbps_;
+    return {load.empty() ? 0 : std::ranges::max(load), peak_by_speed(load, speeds),
+            peak_by_speed(of_rest, speeds)};
 }
 
 PeakLoad Rerouter::peak_of(const RoutedFabric& routed, unsigned threads) const {

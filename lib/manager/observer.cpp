@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "analysis/metrics/metrics.h"
+#include "analysis/metrics/permutations.h"
 
 namespace ibweave {
 namespace {
@@ -72,7 +72,9 @@ Alternative alternative_to(const std::shared_ptr<const RoutedFabric>& in_force, 
     request.allowed_dark_pairs = HUGE_VAL;
     const Routing best = route_after(*in_force, fabric, ours, request);
     const auto bandwidth = [&](const Routing& routing) {
-        return measure(fabric, routing.tables, routing.verdict, 1).bisection_bandwidth;
+        Metrics metrics;
+        analysis::measure_permutations(fabric, routing.tables, 1, metrics);
+        return metrics.bisection_bandwidth;
     };
     return {in_force,
             {std::string(ours.name), best.verdict.peak_load, bandwidth(best), bandwidth(in_force->routing),

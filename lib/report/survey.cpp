@@ -14,6 +14,7 @@ Routing survey_routing(const Fabric& fabric, const Tables& tables, const Verdict
     Routing routing;
     routing.is_spread = tables.adaptive != nullptr;
     routing.metrics = measure(fabric, tables, verdict);
+    routing.demand = measure_demand(fabric, tables.unicast, tables.partitions_by_port(fabric));
     const std::vector<double> speeds = relative_speeds(fabric);
     routing.weighted_load.resize(speeds.size());
     for (ChannelId id{0}; id < speeds.size(); ++id) {

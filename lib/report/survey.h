@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/metrics/demand_figures.h"
 #include "analysis/metrics/metrics.h"
 #include "findings/account.h"
 
@@ -35,6 +36,7 @@ inline constexpr const char* kLoopColour = "#6f1ab6";
 
 struct Routing {
     Metrics metrics;
+    DemandFigures demand;
     // By channel: host pairs, scaled up on a link that is slower than the fastest.
     std::vector<double> weighted_load;
     double fastest_gbps = 0;  // between switches

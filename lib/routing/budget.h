@@ -12,6 +12,7 @@ struct Budget {
 
     // Proposing rules.
     std::size_t up_down_roots = 12;
+    unsigned drawn_orders = 24;
     unsigned dragonfly_root_groups = 3;
     std::size_t fitting_effort = 10'000'000;
 
@@ -24,6 +25,8 @@ struct Budget {
     std::size_t trial_effort = 100'000'000;
     std::size_t finalists_if_small = 2;
     std::size_t finalist_effort = 150'000;
+    // Strategies of last resort are balanced in full, as many as have this much effort in one round each.
+    std::size_t last_resort_effort = 600'000;
     // Where the effort does not cover all rounds, the first builds one tree for all hosts of a switch, and
     // the last are left out.
     unsigned detour_rounds = 4;
@@ -61,6 +64,9 @@ struct Budget {
     std::size_t class_effort = 50'000'000;
     // By which a tree is chosen for a tenant's host.
     std::size_t sampled_senders = 8;
+    // Tenants are spread by the routes from so many switches, in up to so many rounds.
+    std::size_t witnesses = 4;
+    unsigned spreading_rounds = 8;
 
     // The samples that estimate bandwidth.
     std::size_t sampled_flows = 24'000;

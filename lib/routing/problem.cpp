@@ -66,6 +66,14 @@ Problem::Problem(const Fabric& fabric, Roles given_roles, unsigned layer_count, 
     }
 }
 
+bool Problem::has_upper_hosts() const {
+    const Senders& hosts = demand.possible().senders[kAllHosts];
+    return hosts.switches.size() < graph.size() &&
+           std::ranges::any_of(graph.all_links(), [&](const Link& link) {
+               return hosts.weight[graph.origin(link)] > 0 && hosts.weight[link.to] > 0;
+           });
+}
+
 HostClass Problem::destinations_of(const DemandClass& traffic) const {
     HostClass hosts;
     for (const EndpointId id : fabric().hosts()) {

@@ -38,6 +38,8 @@ struct Problem {
     const Fabric& fabric() const { return graph.fabric(); }
     // Those that get traffic of that class, each with its senders.
     HostClass destinations_of(const DemandClass& traffic) const;
+    // Some switches have no hosts, and yet two that have are neighbours: a tree with hosts on its spines.
+    bool has_upper_hosts() const;
     // Of building one tree with detours.
     std::size_t tree_effort() const { return graph.link_count() + Budget::kEffortPerSwitch * graph.size(); }
 

@@ -75,6 +75,10 @@ struct Tuning {
     std::array<double, 2> class_aims{0.97, 0.92};
     // A class counts as balanced within this factor of its goal.
     Tolerance class_slack{1.002, 1.02};
+    // The same for rails and tenants whose goal is their bound, which can seldom be met in full.
+    double class_slack_at_bound = 1.01;
+    // Tenants are parted only where they would need at most this many times the trees that a switch has.
+    double trees_for_parting = 1.25;
     // If routes for the rest leave a bottleneck above this times its bound, routes for all hosts are tried
     // too.
     double bottleneck_above_bound = 1.03;

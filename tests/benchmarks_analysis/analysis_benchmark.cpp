@@ -61,8 +61,9 @@ void verify_vl_by_input_port(benchmark::State& state) {
 void assess_200_cables_cut(benchmark::State& state) {
     const Subject subject(state, 200);
     const Verdict verdict = verify(subject.fabric, subject.tables, 1);
-    subject.time(
-        state, [&] { return assess(subject.fabric, subject.tables, verdict, Sl{0}, 1).metrics.load_bound; });
+    subject.time(state, [&] {
+        return assess(subject.fabric, subject.tables, verdict, {}, Sl{0}, 1).metrics.load_bound;
+    });
 }
 
 void diff_200_cables_cut(benchmark::State& state) {

@@ -64,6 +64,19 @@ std::vector<Constant> constants_in(Tuning& tuning, Budget& budget) {
         {TUNING(hops_added), {Grids, Flows}, {0}},
         {TUNING(longest_detoured), {Flows}},
 
+        {TUNING(class_cost_left), {Demands}, {1}, 1},
+        {TUNING(class_aims[0]), {Demands}, {1}, 1},
+        {TUNING(class_aims[1]), {Demands}, {1}, 1},
+        {TUNING(class_slack.usual), {Demands}, {1}, 1},
+        {TUNING(class_slack.in_large_fabric), {LargeDemands}, {1.002}, 1},
+        {TUNING(class_slack_at_bound), {Demands}, {1.002}, 1},
+        {TUNING(trees_for_parting), {Demands}, {0, kMany}, 1},
+        {TUNING(bottleneck_above_bound), {Demands}, {kMany}, 1},
+        {BUDGET(class_effort), {LargeDemands}, {0, kEndless}},
+        {BUDGET(sampled_senders), {Demands}, {1}},
+        {BUDGET(witnesses), {Demands, LargeDemands}, {1}},
+        {BUDGET(spreading_rounds), {Demands, LargeDemands}, {0}},
+
         {TUNING(heavy_shares[0]), {Jobs}, {0.06}},
         {TUNING(heavy_shares[1]), {Jobs}, {0.22}},
         {TUNING(first_levelling_aim), {Jobs}, {1}, 1},
@@ -81,6 +94,8 @@ std::vector<Constant> constants_in(Tuning& tuning, Budget& budget) {
         {TUNING(busy_shares[3]), {Trees, Grids, Failures}, {0.6}, 1},
 
         {BUDGET(up_down_roots), {Graphs}, {1}},
+        {BUDGET(drawn_orders), {Tiny}, {0}},
+        {BUDGET(last_resort_effort), {Tiny}, {kEndless}},
         {BUDGET(dragonfly_root_groups), {Layers}},
         {BUDGET(fitting_effort), {Grids}, {kEndless}},
 

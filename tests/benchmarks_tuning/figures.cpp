@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ctime>
 
+#include "analysis/metrics/demand_figures.h"
 #include "analysis/metrics/link_speeds.h"
 #include "analysis/metrics/permutations.h"
 #include "analysis/verify/trace.h"
@@ -26,15 +27,6 @@ std::uint64_t hash_of(const ForwardingTables& tables) {
     for (std::size_t lid = 1; lid < tables.lid_count(); ++lid)
         hash.add(std::as_bytes(tables.toward(static_cast<Lid>(lid))));
     return hash.value();
-}
-
-double peak_by_speed(const RoutedFabric& routed) {
-    const std::vector<double> speeds = relative_speeds(routed.fabric);
-    double peak = 0;
-    for (ChannelId id{0}; id < speeds.size(); ++id) {
-        if (speeds[id] > 0) peak = std::max(peak, routed.routing.verdict.load[id] / speeds[id]);
-    }
-    return peak;
 }
 
 // The share of entries in which a host's first two LIDs part ways.
@@ -85,7 +77,12 @@ double moved_flows(const RoutedFabric& before, const RoutedFabric& after) {
 Figures figures_of(const RoutedFabric* before, const RoutedFabric& routed) {
     const ForwardingTables& tables = routed.routing.tables.unicast;
     Figures figures{};
-    figures[Peak] = peak_by_speed(routed);
+    figures[Peak] = peak_by_speed(routed.routing.verdict.load, relative_speeds(routed.fabric));
+    const DemandFigures demand = measure_demand(routed.fabric, tables, routed.request.partitions, 1);
+    figures[RestPeak] = demand.rest_peak_load;
+    figures[Rails] = demand.rail_bandwidth;
+    figures[Tenants] = demand.tenant_bandwidth;
+    figures[SharedCables] = static_cast<double>(demand.shared_cable_count);
     figures[LidSpread] = lid_spread(routed.fabric, tables);
     if (before != nullptr) figures[ChangedEntries] = changed_entries(*before, routed);
     if (routed.request.workload) {

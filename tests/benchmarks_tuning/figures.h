@@ -15,6 +15,10 @@ enum Figure {
     Bisection,
     Shift,
     LidSpread,
+    RestPeak,
+    Rails,
+    Tenants,
+    SharedCables,
     Ring,
     AllToAll,
     MovedFlows,
@@ -25,8 +29,8 @@ enum Figure {
 };
 
 inline constexpr std::array<const char*, kFigureCount> kFigureNames{
-    "peak",     "bisection",   "shift",           "lid_spread", "ring",
-    "alltoall", "moved_flows", "changed_entries", "dark_pairs", "stages"};
+    "peak",          "bisection", "shift",    "lid_spread",  "rest_peak",       "rails",      "tenants",
+    "shared_cables", "ring",      "alltoall", "moved_flows", "changed_entries", "dark_pairs", "stages"};
 
 // Means over the sweeps that count, but sums of dark pairs and stages; zero where a figure does not apply.
 using Figures = std::array<double, kFigureCount>;

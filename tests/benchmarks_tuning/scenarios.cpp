@@ -4,6 +4,7 @@
 
 #include "formats/folders/fabric_file.h"
 #include "generators/generate.h"
+#include "tests/support/tenants.h"
 #include "tests/support/workloads.h"
 
 namespace ibweave::ablation {
@@ -27,6 +28,15 @@ Sweeps with_late_hosts(const Fabric& fabric) {
     for (std::size_t i = 0; i < fabric.hosts().size(); i += kEvery)
         late.push_back(fabric.endpoints()[fabric.hosts()[i]].node);
     return {{Fabric(without(fabric.plan(), late, {}))}, {fabric}};
+}
+
+// The first switch keeps two of its cables to other switches.
+Sweeps with_corner(const Fabric& fabric) {
+    std::vector<CableId> cables;
+    for (const Channel& port : fabric.ports(SwitchId{0})) {
+        if (port.joins_switches()) cables.push_back(port.cable);
+    }
+    return {{Fabric(without(fabric.plan(), {}, {cables.begin() + 1, cables.end() - 1}))}};
 }
 
 std::vector<CableId> cable_of_each_link(const Fabric& fabric) {
@@ -101,6 +111,16 @@ Sweeps with_changing_jobs(const Fabric& fabric) {
 constexpr Story kPlain{"", [](const Fabric& fabric) { return Sweeps{{fabric}}; }};
 constexpr Story kQos{", qos", [](const Fabric& fabric) { return Sweeps{{fabric, {.qos = true}}}; }};
 constexpr Story kIoHosts{", I/O hosts", with_io_hosts};
+constexpr Story kTenants{", tenants", [](const Fabric& fabric) {
+                             return Sweeps{{fabric, {.partitions = scattered_tenants(fabric, 8)}}};
+                         }};
+// Each has the same number of hosts on every leaf of twelve, at other ports from leaf to leaf.
+constexpr Story kEvenTenants{", even tenants", [](const Fabric& fabric) {
+                                 return Sweeps{{fabric, {.partitions = tenants_of(fabric, [](unsigned host) {
+                                                             return (host + host / 12) % 3;
+                                                         })}}};
+                             }};
+constexpr Story kCorner{", a corner", with_corner};
 constexpr Story kFailingCables{", failing cables", with_failing_cables};
 // So few that they are routed round the others.
 constexpr Story kLateHosts{", late hosts", with_late_hosts<23>};
@@ -194,6 +214,19 @@ std::vector<Scenario> generated_scenarios() {
         on(Classes, "irregular:20,16", kIoHosts),
         on(Classes, "random:32,4,4", kIoHosts),
         on(Classes, "torus:6,6:4", kIoHosts),
+        on(Demands, "xgft:18,36:1,18", kTenants),
+        on(Demands, "xgft:24,30:1,12", kTenants),
+        on(Demands, "xgft:12,12,12:1,12,12", kTenants, {.cut = 35}),
+        on(Demands, "rails:32,8,8,32", kTenants),
+        on(Demands, "dragonfly:6,3,3", kTenants),
+        on(Demands, "xgft:12,16:1,12", kEvenTenants),
+        on(Demands, "rails:16,8,6,8", kPlain, {.cut = 6}),
+        on(Demands, "rails:32,8,16,32", kPlain, {.cut = 20}),
+        on(Demands, "xgft:8,8,8:1,8,8", kCorner, {.cut = 12}),
+        on(Demands, "dragonfly:6,8,3", kCorner),
+        on(Demands, "hyperx:8,8:4", kCorner),
+        on(LargeDemands, "xgft:18,18,36:1,18,18", kTenants),
+        on(LargeDemands, "xgft:18,18,36:1,18,18", kTenants, {.cut = 200}),
         on(Failures, "xgft:12,12,12:1,12,12", kFailingCables),
         on(Failures, "xgft:18,24:1,12", kFailingCables),
         on(Failures, "xgft:6,6,8:1,4,4", kFailingCables, {.cut = 12}),
@@ -250,6 +283,8 @@ std::vector<Scenario> generated_scenarios() {
         all.push_back(on(Takeovers, spec, kTakeover));
         all.push_back(on(Takeovers, spec, kFromUpDown));
     }
+    for (const std::uint64_t seed : {47, 100, 212})
+        all.push_back(on(Tiny, "irregular:6,4", kPlain, {.seed = seed}));
     // One of these says little, as a single entry is a large part of its peak.
     for (std::uint64_t seed = 11; seed <= 18; ++seed) {
         all.push_back(on(Tiny, "irregular:6,4", kPlain, {.seed = seed}));

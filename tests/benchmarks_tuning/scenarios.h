@@ -18,6 +18,7 @@ enum class Group {
     Tiny,
     Lids,     // LMC above 0
     Classes,  // compute and I/O hosts
+    Demands,  // bottlenecks, rails and tenants
     Failures,
     Changes,  // failures and repairs in small fabrics, which must often change their rule
     Takeovers,
@@ -29,6 +30,7 @@ enum class Group {
     LargeGraphs,
     LargeGrids,
     LargeLayers,
+    LargeDemands,
     LargeJobs,
     HugeJobs,
     HugeGraphs,

@@ -1,5 +1,6 @@
 // Bottlenecks, rails, tenants and first LIDs.
 #include "analysis/diff/diff.h"
+#include "analysis/metrics/demand_figures.h"
 #include "base/shuffler.h"
 #include "demand/compute_rails.h"
 #include "fabric/names.h"
@@ -25,11 +26,6 @@ DemandFigures routed_figures(const Fabric& fabric, const Request& request = {}) 
 std::vector<Bottleneck> bottlenecks_of(const Sketch& sketch) {
     const Fabric fabric = sketch.build();
     return find_bottlenecks(SwitchGraph::usable(fabric));
-}
-
-PortPartitions scattered_tenants(const Fabric& fabric, unsigned count) {
-    const std::vector<unsigned> order = Shuffler(7).permutation(fabric.hosts().size());
-    return tenants_of(fabric, [&](unsigned host) { return order[host] % count; });
 }
 
 TEST(Bottlenecks, AreNotFoundInRegularOrSlightlyDamagedFabrics) {
@@ -156,6 +152,17 @@ TEST(Tenants, ThatAreScatteredGetLineRateWithOrWithoutSharedStorage) {
     const DemandFigures figures = routed_figures(fabric, request);
     EXPECT_GE(figures.tenant_bandwidth, 0.99);
     EXPECT_EQ(figures.tenant_count, 4);
+}
+
+TEST(Tenants, TradeTreesSoThatThePeakOfAllPairsHardlyRises) {
+    const Fabric fabric(generate("xgft:18,36:1,18"));
+    Request request{.partitions = scattered_tenants(fabric, 8)};
+    request.budget.class_effort = 0;
+    const Routing traded = route(fabric, "weave", request);
+    EXPECT_EQ(traded.verdict.peak_load, route(fabric, "weave").verdict.peak_load);
+    EXPECT_GE(figures_of(fabric, traded, request).tenant_bandwidth, 0.95);
+    request.budget.spreading_rounds = 0;
+    EXPECT_LT(routed_figures(fabric, request).tenant_bandwidth, 0.85);
 }
 
 TEST(Tenants, HaveTrafficOnlyWithAFullMember) {

@@ -173,6 +173,13 @@ TEST(IrregularTrees, ThatAreTinyArePackedToTheBound) {
     }
 }
 
+TEST(IrregularTrees, WithHostsOnTheirSpinesFindAnOrderThatLetsThoseTalk) {
+    for (const unsigned seed : {1, 29, 114, 212, 280}) {
+        const Metrics metrics = metrics_of(Fabric(generate("irregular:6,4", {.seed = seed})), "weave");
+        EXPECT_LE(metrics.peak_load_by_speed, 1.1 * metrics.load_bound_by_speed) << seed;
+    }
+}
+
 TEST(IrregularTrees, ComeWithinATenthOfTheBound) {
     for (unsigned seed = 1; seed <= 60; ++seed) {
         const Metrics metrics = metrics_of(Fabric(generate("irregular:20,16", {.seed = seed})), "weave");

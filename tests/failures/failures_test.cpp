@@ -184,11 +184,30 @@ TEST(Ranking, ALossThatEveryEngineRefusesComesFirstOfItsKind) {
     EXPECT_EQ(with_second.after({.at = switch_named(fabric, "S0")}, 1).peak.pairs, 8);
 }
 
+TEST(QuickRepair, GivesTheRestApartWhetherOrNotRoutingSetsTheCornerAside) {
+    Sketch sketch = Sketch::tree(4, 6, 4);
+    const Fabric fabric = sketch.cable("side", "L0").hosts("side", 6).build();
+    const Loss loss{.cable = fabric.channels()[channel_between(fabric, "L1", "S0")].cable};
+    for (const bool is_uniform : {false, true}) {
+        const Rerouter rerouter(fabric, {engine_named("weave")}, {.options = {.is_uniform = is_uniform}});
+        const QuickRepair quick(std::make_shared<const RoutedFabric>(rerouter.intact()),
+                                {switch_named(fabric, "side")});
+        const QuickRepair::Estimate loads = quick.loads_after(loss).value();
+        const ChannelId corner = channel_between(fabric, "side", "L0");
+        EXPECT_EQ(loads.all[corner], 6 * 24);
+        EXPECT_EQ(loads.rest[corner], 0);
+        // The leaf's four hosts send to twenty others over the three uplinks that it has left.
+        double sent = 0;
+        for (const char* spine : {"S1", "S2", "S3"}) sent += loads.rest[channel_between(fabric, "L1", spine)];
+        EXPECT_EQ(sent, 4 * 20);
+    }
+}
+
 TEST(QuickRepair, ComesNearTheWholeReroute) {
     for (const char* spec : {"xgft:4,4,4:1,4,4", "random:24,4,3"}) {
         const Fabric fabric(generate(spec, {.cut = 2}));
         const Rerouter rerouter = weave_on(fabric);
-        const QuickRepair quick(std::make_shared<const RoutedFabric>(rerouter.intact()));
+        const QuickRepair quick(std::make_shared<const RoutedFabric>(rerouter.intact()), {});
         const std::vector<Loss> losses = all_losses(fabric);
         std::vector<double> ratios;
         for (std::size_t i = 0; i < losses.size(); i += losses.size() / 10) {

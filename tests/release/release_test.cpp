@@ -106,6 +106,9 @@ TEST_P(EachRelease, CommandsKeepTheirExitCodesKeysAndFigures) {
         for (const auto& [path, figure] : figures.items())
             EXPECT_EQ(printed.at(Json::json_pointer(present_name(arguments[0], path))), figure) << path;
     }
+    // The releases' own fabrics now meet their bound before any strategy needs a trial.
+    run({"gen", "torus:5,5:1", "-o", "needs-trials.net"});
+    collect_keys(Json::parse(run({"route", "needs-trials.net", "--json"}).output), "", keys["route"]);
     ASSERT_EQ(keys.size() + 1, pinned_json(own("json-keys.json")).size());  // all but `dump`
     for (const auto& [command, printed] : keys) expect_released_keys(command, printed);
 }

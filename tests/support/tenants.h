@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "base/shuffler.h"
 #include "fabric/partitions.h"
 
 namespace ibweave {
@@ -15,6 +16,11 @@ inline PortPartitions tenants_of(const Fabric& fabric, const std::function<unsig
             {static_cast<PKey>(1 + tenant_of(i)), Membership::Full}};
     }
     return ports;
+}
+
+inline PortPartitions scattered_tenants(const Fabric& fabric, unsigned count) {
+    const std::vector<unsigned> order = Shuffler(7).permutation(fabric.hosts().size());
+    return tenants_of(fabric, [&](unsigned host) { return order[host] % count; });
 }
 
 }  // namespace ibweave

@@ -41,7 +41,8 @@ ExitCode run_verify(const VerifyRequest& request) {
     add_counters(account, request.inputs, {}, &tables);
     const Judgement& judgement = account.judgement.value();
     const Assessment assessment =
-        assess(fabric, tables, account.verdict.value(), static_cast<Sl>(request.sl), request.threads);
+        assess(fabric, tables, account.verdict.value(), tables.partitions_by_port(fabric),
+               static_cast<Sl>(request.sl), request.threads);
     const Findings findings = account.findings();
     const bool passes = (request.hosts_only ? judgement.serves_hosts() : judgement.passes()) &&
                         std::ranges::count(findings, Topic::Partitions, &Finding::topic) == 0;

@@ -2,8 +2,8 @@
 
 namespace ibweave {
 
-Assessment assess(const Fabric& fabric, const Tables& tables, Verdict verdict, Sl fixed_sl,
-                  unsigned threads) {
+Assessment assess(const Fabric& fabric, const Tables& tables, Verdict verdict,
+                  const PortPartitions& partitions, Sl fixed_sl, unsigned threads) {
     Assessment assessment{.verdict = std::move(verdict),
                           .fixed_sl = fixed_sl,
                           .has_sl2vl = !tables.sl2vl.empty(),
@@ -11,6 +11,7 @@ Assessment assess(const Fabric& fabric, const Tables& tables, Verdict verdict, S
                           .has_groups = tables.adaptive != nullptr,
                           .multicast_groups = tables.multicast.size()};
     assessment.metrics = measure(fabric, tables, assessment.verdict, threads);
+    assessment.demand = measure_demand(fabric, tables.unicast, partitions, threads);
     assessment.granted = verify_granted(fabric, tables, threads);
     assessment.fixed = verify_on_sl(fabric, assessment.verdict, fixed_sl);
     return assessment;

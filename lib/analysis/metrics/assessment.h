@@ -1,6 +1,7 @@
 // All that `ibweave verify` finds out about one set of tables.
 #pragma once
 
+#include "analysis/metrics/demand_figures.h"
 #include "analysis/metrics/metrics.h"
 #include "analysis/verify/verify.h"
 
@@ -9,6 +10,7 @@ namespace ibweave {
 struct Assessment {
     Verdict verdict{};
     Metrics metrics{};
+    DemandFigures demand{};  // of the static ports
     GrantedVerdict granted{};
     Sl fixed_sl{};
     SlVerdict fixed{};
@@ -20,7 +22,7 @@ struct Assessment {
 };
 
 // `verdict` is that of verify() on the same tables.
-Assessment assess(const Fabric& fabric, const Tables& tables, Verdict verdict, Sl fixed_sl = Sl{0},
-                  unsigned threads = 0);
+Assessment assess(const Fabric& fabric, const Tables& tables, Verdict verdict,
+                  const PortPartitions& partitions, Sl fixed_sl = Sl{0}, unsigned threads = 0);
 
 }  // namespace ibweave

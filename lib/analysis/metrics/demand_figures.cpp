@@ -16,42 +16,58 @@ namespace {
 
 using Kind = DemandClass::Kind;
 
-// Calls visit(channel, weight) for each channel of the tree that carries any.
-template <class Visit>
-void follow_senders(const RouteTree& tree, const Senders& senders, const Visit& visit) {
-    std::vector<std::uint32_t> behind = senders.weight;
-    for (std::size_t rank = tree.arriving().size(); rank-- > 1;) {
-        const std::uint16_t at = tree.arriving()[rank];
-        if (behind[at] == 0) continue;
-        visit(tree.step(at).channel, behind[at]);
-        behind[tree.step(at).next] += behind[at];
-    }
-}
+// What one class of traffic puts on the fabric. The sums are exact, in any order.
+struct Carried {
+    explicit Carried(const Fabric& fabric) : loads(fabric.channels().size()), users(loads.size()) {}
 
-// `senders_of` gives null for a host that gets nothing. The sums are exact, in any order.
-std::vector<double> loads_from(const Fabric& fabric, const ForwardingTables& tables, bool is_to_all_lids,
-                               const std::function<const Senders*(EndpointId)>& senders_of,
-                               unsigned threads) {
-    std::vector<std::vector<double>> partial(worker_count(threads),
-                                             std::vector<double>(fabric.channels().size()));
+    void add(const RouteTree& tree, const Senders& senders, double share, unsigned tenant) {
+        std::vector<std::uint32_t> behind = senders.weight;
+        for (std::size_t rank = tree.arriving().size(); rank-- > 1;) {
+            const std::uint16_t at = tree.arriving()[rank];
+            if (behind[at] == 0) continue;
+            loads[tree.step(at).channel] += share * behind[at];
+            users[tree.step(at).channel].add(tenant);
+            behind[tree.step(at).next] += behind[at];
+        }
+        is_whole &= !tree.arriving().empty() && behind[tree.arriving().front()] == senders.total;
+    }
+
+    void add(const Carried& other) {
+        for (ChannelId id{0}; id < loads.size(); ++id) {
+            loads[id] += other.loads[id];
+            users[id].add(other.users[id]);
+        }
+        is_whole &= other.is_whole;
+    }
+
+    std::vector<double> loads;    // by channel
+    std::vector<Occupant> users;  // likewise
+    bool is_whole = true;         // all of it arrives
+};
+
+struct ClassTraffic {
+    std::function<const Senders*(EndpointId)> senders_of;  // null for a host that gets nothing
+    bool is_to_all_lids = false;
+    const Tenancy* tenancy = nullptr;
+};
+
+Carried carry(const Fabric& fabric, const ForwardingTables& tables, const ClassTraffic& traffic,
+              unsigned threads) {
+    std::vector<Carried> partial(worker_count(threads), Carried(fabric));
     for_each_tree(fabric, tables, Destinations::Hosts, threads, [&](const RouteTree& tree, unsigned worker) {
-        const Senders* senders = senders_of(fabric.endpoint_of(tree.lid()));
-        if (senders == nullptr || (!is_to_all_lids && tree.lid() != tree.destination().lid)) return;
-        const double share = is_to_all_lids ? 1.0 / tree.destination().lid_count : 1;
-        follow_senders(tree, *senders,
-                       [&](ChannelId id, double weight) { partial[worker][id] += share * weight; });
+        const EndpointId to = fabric.endpoint_of(tree.lid());
+        const Senders* senders = traffic.senders_of(to);
+        if (senders == nullptr || (!traffic.is_to_all_lids && tree.lid() != tree.destination().lid)) return;
+        partial[worker].add(tree, *senders, traffic.is_to_all_lids ? 1.0 / tree.destination().lid_count : 1,
+                            traffic.tenancy != nullptr ? traffic.tenancy->tenant_of[to] : unsigned{kNone});
     });
-    for (const std::vector<double>& more : std::span(partial).subspan(1))
-        std::ranges::transform(partial[0], more, partial[0].begin(), std::plus());
+    for (const Carried& more : std::span(partial).subspan(1)) partial[0].add(more);
     return std::move(partial[0]);
 }
 
-std::vector<double> loads_among(const Fabric& fabric, const ForwardingTables& tables, const Senders& hosts,
-                                bool is_to_all_lids, unsigned threads) {
-    const auto senders_of = [&](EndpointId id) {
-        return hosts.weight[fabric.endpoints()[id].at] > 0 ? &hosts : nullptr;
-    };
-    return loads_from(fabric, tables, is_to_all_lids, senders_of, threads);
+ClassTraffic among(const Fabric& fabric, const Senders& hosts, bool is_to_all_lids) {
+    return {[&](EndpointId id) { return hosts.weight[fabric.endpoints()[id].at] > 0 ? &hosts : nullptr; },
+            is_to_all_lids};
 }
 
 Senders hosts_outside(const Fabric& fabric, const std::vector<SwitchId>& aside) {
@@ -84,55 +100,42 @@ public:
             if (traffic.kind == Kind::FirstLids)
                 std::tie(figures.first_lid_peak_load, figures.first_lid_load_bound) =
                     peak_and_bound(rest, false);
-            if (traffic.kind == Kind::Rails) figures.rail_bandwidth = bandwidth(traffic);
-            if (traffic.kind == Kind::Tenants && demand_.tenancy) {
-                figures.tenant_bandwidth = bandwidth(traffic);
-                find_shared_cables(traffic, *demand_.tenancy, figures);
-            }
+            if (traffic.counts_pairs()) continue;
+            const Carried carried = carry_class(traffic);
+            (traffic.kind == Kind::Rails ? figures.rail_bandwidth : figures.tenant_bandwidth) =
+                traffic.full_link / std::max(traffic.full_link, peak_by_speed(carried.loads, speeds_));
+            if (traffic.kind == Kind::Tenants) find_shared_cables(carried, figures);
         }
         return figures;
     }
 
 private:
-    double peak_of(const std::vector<double>& loads) const {
-        double peak = 0;
-        for (ChannelId id{0}; id < loads.size(); ++id)
-            peak = std::max(peak, loads[id] > 0 ? loads[id] / speeds_[id] : 0);
-        return peak;
-    }
-
     std::pair<double, double> peak_and_bound(const Senders& hosts, bool is_to_all_lids) const {
-        const double peak = peak_of(loads_among(fabric_, tables_, hosts, is_to_all_lids, threads_));
-        return {peak, peak_load_bound(fabric_, speeds_, std::numeric_limits<double>::infinity(),
-                                      {hosts.weight, !is_to_all_lids})};
+        const Carried carried = carry(fabric_, tables_, among(fabric_, hosts, is_to_all_lids), threads_);
+        const double peak = peak_by_speed(carried.loads, speeds_);
+        const double achieved = carried.is_whole ? peak : std::numeric_limits<double>::infinity();
+        return {peak, peak_load_bound(fabric_, speeds_, achieved, {hosts.weight, !is_to_all_lids})};
     }
 
-    double bandwidth(const DemandClass& traffic) const {
-        const auto senders_of = [&](EndpointId id) { return &demand_.senders[traffic.senders_of[id]]; };
-        return traffic.full_link / std::max(traffic.full_link, peak_of(loads_from(fabric_, tables_, false,
-                                                                                  senders_of, threads_)));
+    Carried carry_class(const DemandClass& traffic) const {
+        return carry(fabric_, tables_,
+                     {.senders_of = [&](EndpointId id) { return &demand_.senders[traffic.senders_of[id]]; },
+                      .tenancy = demand_.tenancy ? &*demand_.tenancy : nullptr},
+                     threads_);
     }
 
     // Traffic to shared storage is no tenant's.
-    void find_shared_cables(const DemandClass& traffic, const Tenancy& tenancy,
-                            DemandFigures& figures) const {
-        constexpr unsigned kSeveral = unsigned{kNone} - 1;
-        std::vector<unsigned> user(fabric_.plan().cables.size(), kNone);
-        for_each_tree(fabric_, tables_, Destinations::Hosts, 1, [&](const RouteTree& tree, unsigned) {
-            const EndpointId to = fabric_.endpoint_of(tree.lid());
-            const unsigned tenant = tenancy.tenant_of[to];
-            if (tenant == kNone || tree.lid() != tree.destination().lid) return;
-            follow_senders(tree, demand_.senders[traffic.senders_of[to]], [&](ChannelId id, double) {
-                unsigned& own = user[fabric_.channels()[id].cable];
-                own = own == kNone || own == tenant ? tenant : kSeveral;
-            });
-        });
-        for (CableId id{0}; id < user.size(); ++id) {
-            figures.tenant_cable_count += user[id] != kNone;
-            if (user[id] == kSeveral) figures.shared_cables.push_back(id);
+    void find_shared_cables(const Carried& carried, DemandFigures& figures) const {
+        std::vector<Occupant> users(fabric_.plan().cables.size());
+        for (ChannelId id{0}; id < carried.users.size(); ++id) {
+            if (carried.users[id].is_used()) users[fabric_.channels()[id].cable].add(carried.users[id]);
+        }
+        for (CableId id{0}; id < users.size(); ++id) {
+            figures.tenant_cable_count += users[id].is_used();
+            if (users[id].is_shared()) figures.shared_cables.push_back(id);
         }
         figures.shared_cable_count = figures.shared_cables.size();
-        figures.tenant_count = tenancy.tenants.size();
+        figures.tenant_count = demand_.tenancy.value().tenants.size();
     }
 
     const Fabric& fabric_;
@@ -183,7 +186,8 @@ DemandFigures measure_demand(const Fabric& fabric, const ForwardingTables& table
 
 std::vector<double> loads_without(const Fabric& fabric, const ForwardingTables& tables,
                                   const std::vector<SwitchId>& aside, unsigned threads) {
-    return analysis::loads_among(fabric, tables, analysis::hosts_outside(fabric, aside), true, threads);
+    const Senders hosts = analysis::hosts_outside(fabric, aside);
+    return analysis::carry(fabric, tables, analysis::among(fabric, hosts, true), threads).loads;
 }
 
 }  // namespace ibweave

@@ -23,4 +23,12 @@ std::vector<double> relative_speeds(const Fabric& fabric) {
     return speeds;
 }
 
+double peak_by_speed(std::span<const double> loads, std::span<const double> speeds) {
+    double peak = 0;
+    for (std::size_t id = 0; id < loads.size(); ++id) {
+        if (loads[id] > 0 && speeds[id] > 0) peak = std::max(peak, loads[id] / speeds[id]);
+    }
+    return peak;
+}
+
 }  // namespace ibweave

@@ -11,9 +11,9 @@
 #include <numeric>
 #include <set>
 
-#include "analysis/metrics/dealing.h"
 #include "analysis/metrics/trunk_graph.h"
 #include "base/counts.h"
+#include "base/dealing.h"
 
 namespace ibweave {
 namespace analysis {

@@ -82,9 +82,6 @@ Metrics measure(const Fabric& fabric, const Tables& tables, const Verdict& verdi
     analysis::measure_hops(fabric, tables.unicast, threads, metrics);
     analysis::measure_permutations(fabric, tables, threads, metrics);
     analysis::measure_loads(fabric, verdict, tables.adaptive != nullptr, metrics);
-    metrics.demand =
-        measure_demand(fabric, tables.unicast,
-                       tables.partitions ? tables.partitions->by_port(fabric) : PortPartitions(), threads);
     return metrics;
 }
 

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <vector>
 
-#include "analysis/metrics/demand_figures.h"
 #include "analysis/verify/verify.h"
 
 namespace ibweave {
@@ -31,8 +30,6 @@ struct Metrics {
     double peak_load_by_speed = 0;
     double load_bound_by_speed = 0;
     bool mixed_speeds = false;
-
-    DemandFigures demand;  // of the static ports
 };
 
 // `verdict` is that of verify() on the same tables.

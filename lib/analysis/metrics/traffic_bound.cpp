@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "analysis/metrics/dealing.h"
 #include "analysis/metrics/link_speeds.h"
+#include "base/dealing.h"
 
 namespace ibweave::analysis {
 TrafficBound::TrafficBound(const Fabric& fabric)

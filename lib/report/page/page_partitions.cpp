@@ -13,8 +13,8 @@ std::string partition_tables(const Side& side) {
     std::string html =
         note_of(escaped(review.summary()) +
                 ". Two hosts may talk if they share a partition, and one of them is a full member.");
-    if (side.survey.has_load() && side.survey.routing->metrics.demand.tenant_count > 1) {
-        const DemandFigures& demand = side.survey.routing->metrics.demand;
+    if (side.survey.has_load() && side.survey.routing->demand.tenant_count > 1) {
+        const DemandFigures& demand = side.survey.routing->demand;
         html += note_of(fmt::format("Of the {} that tenants use, {} carry more than one tenant.",
                                     counted(demand.tenant_cable_count, "cable"),
                                     count_text(demand.shared_cable_count)));

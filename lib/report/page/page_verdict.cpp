@@ -17,7 +17,7 @@ std::string_view card_class(const Survey& survey, bool has_findings) {
 std::string busiest_link_finding(const Side& side) {
     const Fabric& fabric = *side.survey.fabric;
     const Routing& routing = *side.survey.routing;
-    if (const DemandFigures& demand = routing.metrics.demand; !demand.bottlenecks.empty())
+    if (const DemandFigures& demand = routing.demand; !demand.bottlenecks.empty())
         return fmt::format(
             "A bottleneck sets the load of the {}: {}. Among the other {}, the peak load is {}.",
             cable_link(side, fabric.channels()[routing.metrics.busiest_by_speed].cable, "busiest link"),

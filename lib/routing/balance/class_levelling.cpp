@@ -37,9 +37,14 @@ public:
     void run(double goal) {
         const Tuning& tuning = problem_.tuning;
         const bool is_costly = own_.hosts.size() * problem_.graph.size() > problem_.budget.costly_pass;
-        goal_ = goal * (is_costly ? tuning.class_slack.in_large_fabric : tuning.class_slack.usual);
+        const bool is_short_of_line_rate = !own_.traffic->counts_pairs() && goal > own_.traffic->full_link;
+        goal_ = goal * (is_costly               ? tuning.class_slack.in_large_fabric
+                        : is_short_of_line_rate ? tuning.class_slack_at_bound
+                                                : tuning.class_slack.usual);
         slack_ = goal_ - goal;
+        const double first_cost = excess_over(goal);
         settle_at(goal);
+        if (excess_over(goal) == first_cost) return;  // no entry could move
         for (const double lower : tuning.class_aims) {
             const double before = best_;
             settle_at(lower * goal);

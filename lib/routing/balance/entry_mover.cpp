@@ -154,13 +154,7 @@ bool EntryMover::try_link(SwitchId at, const Link& link, UndoLog& undo) {
 }
 
 unsigned EntryMover::longest_after(const SwitchPath& old_path) const {
-    const Tuning& tuning = routes_.problem->tuning;
-    // The cables of a corner may lead to places that are far apart.
-    const SwitchId from = graph_.fabric().channels()[old_path.channels[0]].from;
-    if (to_->senders != routes_.problem->demand.possible().rest && graph_.hosts(from) > 0 &&
-        routes_.problem->demand.leading().weight[from] == 0)
-        return std::max(old_path.length, tuning.longest_detoured);
-    return limits_.detours ? tuning.longest_detour(old_path.length) : old_path.length;
+    return limits_.detours ? routes_.problem->tuning.longest_detour(old_path.length) : old_path.length;
 }
 
 // False if the route leads back to `from` or is too long, or as soon as go_on(channel, at) says so.

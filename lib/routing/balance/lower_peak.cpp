@@ -83,12 +83,19 @@ private:
         }
     }
 
-    // In a tiny fabric the last steps are a matter of packing. Channels above the aim count as ever fuller,
-    // until their routes leave even for two that are full, and those in turn make way.
+    bool is_regular() const {
+        return problem_.demand.leading().evenness() == 1 && !problem_.has_upper_hosts() &&
+               std::ranges::all_of(problem_.graph.all_links(), [&](const Link& link) {
+                   return problem_.model.rate_factor(link.channel) == 1;
+               });
+    }
+
+    // In a tiny, irregular fabric the last steps are a matter of packing. Channels above the aim count as
+    // ever fuller, until their routes leave even for two that are full, and those in turn make way.
     void press_on_peaks() {
         const Tuning& tuning = problem_.tuning;
         const double route = problem_.demand.leading().heaviest * hosts_.front().share();
-        if (hosts_.size() * problem_.tree_effort() > problem_.budget.tiny_round ||
+        if (hosts_.size() * problem_.tree_effort() > problem_.budget.tiny_round || is_regular() ||
             best_.peak > limits_.bound + tuning.routes_for_pressing * route)
             return;
         Loads pressure(loads_.size());

@@ -5,6 +5,7 @@
 #include <map>
 #include <utility>
 
+#include "base/dealing.h"
 #include "graph/disjoint_sets.h"
 #include "graph/distances.h"
 #include "graph/search.h"
@@ -34,23 +35,28 @@ Blocks blocks_of(const Problem& problem, const HostClass& hosts) {
     return blocks;
 }
 
-// A switch sends all its hosts' traffic for one LID by one cable, so the LIDs are dealt out whole.
-double bound_at_sources(const Problem& problem, const Block& block) {
+// A switch sends all its hosts' traffic for one LID by one cable, so the LIDs are dealt out whole. What the
+// fullest switches send to it arrives in such lumps too.
+double bound_at_own_cables(const Problem& problem, const Blocks& blocks) {
     const SwitchGraph& graph = problem.graph;
-    const auto& [senders, share, received] = block;
-    std::vector<double> received_in(graph.fabric().component_count());
-    for (SwitchId at{0}; at < graph.size(); ++at) received_in[graph.component(at)] += received[at];
+    std::vector<CableCounts> cables(graph.size());
+    for (const Link& link : graph.all_links())
+        ++cables[graph.origin(link)][1.0 / problem.model.rate_factor(link.channel)];
     double bound = 0;
-    for (const SwitchId at : senders.switches) {
-        double capacity = 0;
-        bool uniform = true;
-        for (const Link& link : graph.links(at)) {
-            capacity += problem.model.capacity(link.channel);
-            uniform &= problem.model.rate_factor(link.channel) == 1;
+    for (const auto& [senders, share, received] : blocks) {
+        std::vector<double> received_in(graph.fabric().component_count()), fullest_in(received_in);
+        const auto is_fullest = [&own = senders](SwitchId at) { return own.weight[at] == own.heaviest; };
+        for (SwitchId at{0}; at < graph.size(); ++at) {
+            received_in[graph.component(at)] += received[at];
+            fullest_in[graph.component(at)] += is_fullest(at);
         }
-        if (capacity == 0) continue;
-        const double lids = (received_in[graph.component(at)] - received[at]) / share / capacity;
-        bound = std::max(bound, senders.weight[at] * share * (uniform ? std::ceil(lids) : lids));
+        for (const SwitchId at : senders.switches) {
+            if (cables[at].empty()) continue;
+            const double out = (received_in[graph.component(at)] - received[at]) / share;
+            const double in = (fullest_in[graph.component(at)] - is_fullest(at)) * received[at] / share;
+            bound = std::max({bound, senders.weight[at] * share * level_when_dealt(out, cables[at]),
+                              senders.heaviest * share * level_when_dealt(in, cables[at])});
+        }
     }
     return bound;
 }
@@ -122,8 +128,7 @@ double search_bound(const Problem& problem, const HostClass& hosts, const Loads&
     const Blocks blocks = blocks_of(problem, hosts);
     const SwitchGraph& graph = problem.graph;
     const double peak = problem.model.peak(loads);
-    double bound = 0;
-    for (const Block& block : blocks) bound = std::max(bound, bound_at_sources(problem, block));
+    double bound = bound_at_own_cables(problem, blocks);
     if (blocks.size() > 1)
         bound = std::max(bound, bound_at_borders(problem, blocks, [](const Link&) { return false; }));
     for (const Bottleneck& corner : problem.demand.possible().bottlenecks) {

@@ -32,6 +32,8 @@ struct Strategy {
     double tried_above = 0;
     bool serves_any_graph = false;
     bool frees_first_hop = false;
+    // It is tried after all others, and in full, since a trial does not tell how its peak will end.
+    bool is_last_resort = false;
 
     // Rounds with detours cost so much that such strategies first compete in short trials.
     bool has_trial() const { return paths == Paths::Detours && !formula; }

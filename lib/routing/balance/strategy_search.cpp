@@ -8,6 +8,7 @@
 #include "routing/balance/rounds.h"
 #include "routing/balance/search_bound.h"
 #include "routing/balance/tenant_parting.h"
+#include "routing/balance/tenant_spreading.h"
 #include "routing/balance/tree_trading.h"
 #include "topology/mismatch.h"
 
@@ -61,6 +62,13 @@ public:
         keep_finalists(field);
         problem_.workers.for_each(field.size(), [&](std::size_t i, unsigned) { balance(*field[i]); });
         rank();
+    }
+
+    void try_last_resorts(std::span<const Strategy* const> strategies) {
+        const std::size_t affordable = budget_.last_resort_effort / (round_effort() + 1);
+        for (const Strategy* strategy : strategies.first(std::min(affordable, strategies.size()))) {
+            if (is_worth_a_try(*strategy)) try_in_full(*strategy);
+        }
     }
 
     std::pair<Solution, StrategyChoice> result() {
@@ -189,7 +197,7 @@ private:
     void serve_classes(Solution& solution) const {
         Routes& routes = *solution.routes;
         if (lead_ == Lead::TheRest) spread_hosts_set_aside(routes);
-        part_tenants(routes);
+        if (!part_tenants(routes)) spread_tenants(routes);
         solution.served = level_classes(routes, {.detours = solution.strategy->paths == Paths::Detours,
                                                  .lowers_the_rest = lead_ == Lead::AllHosts});
         note_peaks(solution);
@@ -244,9 +252,11 @@ private:
 };
 
 std::pair<Solution, StrategyChoice> best_of(const std::vector<Strategy>& strategies, StrategySearch search) {
-    std::vector<const Strategy*> with_free_first_hop, without;
+    std::vector<const Strategy*> with_free_first_hop, without, last_resorts;
     for (const Strategy& strategy : strategies) {
-        if (strategy.has_trial()) {
+        if (strategy.is_last_resort) {
+            last_resorts.push_back(&strategy);
+        } else if (strategy.has_trial()) {
             (strategy.frees_first_hop ? with_free_first_hop : without).push_back(&strategy);
         } else if (search.is_worth_a_try(strategy)) {
             search.try_in_full(strategy);
@@ -254,6 +264,7 @@ std::pair<Solution, StrategyChoice> best_of(const std::vector<Strategy>& strateg
     }
     search.try_after_trials(with_free_first_hop);
     search.try_after_trials(without);
+    search.try_last_resorts(last_resorts);
     return search.result();
 }
 

@@ -36,8 +36,8 @@ struct StrategyChoice {
 };
 
 // Strategies that need no trial go first, in their order. Then come the trials: of those that free the first
-// hop, and apart from them of the others, which so fare as they would on one layer. `host_order` is that of
-// the shifts. Throws Mismatch if all are unfit.
+// hop, and apart from them of the others, which so fare as they would on one layer. The last resorts end it.
+// `host_order` is that of the shifts. Throws Mismatch if all are unfit.
 std::pair<Solution, StrategyChoice> choose_strategy(const Problem& problem,
                                                     const std::vector<Strategy>& strategies,
                                                     const std::vector<EndpointId>& host_order);

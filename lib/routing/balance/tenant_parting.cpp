@@ -1,6 +1,7 @@
 #include "routing/balance/tenant_parting.h"
 
 #include <algorithm>
+#include <map>
 #include <tuple>
 
 #include "routing/balance/search_bound.h"
@@ -8,8 +9,6 @@
 
 namespace ibweave {
 namespace {
-
-constexpr unsigned kSeveral = unsigned{kNone} - 1;
 
 // Who uses each channel, and how much.
 class Occupancy {
@@ -19,14 +18,13 @@ public:
           tenancy_(tenancy),
           weigher_(routes),
           loads_(routes.graph().channel_count()),
-          user_(loads_.size(), kNone) {}
+          user_(loads_.size()) {}
 
     void add(const Destination& to) {
         const unsigned tenant = tenancy_.tenant_of[to.endpoint];
         weigher_.weigh(to, [&](ChannelId channel, std::uint32_t weight) {
             loads_[channel] += weight;
-            if (tenant != kNone)
-                user_[channel] = user_[channel] == kNone || user_[channel] == tenant ? tenant : kSeveral;
+            user_[channel].add(tenant);
         });
     }
 
@@ -44,8 +42,8 @@ public:
             for (SwitchId at = from; at != to.at && tree[at] != kNoPort;) {
                 const ChannelId channel = problem.graph.channel(at, tree[at]);
                 full += problem.model.scaled(channel, loads_[channel] + senders.weight[from]) > highest;
-                unused += user_[channel] == kNone;
-                foreign += user_[channel] != kNone && user_[channel] != tenancy_.tenant_of[to.endpoint];
+                unused += !user_[channel].is_used();
+                foreign += user_[channel].is_foreign_to(tenancy_.tenant_of[to.endpoint]);
                 at = problem.graph.target(channel);
             }
         }
@@ -53,27 +51,47 @@ public:
     }
 
     double peak() const { return routes_.problem->model.peak(loads_); }
-    std::size_t shared() const { return std::ranges::count(user_, kSeveral); }
+    std::size_t shared() const { return std::ranges::count_if(user_, &Occupant::is_shared); }
 
 private:
     const Routes& routes_;
     const Tenancy& tenancy_;
     TreeWeigher weigher_;
     Loads loads_;
-    std::vector<unsigned> user_;  // by channel: a tenant, kSeveral or kNone
+    std::vector<Occupant> user_;  // by channel
 };
+
+// A tenant needs as many trees of its own as it has hosts on its fullest switch. Most switches with several
+// tenants must have about that many for all of theirs.
+bool has_room(const Problem& problem, const Tenancy& tenancy, const HostClass& hosts) {
+    std::vector<std::map<unsigned, unsigned>> present(problem.graph.size());
+    std::vector<unsigned> needed(tenancy.tenants.size());
+    for (const Destination& to : hosts) {
+        if (const unsigned tenant = tenancy.tenant_of[to.endpoint]; tenant != kNone)
+            needed[tenant] = std::max(needed[tenant], ++present[to.at][tenant]);
+    }
+    std::size_t roomy = 0, crowded = 0;
+    for (SwitchId at{0}; at < present.size(); ++at) {
+        unsigned trees = 0;
+        for (const auto& [tenant, count] : present[at]) trees += needed[tenant];
+        if (present[at].size() > 1)
+            ++(trees <= problem.tuning.trees_for_parting * problem.graph.hosts(at) ? roomy : crowded);
+    }
+    return roomy > 0 && roomy >= crowded;
+}
 
 }  // namespace
 
-void part_tenants(Routes& routes) {
+bool part_tenants(Routes& routes) {
     const Problem& problem = *routes.problem;
     const DemandClasses& demand = problem.demand.possible();
-    if (!demand.tenancy || demand.tenancy->tenants.size() < 2) return;
+    if (!demand.tenancy || demand.tenancy->tenants.size() < 2) return false;
     const Tenancy& tenancy = *demand.tenancy;
     HostClass hosts = problem.destinations_of(demand.classes.back());
+    if (!has_room(problem, tenancy, hosts)) return false;
     Occupancy before(routes, tenancy), after(routes, tenancy);
     for (const Destination& to : hosts) before.add(to);
-    if (before.shared() == 0) return;
+    if (before.shared() == 0) return true;
 
     const double highest = std::max(demand.classes.back().full_link, before.peak());
     const double aim = std::max(demand.classes.back().full_link,
@@ -95,9 +113,10 @@ void part_tenants(Routes& routes) {
         trees.erase(trees.begin());
         after.add(to);
     }
-    if (after.shared() < before.shared() && after.peak() <= highest) return;
+    if (after.shared() < before.shared() && after.peak() <= highest) return true;
     for (; !trades.empty(); trades.pop_back())
         trade_trees(routes, *trades.back().first, *trades.back().second);
+    return false;
 }
 
 }  // namespace ibweave

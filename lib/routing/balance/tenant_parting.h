@@ -7,7 +7,7 @@ namespace ibweave {
 
 // The hosts of each switch trade their trees, which leaves the load of all hosts sending to all as it is.
 // Nothing changes unless the tenants then share fewer channels, and their peak load is no higher, or fits the
-// links.
-void part_tenants(Routes& routes);
+// links. Returns whether they are parted.
+bool part_tenants(Routes& routes);
 
 }  // namespace ibweave

@@ -4,6 +4,8 @@
 #include <queue>
 #include <tuple>
 
+#include "base/shuffler.h"
+
 namespace ibweave {
 namespace {
 
@@ -84,6 +86,19 @@ std::vector<SwitchId> adjacency_order(const SwitchGraph& graph, SwitchId root) {
         last_met[link.to] = ++clock;
     };
     return grow_order(graph, root, touch, [&](SwitchId at) { return std::pair(cables[at], last_met[at]); });
+}
+
+std::vector<SwitchId> hosts_last_order(const SwitchGraph& graph, std::uint64_t seed) {
+    Shuffler random(seed);
+    const std::vector<SwitchId> drawn = random.permutation<SwitchId>(graph.size());
+    const auto root = std::ranges::find_if(drawn, [&](SwitchId at) { return graph.hosts(at) > 0; });
+    const std::vector<unsigned> lots = random.permutation(graph.size());
+    std::vector<int> urgency(graph.size());
+    const auto touch = [&](SwitchId, const Link& link) {
+        urgency[link.to] = graph.hosts(link.to) > 0 ? 1 : 2;
+    };
+    return grow_order(graph, root == drawn.end() ? SwitchId{0} : *root, touch,
+                      [&](SwitchId at) { return std::pair(urgency[at], lots[at]); });
 }
 
 std::vector<SwitchId> level_order(const SwitchGraph& graph, const std::vector<unsigned>& level,

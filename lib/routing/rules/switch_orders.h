@@ -13,6 +13,10 @@ namespace ibweave {
 // That finishes one line or group before the next; growing outwards evenly loads a torus five times more.
 std::vector<SwitchId> adjacency_order(const SwitchGraph& graph, SwitchId root);
 
+// Switches without hosts come as early as they can, and chance decides the rest. A switch that comes late
+// passes on little, so one with hosts keeps its few cables for them.
+std::vector<SwitchId> hosts_last_order(const SwitchGraph& graph, std::uint64_t seed);
+
 // For a tree: one leaf, its ancestors, and then the rest from the top down. Routes that climb the levels and
 // descend stay legal, and the leaf lets spines reach each other. Of up to `most_roots` leaves, it
 // takes the one that forbids the fewest such routes.

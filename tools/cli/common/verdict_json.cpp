@@ -123,9 +123,9 @@ nlohmann::ordered_json verdict_json(const Fabric& fabric, const Assessment& asse
           {{"parts", fabric.component_count()},
            {"unjoined_host_pairs", verdict.unjoined_host_pairs},
            {"ports_without_lid", verdict.unaddressed.size()}}}});
-    json["demand"] = nlohmann::json(metrics.demand);
+    json["demand"] = nlohmann::json(assessment.demand);
     nlohmann::ordered_json& shared = json["demand"]["shared_cables"] = nlohmann::ordered_json::array();
-    for (const CableId cable : metrics.demand.shared_cables)
+    for (const CableId cable : assessment.demand.shared_cables)
         shared.push_back(cable_json(fabric.plan(), cable));
     for (const char* key : {"demand", "busiest", "peak_load_by_speed", "busiest_by_speed",
                             "bisection_bandwidth", "shift_bandwidth", "shift_worst"}) {

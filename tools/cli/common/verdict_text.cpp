@@ -61,7 +61,7 @@ std::string peak_rows(const Fabric& fabric, std::string_view label, double peak,
                       ChannelId busiest, const Assessment& assessment) {
     if (busiest == kNone) return labelled_row(label, "none: no host traffic passes between switches");
     std::string against = against_bound_words(peak, bound);
-    if (!assessment.metrics.demand.bottlenecks.empty())
+    if (!assessment.demand.bottlenecks.empty())
         against = fmt::format("where a bottleneck sets the lower bound of {}", count_text(bound));
     if (assessment.has_groups)
         against =
@@ -97,10 +97,10 @@ std::string quality_rows(const Fabric& fabric, const Assessment& assessment) {
         text += peak_rows(fabric, "  scaled by speed", metrics.peak_load_by_speed,
                           metrics.load_bound_by_speed, metrics.busiest_by_speed, assessment);
     }
-    if (assessment.has_groups && !metrics.demand.rows().empty())
+    if (assessment.has_groups && !assessment.demand.rows().empty())
         text += labelled_row("", "on the static ports alone:");
-    for (const auto& [label, words] : metrics.demand.rows()) text += labelled_row(label, words);
-    if (const std::vector<CableId>& shared = metrics.demand.shared_cables; !shared.empty())
+    for (const auto& [label, words] : assessment.demand.rows()) text += labelled_row(label, words);
+    if (const std::vector<CableId>& shared = assessment.demand.shared_cables; !shared.empty())
         text += labelled_row(
             "", fmt::format("the first is from {}; --json lists all", cable_name(fabric, shared.front())));
     text +=

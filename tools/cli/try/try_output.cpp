@@ -44,15 +44,15 @@ struct Columns {
     std::vector<ClassColumn> of_classes{};
 };
 
-Columns columns_for(const Metrics& metrics) {
+Columns columns_for(const Assessment& assessment) {
     Columns columns{
-        metrics.mixed_speeds,
+        assessment.metrics.mixed_speeds,
         {{"the rest", &DemandFigures::rest_peak_load, &DemandFigures::rest_load_bound},
          {"first LIDs", &DemandFigures::first_lid_peak_load, &DemandFigures::first_lid_load_bound},
          {"rails", &DemandFigures::rail_bandwidth},
          {"partitions", &DemandFigures::tenant_bandwidth}}};
     std::erase_if(columns.of_classes,
-                  [&](const ClassColumn& column) { return metrics.demand.*column.figure == 0; });
+                  [&](const ClassColumn& column) { return assessment.demand.*column.figure == 0; });
     return columns;
 }
 
@@ -67,7 +67,7 @@ TableRow attempt_row(const std::string& engine, const Attempt& attempt, const Co
         row.push_back(
             fmt::format("{:.2f}", over_bound(metrics.peak_load_by_speed, metrics.load_bound_by_speed)));
     }
-    for (const ClassColumn& column : columns.of_classes) row.push_back(column.cell(metrics.demand));
+    for (const ClassColumn& column : columns.of_classes) row.push_back(column.cell(score.assessment.demand));
     row.push_back(fmt::format("{:.3f}", metrics.bisection_bandwidth));
     // Routes that do not arrive load nothing, which would flatter the engine.
     const std::uint64_t lost = score.judgement.unreachable_host_pairs;
@@ -178,9 +178,9 @@ void print_comparison(const Comparison& comparison) {
     fmt::print("\n");
     if (!comparison.slow_cables.empty()) fmt::print("{}\n", comparison.slow_cables);
 
-    const Columns columns = any != nullptr ? columns_for(any->assessment.metrics) : Columns{};
-    if (any != nullptr && !any->assessment.metrics.demand.bottlenecks.empty()) {
-        const DemandFigures& demand = any->assessment.metrics.demand;
+    const Columns columns = any != nullptr ? columns_for(any->assessment) : Columns{};
+    if (any != nullptr && !any->assessment.demand.bottlenecks.empty()) {
+        const DemandFigures& demand = any->assessment.demand;
         fmt::print("That is set by {}. Among the other {}, the bound is {}.\n",
                    fmt::join(demand.bottlenecks, ", and by "), counted(demand.rest_host_count, "host"),
                    count_text(demand.rest_load_bound));

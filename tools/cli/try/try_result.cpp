@@ -5,9 +5,8 @@
 namespace ibweave {
 
 Score score_sweep(const RecordedSweep& sweep, const PortPartitions& partitions) {
-    Score score{sweep.engine_seconds, assess(sweep.fabric, sweep.tables, verify(sweep.fabric, sweep.tables))};
-    if (!partitions.empty())
-        score.assessment.metrics.demand = measure_demand(sweep.fabric, sweep.tables.unicast, partitions);
+    Score score{sweep.engine_seconds,
+                assess(sweep.fabric, sweep.tables, verify(sweep.fabric, sweep.tables), partitions)};
     score.judgement = judge(sweep.fabric, sweep.tables, score.assessment.verdict);
     score.json = verdict_json(sweep.fabric, score.assessment, score.judgement);
     return score;

@@ -1,10 +1,10 @@
-#include "analysis/metrics/dealing.h"
+#include "base/dealing.h"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
-namespace ibweave::analysis {
+namespace ibweave {
 
 double total_capacity(const CableCounts& cables) {
     double total = 0;
@@ -26,4 +26,4 @@ double level_when_dealt(double items, const CableCounts& cables) {
     }
 }
 
-}  // namespace ibweave::analysis
+}  // namespace ibweave

@@ -3,7 +3,7 @@
 
 #include <map>
 
-namespace ibweave::analysis {
+namespace ibweave {
 
 // By capacity. There is at least one.
 using CableCounts = std::map<double, unsigned>;
@@ -12,4 +12,4 @@ double total_capacity(const CableCounts& cables);
 // The items on the fullest cable, over its capacity.
 double level_when_dealt(double items, const CableCounts& cables);
 
-}  // namespace ibweave::analysis
+}  // namespace ibweave
