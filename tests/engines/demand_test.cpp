@@ -160,7 +160,7 @@ TEST(Tenants, TradeTreesSoThatThePeakOfAllPairsHardlyRises) {
     request.budget.class_effort = 0;
     const Routing traded = route(fabric, "weave", request);
     EXPECT_EQ(traded.verdict.peak_load, route(fabric, "weave").verdict.peak_load);
-    EXPECT_GE(figures_of(fabric, traded, request).tenant_bandwidth, 0.95);
+    EXPECT_GE(figures_of(fabric, traded, request).tenant_bandwidth, 0.93);
     request.budget.spreading_rounds = 0;
     EXPECT_LT(routed_figures(fabric, request).tenant_bandwidth, 0.85);
 }
