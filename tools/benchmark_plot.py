@@ -1,4 +1,4 @@
-"""The pictures of benchmark.py and study.py: panels of horizontal bars, with one band for each fabric."""
+"""The picture of benchmark.py: panels of horizontal bars, with one band for each fabric."""
 
 import math
 from dataclasses import dataclass

@@ -70,9 +70,9 @@ struct Tuning {
     unsigned longest_detoured = 12;
 
     // The demand's classes. Passes at one aim end when they leave more than this share of its cost. If the
-    // goal is not met then, they aim at these shares of it for a while.
+    // goal is not met then, they aim at this share of it for a while.
     double class_cost_left = 0.8;
-    std::array<double, 2> class_aims{0.97, 0.92};
+    double class_lower_aim = 0.97;
     // A class counts as balanced within this factor of its goal.
     Tolerance class_slack{1.002, 1.02};
     // The same for rails and tenants whose goal is their bound, which can seldom be met in full.
@@ -82,6 +82,9 @@ struct Tuning {
     // If routes for the rest leave a bottleneck above this times its bound, routes for all hosts are tried
     // too.
     double bottleneck_above_bound = 1.03;
+
+    // Of the engine random-minimal.
+    std::uint64_t seed = 1;
 
     RerouteTuning reroute{};
 

@@ -65,8 +65,7 @@ std::vector<Constant> constants_in(Tuning& tuning, Budget& budget) {
         {TUNING(longest_detoured), {Flows}},
 
         {TUNING(class_cost_left), {Demands}, {1}, 1},
-        {TUNING(class_aims[0]), {Demands}, {1}, 1},
-        {TUNING(class_aims[1]), {Demands}, {1}, 1},
+        {TUNING(class_lower_aim), {Demands}, {1}, 1},
         {TUNING(class_slack.usual), {Demands}, {1}, 1},
         {TUNING(class_slack.in_large_fabric), {LargeDemands}, {1.002}, 1},
         {TUNING(class_slack_at_bound), {Demands}, {1.002}, 1},

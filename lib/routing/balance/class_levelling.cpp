@@ -45,12 +45,8 @@ public:
         const double first_cost = excess_over(goal);
         settle_at(goal);
         if (excess_over(goal) == first_cost) return;  // no entry could move
-        for (const double lower : tuning.class_aims) {
-            const double before = best_;
-            settle_at(lower * goal);
-            settle_at(goal);
-            if (best_ >= before) break;
-        }
+        settle_at(tuning.class_lower_aim * goal);
+        settle_at(goal);
         for (double step = 0.5; step * (best_ - goal) > tuning.finest_step * best_ && goes_on();) {
             const double before = best_, aim = best_ - step * (best_ - goal);
             return_to_best();

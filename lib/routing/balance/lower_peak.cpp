@@ -31,7 +31,7 @@ public:
 
     Quality run() {
         const bool is_costly = hosts_.size() * problem_.graph.size() > problem_.budget.costly_pass;
-        if (is_costly && best_.peak <= near_bound_) return best_;
+        if (limits_.moves_nothing || (is_costly && best_.peak <= near_bound_)) return best_;
         descend();
         return_to_best();
         const double last_step = problem_.demand.leading().heaviest;

@@ -15,6 +15,7 @@ struct PeakLimits {
     // If given, entries that equal these stay as they are.
     const ForwardingTables* keep = nullptr;
     bool keeps_first_lids = false;
+    bool moves_nothing = false;
 };
 
 // `loads` are those of `hosts`, and stay so.
