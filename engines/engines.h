@@ -18,5 +18,7 @@ Proposal propose_kns(const Survey& survey, Grid kns);
 Proposal propose_hyperx(const Survey& survey, Grid hyperx);
 Proposal propose_dragonfly(const Survey& survey, Groups dragonfly);
 Proposal propose_megafly(const Survey& survey, Groups megafly);
+Proposal propose_plain_dmodk(const Survey& survey);
+Proposal propose_random_minimal(const Survey& survey);
 
 }  // namespace ibweave

@@ -29,6 +29,9 @@ std::span<const Engine> engines() {
         Engine{"hyperx", "a HyperX", recognise_and_propose<recognise_hyperx, propose_hyperx>},
         Engine{"dragonfly", "a Dragonfly", recognise_and_propose<recognise_dragonfly, propose_dragonfly>},
         Engine{"megafly", "a Megafly", recognise_and_propose<recognise_megafly, propose_megafly>},
+        Engine{"dmodk-plain", "a regular fat tree", propose_plain_dmodk},
+        Engine{
+            .name = "random-minimal", .topology = "", .propose = propose_random_minimal, .draws_lots = true},
     };
     return all;
 }

@@ -34,6 +34,7 @@ struct Engine {
     std::function<Proposal(const Survey&)> propose;  // throws Mismatch when the fabric is not its kind
     const Engine* fallback = nullptr;  // routes in its place if none of its strategies gives safe tables
     bool spreads_paths = false;        // hands out path SLs unless told otherwise
+    bool draws_lots = false;           // its routes depend on Tuning::seed
 };
 
 }  // namespace ibweave

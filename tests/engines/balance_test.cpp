@@ -113,5 +113,21 @@ TEST(FreshStarts, GiveTheSameRoutesWhateverTheLids) {
     }
 }
 
+// A leaf's 12 hosts come down 5 cables, so some cable serves 3 of them.
+TEST(Baselines, ShowTheTextbooksImbalanceAndDependOnNothingButTheSeed) {
+    const Fabric fabric(generate("xgft:12,8:1,5"));
+    EXPECT_EQ(route(fabric, "weave").verdict.peak_load, 12 * 17);
+    const Routing plain = route(fabric, "dmodk-plain");
+    for (std::size_t number = 12; number < 96; ++number)
+        EXPECT_EQ(raw(plain.tables.unicast.port(SwitchId{0}, fabric.endpoints()[fabric.hosts()[number]].lid)),
+                  13 + number % 5);
+    EXPECT_GT(plain.verdict.peak_load, 12 * 17);
+    const Routing first = route(fabric, "random-minimal");
+    EXPECT_GT(first.verdict.peak_load, 12 * 17);
+    EXPECT_EQ(route(fabric, "random-minimal").tables.unicast, first.tables.unicast);
+    EXPECT_NE(route(fabric, "random-minimal", {.tuning = {.seed = 2}}).tables.unicast, first.tables.unicast);
+    EXPECT_THROW(route(Fabric(generate("kns:4,2,2")), "dmodk-plain"), Refusal);
+}
+
 }  // namespace
 }  // namespace ibweave

@@ -34,6 +34,9 @@ struct Strategy {
     bool frees_first_hop = false;
     // It is tried after all others, and in full, since a trial does not tell how its peak will end.
     bool is_last_resort = false;
+    // For a baseline: the routes stay as the formula has written them, and the first such strategy that fits
+    // wins.
+    bool is_left_unbalanced = false;
 
     // Rounds with detours cost so much that such strategies first compete in short trials.
     bool has_trial() const { return paths == Paths::Detours && !formula; }

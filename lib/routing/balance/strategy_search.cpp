@@ -30,6 +30,7 @@ public:
     }
 
     bool is_worth_a_try(const Strategy& strategy) const {
+        if (strategy.is_left_unbalanced) return best_ == nullptr;
         const Tuning& tuning = problem_.tuning;
         const bool is_minimal = strategy.paths == Paths::Minimal;
         const Tuning::Tolerance& tolerance = is_minimal ? tuning.for_minimal : tuning.for_detours;
@@ -80,7 +81,7 @@ public:
             if (leading_[i].size() < problem_.classes[i].size())
                 solution.peaks[i] = add_other_lids(solution, problem_.classes[i]);
         }
-        if (problem_.classes.size() > 1) balance_whole(solution);
+        if (problem_.classes.size() > 1 && !solution.strategy->is_left_unbalanced) balance_whole(solution);
         if (!problem_.demand.possible().classes.empty()) serve_classes(solution);
         return {std::move(best_->solution),
                 StrategyChoice{std::vector<StrategyResult>(entrants_.begin(), entrants_.end()), bound_,
@@ -159,8 +160,10 @@ private:
     }
 
     static PeakLimits limits_for(const Strategy& strategy, double bound) {
-        return {
-            .bound = bound, .detours = strategy.paths == Paths::Detours, .is_levelled = strategy.has_trial()};
+        return {.bound = bound,
+                .detours = strategy.paths == Paths::Detours,
+                .is_levelled = strategy.has_trial(),
+                .moves_nothing = strategy.is_left_unbalanced};
     }
 
     void balance(Entrant& entrant) const {
@@ -196,9 +199,11 @@ private:
 
     void serve_classes(Solution& solution) const {
         Routes& routes = *solution.routes;
-        if (lead_ == Lead::TheRest) spread_hosts_set_aside(routes);
-        if (!part_tenants(routes)) spread_tenants(routes);
+        const bool stays = solution.strategy->is_left_unbalanced;
+        if (!stays && lead_ == Lead::TheRest) spread_hosts_set_aside(routes);
+        if (!stays && !part_tenants(routes)) spread_tenants(routes);
         solution.served = level_classes(routes, {.detours = solution.strategy->paths == Paths::Detours,
+                                                 .moves_nothing = stays,
                                                  .lowers_the_rest = lead_ == Lead::AllHosts});
         note_peaks(solution);
     }
@@ -275,7 +280,7 @@ std::pair<Solution, StrategyChoice> choose_strategy(const Problem& problem,
                                                     const std::vector<EndpointId>& host_order) {
     auto best = best_of(strategies, {problem, host_order, Lead::TheRest});
     const DemandClasses& demand = problem.demand.possible();
-    if (demand.bottlenecks.empty() || demand.tenancy) return best;
+    if (demand.bottlenecks.empty() || demand.tenancy || best.first.strategy->is_left_unbalanced) return best;
     // The rest may take the only channels by which a corner's cables lead on.
     const double excess = best.first.served.front().excess, slack = problem.tuning.bottleneck_above_bound;
     if (excess <= slack) return best;

@@ -12,7 +12,7 @@ namespace {
 // By switch: the largest part of the fabric round it whose traffic to another such part shares channels.
 std::vector<unsigned> coarse_groups(const SwitchGraph& graph, const Shape& shape) {
     std::vector<unsigned> group(graph.size());
-    if (shape.kind == ShapeKind::Dragonfly || shape.kind == ShapeKind::Megafly) {
+    if (shape.kind == ShapeKind::Dragonfly) {
         for (SwitchId at{0}; at < graph.size(); ++at) group[at] = shape.coordinates[at][0];
     } else if (shape.kind == ShapeKind::FatTree) {
         const unsigned top = *std::max_element(shape.level.begin(), shape.level.end());
@@ -85,6 +85,10 @@ void assign_keys(const Problem& problem, const Shape& shape, const std::vector<E
             // Too few groups could not fill the VLs.
             key.group = groups.size() >= keys.sls.size() ? number_of(groups, group[host.at]) : 0;
             key.member = number_of(switches, host.at);
+            // A global cable joins just two groups, so one key for each would leave all its lanes but one
+            // idle.
+            if (shape.kind == ShapeKind::Dragonfly && groups.size() >= keys.sls.size())
+                key.group += key.member % 2;
         }
         keys.by_port.emplace(host.guid, key);
     }
