@@ -103,18 +103,22 @@ void add_workload_options(CLI::App& arguments, WorkloadFiles& files) {
         ->type_name("FILE");
 }
 
-void add_route_options(CLI::App& arguments, Options& options) {
-    constexpr unsigned kMostThreads = 256;
-    const std::map<std::string, PathSlScheme> mappings{
+const std::map<std::string, PathSlScheme>& lane_mappings() {
+    static const std::map<std::string, PathSlScheme> mappings{
         {"none", PathSlScheme::None}, {"path2sl", PathSlScheme::Path2Sl}, {"dbbm", PathSlScheme::Dbbm},
         {"bbq", PathSlScheme::Bbq},   {"tenant", PathSlScheme::Tenant},   {"port", PathSlScheme::Port}};
+    return mappings;
+}
+
+void add_route_options(CLI::App& arguments, Options& options) {
+    constexpr unsigned kMostThreads = 256;
     arguments
         .add_option_function<std::string>(
             "--lanes",
-            [&options, mappings](const std::string& name) { options.routing.lanes = mappings.at(name); },
+            [&options](const std::string& name) { options.routing.lanes = lane_mappings().at(name); },
             "How to spread traffic over VLs; needs QoS (default: path2sl for that engine, tenant where there "
             "are tenants, else none)")
-        ->transform(CLI::IsMember(mappings, CLI::ignore_case));
+        ->transform(CLI::IsMember(lane_mappings(), CLI::ignore_case));
     add_id_list(arguments, "--lane-sls", options.routing.lane_sls, kSlCount,
                 "The SLs that ibweave may take, such as 0-3,6 (default: all)");
     add_id_list(arguments, "--lane-vls", options.routing.lane_vls, kMaxDataVls,

@@ -33,6 +33,8 @@ struct Options {
 
 void add_workload_options(CLI::App& arguments, WorkloadFiles& files);
 // The shared options, with those above.
+// The values of --lanes.
+const std::map<std::string, PathSlScheme>& lane_mappings();
 void add_route_options(CLI::App& arguments, Options& options);
 // --control and --control-polls, which `simulate` has too.
 void add_control_options(CLI::App& arguments, control::ControlOptions& options, const char* help);

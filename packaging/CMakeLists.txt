@@ -1,4 +1,4 @@
-install(FILES man/ibweave.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT tool)
+install(FILES man/ibweave.1 man/ibweave-run-pairs.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 COMPONENT tool)
 install(FILES man/ibweave-engines.7 DESTINATION ${CMAKE_INSTALL_MANDIR}/man7 COMPONENT tool)
 install(FILES completion.bash RENAME ibweave
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions COMPONENT tool)

@@ -23,6 +23,8 @@ struct Subcommand {
 
 // In the order of the help.
 constexpr Subcommand kSubcommands[]{
+    {"design", "List the networks that given switches can make, with their cost and bandwidth",
+     define_design},
     {"gen", "Write an ibsim description of a topology", define_gen},
     {"route", "Compute verified forwarding tables for a fabric", define_route},
     {"verify", "Check tables for lost pairs and credit loops, and measure them", define_verify},
@@ -35,6 +37,7 @@ constexpr Subcommand kSubcommands[]{
     {"failures", "Rank cables and switches by what their loss would cost", define_failures},
     {"jobs", "Say what bandwidth each job gets, and why; order its ranks", define_jobs},
     {"counters", "Find bad cables and the roots of congestion in port counters", define_counters},
+    {"pairs", "Plan bandwidth tests between hosts, and name the parts that slow them", define_pairs},
     {"simulate", "Send packets through the tables: throughput, latency and deadlock", define_simulate},
     {"status", "Show the state of the running plugin, for people and health checks", define_status},
     {"history", "Show the last changes of the tables in force", define_history},

@@ -29,6 +29,9 @@ public:
     unsigned add_switch(std::string name, unsigned hosts = 0, unsigned rail = 0);
     void join(unsigned a, unsigned b, unsigned cables = 1, bool is_fast = false);
 
+    // From now on, that many times the cables.
+    void widen(unsigned factor) { parallel_ *= factor; }
+
     const std::vector<Box>& switches() const { return switches_; }
     const std::vector<Link>& links() const { return links_; }
 

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/shuffler.h"
 #include "fabric/fabric.h"
+#include "fabric/names.h"
 #include "graph/disjoint_sets.h"
 #include "graph/search.h"
 
@@ -46,7 +47,7 @@ std::vector<CableId> cables_to_cut(const Fabric& fabric, const std::vector<bool>
 
 FabricPlan damaged(const FabricPlan& plan, const Faults& faults) {
     const Fabric fabric(plan);
-    if (faults.absent > fabric.hosts().size()) {
+    if (std::size_t{faults.absent} + faults.spare > fabric.hosts().size()) {
         throw Error("it has only {} hosts; make fewer absent", fabric.hosts().size());
     }
     // A stream for each kind of fault, so that more of one kind moves none of another.
@@ -60,6 +61,12 @@ FabricPlan damaged(const FabricPlan& plan, const Faults& faults) {
     }
     for (unsigned i = 0; i < faults.absent; ++i)
         nodes.push_back(fabric.endpoints()[fabric.hosts()[hosts[i]]].node);
+    std::vector<EndpointId> by_name = fabric.hosts();
+    std::ranges::sort(by_name, in_name_order, [&](EndpointId id) -> const std::string& {
+        return fabric.endpoint_node(id).description;
+    });
+    for (const EndpointId id : std::span(by_name).last(faults.spare))
+        nodes.push_back(fabric.endpoints()[id].node);
     return without(plan, nodes, cables);
 }
 

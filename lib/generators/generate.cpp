@@ -15,21 +15,35 @@ constexpr std::uint64_t kSwitchGuids = 0x0002C90200000000, kHostGuids = 0x0002C9
                         kServiceGuids = 0x0002C90400000000, kGuidStep = 16;
 constexpr unsigned kFewestPorts = 8;
 
+// About twice as fast, or the fastest that there is.
+LinkRate faster_than(LinkRate rate) {
+    const double least = 1.7 * rate.gbps();
+    while (rate.gbps() < least && rate.speed < SignallingRate::Xdr)
+        rate.speed = static_cast<SignallingRate>(raw(rate.speed) + 1);
+    return rate;
+}
+
 // Gives a Blueprint its GUIDs and port numbers. Hosts come first, so that ibsim attaches its clients to one.
 class Assembly {
 public:
-    Assembly(const Blueprint& blueprint, bool services, Shuffler* scrambler)
-        : boxes_(blueprint.switches()), scrambler_(scrambler), next_port_(boxes_.size()) {
+    Assembly(const Blueprint& blueprint, const Fittings& fittings, Shuffler* scrambler)
+        : boxes_(blueprint.switches()),
+          scrambler_(scrambler),
+          rate_(fittings.rate),
+          next_port_(boxes_.size()) {
+        const bool services = fittings.aggregation_nodes;
         for (const Blueprint::Box& box : boxes_) {
             first_switch_ = first_switch_ + box.hosts;
             radix_ = std::max(radix_, (box.used_ports + services + 1) / 2 * 2);
         }
-        for (std::size_t at = 0; at < boxes_.size(); ++at) port_orders_.push_back(numbering(radix_));
+        for (const Blueprint::Box& box : boxes_)
+            port_orders_.push_back(numbering(fittings.radix > 0 ? box.used_ports + services : radix_));
+        if (fittings.radix > 0) radix_ = fittings.radix;
         add_hosts();
         add_switches();
         for (const Blueprint::Link& link : blueprint.links()) {
-            plan_.cables.push_back({next_port(link.a), next_port(link.b)});
-            if (link.is_fast) plan_.cables.back().rate.speed = SignallingRate::Ddr;
+            plan_.cables.push_back(
+                {next_port(link.a), next_port(link.b), link.is_fast ? faster_than(rate_) : rate_});
         }
         for (unsigned at = 0; services && at < boxes_.size(); ++at) {
             const std::uint64_t offset = raw(plan_.nodes[first_switch_ + at].guid) - kSwitchGuids;
@@ -52,7 +66,7 @@ private:
     }
 
     void add_adapter(std::uint64_t guid, std::string name, unsigned at) {
-        plan_.cables.push_back({next_port(at), {static_cast<NodeId>(plan_.nodes.size()), Port{1}}});
+        plan_.cables.push_back({next_port(at), {static_cast<NodeId>(plan_.nodes.size()), Port{1}}, rate_});
         plan_.nodes.push_back(
             {NodeKind::Adapter, Guid{guid}, Guid{guid}, std::move(name), 1, {{Port{1}, Guid{guid + 1}}}});
     }
@@ -81,6 +95,7 @@ private:
 
     const std::vector<Blueprint::Box>& boxes_;
     Shuffler* scrambler_;
+    LinkRate rate_;
     std::vector<unsigned> next_port_;
     std::vector<std::vector<unsigned>> port_orders_;
     NodeId first_switch_{0};
@@ -95,12 +110,17 @@ FabricPlan intact_plan(std::string_view spec, const Faults& faults, const Fittin
     Shuffler random(faults.seed);
     Blueprint blueprint(fittings.parallel);
     draw_spec(blueprint, spec, random);
-    for (const Blueprint::Box& box : blueprint.switches()) {
-        if (!fittings.aggregation_nodes || box.used_ports < kMaxPorts) continue;
-        throw Error("switch {} has no port left for an aggregation node; give it fewer cables", box.name);
-    }
-    FabricPlan plan =
-        Assembly(blueprint, fittings.aggregation_nodes, faults.scramble ? &random : nullptr).take();
+    const Blueprint::Box& fullest =
+        *std::ranges::max_element(blueprint.switches(), {}, &Blueprint::Box::used_ports);
+    const unsigned needed = fullest.used_ports + fittings.aggregation_nodes;
+    if (needed > kMaxPorts)
+        throw Error("switch {} has no port left for an aggregation node; give it fewer cables", fullest.name);
+    if (fittings.radix > 0 && needed > fittings.radix)
+        throw Error(
+            "switch {} needs {} ports, and the radix is {}; give it fewer hosts or cables, or see `ibweave "
+            "design`",
+            fullest.name, needed, fittings.radix);
+    FabricPlan plan = Assembly(blueprint, fittings, faults.scramble ? &random : nullptr).take();
     assign_missing_lids(plan, fittings.lmc);
     return plan;
 }
@@ -108,10 +128,17 @@ FabricPlan intact_plan(std::string_view spec, const Faults& faults, const Fittin
 }  // namespace
 }  // namespace generators
 
+unsigned ports_needed(const FabricPlan& plan) {
+    unsigned highest = 0;
+    for (const Cable& cable : plan.cables)
+        highest = std::max<unsigned>({highest, raw(cable.a.port), raw(cable.b.port)});
+    return highest;
+}
+
 FabricPlan generate(std::string_view spec, const Faults& faults, const Fittings& fittings) {
     try {
         FabricPlan plan = generators::intact_plan(spec, faults, fittings);
-        if (faults.cut == 0 && faults.drop == 0 && faults.absent == 0) return plan;
+        if (faults.cut == 0 && faults.drop == 0 && faults.absent == 0 && faults.spare == 0) return plan;
         return generators::damaged(plan, faults);
     } catch (const Error& error) {
         throw Error("cannot make \"{}\": {}", printable(spec), error.what());

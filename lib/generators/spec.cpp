@@ -29,6 +29,9 @@ struct Numbers {
     bool flat(std::size_t least, std::size_t most) const {
         return lists.size() == 1 && lists[0].size() >= least && lists[0].size() <= most;
     }
+    unsigned after_sides(std::size_t index, unsigned otherwise = 0) const {
+        return index + 1 < lists.size() ? lists[index + 1][0] : otherwise;
+    }
     // A list of sides, then up to `most` single numbers.
     bool sided(std::size_t most) const {
         return lists.size() >= 2 && lists.size() <= most + 1 &&
@@ -64,16 +67,19 @@ bool is_sided(const Numbers& n) {
 
 template <Line Kind>
 void draw_sided_grid(const Numbers& n) {
-    draw_grid(n.out, n.lists[0], n.lists[1][0], Kind);
+    n.out.widen(n.after_sides(1, 1));
+    draw_grid(n.out, n.lists[0], n.after_sides(0), Kind);
 }
 
 constexpr std::array<Form, 14> kForms{{
     {"kns:K,N,P[,S]", "K-ary N-direct S-indirect: K^N routers, each line joined by a tree of S stages",
      is_flat<3, 4>,
      [](const Numbers& n) { draw_kns(n.out, equal_sides(n.at(1), n.at(0)), n.at(2), n.at(3, 1)); }},
-    {"kns:K1,K2..:P[:S]", "the same, with a K for each dimension", is_sided<2>,
+    {"kns:K1,K2..:P[:S[:C]]", "the same, with a K for each dimension, and C cables (1) for each link",
+     is_sided<3>,
      [](const Numbers& n) {
-         draw_kns(n.out, n.lists[0], n.lists[1][0], n.lists.size() > 2 ? n.lists[2][0] : 1);
+         n.out.widen(n.after_sides(2, 1));
+         draw_kns(n.out, n.lists[0], n.after_sides(0), n.after_sides(1, 1));
      }},
     {"xgft:M1,M2..:W1,W2..[:C1,C2..]",
      "fat tree: Mi children, Wi parents, Ci cables to each; W1 and C1 are 1",
@@ -95,7 +101,8 @@ constexpr std::array<Form, 14> kForms{{
      draw_sided_grid<Line::Ring>},
     {"mesh:A,B..:P", "the same without the cables that close the rings", is_sided<1>,
      draw_sided_grid<Line::Path>},
-    {"hyperx:A,B..:P", "all joined to all along each dimension", is_sided<1>, draw_sided_grid<Line::Clique>},
+    {"hyperx:A,B..:P[:C]", "all joined to all along each dimension, by C cables (1)", is_sided<2>,
+     draw_sided_grid<Line::Clique>},
     {"ring:N,P", "N switches in a ring", is_flat<2>,
      [](const Numbers& n) { draw_grid(n.out, {n.at(0)}, n.at(1), Line::Ring); }},
     {"hypercube:N,P", "2^N switches", is_flat<2>,

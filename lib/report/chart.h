@@ -11,12 +11,26 @@ struct Point {
     double y = 0;
 };
 
+// What a chart shows at one place.
+struct Datum {
+    double x = 0;
+    double y = 0;
+    double lowest = y, highest = y;  // of several runs
+    std::string label{};
+};
+
+enum class Stroke { Solid, Dashed, None };
+
 struct Series {
     std::string name;
     std::string colour;
-    std::vector<Point> points;
-    bool dashed = false;
+    std::vector<Datum> points;
+    Stroke stroke = Stroke::Solid;
 };
+
+// They repeat after kSeriesColours.
+inline constexpr std::size_t kSeriesColours = 10;
+const char* series_colour(std::size_t number);
 
 struct Bar {
     double from = 0;
@@ -41,7 +55,12 @@ struct Chart {
     Point least_extent{};  // the axes reach at least this far
 };
 
-// The charts side by side, as an <svg> element that is also a complete file.
-std::string charts_svg(const std::vector<Chart>& charts);
+// The charts side by side, as an <svg> element that is also a complete file. The `record` of how they were
+// made is not drawn. Charts with a long legend must share it.
+std::string charts_svg(const std::vector<Chart>& charts, std::string_view record = {});
+
+// A bar across for each point's y, with its spread and its label.
+std::string ranking_svg(const std::string& title, const std::string& unit, const std::vector<Datum>& rows,
+                        std::string_view record);
 
 }  // namespace ibweave::report

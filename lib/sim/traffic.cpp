@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "base/error.h"
 #include "base/shuffler.h"
@@ -40,6 +41,60 @@ Traffic shifted(const HostOrder& ranks, std::size_t distance) {
     Traffic traffic;
     for (std::size_t rank = 0; rank < ranks.size(); ++rank) {
         traffic.add_flow(ranks[rank], ranks[(rank + distance) % ranks.size()]);
+    }
+    return traffic;
+}
+
+// By place: its hosts, in order of rank.
+std::map<std::vector<int>, HostOrder> places_of(const Fabric& fabric, const HostOrder& ranks,
+                                                const Pattern& pattern) {
+    const auto has_a_place = [&](EndpointId host) {
+        const SwitchId at = fabric.endpoints()[host].at;
+        return at < pattern.coordinates.size() && !pattern.coordinates[at].empty() &&
+               std::ranges::min(pattern.coordinates[at]) >= 0;
+    };
+    const bool is_grid = std::ranges::all_of(ranks, has_a_place);
+    std::map<SwitchId, int> in_ring;
+    std::map<std::vector<int>, HostOrder> places;
+    for (const EndpointId host : ranks) {
+        const SwitchId at = fabric.endpoints()[host].at;
+        const int turn = in_ring.try_emplace(at, in_ring.size()).first->second;
+        places[is_grid ? pattern.coordinates[at] : std::vector{turn}].push_back(host);
+    }
+    return places;
+}
+
+// Just short of half way round in each dimension, so that all shortest routes on a ring go the same way.
+Traffic tornado(const std::map<std::vector<int>, HostOrder>& places) {
+    std::vector<int> sides(places.begin()->first.size());
+    for (const auto& [place, hosts] : places)
+        std::ranges::transform(sides, place, sides.begin(),
+                               [](int side, int own) { return std::max(side, own + 1); });
+    Traffic traffic;
+    for (const auto& [place, hosts] : places) {
+        std::vector<int> ahead = place;
+        std::ranges::transform(place, sides, ahead.begin(),
+                               [](int own, int side) { return (own + std::max(1, (side - 1) / 2)) % side; });
+        const auto target = places.find(ahead);
+        if (target == places.end() || ahead == place) continue;
+        for (std::size_t i = 0; i < std::min(hosts.size(), target->second.size()); ++i)
+            traffic.add_flow(hosts[i], target->second[i]);
+    }
+    if (traffic.streams.empty())
+        throw Error("a tornado needs hosts on two switches or more; choose other traffic");
+    return traffic;
+}
+
+// The ranks fill the rows of the largest square that they can. Its diagonal is silent.
+Traffic transposed(const HostOrder& ranks) {
+    const auto side = static_cast<std::size_t>(std::sqrt(ranks.size()));
+    if (side < 2)
+        throw Error("a transpose needs four hosts, and the fabric has {}; choose other traffic",
+                    ranks.size());
+    Traffic traffic;
+    for (std::size_t rank = 0; rank < side * side; ++rank) {
+        if (const std::size_t mirrored = rank % side * side + rank / side; mirrored != rank)
+            traffic.add_flow(ranks[rank], ranks[mirrored]);
     }
     return traffic;
 }
@@ -129,6 +184,10 @@ Traffic make_traffic(const Fabric& fabric, const Pattern& pattern) {
         }
         case PatternKind::HotSpot:
             return with_hot_spots(ranks, pattern);
+        case PatternKind::Tornado:
+            return tornado(places_of(fabric, ranks, pattern));
+        case PatternKind::Transpose:
+            return transposed(ranks);
         case PatternKind::Uniform:
             break;
     }

@@ -41,7 +41,7 @@ struct Traffic {
     void add_all_to_all(std::span<const EndpointId> ranks);
 };
 
-enum class PatternKind { Uniform, Shift, Permutation, AllToAll, RingAllReduce, HotSpot };
+enum class PatternKind { Uniform, Shift, Permutation, AllToAll, RingAllReduce, HotSpot, Tornado, Transpose };
 
 struct Pattern {
     PatternKind kind = PatternKind::Uniform;
@@ -52,6 +52,9 @@ struct Pattern {
     unsigned message_packets = 64;
     bool shuffle_ranks = false;
     std::uint64_t seed = 1;
+    // For a tornado, by switch: its place in a grid, or its group. Without one for each switch that has
+    // hosts, those form a ring.
+    std::vector<std::vector<int>> coordinates{};
 };
 
 // The hosts that have a LID, in the part of the fabric that holds most of them; in order of name.

@@ -28,7 +28,7 @@ TEST_F(Tool, PrintsTheHelpWithoutArguments) {
 }
 
 TEST_F(Tool, NamesAnUnknownSubcommand) {
-    EXPECT_THAT(printed(2, {"rout", "x"}), HasSubstr("\"rout\" is not a subcommand; use one of gen, route"));
+    EXPECT_THAT(printed(2, {"rout", "x"}), HasSubstr("\"rout\" is not a subcommand; use one of design, gen"));
 }
 
 TEST_F(RouteCommand, WritesTablesThatVerify) {

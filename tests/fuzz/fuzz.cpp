@@ -19,6 +19,7 @@
 #include "formats/lists/partitions_conf.h"
 #include "formats/lists/servers.h"
 #include "formats/opensm_conf.h"
+#include "formats/pairs/pair_files.h"
 #include "formats/tables/table_formats.h"
 #include "formats/topology/cable_list.h"
 #include "formats/topology/ibnetdiscover.h"
@@ -236,6 +237,10 @@ const std::pair<std::string_view, Target> kTargets[]{
     {"state", fuzz_state},
     {"status", [](std::string_view input, Warnings&) { status_metrics(read_status(as_file(input))); }},
     {"flows", fuzz_flows},
+    {"pair_results",
+     [](std::string_view input, Warnings& warnings) {
+         read_pair_results({as_file(input)}, Names(seed_fabric()), warnings);
+     }},
     {"job_list", fuzz_job_list},
     {"counters", fuzz_counters},
     {"goal", fuzz_goal},

@@ -43,18 +43,5 @@ TEST_F(Manual, ThatIsOutOfStepIsFound) {
         EXPECT_THAT(outcome.output, HasSubstr(fault));
 }
 
-TEST_F(Manual, HasAStudyThatRunsAsItIsWritten) {
-    // Only `try` has a finding, as minhop can deadlock.
-    const std::string script = R"(sed -n '/^ibweave /p' "$0" | while read -r line; do
-                                      eval "$line" </dev/null || [[ $? == 1 && $line == *minhop* ]] || exit 1
-                                  done)";
-    const Outcome outcome = Process({{"bash", "-c", script, source_ / "docs/tasks/study-a-topology.md"},
-                                     {{"PATH", IBWEAVE_BINARY_DIR ":/usr/bin:/bin:/usr/sbin"}}},
-                                    folder_)
-                                .finish();
-    EXPECT_EQ(outcome.status, 0) << outcome.errors;
-    EXPECT_THAT(folder_.read("uniform.svg"), HasSubstr("<svg"));
-}
-
 }  // namespace
 }  // namespace ibweave

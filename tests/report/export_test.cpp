@@ -2,10 +2,12 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/error.h"
 #include "generators/generate.h"
 #include "process/process.h"
 #include "report/export/dot.h"
 #include "report/export/host_list.h"
+#include "report/export/simgrid.h"
 #include "report/export/slurm.h"
 #include "tests/report/hostile.h"
 #include "tests/support/shortest_paths.h"
@@ -22,6 +24,34 @@ using testing::HasSubstr;
 std::string slurm_lines(const Fabric& fabric) {
     const std::string text = slurm_topology(fabric, recognise_shape(fabric)).text;
     return text.substr(text.find('\n') + 1);
+}
+
+TEST(Slurm, BlocksAreTheUnitsOfARailClusterDespiteACrossedCable) {
+    FabricPlan plan = generate("rails:4,4,3,2", {.spare = 5});
+    const auto cable_of = [&](const char* name) -> Cable& {
+        return *std::ranges::find(plan.cables, name,
+                                  [&](const Cable& cable) { return plan.nodes[cable.b.node].description; });
+    };
+    std::swap(cable_of("node00001 HCA-2").a, cable_of("node00006 HCA-3").a);
+    EXPECT_THAT(
+        slurm_blocks(Fabric(plan)).text,
+        EndsWith("\nBlockName=block1 Nodes=node[00000-00003]\nBlockName=block2 Nodes=node[00004-00007]\n"
+                 "BlockName=block3 Nodes=node[00008-00010]\nBlockSizes=3\n"));
+}
+
+TEST(Simgrid, GetsEachRouteWithItsDirectionsAndNoHostileMarkup) {
+    const Fabric line(generate("mesh:2:1", {}, {.rate = {4, SignallingRate::Edr}}));
+    const std::string platform = simgrid_platform(line, shortest_path_tables(line), line.hosts());
+    EXPECT_THAT(platform, HasSubstr(R"(<link id="c2" bandwidth="100Gbps")"));
+    EXPECT_THAT(
+        platform,
+        HasSubstr(
+            R"(<route src="node00001" dst="node00000" symmetrical="NO"><link_ctn id="c1" direction="DOWN"/>)"
+            R"(<link_ctn id="c2" direction="DOWN"/><link_ctn id="c0" direction="UP"/></route>)"));
+    const Fabric hostile = hostile_fabric();
+    EXPECT_THAT(simgrid_platform(hostile, shortest_path_tables(hostile), hostile.hosts()),
+                testing::Not(HasSubstr("<script")));
+    EXPECT_THROW(simgrid_platform(line, {ForwardingTables(line)}, line.hosts()), Error);
 }
 
 TEST(Slurm, HostListsKeepTheirZeros) {

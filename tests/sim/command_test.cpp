@@ -142,15 +142,57 @@ TEST_F(Commands, SimulateAdaptsOnAnyTablesAndSaysThatOpensmCannot) {
                 HasSubstr("The groups of ports have a credit loop"));
 }
 
-TEST_F(Commands, TheStudyFillsItsTableAndPlots) {
+TEST_F(Commands, TheStudyIsWhatItsCommandsPrint) {
     const std::string script = IBWEAVE_SOURCE_DIR "/tools/study.py", tool = IBWEAVE_BINARY_DIR "/ibweave";
-    const Outcome outcome = Process({{"python3", "-B", script, "--tool", tool, "--docs", ".", "--fabrics",
-                                      "xgft:4,4:1,4", "--seeds", "1"}},
-                                    folder)
-                                .finish();
-    ASSERT_EQ(outcome.status, 0) << outcome.errors;
-    EXPECT_THAT(folder.read("study.md"), testing::ContainsRegex("fitted routes [|]  [|]  [|] 100 "));
-    EXPECT_THAT(folder.read("study-collectives.svg"), HasSubstr("voq, 3sc"));
+    const auto study = [&](const char* flag) {
+        return Process({{"python3", script, "--tool", tool, flag, "--page", "page.md"}}, folder)
+            .finish()
+            .status;
+    };
+    folder.write("page.md",
+                 "```sh\nibweave gen xgft:4:1 -o f\nibweave simulate f -e weave -t shift --seed 1,2 --plot "
+                 "p.svg\n```\n\n```text\nold\n```\n");
+    EXPECT_EQ(study("--check"), 1);
+    EXPECT_EQ(study("--page=page.md"), 0);
+    EXPECT_THAT(folder.read("page.md"), testing::ContainsRegex("weave +100.0 "));
+    EXPECT_THAT(folder.read("p.svg"), HasSubstr("seed=[1,2]"));
+    EXPECT_EQ(study("--check"), 0);
+}
+
+TEST_F(Commands, SimulateRunsEveryCombinationAsItWouldRunEachAlone) {
+    const auto json_of = [&](std::vector<std::string> more) {
+        more.insert(more.begin(), {"simulate", "tree", "--json", "--warmup", "200", "--duration", "300"});
+        return nlohmann::json::parse(ibweave(more).output);
+    };
+    const nlohmann::json all = json_of({"-e", "weave,random-minimal,cut", "--buffer", "32,128", "--seed",
+                                        "1,2", "--load", "0.5,1", "--csv", "all.csv", "--plot", "all.svg"});
+    ASSERT_EQ(all["lines"].size(), 6);
+    const nlohmann::json& line = all["lines"][2];
+    EXPECT_EQ(line["label"], "random-minimal, 32 KiB");
+    EXPECT_EQ(line["results"][1], json_of({"-e", "random-minimal", "--buffer", "32", "--seed", "2", "--load",
+                                           "0.5,1", "--threads", "1"}));
+    const double one = line["results"][0]["runs"][1]["all"]["throughput"],
+                 other = line["results"][1]["runs"][1]["all"]["throughput"];
+    EXPECT_EQ(line["points"][1]["throughput"], (nlohmann::json{{"mean", (one + other) / 2},
+                                                               {"lowest", std::min(one, other)},
+                                                               {"highest", std::max(one, other)}}));
+    EXPECT_NE(line["results"][0]["settings"]["tables_hash"], line["results"][1]["settings"]["tables_hash"]);
+    EXPECT_NE(all["lines"][4]["results"][0]["settings"]["fabric_hash"],
+              line["results"][0]["settings"]["fabric_hash"]);
+    const std::string csv = folder.read("all.csv");
+    EXPECT_EQ(std::ranges::count(csv, '\n'), 1 + 6 * 2 * 2);
+    EXPECT_THAT(csv, testing::ContainsRegex("\n\"cut, 128 KiB\",1.0,[^\n]*," IBWEAVE_VERSION
+                                            ",cut,[^\n]*,voq,credits,none,,128,2,uniform,"));
+    EXPECT_THAT(folder.read("all.svg"), HasSubstr(">cut, 128 KiB<"));
+}
+
+TEST_F(Commands, SimulateFlagsADeadlockInAComparisonAndWritesNoSvgUnderAnotherName) {
+    const Outcome stuck =
+        ibweave({"simulate", "full-ring", "-e", "full-ring,updown", "-t", "shift", "--shift", "6"});
+    EXPECT_EQ(stuck.status, 1);
+    EXPECT_THAT(stuck.output, testing::ContainsRegex("\nfull-ring [^\n]* DEADLOCK\nupdown [^\nD]*\n"));
+    EXPECT_THAT(ibweave({"simulate", "tree", "--plot", "x.PNG"}).errors, HasSubstr("name it x.svg"));
+    EXPECT_FALSE(exists(folder.path() / "x.PNG"));
 }
 
 TEST_F(Commands, ReportComparesTwoFoldersAndExportsTheSecond) {

@@ -28,5 +28,25 @@ TEST(Engines, Path2SlDoublesTheVictimsThroughputAndCostsUniformTrafficNothing) {
     EXPECT_GT(lanes.pattern({}).run().all.throughput, 0.98 * one_lane.pattern({}).run().all.throughput);
 }
 
+TEST(Engines, Path2SlUsesSeveralLanesOfEachGlobalCable) {
+    for (const auto& [spec, least] : {std::pair{"dragonfly:4,2,2", 0.82}, {"megafly:4,4,2", 0.52}}) {
+        Rig rig(generate(spec));
+        rig.tables = route(rig.fabric, "path2sl", {.qos = true}).tables;
+        EXPECT_GT(rig.pattern({}).run().all.throughput, least) << spec;
+    }
+}
+
+// All 24 senders reach the hot host's leaf by one input, whose buffer isolation halves.
+TEST(Engines, ThreeScSlowsManySendersAndSparesPfcMostOfItsPauses) {
+    Rig rig(generate("xgft:8,12:1,8", {}, {.rate = {4, SignallingRate::Edr}}));
+    rig.tables = route(rig.fabric, "weave").tables;
+    rig.options = {.warmup = 6000, .duration = 2000, .flow_control = "pfc"};
+    const SimResult alone = rig.pattern({PatternKind::HotSpot}).run();
+    rig.options.congestion_control = "3sc";
+    const SimResult controlled = rig.run();
+    EXPECT_GT(controlled.victims.throughput, 0.95);
+    EXPECT_LT(controlled.control_messages.at("pfc_pause"), alone.control_messages.at("pfc_pause") / 3);
+}
+
 }  // namespace
 }  // namespace ibweave::sim

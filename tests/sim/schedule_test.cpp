@@ -180,6 +180,9 @@ TEST(Collectives, ReachTheLinkRateWithoutContention) {
         const std::vector<Job> jobs{job_of_hosts(rig.fabric, hosts)};
         for (const char* name : {"allreduce", "allgather", "reducescatter", "alltoall", "gather"})
             EXPECT_NEAR(CollectiveRun(rig, jobs, name, 8 << 20).busbw(), 0.995, 0.005) << name << count;
+        // Each further rank waits for one more of the 128 chunks.
+        EXPECT_NEAR(CollectiveRun(rig, jobs, "broadcast", 8 << 20).busbw(), 128.0 / (126 + count), 0.01)
+            << count;
         EXPECT_THAT(CollectiveRun(rig, jobs, "allreduce-tree", 8 << 20).busbw(),
                     testing::AllOf(testing::Gt(0.5), testing::Lt(1)))
             << count;

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "formats/lists/flow_file.h"
+#include "generators/generate.h"
 #include "sim/latency_histogram.h"
 #include "tests/sim/rig.h"
 
@@ -31,6 +32,35 @@ TEST(Patterns, APermutationReachesEveryOtherHostOnce) {
     EXPECT_EQ(reached.size(), 16);
     EXPECT_NE(make_traffic(fabric, {.kind = PatternKind::Permutation, .seed = 2}).destination_pool,
               traffic.destination_pool);
+}
+
+std::vector<std::pair<int, int>> flows_by_rank(const Fabric& fabric, const Pattern& pattern) {
+    const std::vector<EndpointId> ranks = active_hosts(fabric);
+    const auto rank_of = [&](EndpointId host) { return std::ranges::find(ranks, host) - ranks.begin(); };
+    const Traffic traffic = make_traffic(fabric, pattern);
+    std::vector<std::pair<int, int>> flows;
+    flows.reserve(traffic.streams.size());
+    for (const Stream& stream : traffic.streams)
+        flows.emplace_back(rank_of(stream.source), rank_of(traffic.destinations(stream).front()));
+    return flows;
+}
+
+TEST(Patterns, ATornadoGoesJustShortOfHalfWayInEachDimension) {
+    using testing::Pair;
+    EXPECT_THAT(flows_by_rank(Sketch::ring(8, 2).build(), {PatternKind::Tornado}),
+                testing::IsSupersetOf({Pair(1, 7), Pair(14, 4)}));
+    const Fabric torus(generate("torus:5,8:1"));
+    Pattern pattern{PatternKind::Tornado};
+    for (int at = 0; at < 40; ++at) pattern.coordinates.push_back({at / 8, at % 8});
+    EXPECT_THAT(flows_by_rank(torus, pattern),
+                testing::IsSupersetOf({Pair(0, 2 * 8 + 3), Pair(4 * 8 + 7, 1 * 8 + 2)}));
+    EXPECT_THROW(make_traffic(Sketch().hosts("S", 4).build(), {PatternKind::Tornado}), Error);
+}
+
+TEST(Patterns, ATransposeMirrorsTheLargestSquare) {
+    using testing::Pair;
+    EXPECT_THAT(flows_by_rank(Sketch().hosts("S", 11).build(), {PatternKind::Transpose}),
+                testing::ElementsAre(Pair(1, 3), Pair(2, 6), Pair(3, 1), Pair(5, 7), Pair(6, 2), Pair(7, 5)));
 }
 
 TEST(Patterns, AllToAllInStepHasNoContention) {

@@ -132,13 +132,11 @@ private:
 
     LinkRate listed_rate() const {
         if (cell(kRate).empty()) return {4, SignallingRate::Unknown};
-        Scanner text(cell(kRate));
-        const LinkRate rate = scan_named_rate(text).value_or(
-            LinkRate{4, speed_named(cell(kRate)).value_or(SignallingRate::Unknown)});
-        if (!rate.is_known())
+        const std::optional<LinkRate> rate = rate_named(cell(kRate));
+        if (!rate)
             lines_.fail("\"{}\" is no rate; write it like 4xHDR or HDR, or leave it empty",
                         printable(cell(kRate)));
-        return rate;
+        return *rate;
     }
 
     LineReader& lines_;

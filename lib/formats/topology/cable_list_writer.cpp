@@ -11,7 +11,7 @@ std::string cable_list_text(const Fabric& fabric) {
     const FabricPlan& plan = fabric.plan();
     std::ranges::stable_sort(by_name, in_name_order,
                              [&](const Switch& at) { return plan.nodes[at.node].description; });
-    std::string text = "Cable,From,From port,From type,To,To port,To type\n";
+    std::string text = "Cable,From,From port,From type,To,To port,To type,Rate\n";
     std::vector<bool> is_listed(plan.cables.size());
     std::size_t count = 0;
     for (const Switch& at : by_name) {
@@ -22,10 +22,11 @@ std::string cable_list_text(const Fabric& fabric) {
             is_listed[channel.cable] = true;
             const Node& far =
                 to_switch ? fabric.switch_node(channel.to) : fabric.endpoint_node(channel.endpoint);
-            text += fmt::format("{},{},{},switch,{},{},{}\n", ++count,
+            const LinkRate rate = plan.cables[channel.cable].rate;
+            text += fmt::format("{},{},{},switch,{},{},{},{}\n", ++count,
                                 spreadsheet_cell(plan.nodes[at.node].description), raw(channel.port),
                                 spreadsheet_cell(far.description), raw(channel.peer_port),
-                                to_switch ? "switch" : "host");
+                                to_switch ? "switch" : "host", rate.is_known() ? rate.name() : "");
         }
     }
     return text;

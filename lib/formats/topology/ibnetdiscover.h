@@ -15,6 +15,8 @@ std::string ibnetdiscover_text(const FabricPlan& plan);
 // fabrics are slowed, keeping the order of speeds. An adapter whose port 1 is cabled comes first, for the
 // subnet manager. Nodes are called by node_id().
 std::string ibsim_text(const FabricPlan& plan);
+// The same with the plan's own rates, whether or not ibsim knows them.
+std::string unslowed_ibsim_text(const FabricPlan& plan);
 
 // S-0002c90200000010, with H for an adapter and R for a router.
 std::string node_id(const Node& node);

@@ -143,8 +143,11 @@ std::string ibnetdiscover_text(const FabricPlan& plan) {
 }
 
 std::string ibsim_text(const FabricPlan& plan) {
-    const FabricPlan slowed = slowed_for_ibsim(plan);
-    const RecordWriter writer(slowed, Dialect::Ibsim);
+    return unslowed_ibsim_text(slowed_for_ibsim(plan));
+}
+
+std::string unslowed_ibsim_text(const FabricPlan& plan) {
+    const RecordWriter writer(plan, Dialect::Ibsim);
     std::vector<NodeId> order(plan.nodes.size());
     std::iota(order.begin(), order.end(), NodeId{0});
     const auto manager = std::find_if(order.begin(), order.end(), [&](NodeId id) {
@@ -153,7 +156,7 @@ std::string ibsim_text(const FabricPlan& plan) {
     });
     if (manager != order.end()) std::rotate(order.begin(), manager, manager + 1);
     // FDR10 is a vendor's extension, which OpenSM asks only that vendor's devices about.
-    const bool has_fdr10 = std::any_of(slowed.cables.begin(), slowed.cables.end(), [](const Cable& cable) {
+    const bool has_fdr10 = std::any_of(plan.cables.begin(), plan.cables.end(), [](const Cable& cable) {
         return cable.rate.speed == SignallingRate::Fdr10;
     });
     const std::vector<Guid> guids = ibsim_node_guids(plan);

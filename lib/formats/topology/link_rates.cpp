@@ -57,6 +57,13 @@ LinkRate rate_of(Number width, SignallingRate speed) {
     return {static_cast<std::uint8_t>(*width), speed};
 }
 
+std::optional<LinkRate> rate_named(std::string_view name) {
+    Scanner text(name);
+    const LinkRate rate =
+        scan_named_rate(text).value_or(LinkRate{4, speed_named(name).value_or(SignallingRate::Unknown)});
+    return rate.is_known() ? std::optional(rate) : std::nullopt;
+}
+
 std::optional<LinkRate> scan_named_rate(Scanner& text) {
     Scanner ahead = text;
     const std::uint64_t width = ahead.decimal().value_or(0);

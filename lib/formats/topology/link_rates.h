@@ -13,6 +13,8 @@ inline constexpr LinkRate kUnknownRate{0, SignallingRate::Unknown};
 LinkRate rate_of(Number width, SignallingRate speed);
 // From "4xEDR", "4x EDR" or "4x???". Empty when the text does not start with a width.
 std::optional<LinkRate> scan_named_rate(Scanner& text);
+// From all of "4xEDR", or "EDR" for four lanes. Empty unless it is known.
+std::optional<LinkRate> rate_named(std::string_view name);
 // From a name, or a lane's rate in Gb/s, signalling or nominal: "2.5", "53.125", "50", "10.0 Gbps (FDR10)".
 SignallingRate scan_signalling_rate(Scanner text);
 // What the two ends of a cable agree on: the lower width and speed, or all that the one end knows.

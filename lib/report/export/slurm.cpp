@@ -2,50 +2,21 @@
 // line, and above them one line stands for all the switches that join a pod, a group or the whole fabric.
 #include "report/export/slurm.h"
 
-#include <strings.h>
-
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <set>
 
 #include "fabric/names.h"
 #include "graph/search.h"
 #include "report/arrangement.h"
 #include "report/export/host_list.h"
+#include "report/export/server_names.h"
 #include "report/layout/layout.h"
 #include "report/markup.h"
 
 namespace ibweave::report {
 namespace {
-
-constexpr std::string_view kDigits = "0123456789";
-constexpr std::size_t kLongestSlurmName = 63;
-
-bool is_slurm_letter(char letter) {
-    return (letter >= '0' && letter <= '9') || (letter >= 'a' && letter <= 'z') ||
-           (letter >= 'A' && letter <= 'Z') || letter == '-' || letter == '_';
-}
-
-// An adapter that its host has not named describes itself, as in "MT4123 ConnectX6 Mellanox Technologies".
-bool is_factory_word(const std::string& word) {
-    for (const char* known :
-         {"localhost", "Mellanox", "NVIDIA", "QLogic", "Intel", "Voltaire", "ConnectX", "HCA-1"}) {
-        if (strcasecmp(word.c_str(), known) == 0) return true;
-    }
-    return word.size() >= 6 && word.starts_with("MT") &&
-           word.find_first_not_of(kDigits, 2) == std::string::npos;
-}
-
-// Hosts describe their adapters as "HOSTNAME DEVICE". Slurm goes by the name without its domain.
-std::optional<std::string> host_name(const std::string& description) {
-    const std::size_t start = std::min(description.find_first_not_of(' '), description.size());
-    std::string word = description.substr(start, description.find_first_of(" .", start) - start);
-    if (word.empty() || word.size() > kLongestSlurmName || word.front() == '-' || is_factory_word(word) ||
-        !std::all_of(word.begin(), word.end(), is_slurm_letter)) {
-        return std::nullopt;
-    }
-    return word;
-}
 
 std::string tidy_switch_name(std::string_view description) {
     std::string name;
@@ -137,23 +108,72 @@ std::vector<SlurmLine> join_lines(const std::vector<SlurmLine>& lines, const std
     return on_top;
 }
 
-}  // namespace
-
-SlurmTopology slurm_topology(const Fabric& fabric, const Shape& shape) {
-    SlurmTopology result;
-    append(result.text, "# topology.conf for TopologyPlugin=topology/tree, from ibweave: {}\n",
-           printable(shape.summary));
-    std::vector<std::vector<std::string>> hosts(fabric.switches().size());
+// By switch. Those without a name are noted in the result.
+std::vector<std::vector<std::string>> servers_by_switch(const Fabric& fabric, SlurmTopology& result) {
+    std::vector<std::vector<std::string>> servers(fabric.switches().size());
     for (const EndpointId id : fabric.hosts()) {
         const Node& node = fabric.endpoint_node(id);
         if (node.kind == NodeKind::Router) continue;
         if (const std::optional<std::string> name = host_name(node.description)) {
-            hosts[fabric.endpoints()[id].at].push_back(*name);
+            servers[fabric.endpoints()[id].at].push_back(*name);
         } else {
             result.nameless.push_back(id);
             append(result.text, "# Left out, as it has no host name: {}\n", endpoint_name(fabric, id));
         }
     }
+    return servers;
+}
+
+// Each server goes with the leaves that most of its own are in a block with, so that one crossed or missing
+// cable moves no server.
+std::vector<std::vector<std::string>> blocks_of(const std::vector<std::vector<std::string>>& servers_at) {
+    std::map<std::string, std::set<std::size_t>> leaves_of;
+    for (std::size_t at = 0; at < servers_at.size(); ++at) {
+        for (const std::string& server : servers_at[at]) leaves_of[server].insert(at);
+    }
+    std::map<std::set<std::size_t>, std::vector<std::string>> alike;
+    for (const auto& [server, leaves] : leaves_of) alike[leaves].push_back(server);
+    std::vector<std::pair<std::set<std::size_t>, std::vector<std::string>>> kinds(alike.begin(), alike.end());
+    std::ranges::stable_sort(kinds, std::greater(), [](const auto& kind) { return kind.second.size(); });
+    std::vector<std::vector<std::string>> blocks;
+    std::map<std::size_t, std::size_t> block_of_leaf;
+    for (const auto& [leaves, servers] : kinds) {
+        std::map<std::size_t, std::size_t> votes;
+        std::size_t block = blocks.size();
+        for (const std::size_t leaf : leaves) {
+            if (const auto known = block_of_leaf.find(leaf);
+                known != block_of_leaf.end() && 2 * ++votes[known->second] > leaves.size())
+                block = known->second;
+        }
+        blocks.resize(std::max(blocks.size(), block + 1));
+        blocks[block].insert(blocks[block].end(), servers.begin(), servers.end());
+        for (const std::size_t leaf : leaves) block_of_leaf.try_emplace(leaf, block);
+    }
+    for (std::vector<std::string>& block : blocks) std::ranges::sort(block, in_name_order);
+    std::ranges::sort(blocks, in_name_order,
+                      [](const std::vector<std::string>& block) { return block.front(); });
+    return blocks;
+}
+
+}  // namespace
+
+SlurmTopology slurm_blocks(const Fabric& fabric) {
+    SlurmTopology result{"# topology.conf for TopologyPlugin=topology/block, from ibweave\n", {}};
+    const std::vector<std::vector<std::string>> blocks = blocks_of(servers_by_switch(fabric, result));
+    for (std::size_t number = 0; number < blocks.size(); ++number)
+        append(result.text, "BlockName=block{} Nodes={}\n", number + 1, host_list(blocks[number]));
+    // Slurm wants no block to be smaller.
+    if (!blocks.empty())
+        append(result.text, "BlockSizes={}\n",
+               std::ranges::min(blocks, {}, &std::vector<std::string>::size).size());
+    return result;
+}
+
+SlurmTopology slurm_topology(const Fabric& fabric, const Shape& shape) {
+    SlurmTopology result;
+    append(result.text, "# topology.conf for TopologyPlugin=topology/tree, from ibweave: {}\n",
+           printable(shape.summary));
+    const std::vector<std::vector<std::string>> hosts = servers_by_switch(fabric, result);
     const std::vector<std::string> names = slurm_switch_names(fabric);
     std::vector<SlurmLine> lines;
     for (const SwitchId id : switches_by_name(fabric)) {

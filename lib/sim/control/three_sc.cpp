@@ -35,8 +35,7 @@ public:
         if (isolation_) isolation_->note_request(packet, out);
         Links& links = state_.links;
         const LinkState& link = links.link(links.link_of(out));
-        // One input must be able to pass the target, or two senders would never be noticed.
-        const double excess = links.queued(out) - 1 - std::min(target_, link.vl_capacity / 5.0);
+        const double excess = links.queued(out) - 1 - std::min(target_, room_in(packet.held_in) / 5);
         if (excess <= 0 || !(pauses_ || throttles_) || !links.is_root(out, state_.now())) return;
         state_.tally.note_detection(state_.now());
         state_.signals.send_from_switch({.kind = "source_notice",
@@ -74,6 +73,12 @@ private:
         double slowdown = 1;
     };
 
+    // All senders may come in by one input, whose buffer then caps the queue, and isolation halves that
+    // buffer. So the target and the cuts are scaled to it, or many senders would never be slowed enough.
+    double room_in(ChannelVlId buffer) const {
+        return state_.links.link(state_.links.link_of(buffer)).vl_capacity;
+    }
+
     void recover(Sender& sender) const {
         const double elapsed = state_.now() - std::exchange(sender.recovered_until, state_.now());
         sender.slowdown = std::max(1.0, sender.slowdown / (1 + elapsed / recovery_ticks_));
@@ -84,7 +89,8 @@ private:
         Sender& sender = senders_.find_or_add(notice.flow, {state_.now()});
         recover(sender);
         if (pauses_) sender.next = std::max(sender.next, state_.now() + notice.value);
-        const double cut = std::min(1.0, notice.value / (halving_excess_ * Scenario::kTicksPerPacket));
+        const double halving = std::min(halving_excess_, 2.5 * room_in(notice.buffer));
+        const double cut = std::min(1.0, notice.value / (halving * Scenario::kTicksPerPacket));
         if (throttles_) sender.slowdown = std::min(kMostSlowdown, sender.slowdown * (1 + cut));
         state_.tally.note_reaction(state_.now());
     }

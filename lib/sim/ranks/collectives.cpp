@@ -1,5 +1,6 @@
 #include "sim/ranks/collectives.h"
 
+#include <algorithm>
 #include <bit>
 
 #include "sim/ranks/double_tree.h"
@@ -109,15 +110,57 @@ private:
     std::uint64_t part_;
 };
 
+// From rank 0 along the ring. Each rank passes a chunk on as soon as it has it.
+class Broadcast final : public Schedule {
+public:
+    Broadcast(std::uint32_t ranks, std::uint64_t bytes)
+        : ranks_(ranks),
+          chunks_(std::clamp<std::uint64_t>(bytes / kLeastChunkBytes, 1, kMostChunks)),
+          chunk_(part_of(bytes, chunks_)) {}
+
+    void begin(Steps& ready) override {
+        for (std::uint32_t chunk = 0; chunk < chunks_; ++chunk)
+            ready.push_back({Step::Kind::Send, 0, 1, chunk_, chunk});
+        for (std::uint32_t rank = 1; rank < ranks_; ++rank)
+            ready.push_back({Step::Kind::Receive, rank, rank - 1, chunk_, 0});
+    }
+    void note_end(const Step& step, Steps& ready) override {
+        if (step.kind != Step::Kind::Receive) return;
+        if (step.rank + 1 < ranks_)
+            ready.push_back({Step::Kind::Send, step.rank, step.rank + 1, chunk_, step.tag});
+        if (step.tag + 1 < chunks_)
+            ready.push_back({Step::Kind::Receive, step.rank, step.rank - 1, chunk_, step.tag + 1});
+    }
+    double message_count() const override { return static_cast<double>(ranks_ - 1) * chunks_; }
+    double byte_count() const override { return message_count() * chunk_; }
+
+private:
+    // Ours. More chunks fill the pipeline sooner, and smaller ones cost more overhead.
+    static constexpr std::uint64_t kLeastChunkBytes = 64 << 10, kMostChunks = 1024;
+
+    std::uint32_t ranks_, chunks_;
+    std::uint64_t chunk_;
+};
+
+// A rank's own part does not travel.
+template <unsigned kPasses>
+double others_parts(double ranks) {
+    return kPasses * (1 - 1 / ranks);
+}
+
 template <class Kind>
 std::unique_ptr<Schedule> make_schedule(std::uint32_t ranks, std::uint64_t bytes) {
     return std::make_unique<Kind>(ranks, bytes);
 }
 
 constexpr Collective kCollectives[]{
-    {"allreduce", make_schedule<Ring<2>>, 2}, {"allreduce-tree", make_schedule<DoubleTree>, 2},
-    {"allgather", make_schedule<Ring<1>>},    {"reducescatter", make_schedule<Ring<1>>},
-    {"alltoall", make_schedule<AllToAll>},    {"gather", make_schedule<Gather>},
+    {"allreduce", make_schedule<Ring<2>>, others_parts<2>},
+    {"allreduce-tree", make_schedule<DoubleTree>, others_parts<2>},
+    {"allgather", make_schedule<Ring<1>>, others_parts<1>},
+    {"reducescatter", make_schedule<Ring<1>>, others_parts<1>},
+    {"alltoall", make_schedule<AllToAll>, others_parts<1>},
+    {"gather", make_schedule<Gather>, others_parts<1>},
+    {"broadcast", make_schedule<Broadcast>, [](double) { return 1.0; }},
 };
 
 }  // namespace

@@ -13,8 +13,8 @@ struct Collective {
     std::string_view name;
     // Among two ranks or more, of which each has that many bytes once the data is whole.
     std::unique_ptr<Schedule> (*make)(std::uint32_t ranks, std::uint64_t bytes);
-    // Bus bandwidth is the algorithm's, times this, times (n - 1) / n.
-    unsigned passes = 1;
+    // Bus bandwidth over the algorithm's, among that many ranks.
+    double (*bus_factor)(double ranks);
 };
 
 std::vector<std::string> collective_names();

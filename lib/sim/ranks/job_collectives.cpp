@@ -26,7 +26,7 @@ JobCollectives::JobCollectives(const std::vector<Job>& jobs, const Collective& c
             for (const EndpointId adapter : rail) ranks.push_back({adapter});
             places_.add_group(ranks);
         }
-        bus_factors_.push_back(collective.passes * (1 - 1.0 / job.servers.size()));
+        bus_factors_.push_back(collective.bus_factor(static_cast<double>(job.servers.size())));
     }
 }
 

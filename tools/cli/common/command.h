@@ -13,6 +13,7 @@ using Action = std::function<ExitCode()>;
 
 // Each adds a subcommand's arguments and help.
 Action define_gen(CLI::App& arguments);
+Action define_design(CLI::App& app);
 Action define_route(CLI::App& app);
 Action define_verify(CLI::App& arguments);
 Action define_try(CLI::App& app);
@@ -24,6 +25,7 @@ Action define_cabling(CLI::App& app);
 Action define_failures(CLI::App& app);
 Action define_jobs(CLI::App& app);
 Action define_counters(CLI::App& app);
+Action define_pairs(CLI::App& app);
 Action define_simulate(CLI::App& app);
 Action define_status(CLI::App& arguments);
 Action define_history(CLI::App& arguments);

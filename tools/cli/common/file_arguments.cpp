@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "fabric/names.h"
 #include "formats/folders/folder.h"
+#include "formats/text/scanner.h"
 
 namespace ibweave {
 namespace {
@@ -81,6 +82,18 @@ CLI::Option* sparing_inputs(const CLI::App& command, CLI::Option* output, Writte
         return "";
     };
     return as_output(output)->check(complaint);
+}
+
+CLI::Option* add_plot_option(CLI::App& command, const char* name, std::string& path, const char* help) {
+    const auto complaint = [](const std::string& given) -> std::string {
+        const fs::path file = given, svg = fs::path(given).replace_extension(".svg");
+        if (!is_any_of(file.extension().string(), {".png", ".pdf", ".jpg", ".jpeg", ".gif", ".bmp", ".tif",
+                                                   ".tiff", ".webp", ".eps", ".ps", ".svgz"}))
+            return "";
+        return fmt::format("plots are SVG; name it {}, and convert that with a tool such as rsvg-convert",
+                           printable(svg.string()));
+    };
+    return sparing_inputs(command, command.add_option(name, path, help)->type_name("FILE")->check(complaint));
 }
 
 void require_one_standard_input(CLI::App& command) {

@@ -20,6 +20,9 @@ CLI::Option* as_output(CLI::Option* option);
 // by any path or as part of a folder of dumps. `written` gives the files, unless the output is a single one.
 CLI::Option* sparing_inputs(const CLI::App& command, CLI::Option* output, WrittenFiles written = nullptr);
 
+// An output like that, for SVG. It refuses the name of another kind of picture.
+CLI::Option* add_plot_option(CLI::App& command, const char* name, std::string& path, const char* help);
+
 // After parsing. Throws Error if "-" is given for several inputs.
 void require_one_standard_input(CLI::App& command);
 

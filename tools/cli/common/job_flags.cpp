@@ -1,5 +1,7 @@
 #include "tools/cli/common/job_flags.h"
 
+#include <set>
+
 #include "formats/lists/hostlist.h"
 #include "formats/lists/servers.h"
 #include "frontend/options.h"
@@ -26,6 +28,16 @@ Workload load_workload(const JobFlags& flags, const Fabric& fabric) {
     if (!flags.hosts.empty() && workload.jobs.empty())
         throw Error("the fabric has no server of --hosts; correct the list");
     return workload;
+}
+
+std::vector<EndpointId> hosts_of_jobs(const JobFlags& flags, const Fabric& fabric) {
+    if (!flags.name_any()) return fabric.hosts();
+    std::set<EndpointId> hosts;
+    for (const Job& job : load_workload(flags, fabric).jobs) {
+        for (const Server& server : job.servers) hosts.insert(server.adapters.begin(), server.adapters.end());
+    }
+    hosts.erase(kNone);
+    return {hosts.begin(), hosts.end()};
 }
 
 }  // namespace ibweave

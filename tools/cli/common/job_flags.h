@@ -18,5 +18,7 @@ void add_job_flags(CLI::App& app, JobFlags& flags);
 
 // Prints its warnings. Throws Error if the fabric has no server of --hosts.
 Workload load_workload(const JobFlags& flags, const Fabric& fabric);
+// The adapters of the jobs' servers, ascending; all hosts if the flags name no job.
+std::vector<EndpointId> hosts_of_jobs(const JobFlags& flags, const Fabric& fabric);
 
 }  // namespace ibweave

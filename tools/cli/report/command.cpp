@@ -15,6 +15,7 @@
 #include "formats/text/line_reader.h"
 #include "formats/text/output_file.h"
 #include "report/export/dot.h"
+#include "report/export/simgrid.h"
 #include "report/export/slurm.h"
 #include "report/page/page.h"
 #include "report/summary.h"
@@ -36,8 +37,14 @@ struct ReportArguments {
     std::string page;
     std::string dot;
     bool dot_hosts = false;
-    std::string slurm;
+    std::string slurm, slurm_blocks;
+    std::string simgrid;
     std::string fdbs;
+
+    std::size_t outputs_named(std::string_view path) const {
+        return std::ranges::count(std::array{page, dot, slurm, slurm_blocks, simgrid, fdbs}, path);
+    }
+    bool names_an_output() const { return !(page + dot + slurm + slurm_blocks + simgrid + fdbs).empty(); }
 };
 
 std::string date_words(std::time_t time) {
@@ -137,8 +144,7 @@ std::string page_of(const ReportSubjects& subjects) {
     return report::comparison_page(subjects.first(), subjects.latest(), *subjects.diff, now);
 }
 
-std::string slurm_text(const report::Survey& survey) {
-    const report::SlurmTopology topology = report::slurm_topology(*survey.fabric, survey.inspection.shape);
+std::string slurm_text(const report::Survey& survey, const report::SlurmTopology& topology) {
     if (!topology.nameless.empty()) {
         print_warnings(
             {fmt::format("topology.conf leaves out {} whose description does not start with a host name, "
@@ -174,20 +180,17 @@ void print_report_summary(const ReportSubjects& subjects, const std::vector<std:
 }
 
 ExitCode run_report(ReportArguments arguments) {
-    if (arguments.page.empty() && arguments.dot.empty() && arguments.slurm.empty() && arguments.fdbs.empty())
-        arguments.page = "report.html";
-    const int to_stdout =
-        (arguments.page == "-") + (arguments.dot == "-") + (arguments.slurm == "-") + (arguments.fdbs == "-");
-    if (to_stdout + arguments.inputs.json > 1) {
-        throw Error(
-            "only one of -o, --dot, --slurm, --fdbs and --json can use standard output; name a file for the "
-            "others");
-    }
+    if (!arguments.names_an_output()) arguments.page = "report.html";
+    const std::size_t to_stdout = arguments.outputs_named("-");
+    if (to_stdout + arguments.inputs.json > 1)
+        throw Error("only one of the outputs and --json can use standard output; name a file for the others");
     const ReportSubjects subjects(arguments);
     const report::Survey& latest = subjects.latest();
     const std::optional<Tables>& tables = subjects.all.back().tables;
-    if (!arguments.fdbs.empty() && !tables)
-        throw Error("there are no tables for --fdbs to write; give TABLES");
+    if (!(arguments.fdbs + arguments.simgrid).empty() && !tables)
+        throw Error("there are no tables for {} to write; give TABLES",
+                    arguments.fdbs.empty() ? "--simgrid" : "--fdbs");
+    const Fabric& fabric = *latest.fabric;
 
     std::vector<std::string> files;
     const auto put = [&](const std::string& path, const std::string& text) {
@@ -196,10 +199,19 @@ ExitCode run_report(ReportArguments arguments) {
     };
     if (!arguments.page.empty()) put(arguments.page, page_of(subjects));
     if (!arguments.dot.empty()) put(arguments.dot, report::dot_graph(latest, arguments.dot_hosts));
-    if (!arguments.slurm.empty()) put(arguments.slurm, slurm_text(latest));
+    if (!arguments.slurm.empty())
+        put(arguments.slurm, slurm_text(latest, report::slurm_topology(fabric, latest.inspection.shape)));
+    if (!arguments.slurm_blocks.empty())
+        put(arguments.slurm_blocks, slurm_text(latest, report::slurm_blocks(fabric)));
+    if (!arguments.simgrid.empty()) {
+        if (tables->has_choices())
+            print_warnings({"SimGrid gets the static routes, although these switches route adaptively"});
+        put(arguments.simgrid,
+            report::simgrid_platform(fabric, *tables, hosts_of_jobs(arguments.jobs, fabric)));
+    }
     if (!arguments.fdbs.empty()) {
-        write_fdbs_file(arguments.fdbs == "-" ? "/dev/stdout" : files.emplace_back(arguments.fdbs),
-                        *latest.fabric, tables->unicast);
+        write_fdbs_file(arguments.fdbs == "-" ? "/dev/stdout" : files.emplace_back(arguments.fdbs), fabric,
+                        tables->unicast);
     }
     if (to_stdout == 0) print_report_summary(subjects, files, arguments.inputs.json);
     return latest.passes() ? ExitCode::Fine : ExitCode::Finding;
@@ -224,7 +236,11 @@ Action define_report(CLI::App& app) {
     add_output("-o,--output", arguments->page, "The HTML page; report.html if no output is named");
     CLI::Option* dot = add_output("--dot", arguments->dot, "The switches and cables for Graphviz");
     app.add_flag("--dot-hosts", arguments->dot_hosts, "With the hosts too")->needs(dot);
-    add_output("--slurm", arguments->slurm, "Slurm's topology.conf");
+    add_output("--slurm", arguments->slurm, "Slurm's topology.conf, for topology/tree");
+    add_output("--slurm-blocks", arguments->slurm_blocks,
+               "The same for topology/block, which suits rail clusters");
+    add_output("--simgrid", arguments->simgrid,
+               "A SimGrid platform with these routes, for all hosts or those of the jobs");
     add_output("--fdbs", arguments->fdbs, "The forwarding tables as an opensm.fdbs, for ibdmchk");
     add_json_flag(app, arguments->inputs.json);
     app.footer(

@@ -7,16 +7,9 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
-#include "analysis/verify/group_check.h"
-#include "analysis/verify/judgement.h"
-#include "analysis/verify/verify.h"
 #include "base/parallel.h"
 #include "formats/text/output_file.h"
-#include "frontend/rule_of_tables.h"
-#include "routing/trees/legal_groups.h"
-#include "tools/cli/simulate/chosen_traffic.h"
-#include "tools/cli/simulate/schedule_output.h"
-#include "tools/cli/simulate/sweep_output.h"
+#include "tools/cli/simulate/comparison.h"
 #include "tools/cli/simulate/timeline_output.h"
 
 namespace ibweave {
@@ -62,131 +55,47 @@ private:
     std::optional<OutputFile> file_;
 };
 
-class Simulation {
-public:
-    explicit Simulation(const SimulateArguments& arguments) : arguments_(arguments) {}
+using Experiments = std::vector<std::unique_ptr<Experiment>>;
 
-    ExitCode sweep_loads() {
-        const sim::Traffic traffic = chosen_traffic(arguments_, fabric_);
-        judge_tables();
-        LoadSweep sweep{setting_, traffic, traffic_name(arguments_, traffic), !arguments_.flows.empty()};
-        sweep.runs.resize(arguments_.loads.size());
-        sweep.actions.resize(arguments_.control.is_on ? sweep.runs.size() : 0);
-        run_each(sweep.runs.size(), [&](std::size_t run, const sim::SimProgress& progress) {
-            sim::SimOptions options = setting_.options;
-            options.load = arguments_.loads[run];
-            if (!arguments_.control.is_on) {
-                sweep.runs[run] = sim::simulate(fabric_, tables_, traffic, options, progress);
-                return;
-            }
-            ClosedLoop loop(rule_.fabric, tables_, rule_.rule, arguments_.control, arguments_.poll,
-                            options.congestion_control == "ib");
-            sweep.runs[run] = sim::simulate(fabric_, loop.tables(), traffic, options, progress, &loop);
-            sweep.actions[run] = loop.actions();
+// The highest loads and sizes go first: they take longest, and a limit would refuse those.
+void run_experiments(const SimulateArguments& arguments, const Experiments& experiments) {
+    const std::size_t each = experiments.front()->run_count();
+    SweepProgress progress(experiments.size() * each);
+    parallel_for(experiments.size() * each, arguments.threads, [&](std::size_t turn, unsigned) {
+        experiments[turn % experiments.size()]->run(each - 1 - turn / experiments.size(), [&](double done) {
+            if (arguments.progress) progress.note(turn, done);
         });
-        plot_.write([&] { return sweep_svg(sweep); });
-        return report(sweep, sweep_text, sweep_json, sweep.named_runs());
-    }
+    });
+}
 
-    ExitCode sweep_sizes() {
-        const sim::Collective& collective = sim::collective_named(arguments_.collective);
-        SizeSweep sweep{setting_, collective.name, sim::kRdmaHosts.with(arguments_.loggp),
-                        chosen_jobs(arguments_, fabric_)};
-        judge_tables();
-        sweep.runs.resize(arguments_.sizes.size());
-        // The largest goes first: it takes longest, and it is the one that a limit would refuse.
-        run_each(sweep.runs.size(), [&](std::size_t from_end, const sim::SimProgress& progress) {
-            SizeRun& run = sweep.runs.rbegin()[from_end];
-            run.bytes = arguments_.sizes.rbegin()[from_end];
-            sim::JobCollectives schedule(sweep.jobs, collective, run.bytes);
-            run.result = sim::simulate(fabric_, tables_, schedule, schedule.places(), sweep.hosts,
-                                       setting_.options, progress);
-            run.times = schedule.times(run.result.ranks);
-        });
-        plot_.write([&] { return sizes_svg(sweep); });
-        return report(sweep, sizes_text, sizes_json, sweep.named_runs());
-    }
+bool went_well(const std::unique_ptr<Experiment>& experiment) {
+    return experiment->has_finished() &&
+           std::ranges::all_of(experiment->named_runs(),
+                               [](const NamedRun& run) { return run.result->sound(); });
+}
 
-    ExitCode run_goal() {
-        const sim::Goal goal = sim::read_goal(arguments_.goal);
-        const sim::RankPlaces places = chosen_places(arguments_, fabric_, goal.rank_count);
-        judge_tables();
-        sim::GoalSchedule schedule(goal);
-        GoalRun run{setting_, goal, sim::kLogGopSimDefaults.with(arguments_.loggp), {}, {}};
-        run_each(1, [&](std::size_t, const sim::SimProgress& progress) {
-            run.result =
-                sim::simulate(fabric_, tables_, schedule, places, run.hosts, setting_.options, progress);
-        });
-        run.stuck = schedule.stuck_steps();
-        const ExitCode code = report(run, goal_text, goal_json, {run.named_run()});
-        return run.stuck.empty() ? code : ExitCode::Finding;
-    }
+ExitCode run_simulate(const SimulateArguments& arguments) {
+    SimSubjects subjects(arguments);
+    OptionalFile csv(arguments.csv), plot(arguments.plot), timeline(arguments.timeline),
+        timeline_plot(arguments.timeline_plot);
+    const std::vector<Variant> variants = variants_of(arguments);
+    const Experiments experiments = make_experiments(arguments, variants, subjects);
+    run_experiments(arguments, experiments);
 
-private:
-    // After the traffic has been read, since a bad file should not wait for this.
-    void judge_tables() {
-        if (const std::string doubt = doubt_on_adaptivity(fabric_, tables_);
-            !doubt.empty() && !arguments_.adaptive)
-            print_notes({"not checked: " + doubt});
-        if (tables_.has_choices() && arguments_.control.is_on)
-            throw Error("--control is for static routes, and these tables route adaptively; leave it out");
-        setting_.has_own_groups = tables_.adaptive && !tables_.unseen.hides_routes();
-        const bool assumes_groups = arguments_.adaptive && !setting_.has_own_groups;
-        if (assumes_groups || arguments_.control.is_on) {
-            Warnings warnings;
-            const Inputs& inputs = arguments_.inputs;
-            rule_ = rule_of_tables(fabric_, tables_, inputs.tables.empty() ? inputs.fabric : inputs.tables,
-                                   warnings);
-            if (!rule_.was_stored && arguments_.control.allows[raw(control::Remedy::Reroute)])
-                throw Error(
-                    "--control reroute needs the turn rule of the tables; give a folder of `ibweave route`");
-            print_warnings(warnings);
-        }
-        if (assumes_groups) {
-            groups_ = legal_groups(SwitchGraph::usable(rule_.fabric), rule_.rule, tables_.unicast);
-            setting_.options.adaptive = &groups_;
-            setting_.credit_loop = credit_loop_over_groups(fabric_, tables_.sl2vl, groups_);
-        }
-        setting_.options = sim::following_groups(tables_, setting_.options);
-        if (setting_.credit_loop.empty())
-            setting_.credit_loop = verify(fabric_, tables_, arguments_.threads).hosts.credit_loop;
+    const SimComparison all{variants, experiments, arguments.seeds.size()};
+    const Experiment& first = *experiments.front();
+    const bool is_alone = experiments.size() == 1, lists_flows = !arguments.flows.empty();
+    csv.write([&] { return comparison_csv(all); });
+    plot.write([&] { return is_alone ? first.svg() : comparison_svg(all); });
+    timeline.write([&] { return timeline_csv(first.named_runs(), lists_flows); });
+    timeline_plot.write([&] { return timeline_svg(first.named_runs().back(), lists_flows); });
+    if (arguments.inputs.json) {
+        print_json(is_alone ? first.json() : comparison_json(all));
+    } else {
+        fmt::print("{}", is_alone ? first.text() : comparison_text(all));
     }
-
-    void run_each(std::size_t count,
-                  const std::function<void(std::size_t, const sim::SimProgress&)>& work) const {
-        SweepProgress progress(count);
-        parallel_for(count, arguments_.threads, [&](std::size_t run, unsigned) {
-            work(run, [&](double done) {
-                if (arguments_.progress) progress.note(run, done);
-            });
-        });
-    }
-
-    template <class Result>
-    ExitCode report(const Result& result, std::string (*text)(const Result&),
-                    nlohmann::ordered_json (*json)(const Result&), const std::vector<NamedRun>& runs) {
-        const bool lists_flows = !arguments_.flows.empty();
-        timeline_.write([&] { return timeline_csv(runs, lists_flows); });
-        timeline_plot_.write([&] { return timeline_svg(runs.back(), lists_flows); });
-        if (arguments_.inputs.json) {
-            print_json(json(result));
-        } else {
-            fmt::print("{}", text(result));
-        }
-        return std::ranges::all_of(runs, [](const NamedRun& run) { return run.result->sound(); })
-                   ? ExitCode::Fine
-                   : ExitCode::Finding;
-    }
-
-    const SimulateArguments& arguments_;
-    const Fabric fabric_ = load_fabric(arguments_.inputs);
-    const Tables tables_ = load_tables(arguments_.inputs, fabric_);
-    OptionalFile plot_{arguments_.plot}, timeline_{arguments_.timeline},
-        timeline_plot_{arguments_.timeline_plot};
-    RuleOfTables rule_{};
-    PortGroups groups_;
-    SimSetting setting_{fabric_, arguments_.options, {}};
-};
+    return std::ranges::all_of(experiments, went_well) ? ExitCode::Fine : ExitCode::Finding;
+}
 
 }  // namespace
 
@@ -198,12 +107,11 @@ Action define_simulate(CLI::App& app) {
         "Examples:\n"
         "  ibweave simulate tables/ --sweep --plot uniform.svg\n"
         "  ibweave simulate tables/ --traffic hotspot --hot-hosts 4 --cc ib\n"
-        "  ibweave simulate tables/ --collective allreduce --jobs-file jobs");
+        "  ibweave simulate tables/ --collective allreduce --jobs-file jobs\n"
+        "  ibweave simulate fabric.net -e weave,dmodk-plain --cc none,ib --seed 1,2,3 --sweep --csv all.csv");
     return [arguments, &app] {
         settle_simulate_arguments(*arguments, app);
-        Simulation simulation(*arguments);
-        if (!arguments->goal.empty()) return simulation.run_goal();
-        return arguments->collective.empty() ? simulation.sweep_loads() : simulation.sweep_sizes();
+        return run_simulate(*arguments);
     };
 }
 

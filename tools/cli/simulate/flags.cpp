@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "base/counts.h"
 #include "formats/text/line_reader.h"
 #include "frontend/number_checks.h"
 #include "frontend/options.h"
@@ -21,10 +22,11 @@ namespace {
 constexpr unsigned kSweepSteps = 10;
 
 const std::map<std::string, sim::PatternKind>& pattern_kinds() {
-    using Kind = sim::PatternKind;
-    static const std::map<std::string, Kind> kinds{
-        {"uniform", Kind::Uniform},   {"shift", Kind::Shift},        {"permutation", Kind::Permutation},
-        {"alltoall", Kind::AllToAll}, {"ring", Kind::RingAllReduce}, {"hotspot", Kind::HotSpot}};
+    using enum sim::PatternKind;
+    static const std::map<std::string, sim::PatternKind> kinds{
+        {"uniform", Uniform},   {"shift", Shift},        {"permutation", Permutation},
+        {"alltoall", AllToAll}, {"ring", RingAllReduce}, {"hotspot", HotSpot},
+        {"tornado", Tornado},   {"transpose", Transpose}};
     return kinds;
 }
 
@@ -36,12 +38,29 @@ CLI::Option* add_sim_number(CLI::App& app, const char* name, unsigned& value, co
         ->capture_default_str();
 }
 
-CLI::Option* add_sim_choice(CLI::App& app, const char* name, std::string& value, const char* help,
-                            const std::vector<std::string>& choices) {
-    return app.add_option(name, value, help)
+template <class Value>
+CLI::Option* add_sim_list(CLI::App& app, const char* name, std::vector<Value>& values,
+                          const std::string& help) {
+    return app.add_option(name, values, help + "; several with commas")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->default_str(fmt::format("{}", fmt::join(values, ",")));
+}
+
+template <class Choices>
+CLI::Option* add_sim_choices(CLI::App& app, const char* name, std::vector<std::string>& values,
+                             const char* help, const Choices& choices) {
+    return add_sim_list(app, name, values, help)
         ->transform(CLI::IsMember(choices, CLI::ignore_case))
-        ->type_name("NAME")
-        ->capture_default_str();
+        ->type_name("NAME");
+}
+
+void add_sim_routing_options(CLI::App& app, SimulateArguments& arguments) {
+    app.option_defaults()->group("Routing, in place of TABLES");
+    add_sim_list(app, "-e,--engine,--engines", arguments.engines, "One of our engines, or a folder of tables")
+        ->type_name("NAME");
+    add_sim_choices(app, "--lanes", arguments.lanes, "As for `ibweave route`", lane_mappings());
+    app.add_flag("--qos", arguments.qos, "As `qos TRUE`; lanes imply it");
 }
 
 void add_traffic_options(CLI::App& app, SimulateArguments& arguments) {
@@ -92,10 +111,9 @@ void add_traffic_options(CLI::App& app, SimulateArguments& arguments) {
                    "Send everything on this SL, as UCX and NCCL do, not on the path SLs")
         ->check(CLI::Range(0U, kSlCount - 1).description(""))
         ->type_name("N");
-    app.add_option("--seed", arguments.options.seed, "For all random choices")
+    add_sim_list(app, "--seed,--seeds", arguments.seeds, "For all random choices")
         ->check(whole_number())
-        ->type_name("N")
-        ->capture_default_str();
+        ->type_name("N");
 }
 
 void add_model_options(CLI::App& app, SimulateArguments& arguments) {
@@ -103,8 +121,10 @@ void add_model_options(CLI::App& app, SimulateArguments& arguments) {
     app.option_defaults()->group("Model");
     add_sim_number(app, "--mtu", options.packet_bytes, "Bytes in a packet", sim::kMinPacketBytes,
                    sim::kMaxPacketBytes);
-    add_sim_number(app, "--buffer", arguments.buffer_kib, "KiB at each input port, split over the VLs in use",
-                   1, sim::kMaxBufferBytes / 1024);
+    add_sim_list(app, "--buffer,--buffers", arguments.buffers_kib,
+                 "KiB at each input port, split over the VLs in use")
+        ->check(CLI::Range(1U, sim::kMaxBufferBytes / 1024).description(""))
+        ->type_name("N");
     add_sim_number(app, "--switch-delay", options.switch_delay_ns, "Nanoseconds", 0, sim::kMaxDelayNs);
     add_sim_number(app, "--cable-delay", options.cable_delay_ns, "Nanoseconds", 0, sim::kMaxDelayNs);
     add_sim_number(app, "--warmup", options.warmup, "Packet times before measuring", 0, sim::kMaxPacketTimes)
@@ -116,11 +136,12 @@ void add_model_options(CLI::App& app, SimulateArguments& arguments) {
 void add_mechanism_options(CLI::App& app, SimulateArguments& arguments) {
     sim::SimOptions& options = arguments.options;
     app.option_defaults()->group("Mechanisms");
-    add_sim_choice(app, "--queues", options.queues, "At a switch's inputs; voq is nearer to real switches",
-                   sim::queue_model_names());
-    add_sim_choice(app, "--flow-control", options.flow_control, "On each link", sim::flow_control_names());
-    add_sim_choice(app, "--cc", options.congestion_control, "Congestion control",
-                   sim::congestion_control_names());
+    add_sim_choices(app, "--queues", arguments.queues,
+                    "At a switch's inputs, where voq is nearer to real switches", sim::queue_model_names());
+    add_sim_choices(app, "--flow-control", arguments.flow_controls, "On each link",
+                    sim::flow_control_names());
+    add_sim_choices(app, "--cc", arguments.congestion_controls, "Congestion control",
+                    sim::congestion_control_names());
     app.add_option("--cc-option", arguments.cc_options, "A setting of it; may be repeated")
         ->type_name("KEY=VALUE")
         ->allow_extra_args(false);
@@ -142,8 +163,9 @@ void add_mechanism_options(CLI::App& app, SimulateArguments& arguments) {
 void add_schedule_options(CLI::App& app, SimulateArguments& arguments) {
     app.option_defaults()->group("Collectives and schedules");
     CLI::Option* collective =
-        add_sim_choice(app, "--collective", arguments.collective,
-                       "Run it once in each job, or among all hosts", sim::collective_names());
+        app.add_option("--collective", arguments.collective, "Run it once in each job, or among all hosts")
+            ->transform(CLI::IsMember(sim::collective_names(), CLI::ignore_case))
+            ->type_name("NAME");
     app.add_option("--sizes", arguments.sizes, "Its bytes for each server; several with commas")
         ->delimiter(',')
         ->allow_extra_args(false)
@@ -165,10 +187,12 @@ void add_sim_outputs(CLI::App& app, SimulateArguments& arguments) {
     const auto add_file = [&](const char* name, std::string& path, const char* help) {
         sparing_inputs(app, app.add_option(name, path, help)->type_name("FILE"));
     };
-    add_file("--plot", arguments.plot,
-             "Write throughput and latency against load, or bandwidth against size, as SVG");
+    add_file("--csv", arguments.csv, "Write a row for each run, with its figures and every setting");
+    add_plot_option(app, "--plot", arguments.plot,
+                    "Write throughput and latency against load, or bandwidth against size, as SVG");
     add_file("--timeline", arguments.timeline, "Write throughput over time as CSV");
-    add_file("--timeline-plot", arguments.timeline_plot, "The same as SVG, for the highest load or size");
+    add_plot_option(app, "--timeline-plot", arguments.timeline_plot,
+                    "The same as SVG, for the highest load or size");
 }
 
 void refuse_idle_flags(const SimulateArguments& arguments, const CLI::App& parsed) {
@@ -180,8 +204,6 @@ void refuse_idle_flags(const SimulateArguments& arguments, const CLI::App& parse
     }
     if (!is_scheduled && !arguments.loggp.empty())
         throw Error("--loggp has no effect on this traffic; add --collective or --goal");
-    if (!arguments.goal.empty() && !arguments.plot.empty())
-        throw Error("a schedule has no sweep for --plot; use --timeline-plot");
     const auto only_with = [&](const char* option, const std::set<std::string>& patterns) {
         if (parsed.count(option) > 0 && !patterns.contains(arguments.traffic)) {
             throw Error("{} has no effect on this traffic; add --traffic {}", option,
@@ -190,6 +212,8 @@ void refuse_idle_flags(const SimulateArguments& arguments, const CLI::App& parse
     };
     if (!is_scheduled) only_with("--jobs-file", {"alltoall", "ring"});
     if (!is_scheduled) only_with("--hosts", {"alltoall", "ring"});
+    if (arguments.pattern.shuffle_ranks && arguments.traffic == "tornado")
+        throw Error("a tornado follows the places of the switches; leave --shuffle out");
     only_with("--shift", {"shift"});
     only_with("--hot-share", {"hotspot"});
     only_with("--hot-hosts", {"hotspot"});
@@ -207,7 +231,7 @@ void refuse_idle_control(const SimulateArguments& arguments, const CLI::App& par
         throw Error("simulated cables have no errors; leave drain out of --control");
     if (allows(control::Remedy::Reroute) && arguments.adaptive)
         throw Error("--control reroute has no effect with --adaptive; leave one out");
-    if (allows(control::Remedy::Throttle) && arguments.options.congestion_control != "ib")
+    if (allows(control::Remedy::Throttle) && arguments.congestion_controls != std::vector<std::string>{"ib"})
         throw Error("--control throttle tunes InfiniBand's congestion control; add --cc ib");
 }
 
@@ -215,9 +239,9 @@ void refuse_idle_control(const SimulateArguments& arguments, const CLI::App& par
 void gather_cc_settings(SimulateArguments& arguments, const CLI::App& parsed) {
     sim::SimOptions& options = arguments.options;
     if (!arguments.opensm_conf.empty()) {
-        if (parsed.count("--cc") > 0 && options.congestion_control != "ib")
+        if (parsed.count("--cc") > 0 && std::ranges::count(arguments.congestion_controls, "ib") == 0)
             throw Error("--opensm-conf has settings only for --cc ib; use that, or --cc-option");
-        options.congestion_control = "ib";
+        if (parsed.count("--cc") == 0) arguments.congestion_controls = {"ib"};
         Warnings warnings;
         options.cc_settings = sim::ib_settings_among(read_opensm_conf(arguments.opensm_conf), warnings);
         for (std::string& warning : warnings)
@@ -228,7 +252,54 @@ void gather_cc_settings(SimulateArguments& arguments, const CLI::App& parsed) {
         options.cc_settings.push_back(sim::setting_from(text));
 }
 
+template <class Value>
+void drop_repeats(std::vector<Value>& values) {
+    std::set<Value> seen;
+    std::erase_if(values, [&](const Value& value) { return !seen.insert(value).second; });
+}
+
+void settle_lists(SimulateArguments& arguments) {
+    constexpr double kMostRuns = 10'000;
+    if (arguments.engines.empty() && (!arguments.lanes.empty() || arguments.qos))
+        arguments.engines = {"weave"};
+    if (!arguments.engines.empty() && !arguments.inputs.tables.empty())
+        throw Error(
+            "--engines, --lanes and --qos make tables of their own; leave TABLES out, or list its folder "
+            "under --engines");
+    arguments.qos |=
+        std::ranges::count(arguments.engines, "path2sl") > 0 ||
+        std::ranges::any_of(arguments.lanes, [](const std::string& name) { return name != "none"; });
+    for (auto* names : {&arguments.engines, &arguments.lanes, &arguments.queues, &arguments.flow_controls,
+                        &arguments.congestion_controls})
+        drop_repeats(*names);
+    drop_repeats(arguments.buffers_kib);
+    drop_repeats(arguments.seeds);
+    std::set<double> loads(arguments.loads.begin(), arguments.loads.end());
+    for (unsigned step = 1; arguments.sweep && step <= kSweepSteps; ++step)
+        loads.insert(step / double{kSweepSteps});
+    arguments.loads.assign(loads.begin(), loads.end());
+    const std::set<std::uint64_t> sizes(arguments.sizes.begin(), arguments.sizes.end());
+    arguments.sizes.assign(sizes.begin(), sizes.end());
+    const double runs = arguments.combinations() *
+                        static_cast<double>(arguments.collective.empty() ? loads.size() : sizes.size());
+    if (runs > kMostRuns)
+        throw Error("the lists make {} runs, and the limit is {}; shorten them", count_text(runs),
+                    count_text(kMostRuns));
+    if (arguments.combinations() > 1 && !(arguments.timeline + arguments.timeline_plot).empty())
+        throw Error(
+            "a timeline is for one combination of settings; give one value for each, or use --csv and "
+            "--plot");
+}
+
 }  // namespace
+
+double SimulateArguments::combinations() const {
+    double count = 1;
+    for (const std::size_t size : {engines.size(), lanes.size(), queues.size(), flow_controls.size(),
+                                   congestion_controls.size(), buffers_kib.size(), seeds.size()})
+        count *= std::max(1.0, static_cast<double>(size));
+    return count;
+}
 
 void add_simulate_flags(CLI::App& app, SimulateArguments& arguments) {
     add_fabric_argument(app, arguments.inputs);
@@ -236,8 +307,8 @@ void add_simulate_flags(CLI::App& app, SimulateArguments& arguments) {
     add_json_flag(app, arguments.inputs.json);
     add_sim_outputs(app, arguments);
     add_progress_flag(app, arguments.progress);
-    add_sim_number(app, "--threads", arguments.threads,
-                   "Loads or sizes to run at once; 0 is one for each core", 0, 256);
+    add_sim_number(app, "--threads", arguments.threads, "Runs at once; 0 is one for each core", 0, 256);
+    add_sim_routing_options(app, arguments);
     add_traffic_options(app, arguments);
     add_schedule_options(app, arguments);
     add_mechanism_options(app, arguments);
@@ -246,22 +317,16 @@ void add_simulate_flags(CLI::App& app, SimulateArguments& arguments) {
 
 void settle_simulate_arguments(SimulateArguments& arguments, const CLI::App& parsed) {
     if (arguments.jobs.name_any() && parsed.count("--traffic") == 0) arguments.traffic = "ring";
+    settle_lists(arguments);
     refuse_idle_flags(arguments, parsed);
     gather_cc_settings(arguments, parsed);
     refuse_idle_control(arguments, parsed);
-    if ((arguments.options.congestion_control != "none" || arguments.control.is_on) &&
-        parsed.count("--warmup") == 0)
-        arguments.options.warmup = sim::kWarmupWithControl;
+    // All that are compared get the same.
+    const bool is_controlled =
+        arguments.congestion_controls != std::vector<std::string>{"none"} || arguments.control.is_on;
+    if (is_controlled && parsed.count("--warmup") == 0) arguments.options.warmup = sim::kWarmupWithControl;
     arguments.pattern.kind = pattern_kinds().at(arguments.traffic);
-    arguments.pattern.seed = arguments.options.seed;
-    arguments.options.buffer_bytes = arguments.buffer_kib * 1024;
     if (arguments.sl) arguments.options.fixed_sl = static_cast<Sl>(*arguments.sl);
-    std::set<double> loads(arguments.loads.begin(), arguments.loads.end());
-    for (unsigned step = 1; arguments.sweep && step <= kSweepSteps; ++step)
-        loads.insert(step / double{kSweepSteps});
-    arguments.loads.assign(loads.begin(), loads.end());
-    const std::set<std::uint64_t> sizes(arguments.sizes.begin(), arguments.sizes.end());
-    arguments.sizes.assign(sizes.begin(), sizes.end());
 }
 
 }  // namespace ibweave

@@ -24,17 +24,27 @@ struct SimulateArguments {
     std::string goal;
     std::string loggp;
 
-    sim::SimOptions options;
-    unsigned buffer_kib = options.buffer_bytes / 1024;
+    // Every combination of these is run. Without engines, the tables are those given.
+    std::vector<std::string> engines, lanes;
+    sim::SimOptions options;  // those that all share
+    std::vector<std::string> queues{options.queues}, flow_controls{options.flow_control},
+        congestion_controls{options.congestion_control};
+    std::vector<unsigned> buffers_kib{options.buffer_bytes / 1024};
+    std::vector<std::uint64_t> seeds{options.seed};
+    bool qos = false;
+
     std::string opensm_conf;
     std::vector<std::string> cc_options;
     bool adaptive = false;
     control::ControlOptions control;
     unsigned poll = 2000;
 
-    std::string plot, timeline, timeline_plot;
+    std::string csv, plot, timeline, timeline_plot;
     bool progress = false;
     unsigned threads = 0;
+
+    // Of engines, lanes, models and seeds.
+    double combinations() const;
 };
 
 void add_simulate_flags(CLI::App& app, SimulateArguments& arguments);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/printable.h"
 #include "fabric/names.h"
 #include "tools/cli/common/json_parts.h"
 
@@ -87,12 +88,31 @@ std::string findings_text(const SimSetting& setting, const std::vector<NamedRun>
                               credit_loop_lines(setting.fabric, setting.credit_loop));
 }
 
+std::string record_text(const nlohmann::ordered_json& record) {
+    std::vector<std::string> settings;
+    for (const auto& [key, value] : record.items()) {
+        if (!value.is_null())
+            settings.push_back(fmt::format(
+                "{}={}", key, value.is_string() ? printable(value.get<std::string>()) : value.dump()));
+    }
+    return fmt::to_string(fmt::join(settings, " "));
+}
+
+std::string origin_words(const SimSetting& setting) {
+    const auto text_of = [&](const char* key) {
+        return printable(setting.record->at(key).get<std::string>());
+    };
+    return fmt::format("ibweave {} on {} (fabric {}, {})", text_of("version"), text_of("fabric"),
+                       text_of("fabric_hash"), counted(setting.fabric.hosts().size(), "host"));
+}
+
 std::string model_text(const SimSetting& setting, const sim::SimResult& run) {
     const sim::SimOptions& options = setting.options;
-    std::string text = fmt::format(
-        "Model    {}{}; {}-byte packets; {:g} KiB of buffer at each port\n", counted(run.vl_count, "VL"),
-        options.fixed_sl ? fmt::format(", all on SL {}", raw(*options.fixed_sl)) : "", options.packet_bytes,
-        options.buffer_bytes / 1024.0);
+    std::string text = fmt::format("Run      {}; seed {}\n", origin_words(setting), options.seed);
+    text += fmt::format("Model    {}{}; {}-byte packets; {:g} KiB of buffer at each port\n",
+                        counted(run.vl_count, "VL"),
+                        options.fixed_sl ? fmt::format(", all on SL {}", raw(*options.fixed_sl)) : "",
+                        options.packet_bytes, options.buffer_bytes / 1024.0);
     text += fmt::format("         queues: {}; flow control: {}; congestion control: {}\n", options.queues,
                         options.flow_control, options.congestion_control);
     if (options.adaptive == nullptr) return text;
@@ -125,6 +145,7 @@ nlohmann::ordered_json setting_json(const SimSetting& setting, const sim::SimRes
         {"adaptive_silence_us", options.silence_us},
         {"tables_have_credit_loop", !setting.credit_loop.empty()}};
     json.update(size_json(setting.fabric));
+    json.update({{"version", IBWEAVE_VERSION}, {"settings", *setting.record}});
     return json;
 }
 

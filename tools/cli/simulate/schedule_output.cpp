@@ -54,12 +54,6 @@ std::vector<std::size_t> slowest_jobs(const SizeSweep& sweep) {
     return order;
 }
 
-double mean_bus_bandwidth(const SizeRun& run) {
-    double sum = 0;
-    for (const std::optional<sim::JobTime>& time : run.times) sum += bus_bandwidth_or_0(time);
-    return sum / run.times.size();
-}
-
 std::string job_table(const SizeSweep& sweep, std::size_t index) {
     constexpr const char* kRow = "{:>14}{:>14}{:>14}{:>14}\n";
     const Job& job = sweep.jobs[index];
@@ -90,6 +84,16 @@ std::string stuck_lines(const GoalRun& run) {
 
 }  // namespace
 
+double SizeRun::mean_bus_bandwidth() const {
+    double sum = 0;
+    for (const std::optional<sim::JobTime>& time : times) sum += bus_bandwidth_or_0(time);
+    return sum / times.size();
+}
+
+double SizeRun::least_bus_bandwidth() const {
+    return bus_bandwidth_or_0(std::ranges::min(times, {}, bus_bandwidth_or_0));
+}
+
 std::vector<NamedRun> SizeSweep::named_runs() const {
     std::vector<NamedRun> named;
     named.reserve(runs.size());
@@ -109,7 +113,7 @@ std::string sizes_text(const SizeSweep& sweep) {
     if (listed.size() < sweep.jobs.size()) text += "\nThese are the slowest jobs; --json has all.";
     text += fmt::format("\nAt {}{}:\n", runs.back().name,
                         sweep.jobs.size() > 1 ? fmt::format(", where the mean busbw is {:.2f} GB/s",
-                                                            mean_bus_bandwidth(sweep.runs.back()))
+                                                            sweep.runs.back().mean_bus_bandwidth())
                                               : "");
     return text + completion_line(sweep.runs.back().result.ranks) +
            congestion_text(sweep.setting, runs.back());
@@ -120,7 +124,7 @@ nlohmann::ordered_json sizes_json(const SizeSweep& sweep) {
     Json json{{"traffic", sweep.collective}, {"loggp", loggp_json(sweep.hosts)}};
     json.update(setting_json(sweep.setting, sweep.runs.front().result.network));
     json["runs"] = json_of_each(sweep.runs, [&](const SizeRun& run) {
-        Json each{{"bytes", run.bytes}, {"mean_busbw", mean_bus_bandwidth(run)}};
+        Json each{{"bytes", run.bytes}, {"mean_busbw", run.mean_bus_bandwidth()}};
         for (std::size_t index = 0; index < sweep.jobs.size(); ++index) {
             const Job& job = sweep.jobs[index];
             const std::optional<sim::JobTime>& time = run.times[index];
@@ -138,16 +142,17 @@ nlohmann::ordered_json sizes_json(const SizeSweep& sweep) {
 }
 
 std::string sizes_svg(const SizeSweep& sweep) {
-    report::Series mean{"mean of the jobs", "#2b6cb0", {}}, slowest{"slowest job", "#c1121f", {}, true};
+    report::Series mean{"mean of the jobs", "#2b6cb0", {}},
+        slowest{"slowest job", "#c1121f", {}, report::Stroke::Dashed};
     for (const SizeRun& run : sweep.runs) {
-        mean.points.push_back({std::log2(run.bytes), mean_bus_bandwidth(run)});
-        slowest.points.push_back(
-            {std::log2(run.bytes), bus_bandwidth_or_0(std::ranges::min(run.times, {}, bus_bandwidth_or_0))});
+        mean.points.push_back({std::log2(run.bytes), run.mean_bus_bandwidth()});
+        slowest.points.push_back({std::log2(run.bytes), run.least_bus_bandwidth()});
     }
     return report::charts_svg({{.title = std::string(sweep.collective),
                                 .x_label = "log2 of the size in bytes",
                                 .y_label = "busbw, GB/s",
-                                .lines = {mean, slowest}}});
+                                .lines = {mean, slowest}}},
+                              record_text(*sweep.setting.record));
 }
 
 std::string goal_text(const GoalRun& run) {

@@ -12,6 +12,10 @@ struct SizeRun {
     std::uint64_t bytes = 0;
     sim::ScheduleResult result;
     std::vector<std::optional<sim::JobTime>> times;  // by job
+
+    // A job that does not end counts as 0.
+    double mean_bus_bandwidth() const;
+    double least_bus_bandwidth() const;
 };
 
 // One collective at one or more sizes, ascending.

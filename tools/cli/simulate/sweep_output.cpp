@@ -150,7 +150,7 @@ std::string sweep_svg(const LoadSweep& sweep) {
     for (const SenderGroup& group : groups) {
         report::Series delivered{group.name, group.colour, {}};
         report::Series median{fmt::format("{} p50", group.name), group.colour, {}};
-        report::Series tail{fmt::format("{} p99", group.name), group.colour, {}, true};
+        report::Series tail{fmt::format("{} p99", group.name), group.colour, {}, report::Stroke::Dashed};
         for (const sim::SimResult& run : sweep.runs) {
             const sim::Delivery& got = run.*group.delivery;
             delivered.points.push_back({100 * run.load, 100 * got.throughput});
@@ -166,7 +166,7 @@ std::string sweep_svg(const LoadSweep& sweep) {
         if (run.deadlock && throughput.markers.empty())
             throughput.markers.push_back({100 * run.load, "deadlock"});
     }
-    return report::charts_svg({throughput, latency});
+    return report::charts_svg({throughput, latency}, record_text(*sweep.setting.record));
 }
 
 }  // namespace ibweave

@@ -31,13 +31,12 @@ std::vector<TimeSeries> flows_of(const sim::SimResult& run) {
 
 report::Chart time_chart(const std::string& title, const sim::SimResult& run,
                          const std::vector<TimeSeries>& all) {
-    constexpr const char* kColours[]{"#2b6cb0", "#1a7f37", "#c1121f", "#e0a800", "#6f1ab6", "#59636e"};
     report::Chart chart{
         .title = title,
         .x_label = run.warmup_us > 0 ? "microseconds; the warm-up ends at the dashed line" : "microseconds",
         .y_label = "delivered, Gb/s"};
-    for (const TimeSeries& series : std::span(all).first(std::min(all.size(), std::size(kColours)))) {
-        report::Series line{series.name, kColours[chart.lines.size()], {}};
+    for (const TimeSeries& series : std::span(all).first(std::min(all.size(), report::kSeriesColours))) {
+        report::Series line{series.name, report::series_colour(chart.lines.size()), {}};
         for (std::size_t i = 0; i < series.gbps.size(); ++i)
             line.points.push_back({run.timeline.ends_us[i], series.gbps[i]});
         chart.lines.push_back(std::move(line));

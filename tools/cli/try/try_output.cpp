@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "tools/cli/common/inputs.h"
+#include "tools/cli/common/text_table.h"
 #include "tools/cli/common/verdict_output.h"
 #include "tools/cli/try/try_result.h"
 #include "tools/cli/try/try_settings.h"
@@ -21,9 +22,6 @@ unsigned vls_taken(const Score& score) {
 double over_bound(double load, double bound) {
     return bound > 0 ? load / bound : 1;
 }
-
-// The last cell is free text, and takes no part in the column widths.
-using TableRow = std::vector<std::string>;
 
 struct ClassColumn {
     const char* heading;
@@ -56,13 +54,13 @@ Columns columns_for(const Assessment& assessment) {
     return columns;
 }
 
-TableRow attempt_row(const std::string& engine, const Attempt& attempt, const Columns& columns) {
+TextRow attempt_row(const std::string& engine, const Attempt& attempt, const Columns& columns) {
     if (!attempt.score) return {engine, (attempt.refused ? "refuses: " : "failed: ") + attempt.reason};
     const Score& score = *attempt.score;
     const Metrics& metrics = score.assessment.metrics;
     const double peak = score.assessment.verdict.peak_load;
-    TableRow row{engine, fmt::format("{:.4f}", score.seconds), count_text(peak),
-                 fmt::format("{:.2f}", over_bound(peak, metrics.load_bound))};
+    TextRow row{engine, fmt::format("{:.4f}", score.seconds), count_text(peak),
+                fmt::format("{:.2f}", over_bound(peak, metrics.load_bound))};
     if (columns.by_speed) {
         row.push_back(
             fmt::format("{:.2f}", over_bound(metrics.peak_load_by_speed, metrics.load_bound_by_speed)));
@@ -76,16 +74,8 @@ TableRow attempt_row(const std::string& engine, const Attempt& attempt, const Co
     return row;
 }
 
-void print_table_rows(const std::vector<TableRow>& rows) {
-    std::vector<std::size_t> widths(rows.front().size());
-    for (const TableRow& row : rows) {
-        for (std::size_t i = 0; i + 1 < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
-    }
-    for (const TableRow& row : rows) {
-        fmt::print("{:<{}}", row.front(), widths.front());
-        for (std::size_t i = 1; i + 1 < row.size(); ++i) fmt::print("  {:>{}}", row[i], widths[i]);
-        fmt::print("  {}\n", row.back());
-    }
+void print_table_rows(const std::vector<TextRow>& rows) {
+    fmt::print("{}", text_table(rows, 1, true));
 }
 
 const Score* any_score(const Comparison& comparison) {
@@ -112,12 +102,12 @@ void print_judgements(const Comparison& comparison,
     for (const auto& [text, names] : engines_by_text) fmt::print("{}\n  {}\n", fmt::join(names, ", "), text);
 }
 
-void print_failure_table(const Comparison& comparison, TableRow heading, const Columns& columns) {
+void print_failure_table(const Comparison& comparison, TextRow heading, const Columns& columns) {
     heading.insert(heading.end() - 1, {"healed in", "entries changed"});
-    std::vector<TableRow> rows{heading};
+    std::vector<TextRow> rows{heading};
     for (const EngineResult& result : comparison.results) {
         if (!result.after_failure) continue;
-        TableRow& row = rows.emplace_back(attempt_row(result.engine, *result.after_failure, columns));
+        TextRow& row = rows.emplace_back(attempt_row(result.engine, *result.after_failure, columns));
         const std::string healed =
             result.healing ? fmt::format("{:.1f} ms", 1000 * result.healing->seconds) : "-";
         if (result.after_failure->score)
@@ -185,11 +175,11 @@ void print_comparison(const Comparison& comparison) {
                    fmt::join(demand.bottlenecks, ", and by "), counted(demand.rest_host_count, "host"),
                    count_text(demand.rest_load_bound));
     }
-    TableRow heading{"engine", "seconds", "peak load", "/ bound"};
+    TextRow heading{"engine", "seconds", "peak load", "/ bound"};
     if (columns.by_speed) heading.emplace_back("by link speed");
     for (const ClassColumn& column : columns.of_classes) heading.emplace_back(column.heading);
     heading.insert(heading.end(), {"bisection", "VLs", "lost pairs", "verdict"});
-    std::vector<TableRow> rows{heading};
+    std::vector<TextRow> rows{heading};
     for (const EngineResult& result : comparison.results) {
         rows.push_back(attempt_row(result.engine, result.first, columns));
     }

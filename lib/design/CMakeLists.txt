@@ -1,0 +1,1 @@
+ibweave_library(design ibweave_failures ibweave_generators)

@@ -1,0 +1,1 @@
+ibweave_library(pairs ibweave_analysis)

@@ -1,0 +1,1 @@
+ibweave_test(design ibweave_design ibweave_engines)

@@ -1,0 +1,1 @@
+ibweave_test(pairs ibweave_pairs ibweave_engines ibweave_formats ibweave_generators ibweave_process ibweave_sim)
