@@ -61,7 +61,7 @@ ibweave library and for routing engines that its OpenSM plugin loads.
 
 %build
 CXXFLAGS="%{optflags}" cmake -S . -B build -DCMAKE_BUILD_TYPE=Release -DIBWEAVE_TESTS=OFF \
-    -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=32 \
+    -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=64 \
     -DCMAKE_INSTALL_PREFIX=%{_prefix} -DCMAKE_INSTALL_LIBDIR=%{_lib} -DCMAKE_INSTALL_SO_NO_EXE=0 \
     -DCMAKE_INSTALL_DOCDIR=%{_docdir}/%{name} %{?cmake_options}
 cmake --build build %{?_smp_mflags}
@@ -76,7 +76,9 @@ DESTDIR=%{buildroot} cmake --install build
 %license LICENSE
 %doc %{_docdir}/%{name}
 %{_bindir}/ibweave
+%{_bindir}/ibweave-run-pairs
 %{_mandir}/man1/ibweave.1*
+%{_mandir}/man1/ibweave-run-pairs.1*
 %{_mandir}/man7/ibweave-engines.7*
 %{_datadir}/bash-completion/completions/ibweave
 

@@ -12,6 +12,7 @@ TEST_PACKAGES=(
 # Debian's default clang-tidy also searches the system's headers, and takes twice as long.
 LINT_PACKAGES=(clang-format clang-tidy-22 shellcheck)
 SANITIZER_PACKAGES=(clang libclang-rt-dev llvm)
+OUTSIDE_PACKAGES=(libsimgrid-dev openmpi-bin libhwloc15 libnuma1 libpam0g iproute2 jq)
 PACKAGING_PACKAGES=(build-essential ccache debhelper git lintian)
 
 as_root() {
@@ -70,23 +71,29 @@ install_packages() {
     if $masked; then as_root rm -f /etc/systemd/system/network-online.target.wants/opensm.service; fi
 }
 
+# unpack_packages FOLDER PACKAGE... Their files go below that folder, and none of their scripts runs.
+unpack_packages() {
+    local downloads package
+    downloads=$(mktemp -d)
+    as_root apt-get update -qq
+    (cd "$downloads" && apt-get download -qq "${@:2}")
+    for package in "$downloads"/*.deb; do dpkg-deb --extract "$package" "$1"; done
+    rm -r "$downloads"
+}
+
 # unpack_promtool FOLDER. Installing its package would start a Prometheus server.
 unpack_promtool() {
     [[ ! -x $1/promtool ]] || return 0
-    as_root apt-get update -qq
-    (
-        cd "$1" || exit
-        apt-get download -qq prometheus
-        dpkg-deb --fsys-tarfile prometheus_*.deb | tar --extract --strip-components=3 ./usr/bin/promtool
-        rm prometheus_*.deb
-    )
+    unpack_packages "$1/prometheus" prometheus
+    mv "$1/prometheus/usr/bin/promtool" "$1"
+    rm -r "$1/prometheus"
 }
 
 # configure FOLDER [CMAKE-OPTION...]. A folder that is configured already keeps its generator and its units.
 configure() {
     local folder=$1 fresh=()
     shift
-    [[ -f $folder/CMakeCache.txt ]] || fresh=(-G Ninja -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=32)
+    [[ -f $folder/CMakeCache.txt ]] || fresh=(-G Ninja -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=64)
     cmake -S . -B "$folder" --log-level=WARNING "${fresh[@]}" "$@"
 }
 
