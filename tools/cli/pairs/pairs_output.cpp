@@ -9,7 +9,6 @@
 namespace ibweave {
 namespace {
 
-using pairs::Diagnosis;
 using pairs::TestableRoutes;
 
 constexpr std::size_t kPairLinesListed = 20;
@@ -79,7 +78,7 @@ std::string fault_words(const TestableRoutes& routes, const pairs::Fault& fault)
                        first_few(fault.suspects, kPairLinesListed, words, {"\n    ", "\n    "}));
 }
 
-std::string pairs_headline(const Diagnosis& found) {
+std::string pairs_headline(const pairs::Diagnosis& found) {
     const std::size_t open = std::ranges::count(found.faults, false, &pairs::Fault::is_certain);
     if (found.grading.is_slow_throughout())
         return fmt::format(
@@ -164,7 +163,7 @@ nlohmann::ordered_json test_plan_json(const TestableRoutes& routes, const TestPl
             {"tests", tests_json(routes.fabric(), plan)}};
 }
 
-std::string suspects_text(const TestableRoutes& routes, const Diagnosis& found) {
+std::string suspects_text(const TestableRoutes& routes, const pairs::Diagnosis& found) {
     const Fabric& fabric = routes.fabric();
     const pairs::Grading& grading = found.grading;
     std::string text = pairs_headline(found) + "\n\n";
@@ -191,7 +190,7 @@ std::string suspects_text(const TestableRoutes& routes, const Diagnosis& found) 
     return routes.is_adaptive() ? text + '\n' + kAdaptiveNote : text;
 }
 
-nlohmann::ordered_json suspects_json(const TestableRoutes& routes, const Diagnosis& found) {
+nlohmann::ordered_json suspects_json(const TestableRoutes& routes, const pairs::Diagnosis& found) {
     using Json = nlohmann::ordered_json;
     const pairs::Grading& grading = found.grading;
     Json suspects = Json::array();
