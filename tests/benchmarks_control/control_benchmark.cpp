@@ -32,7 +32,7 @@ void diagnosis(benchmark::State& state, sim::Pattern pattern) {
 }
 
 // Throughputs of the victims, as shares of what they get with neither hot spot nor control.
-void remedies(benchmark::State& state, sim::Pattern pattern, double load) {
+void remedies(benchmark::State& state, const sim::Pattern& pattern, double load) {
     Scene scene(kFabrics[state.range(0)]);
     state.SetLabel(kFabrics[state.range(0)]);
     scene.with(pattern).options.load = load;

@@ -7,25 +7,27 @@
 
 namespace ibweave {
 
+using Json = nlohmann::ordered_json;
+
 template <class Items, class Convert>
-nlohmann::ordered_json json_of_each(const Items& items, const Convert& convert) {
-    nlohmann::ordered_json all = nlohmann::ordered_json::array();
+Json json_of_each(const Items& items, const Convert& convert) {
+    Json all = Json::array();
     for (const auto& item : items) all.push_back(convert(item));
     return all;
 }
 
-inline nlohmann::ordered_json cable_json(const FabricPlan& plan, const Cable& cable) {
+inline Json cable_json(const FabricPlan& plan, const Cable& cable) {
     return {{"a", port_json(plan.nodes[cable.a.node], cable.a.port)},
             {"b", port_json(plan.nodes[cable.b.node], cable.b.port)},
             {"rate", cable.rate.name()}};
 }
 
-inline nlohmann::ordered_json cable_json(const FabricPlan& plan, CableId id) {
+inline Json cable_json(const FabricPlan& plan, CableId id) {
     return cable_json(plan, plan.cables[id]);
 }
 
-inline nlohmann::ordered_json number_or_null(std::optional<double> number) {
-    return number ? nlohmann::ordered_json(*number) : nullptr;
+inline Json number_or_null(std::optional<double> number) {
+    return number ? Json(*number) : nullptr;
 }
 
 }  // namespace ibweave

@@ -66,7 +66,6 @@ std::string designs_text(const DesignReport& report) {
 }
 
 nlohmann::ordered_json designs_json(const DesignReport& report) {
-    using Json = nlohmann::ordered_json;
     const auto design_json = [&](const Design& design) {
         const Json part =
             !design.all_to_all_after_loss ? Json() : Json(design.is_loss_a_switch ? "switch" : "cable");

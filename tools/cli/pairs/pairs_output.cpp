@@ -191,7 +191,6 @@ std::string suspects_text(const TestableRoutes& routes, const pairs::Diagnosis& 
 }
 
 nlohmann::ordered_json suspects_json(const TestableRoutes& routes, const pairs::Diagnosis& found) {
-    using Json = nlohmann::ordered_json;
     const pairs::Grading& grading = found.grading;
     Json suspects = Json::array();
     for (std::size_t number = 0; number < found.faults.size(); ++number) {

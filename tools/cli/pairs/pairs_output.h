@@ -12,7 +12,7 @@ std::string test_plan_words(const TestPlan& plan);
 std::string test_plan_summary(const pairs::TestableRoutes& routes, const TestPlan& plan);
 nlohmann::ordered_json test_plan_json(const pairs::TestableRoutes& routes, const TestPlan& plan);
 
-std::string suspects_text(const pairs::TestableRoutes& routes, const pairs::Diagnosis& diagnosis);
-nlohmann::ordered_json suspects_json(const pairs::TestableRoutes& routes, const pairs::Diagnosis& diagnosis);
+std::string suspects_text(const pairs::TestableRoutes& routes, const pairs::Diagnosis& found);
+nlohmann::ordered_json suspects_json(const pairs::TestableRoutes& routes, const pairs::Diagnosis& found);
 
 }  // namespace ibweave

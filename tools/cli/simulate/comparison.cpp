@@ -14,8 +14,6 @@
 namespace ibweave {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 struct SimLine {
     std::string label;
     std::span<const std::unique_ptr<Experiment>> seeds;

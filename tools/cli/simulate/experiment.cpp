@@ -9,8 +9,6 @@
 namespace ibweave {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 class LoadExperiment final : public Experiment {
 public:
     LoadExperiment(const SimulateArguments& arguments, const Variant& variant, const SimSubject& subject,

@@ -150,7 +150,6 @@ nlohmann::ordered_json setting_json(const SimSetting& setting, const sim::SimRes
 }
 
 nlohmann::ordered_json network_json(const Fabric& fabric, const sim::SimResult& run) {
-    using Json = nlohmann::ordered_json;
     Json json{{"packets",
                {{"sent", run.packets.sent},
                 {"delivered", run.packets.delivered},

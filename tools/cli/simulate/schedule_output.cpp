@@ -120,7 +120,6 @@ std::string sizes_text(const SizeSweep& sweep) {
 }
 
 nlohmann::ordered_json sizes_json(const SizeSweep& sweep) {
-    using Json = nlohmann::ordered_json;
     Json json{{"traffic", sweep.collective}, {"loggp", loggp_json(sweep.hosts)}};
     json.update(setting_json(sweep.setting, sweep.runs.front().result.network));
     json["runs"] = json_of_each(sweep.runs, [&](const SizeRun& run) {
@@ -170,7 +169,6 @@ std::string goal_text(const GoalRun& run) {
 }
 
 nlohmann::ordered_json goal_json(const GoalRun& run) {
-    using Json = nlohmann::ordered_json;
     Json json{{"traffic", "goal"}, {"loggp", loggp_json(run.hosts)}};
     json.update(setting_json(run.setting, run.result.network));
     Json only{{"finished", run.stuck.empty()},

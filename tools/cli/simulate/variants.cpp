@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
-
 #include "base/printable.h"
+#include "tools/cli/common/json_parts.h"
 
 namespace ibweave {
 namespace {
@@ -49,7 +48,6 @@ std::vector<Variant> variants_of(const SimulateArguments& arguments) {
 }
 
 nlohmann::ordered_json variant_json(const SimulateArguments& arguments, const Variant& variant) {
-    using Json = nlohmann::ordered_json;
     const auto given = [](bool applies, Json value) { return applies ? std::move(value) : Json(); };
     const auto named = [&](const std::string& name) { return given(!name.empty(), name); };
     const sim::SimOptions& options = variant.options;
