@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/median.h"
 
 namespace ibweave::counters {
 namespace {
@@ -223,8 +224,7 @@ void derive_rates(const Sides& sides, Activity& activity) {
         const Count wait = port.rise[Counter::XmitWait];
         port.has_filled_wait = port.seconds > 0 && wait.doubt == Doubt::Stuck && wait.value >= kMayHaveFilled;
     }
-    std::ranges::sort(seconds);
-    activity.seconds = seconds.empty() ? 0 : seconds[seconds.size() / 2];
+    activity.seconds = seconds.empty() ? 0 : median(seconds);
     if (seconds.empty() && activity.has_rises()) activity.interval = Interval::Unknown;
 }
 

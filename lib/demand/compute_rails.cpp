@@ -4,6 +4,7 @@
 #include <map>
 #include <unordered_set>
 
+#include "base/median.h"
 #include "fabric/rails.h"
 #include "fabric/workload.h"
 
@@ -28,8 +29,7 @@ template <class Figure>
 double median_of(const Column& column, const Figure& figure) {
     std::vector<double> values(column.size());
     std::ranges::transform(column, values.begin(), figure);
-    std::ranges::sort(values);
-    return values[values.size() / 2];
+    return median(std::move(values));
 }
 
 // The rate of a switch's hosts over that of its other cables.

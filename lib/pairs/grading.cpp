@@ -5,15 +5,10 @@
 #include <tuple>
 
 #include "base/error.h"
+#include "base/median.h"
 
 namespace ibweave::pairs {
 namespace {
-
-double median(std::vector<double> values) {
-    const auto middle = values.begin() + values.size() / 2;
-    std::nth_element(values.begin(), middle, values.end());
-    return *middle;
-}
 
 // The results near the best ones. Where a fault lies on nearly all routes, two good results are enough.
 std::vector<double> healthy_shares(const std::vector<GradedResult>& results) {

@@ -7,6 +7,7 @@
 
 #include "analysis/metrics/traffic_bound.h"
 #include "analysis/verify/spreader.h"
+#include "base/median.h"
 #include "fabric/slow_cables.h"
 
 namespace ibweave {
@@ -105,8 +106,7 @@ private:
             const auto due = due_gbps_.find(port_of(host));
             rates.push_back(due == due_gbps_.end() ? line_gbps(fabric_, host) : due->second);
         }
-        std::ranges::sort(rates);
-        const double line_rate = rates[rates.size() / 2];
+        const double line_rate = median(std::move(rates));
         service_.offered_gbps += line_rate * static_cast<double>(rail.size());
         for (const EndpointId host : rail) {
             const double load = line_rate / line_gbps(fabric_, host);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "analysis/verify/spreader.h"
+#include "base/median.h"
 #include "base/parallel.h"
 #include "base/shuffler.h"
 #include "fabric/names.h"
@@ -109,8 +110,7 @@ private:
         rates.reserve(hosts_.size());
         for (const Endpoint& host : hosts_)
             rates.push_back(fabric_.cable_of(fabric_.channel_to(host)).rate.gbps());
-        std::ranges::sort(rates);
-        return rates.empty() ? 1 : rates[rates.size() / 2];
+        return rates.empty() ? 1 : median(std::move(rates));
     }
 
     // Returns 1 for each flow that arrives. All flows take each step together, so that their lookups in the
